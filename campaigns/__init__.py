@@ -1,0 +1,1 @@
+"""What people store: characters, campaigns and their logs."""

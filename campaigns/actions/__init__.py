@@ -1,0 +1,1 @@
+"""Writing. One action is one transaction: authorize, ask the engine, save and record."""

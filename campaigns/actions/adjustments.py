@@ -1,0 +1,78 @@
+"""Changes to a character's standing between sessions."""
+
+from rules.engine.house_rules import check_setting
+from rules.engine.refusal import Refusal
+
+from ..models import Campaign, Character, Person, Session
+from ..models.log import Fate
+from ..queries.characters import standing_facts
+from ..queries.sessions import last_closed
+from ..queries.versions import Facts, Version, merge
+from .levels import set_level
+from .roster import refold
+from .writing import changed, on_character, update
+
+LOGGED = ("streak", "rest", "adventures")
+
+
+def adjust(
+    person: Person, character: Character, typed: Facts, reason: str, seen: Version | None = None
+) -> None:
+    """Set any of `standing_facts`. Only the values that differ go into the log."""
+    with on_character(person, character, referee=True) as (writer, rights):
+        character = rights.character
+        stored = standing_facts(character)
+        before, after = changed(stored, merge(seen, typed, stored))
+        if "level" in after:
+            set_level(writer, character, after.pop("level"))
+            del before["level"]
+        if "rest_die" in after:
+            if after["rest_die"] is not None:
+                check_setting("rest_die", after["rest_die"])
+            update(character, {"rest_die": after["rest_die"]})
+        if logged := {name: after[name] for name in LOGGED if name in after}:
+            if not reason:
+                raise Refusal("Give a reason, so that the log explains the change.", "reason")
+            if character.fate and (logged.get("streak") or logged.get("rest")):
+                raise Refusal(f"{character.name} is {character.fate}: no streak, and no rest.")
+            _add_to_log(character, logged | {"reason": reason})
+        if after:
+            summary = f"Adjusted {character.name}" + (f": {reason}" if reason else "")
+            writer.record("log.adjust", summary, character=character, before=before, after=after)
+
+
+def set_fate(person: Person, character: Character, fate: str) -> None:
+    """Retire a character or record its death. An empty fate undoes either, as if it never was."""
+    with on_character(person, character) as (writer, rights):
+        character = rights.character
+        if fate not in ("", *Fate.values):
+            raise Refusal("A character can die or retire.")
+        if fate == character.fate:
+            return
+        if not fate:
+            character.attendance.exclude(fate="").update(fate="")
+            character.adjustments.exclude(fate="").delete()
+            refold(_campaign_of(character))
+        elif character.fate:
+            raise Refusal(f"{character.name} is already {character.fate}. Undo that first.")
+        elif not character.attendance.filter(session__state=Session.State.LIVE).update(fate=fate):
+            _add_to_log(character, {"fate": fate})
+        writer.record(
+            "log.fate",
+            f"Marked {character.name} as {fate}" if fate else f"Brought {character.name} back",
+            character=character,
+            before={"fate": character.fate},
+            after={"fate": fate},
+        )
+
+
+def _campaign_of(character: Character) -> Campaign:
+    if character.campaign is None:
+        raise Refusal(f"{character.name} isn't in a campaign.")
+    return character.campaign
+
+
+def _add_to_log(character: Character, values: Facts) -> None:
+    campaign = _campaign_of(character)
+    campaign.adjustments.create(after=last_closed(campaign), character=character, **values)
+    refold(campaign)

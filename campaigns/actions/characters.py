@@ -1,0 +1,182 @@
+"""Making, changing and deleting characters."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from django.utils import timezone
+
+from rules.engine import build as builds
+from rules.engine import generator
+from rules.engine.build import Build
+from rules.engine.dice import Dice
+from rules.engine.refusal import Refusal
+from rules.engine.revision import revise, without_unused_words
+from rules.engine.words import listed
+
+from .. import access
+from ..models import Character, Person, Player
+from ..models.base import MAX_CHARACTERS, MAX_NAME
+from ..queries.characters import characters_in, open_levels
+from ..queries.versions import Version, merge
+from .levels import follow_level
+from .writing import (
+    Writer,
+    as_person,
+    changed,
+    fair_dice,
+    in_campaign,
+    on_character,
+    spent,
+    tidy_name,
+    update,
+)
+
+
+def create_character(
+    person: Person, build: Build, *, player: Player | None = None, key: str = ""
+) -> Character:
+    return _create(person, _finished(build), player, key)
+
+
+def roll_character(
+    person: Person, *, player: Player | None = None, key: str = "", dice: Dice = fair_dice
+) -> Character:
+    return create_character(person, generator.roll_rest(Build(), dice), player=player, key=key)
+
+
+def add_name_only(
+    person: Person, player: Player, name: str, level: int = 1, *, key: str = ""
+) -> Character:
+    return _create(person, _name_only(name, level), player, key)
+
+
+def copy_character(person: Person, character: Character, *, key: str = "") -> Character:
+    """The copy is the person's own, outside any campaign, with no history."""
+    original = access.character(person, character.uid).character
+    suffix = " (copy)"
+    name = original.name[: MAX_NAME - len(suffix)] + suffix
+    return _create(person, replace(original.build, name=name), None, key)
+
+
+def edit_character(
+    person: Person,
+    character: Character,
+    build: Build,
+    *,
+    seen: Version | None = None,
+    set_aside: tuple[str, ...] = (),
+    key: str = "",
+) -> Character:
+    with on_character(person, character) as (writer, rights):
+        character = rights.character
+        if spent(person, key):
+            return character
+        stored = character.build
+        build = Build.of(merge(seen, build.as_dict(), stored.as_dict()))
+        if build.level not in open_levels(rights):
+            raise Refusal(
+                f"Only the referee can make {character.name} level {build.level}.", "level"
+            )
+        if seen is not None:  # the other person's change may have closed a choice
+            revised = revise(build, build, set_aside)
+            build, set_aside = revised.build, revised.set_aside
+        unbuilt = not stored.character_class and not build.character_class
+        build = _name_only(build.name, build.level) if unbuilt else _finished(build)
+        before, after = changed(stored.as_dict(), build.as_dict())
+        update(character, after | {"set_aside": list(set_aside)})
+        follow_level(character)
+        summary = f"{'Edited' if stored.character_class or unbuilt else 'Built'} {character.name}"
+        writer.record(
+            "character.edit", summary, character=character, before=before, after=after, key=key
+        )
+        return character
+
+
+def bring_to_campaign(person: Person, character: Character, player: Player) -> None:
+    with _for_seat(person, player) as writer, on_character(person, character) as (_, rights):
+        character = rights.character
+        if character.campaign:
+            raise Refusal(f"{character.name} is already in {character.campaign.name}. Use a copy.")
+        _check_room(player)
+        update(character, {"owner": None, "player": player})
+        writer.record("character.join", f"Brought in {character.name}", character=character)
+
+
+def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
+    """Deleting takes a character off lists and rosters. Its history stays."""
+    with on_character(person, character, deleted=True) as (writer, rights):
+        character = rights.character
+        if bool(character.deleted) != deleted:
+            update(character, {"deleted": timezone.now() if deleted else None})
+            writer.record(
+                "character.delete" if deleted else "character.restore",
+                f"{'Deleted' if deleted else 'Restored'} {character.name}",
+                character=character,
+                before={"deleted": not deleted},
+                after={"deleted": deleted},
+            )
+
+
+def change_hit_points(person: Person, character: Character, change: int) -> tuple[Character, int]:
+    """By a delta, so that taps on two phones both count. Gives the change that fitted."""
+    with on_character(person, character) as (writer, rights):
+        character = rights.character
+        if not character.character_class:
+            raise Refusal(f"Build {character.name} first: a name has no hit points.")
+        was, most = character.hp, character.max_hp
+        now = min(max(was + change, 0), most)
+        if now != was:
+            when = timezone.now() if now < was else character.wounded
+            update(character, {"wounds": most - now, "wounded": when})
+            writer.record(
+                "character.hp",
+                f"Took {character.name} from {was} to {now} hit points",
+                character=character,
+                before={"hp": was},
+                after={"hp": now},
+            )
+        return character, now - was
+
+
+@contextmanager
+def _for_seat(person: Person, player: Player) -> Iterator[Writer]:
+    with in_campaign(person, player.campaign) as (writer, viewer):
+        access.require(viewer.acts_for(player.pk))
+        yield writer
+
+
+def _create(person: Person, build: Build, player: Player | None, key: str) -> Character:
+    with _for_seat(person, player) if player else as_person(person) as writer:
+        if (done := spent(person, key)) and done.character:
+            return done.character
+        if player:
+            _check_room(player)
+        facts = build.as_dict()
+        character = Character.objects.create(
+            owner=None if player else person, player=player, **facts
+        )
+        summary = f"Made {character.name}"
+        writer.record("character.create", summary, character=character, after=facts, key=key)
+        return character
+
+
+def _check_room(player: Player) -> None:
+    if characters_in(player.campaign).count() >= MAX_CHARACTERS:
+        raise Refusal(f"A campaign can have at most {MAX_CHARACTERS:,} characters.")
+
+
+def _name_only(name: str, level: int) -> Build:
+    build = Build(name=tidy_name(name), level=level)
+    if problems := builds.unreadable(build):
+        raise Refusal(f"The {listed(problems)}.", "level")
+    return build
+
+
+def _finished(build: Build) -> Build:
+    build = without_unused_words(build)
+    if not builds.unreadable(build) and (wanted := builds.missing(build)):
+        raise Refusal(f"Still to choose: {listed(wanted.values())}. “Roll the rest” can do it.")
+    if problems := builds.problems(build):
+        raise Refusal(f"That build isn't legal: {'; '.join(problems)}.")
+    return replace(build, name=tidy_name(build.name))

@@ -1,0 +1,137 @@
+"""Sanity checks. Each is unique to its session and character, so it can't be rolled twice."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.forms.models import model_to_dict
+
+from rules.engine import sanity
+from rules.engine.book import SANITY_DIE
+from rules.engine.dice import Dice, check_face
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..models import Check, Person, Session
+from ..queries.versions import Facts
+from .roster import refold
+from .writing import Writer, fair_dice, in_campaign
+
+
+class RestRollNeeded(Refusal):
+    """A typed face broke, and we never invent the rest roll unasked."""
+
+
+def roll_checks(
+    person: Person, session: Session, *, only: Check | None = None, dice: Dice = fair_dice
+) -> list[Check]:
+    """Roll those of a session's owed checks that this person may, or just one of them."""
+    with in_campaign(person, session.campaign) as (writer, viewer):
+        owed = session.checks.filter(state=Check.State.OWED, character__deleted=None)
+        rolled = []
+        for check in owed.select_related("character__player__campaign"):
+            if only in (None, check) and viewer.acts_for(check.character.player_id):
+                with _recorded(writer, check, "Rolled"):
+                    check.face = dice(SANITY_DIE)
+                    _judge(check, dice)
+                rolled.append(check)
+        refold(viewer.campaign)
+        return rolled
+
+
+def enter_check(
+    person: Person,
+    check: Check,
+    face: int,
+    rest: int | None = None,
+    *,
+    roll_rest: bool = False,
+    correct: bool = False,
+    dice: Dice = fair_dice,
+) -> Check:
+    """Record physical dice. With `correct`, a referee replaces what was recorded."""
+    with _on_check(person, check, referee=correct) as (writer, check):
+        if check.state != Check.State.OWED and not correct:
+            raise Refusal(f"{check.character.name}'s check was already settled, and stands.")
+        with _recorded(writer, check, "Corrected" if correct else "Typed in"):
+            check.typed = check.typed or check.face != face
+            check.face = check_face(face, SANITY_DIE, "face")
+            if rest is not None:
+                check.rest_die = check.rest_die or _rest_die(check)
+                check.rest_typed = check.rest_typed or check.rest != rest
+                check.rest = check_face(rest, check.rest_die, "rest")
+            had_rest = check.rest
+            _judge(check, dice)
+            total = face + check.level + check.streak
+            if check.broke and not had_rest and not roll_rest:
+                message = f"That makes {total}, which breaks. Type the d{check.rest_die} for rest."
+                raise RestRollNeeded(message, "rest")
+            if rest is not None and not check.broke:
+                raise Refusal(
+                    f"That makes {total}, which holds. Leave the rest roll empty.", "rest"
+                )
+        return check
+
+
+def waive_check(person: Person, check: Check) -> Check:
+    with _on_check(person, check, referee=True) as (writer, check):
+        if check.state == Check.State.ROLLED:
+            raise Refusal(f"{check.character.name}'s check has been rolled, and stands.")
+        with _recorded(writer, check, "Waived"):
+            check.state = Check.State.WAIVED
+        return check
+
+
+def rejudge_check(person: Person, check: Check, *, dice: Dice = fair_dice) -> Check:
+    """Judge the same face by today's log."""
+    with _on_check(person, check, referee=True) as (writer, check):
+        if check.disputed:
+            with _recorded(writer, check, "Re-judged"):
+                _judge(check, dice)
+        return check
+
+
+@contextmanager
+def _on_check(person: Person, check: Check, *, referee: bool) -> Iterator[tuple[Writer, Check]]:
+    with in_campaign(person, check.session.campaign, referee=referee) as (writer, viewer):
+        yield writer, access.check(person, check.uid)[1]
+        refold(viewer.campaign)
+
+
+@contextmanager
+def _recorded(writer: Writer, check: Check, verb: str) -> Iterator[None]:
+    before = _facts(check)
+    yield
+    check.save()
+    writer.record(
+        "log.check",
+        f"{verb} {check.character.name}'s sanity check for session {check.session.number}",
+        character=check.character,
+        session=check.session,
+        before=before,
+        after=_facts(check),
+    )
+
+
+def _facts(check: Check) -> Facts:
+    return model_to_dict(check, exclude=["id", "session", "character", "due_level", "due_streak"])
+
+
+def _rest_die(check: Check) -> int:
+    return check.character.rest_die or check.session.rules.rest_die
+
+
+def _judge(check: Check, dice: Dice) -> None:
+    """A rest roll or a quirk that is already there is kept, never rolled again."""
+    if check.due is None:
+        raise Refusal(f"The log no longer calls for this check of {check.character.name}'s.")
+    rules = check.session.rules
+    check.state = Check.State.ROLLED
+    check.level, check.streak = check.due
+    check.threshold = rules.sanity_threshold
+    check.broke = sanity.breaks(check.face, check.level, check.streak, check.threshold)
+    if check.broke and not check.rest:
+        check.rest_die = _rest_die(check)
+        check.rest = dice(check.rest_die)
+    if check.broke and rules.quirks and not check.quirk:
+        table = check.session.campaign.quirks
+        check.quirk = sanity.roll_quirk(table, check.character.quirks, dice)

@@ -1,0 +1,66 @@
+import datetime
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from django.utils import timezone
+
+from rules.engine.build import Build
+from rules.engine.fold import CONTINUES
+
+from ..models import Campaign, Character, Person, Player
+from . import campaigns, characters, checks, levels, players, sessions
+from .attendance import Part
+from .writing import as_person, update
+
+Cast = dict[str, tuple[Player, Character]]
+
+
+def copy_sample(person: Person) -> Campaign:
+    """The person's own copy of the sample campaign, made on first asking."""
+    with as_person(person):
+        own = person.seats.filter(campaign__is_sample=True, role=Player.Role.OWNER).first()
+        if own:
+            return own.campaign
+        script = tomllib.loads((files(__package__) / "sample.toml").read_text(encoding="utf-8"))
+        campaign = campaigns.create_campaign(person, script["name"])
+        update(campaign, {"is_sample": True})
+        cast: Cast = {}
+        for name, builds in script["players"].items():
+            player = players.add_player(person, campaign, name)
+            for build in map(Build.of, builds):
+                cast[build.name] = player, characters.create_character(person, build, player=player)
+        adventure = ""
+        for weeks, scene in enumerate(script["sessions"], -len(script["sessions"])):
+            date = timezone.localdate() + datetime.timedelta(weeks=weeks)
+            adventure = _play(person, campaign, cast, scene, date, adventure)
+        return campaign
+
+
+def _play(
+    person: Person,
+    campaign: Campaign,
+    cast: Cast,
+    scene: dict[str, Any],
+    date: datetime.date,
+    adventure: str,
+) -> str:
+    """Gives the adventure, if it continues."""
+    played = scene["played"]
+    entry = sessions.SessionEntry(
+        parts=[
+            Part(*cast[name], fate=what if isinstance(what, str) else "")
+            for name, what in played.items()
+        ],
+        outcome=scene["outcome"],
+        date=date,
+        title=scene["title"],
+        notes=scene["notes"],
+        adventure=adventure,
+    )
+    session = sessions.save_session(person, campaign, entry)
+    for check in session.checks.all():
+        checks.enter_check(person, check, *played[check.character.name])
+    for name in scene.get("level_up", ()):
+        levels.take_level(person, cast[name][1], cast[name][1].level + 1)
+    return session.adventure.uid if entry.outcome == CONTINUES else ""

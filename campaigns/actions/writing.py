@@ -1,0 +1,122 @@
+"""What every action does: lock, authorize, and record."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..access import CharacterAccess, Viewer
+from ..models import Campaign, Change, Character, Person, Session
+from ..models.base import MAX_NAME
+from ..queries.versions import Facts
+
+
+def fair_dice(sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+@dataclass(frozen=True)
+class Writer:
+    """A person at work in a transaction, in a campaign or outside any."""
+
+    person: Person
+    viewer: Viewer | None = None
+
+    def record(
+        self,
+        kind: str,
+        summary: str,
+        *,
+        character: Character | None = None,
+        session: Session | None = None,
+        before: Facts | None = None,
+        after: Facts | None = None,
+        key: str = "",
+    ) -> None:
+        campaign = self.viewer.campaign if self.viewer else None
+        Change.objects.create(
+            person=self.person,
+            author=self.viewer.seats[0].name if self.viewer else self.person.name[:MAX_NAME],
+            campaign=campaign,
+            character=character,
+            session=session,
+            kind=kind,
+            summary=summary,
+            before=before or {},
+            after=after or {},
+            key=key,
+        )
+        if campaign:
+            Campaign.objects.filter(pk=campaign.pk).update(
+                revision=F("revision") + 1, changed=timezone.now()
+            )
+
+
+def spent(person: Person, key: str) -> Change | None:
+    """What this one-use key has already done. Ask while holding the action's lock."""
+    return Change.objects.filter(key=key, person=person).first() if key else None
+
+
+def lock_campaign(campaign: Campaign) -> Campaign:
+    # SQLite ignores row locks, but its transactions already take turns.
+    return get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign.pk)
+
+
+@contextmanager
+def as_person(person: Person) -> Iterator[Writer]:
+    with transaction.atomic():
+        yield Writer(get_object_or_404(Person.objects.select_for_update(no_key=True), pk=person.pk))
+
+
+@contextmanager
+def in_campaign(
+    person: Person, campaign: Campaign, *, referee: bool = False
+) -> Iterator[tuple[Writer, Viewer]]:
+    with transaction.atomic():
+        viewer = access.member(person, lock_campaign(campaign), referee=referee)
+        yield Writer(person, viewer), viewer
+
+
+@contextmanager
+def on_character(
+    person: Person, character: Character, *, referee: bool = False, deleted: bool = False
+) -> Iterator[tuple[Writer, CharacterAccess]]:
+    """Gives the character as it stands once the lock is held."""
+    with transaction.atomic():
+        if character.campaign:
+            lock_campaign(character.campaign)
+        get_object_or_404(Character.objects.select_for_update().only("id"), pk=character.pk)
+        rights = access.character(person, character.uid, edit=True, referee=referee)
+        if rights.character.deleted and not deleted:
+            raise Refusal(f"{rights.character.name} has been deleted. Restore them first.")
+        yield Writer(person, rights.viewer), rights
+
+
+def tidy_name(text: str, field: str | None = "name") -> str:
+    name = " ".join(text.split())
+    if not name:
+        raise Refusal("Type a name.", field)
+    if len(name) > MAX_NAME:
+        raise Refusal(f"A name can have at most {MAX_NAME} characters.", field)
+    return name
+
+
+def changed(before: Facts, after: Facts) -> tuple[Facts, Facts]:
+    """Both, cut down to what differs."""
+    names = [name for name in after if after[name] != before.get(name)]
+    return {name: before.get(name) for name in names}, {name: after[name] for name in names}
+
+
+def update(row: Campaign | Character | Session, values: Facts) -> None:
+    """Write these fields and no others, so that nobody else's change is lost."""
+    for name, value in values.items():
+        setattr(row, name, value)
+    row.save(update_fields=list(values))

@@ -1,0 +1,91 @@
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+
+from rules.engine.refusal import Refusal
+
+from ..models.base import MAX_NAME, MAX_NOTES, new_uid
+from ..queries.versions import Conflict, Version
+
+
+class NotesField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 4})
+    default_error_messages = {
+        "max_length": "At most %(limit_value)d characters fit here. This has %(show_value)d."
+    }
+
+    def __init__(self, *, max_length: int = MAX_NOTES, required: bool = False, **kwargs: Any):
+        super().__init__(max_length=max_length, required=required, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {}  # no `maxlength`: browsers cut pasted text to it without a word
+
+
+class NameField(NotesField):
+    widget = forms.TextInput(attrs={"autocomplete": "off"})  # type: ignore[assignment]
+    default_error_messages = {"required": "Type a name."}
+
+    def __init__(self, *, required: bool = True, **kwargs: Any) -> None:
+        super().__init__(max_length=MAX_NAME, required=required, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return " ".join(super().to_python(value).split())
+
+
+class VersionField(forms.JSONField):
+    widget = forms.HiddenInput
+
+    def clean(self, value: Any) -> Version | None:
+        version = self.to_python(value)
+        if version is not None and not isinstance(version, dict):
+            raise forms.ValidationError("This form is damaged. Reload the page.")
+        return version
+
+
+class Form(forms.Form):
+    """A form that shows an action's refusal beside the field it is about."""
+
+    use_required_attribute = False  # our own messages say more than the browser's
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Conflict as conflict:
+            self.retype("seen", json.dumps(conflict.version))
+            for name, value in conflict.theirs.items():
+                self.refuse(
+                    name,
+                    f"While you were editing, someone else made this “{self.tell(name, value)}”. "
+                    "Yours is still here: save again to keep it.",
+                )
+        except Refusal as refusal:
+            self.refuse(refusal.field, str(refusal))
+
+    def refuse(self, field: str | None, message: str) -> None:
+        self.add_error(field if field in self.fields else None, message)
+
+    def retype(self, field: str, value: str) -> None:
+        """Change what a bound form will show."""
+        data: Any = self.data
+        self.data = data = data.copy()
+        data[self.add_prefix(field)] = value
+
+    def tell(self, name: str, value: Any) -> str:
+        """A stored value, in words."""
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, list):
+            value = ", ".join(map(str, value))
+        return "empty" if value in ("", None) else str(value)
+
+
+def key_field() -> forms.CharField:
+    """A one-use key, so that a double click or a retry has one effect."""
+    return forms.CharField(widget=forms.HiddenInput, required=False, max_length=32, initial=new_uid)

@@ -1,0 +1,76 @@
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from rules.engine import book
+from rules.engine.build import CATALOG, Build
+
+from .base import Form, NameField, VersionField, key_field
+
+WORDS = ("name", "species", "detects", "ability_name")
+
+
+class BuilderForm(Form):
+    """The words and the level. Picks go to the engine as they come, and it keeps what is legal."""
+
+    name = NameField(required=False)
+    species = NameField(label="Species name", required=False, help_text="Optional.")
+    detects = NameField(
+        label="What it detects",
+        required=False,
+        help_text=f"One thing: {book.NAMES.detects[0]}, say.",
+    )
+    ability_name = NameField(
+        label="Your own name for its ability", required=False, help_text="Optional."
+    )
+    level = forms.TypedChoiceField(
+        choices=[(n, n) for n in book.LEVELS], coerce=int, required=False, empty_value=None
+    )
+    key = key_field()
+    seen = VersionField(required=False)
+
+    def __init__(self, data: QueryDict | None, build: Build, **initial: Any) -> None:
+        super().__init__(data, initial=build.as_dict() | initial)
+        self.posted = data or QueryDict()
+        for slug, entry in book.CHARACTERISTICS.items():
+            self.fields[slug] = forms.ChoiceField(
+                label=entry.name,
+                required=False,
+                choices=[("", "No descriptor"), *((w, w.title()) for w in entry.descriptors)],
+                initial=next((w for w in entry.descriptors if w in build.descriptors), ""),
+            )
+
+    def descriptors(self) -> list[forms.BoundField]:
+        return [self[slug] for slug in book.CHARACTERISTICS]
+
+    def build(self, old: Build) -> Build:
+        """What was sent. Words that weren't on the page, or aren't valid, stay as they were."""
+        self.is_valid()
+        clean = self.cleaned_data
+        words = {name: clean[name] for name in WORDS if name in clean and name in self.posted}
+        build = replace(
+            old,
+            level=clean.get("level") or old.level,
+            descriptors=tuple(filter(None, map(clean.get, book.CHARACTERISTICS))),
+            **words,
+        )
+        for field in CATALOG:
+            inputs = [name for name in self.posted if name.partition("-")[0] == field]
+            picks = tuple(slug for name in inputs for slug in self.posted.getlist(name))
+            build = build.with_picks(field, picks)
+        # "Switch to Human" on a class that the archetype can't take.
+        archetype, _, class_ = self.posted.get("switch", "").partition(":")
+        return replace(build, archetype=archetype, character_class=class_) if class_ else build
+
+    def tell(self, name: str, value: Any) -> str:
+        slugs = value if isinstance(value, list) else [value]
+        known = CATALOG.get(name, {})
+        return super().tell(name, [known[s].name if s in known else s for s in slugs])
+
+    def refuse(self, field: str | None, message: str) -> None:
+        if field and field not in WORDS:  # a step has no place of its own for a message
+            message = f"{field.removeprefix('character_').title()}: {message}"
+            field = None
+        super().refuse(field, message)

@@ -1,0 +1,24 @@
+from django import forms
+
+from rules.engine import book
+
+from .base import Form, NameField, key_field
+
+
+class JoinForm(Form):
+    name = NameField(label="Your name", help_text="As the group knows you.")
+
+
+class AddPlayerForm(Form):
+    name = NameField(label="Player's name")
+    character = NameField(label="Their character (optional)", required=False)
+
+
+class RenameForm(Form):
+    name = NameField(label="Player's name")
+
+
+class NameOnlyForm(Form):
+    name = NameField(label="Character's name")
+    level = forms.TypedChoiceField(choices=[(n, n) for n in book.LEVELS], coerce=int, initial=1)
+    key = key_field()

@@ -1,0 +1,132 @@
+"""The one form for a session, whether it is run live or logged afterwards."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils import timezone
+
+from ..actions.sessions import SessionEntry
+from ..models import Character, Session
+from ..queries.lineup import likely_lineup
+from ..queries.roster import Roster
+from ..queries.sessions import seat_key, session_facts
+from ..queries.versions import version_of
+from .base import Form, NameField, NotesField, VersionField, key_field
+from .seats import SeatRow
+
+
+@dataclass(frozen=True)
+class Thread:
+    """An unfinished adventure that this session could carry on."""
+
+    uid: str
+    name: str
+    party: list[Character]
+
+
+class SessionForm(Form):
+    title = NameField(label="Title", required=False)
+    date = forms.DateField(
+        required=False,
+        widget=forms.DateInput(attrs={"type": "date"}, format="%Y-%m-%d"),
+        input_formats=["%Y-%m-%d"],
+        error_messages={"invalid": "Give the date as year-month-day, such as 2026-10-16."},
+    )
+    same_evening = forms.BooleanField(
+        label="Same evening as the session before",
+        help_text="A second short adventure takes nothing off rest counters.",
+        required=False,
+    )
+    notes = NotesField(help_text="The players can read these.")
+    adventure = forms.CharField(required=False)
+    outcome = forms.ChoiceField(required=False, choices=Session.Outcome.choices)
+    number = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    # The seat whose player needs another character, and whether that is for a death.
+    died = forms.CharField(required=False)
+    another = forms.CharField(required=False)
+    key = key_field()
+    seen = VersionField(required=False)
+
+    def __init__(
+        self, data: QueryDict | None, roster: Roster, session: Session | None, bring_in: str = ""
+    ) -> None:
+        facts = session_facts(session) if session else likely_lineup(roster)
+        usual = {"number": roster.calendar.next_number, "date": timezone.localdate()}
+        super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
+        self.characters = {character.uid: character for character in roster.characters}
+        self.threads = [
+            Thread(
+                adventure.uid, adventure.name, [c for c in roster.characters if pk in c.unfinished]
+            )
+            for pk, adventure in roster.adventures.items()
+        ]
+        earlier_party = [c.uid for thread in self.threads for c in thread.party]
+        left_out = facts.get("left_out", [])
+        self.seats = [
+            SeatRow(
+                self,
+                player,
+                [c for c in roster.characters if c.player_id == player.pk],
+                facts.get(seat_key(player), []),
+                left_out=[uid for uid in left_out if uid not in earlier_party],
+                bring_in=bring_in == seat_key(player),
+            )
+            for player in roster.players
+            if roster.stables[player.pk] or seat_key(player) in facts or not player.is_referee
+        ]
+        rules = roster.calendar.campaign.rules
+        self.levels_waiting = {
+            f"{character.uid}:{level}": (character, level)
+            for character in roster.characters
+            if not character.deleted and (level := character.waiting_level(rules))
+        }
+        self.fields["left_out"] = _Ticks()
+        self.fields["level_ups"] = _Ticks()
+
+    def clean_date(self) -> datetime.date | None:
+        date: datetime.date | None = self.cleaned_data["date"]
+        if date and not 1900 <= date.year <= 2999:
+            raise forms.ValidationError(f"Check the year: {date.year} seems to be a slip.")
+        return date
+
+    def clean(self) -> None:
+        for seat in self.seats:
+            seat.check(adding=seat.key == self.needs_another)
+
+    @property
+    def needs_another(self) -> str:
+        return str(self.cleaned_data.get("died") or self.cleaned_data.get("another") or "")
+
+    def entry(self) -> SessionEntry:
+        clean = self.cleaned_data
+        party = [c.uid for t in self.threads if t.uid == clean["adventure"] for c in t.party]
+        plain = ("outcome", "number", "date", "title", "notes", "same_evening", "adventure")
+        return SessionEntry(
+            parts=[part for s in self.seats for part in s.parts(died=s.key == clean["died"])],
+            left_out=[uid for uid in clean["left_out"] if uid in party],
+            level_ups=[up for key, up in self.levels_waiting.items() if key in clean["level_ups"]],
+            **{name: clean[name] for name in plain},
+        )
+
+    def tell(self, name: str, value: Any) -> str:
+        if name == "adventure":
+            return next((t.name for t in self.threads if t.uid == value), "a new adventure")
+        if name == "left_out":
+            value = [self.characters[uid].name for uid in value]
+        elif name.startswith("seat-"):
+            played = [(self.characters[uid].name, fate) for uid, fate in value or ()]
+            value = [f"{who} ({fate})" if fate else who for who, fate in played] or "away"
+        return super().tell(name, value)
+
+    def refuse(self, field: str | None, message: str) -> None:
+        super().refuse(None if field == "left_out" else field, message)
+
+
+class _Ticks(forms.MultipleChoiceField):
+    """Checkboxes whose choices can go stale. `entry` keeps those that still apply."""
+
+    def validate(self, value: Any) -> None:
+        pass

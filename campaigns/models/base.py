@@ -1,0 +1,29 @@
+import secrets
+from base64 import b32encode
+
+from django.db import models
+
+MAX_NAME = 100
+MAX_NOTES = 50_000
+MAX_PLAYERS = 200
+MAX_CHARACTERS = 2_000
+MAX_SESSIONS = 5_000
+MAX_SESSION_NUMBER = 99_999
+MAX_COUNT = 999  # for a typed streak, rest counter or adventure count
+
+
+def new_uid() -> str:
+    """An unguessable id for an address. It gives no rights."""
+    return b32encode(secrets.token_bytes(10)).decode().lower()
+
+
+def new_token() -> str:
+    """A secret that gives rights to whoever has it."""
+    return b32encode(secrets.token_bytes(20)).decode().lower()
+
+
+class Addressed(models.Model):
+    uid = models.CharField(max_length=16, unique=True, default=new_uid)
+
+    class Meta:
+        abstract = True

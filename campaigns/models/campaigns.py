@@ -1,0 +1,60 @@
+from collections.abc import Sequence
+
+from django.db import models
+from django.urls import reverse
+
+from rules.engine import book
+from rules.engine.house_rules import HouseRules
+
+from .base import MAX_NAME, Addressed, new_token
+from .people import Person
+
+
+class Campaign(Addressed):
+    class Kind(models.TextChoices):
+        REGULAR = "regular", "Regular group"
+        OPEN = "open", "Open table"
+
+    name = models.CharField(max_length=MAX_NAME)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.REGULAR)
+    house_rules = models.JSONField(default=dict)  # only what differs from the defaults
+    quirk_table = models.JSONField(default=list)  # empty: the standard table
+    earlier_sessions = models.PositiveIntegerField(default=0)  # played before the log begins
+    is_sample = models.BooleanField(default=False)
+    # A link that is switched off has no token.
+    invite_token = models.CharField(max_length=32, unique=True, null=True, default=new_token)
+    roster_token = models.CharField(max_length=32, unique=True, null=True)
+    revision = models.PositiveBigIntegerField(default=0)  # raised by every change
+    changed = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("roster", args=[self.uid])
+
+    @property
+    def rules(self) -> HouseRules:
+        return HouseRules.of(self.house_rules)
+
+    @property
+    def quirks(self) -> Sequence[str]:
+        return self.quirk_table or book.QUIRKS
+
+
+class Player(Addressed):
+    """A seat in a campaign. It needs no account, and nobody need hold it."""
+
+    class Role(models.TextChoices):
+        OWNER = "owner", "Referee"
+        PLAYER = "player", "Player"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="players")
+    name = models.CharField(max_length=MAX_NAME)
+    role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
+    token = models.CharField(max_length=32, unique=True, default=new_token)  # the personal link
+    holders = models.ManyToManyField(Person, related_name="seats")
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.uid])
+
+    @property
+    def is_referee(self) -> bool:
+        return self.role == self.Role.OWNER

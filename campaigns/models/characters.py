@@ -1,0 +1,108 @@
+from dataclasses import fields
+
+from django.db import models
+from django.urls import reverse
+
+from rules.engine import fold, sheet
+from rules.engine.build import Build
+from rules.engine.house_rules import DEFAULT_RULES, HouseRules
+
+from .base import MAX_NAME, Addressed
+from .campaigns import Campaign, Player
+from .people import Person
+
+BUILD_FIELDS = tuple(field.name for field in fields(Build))
+
+
+class Character(Addressed):
+    # In a campaign a character belongs to a seat, so that its rights follow the seat's link.
+    owner = models.ForeignKey(Person, models.PROTECT, null=True, related_name="characters")
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="characters")
+    deleted = models.DateTimeField(null=True)
+
+    # Its choices. With no class, it is name only.
+    name = models.CharField(max_length=MAX_NAME)
+    level = models.PositiveSmallIntegerField(default=1)
+    archetype = models.SlugField(db_index=False)
+    bonus = models.SlugField(db_index=False)
+    character_class = models.SlugField(db_index=False)
+    powers = models.JSONField(default=list)
+    abilities = models.JSONField(default=list)
+    specialization = models.SlugField(db_index=False)
+    weapons = models.JSONField(default=list)
+    armor = models.CharField(max_length=MAX_NAME)
+    shield = models.CharField(max_length=MAX_NAME)
+    species = models.CharField(max_length=MAX_NAME)
+    detects = models.CharField(max_length=MAX_NAME)
+    ability_name = models.CharField(max_length=MAX_NAME)
+    descriptors = models.JSONField(default=list)
+    set_aside = models.JSONField(default=list)  # dropped picks, to offer again
+
+    # Its state.
+    wounds = models.PositiveSmallIntegerField(default=0)
+    wounded = models.DateTimeField(null=True)
+    rest_die = models.PositiveSmallIntegerField(null=True)  # in place of the campaign's
+
+    # Its standing, folded from the log. Only `actions.roster.refold` writes these.
+    streak = models.PositiveIntegerField(default=0)
+    rest = models.PositiveIntegerField(default=0)
+    rest_total = models.PositiveIntegerField(default=0)
+    adventures = models.PositiveIntegerField(default=0)
+    fate = models.CharField(max_length=10)
+    checks_owed = models.PositiveIntegerField(default=0)
+    quirks = models.JSONField(default=list)
+    unfinished = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="character_has_owner_or_seat",
+                condition=models.Q(owner__isnull=True, player__isnull=False)
+                | models.Q(owner__isnull=False, player__isnull=True),
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.uid])
+
+    @property
+    def build(self) -> Build:
+        return Build.of({name: getattr(self, name) for name in BUILD_FIELDS})
+
+    @property
+    def standing(self) -> fold.Standing:
+        return fold.Standing.of([getattr(self, name) for name in fold.Standing._fields])
+
+    @property
+    def campaign(self) -> Campaign | None:
+        return self.player.campaign if self.player else None
+
+    @property
+    def rules(self) -> HouseRules:
+        return self.campaign.rules if self.campaign else DEFAULT_RULES
+
+    @property
+    def max_hp(self) -> int:
+        return sheet.numbers(self.build).max_hp.value if self.character_class else 0
+
+    @property
+    def hp(self) -> int:
+        return max(self.max_hp - self.wounds, 0)
+
+    def waiting_level(self, rules: HouseRules) -> int | None:
+        """The next level, if it has been earned but not taken."""
+        earned = not self.fate and rules.earned_level(self.adventures) > self.level
+        return self.level + 1 if earned else None
+
+
+class Draft(models.Model):
+    """Work in the builder that hasn't been saved as a character."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="drafts")
+    subject = models.CharField(max_length=16)  # the uid of a character or a seat, or empty
+    build = models.JSONField(default=dict)
+    seen = models.JSONField(default=dict)  # the version of the character that it edits
+    set_aside = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_draft", fields=["person", "subject"])]

@@ -1,0 +1,149 @@
+"""The facts that the roster is folded from."""
+
+from django.db import models
+from django.urls import reverse
+
+from rules.engine import fold, sanity
+from rules.engine.house_rules import HouseRules
+
+from .base import MAX_NAME, Addressed
+from .campaigns import Campaign, Player
+from .characters import Character
+
+
+class Fate(models.TextChoices):
+    DEAD = fold.DEAD, "Died"
+    RETIRED = fold.RETIRED, "Retired"
+
+
+class Adventure(Addressed):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="adventures")
+    name = models.CharField(max_length=MAX_NAME)
+
+
+class Session(Addressed):
+    class State(models.TextChoices):
+        LIVE = "live"
+        CLOSED = "closed"  # the only state that counts towards the roster
+        CANCELLED = "cancelled"
+
+    class Outcome(models.TextChoices):
+        SUCCESS = fold.SUCCESS, "Success"
+        FAILURE = fold.FAILURE, "Failure"
+        CONTINUES = fold.CONTINUES, "To be continued"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sessions")
+    adventure = models.ForeignKey(Adventure, models.RESTRICT, related_name="sessions")
+    number = models.PositiveIntegerField()
+    state = models.CharField(max_length=10, choices=State, default=State.LIVE)
+    outcome = models.CharField(max_length=10, choices=Outcome)  # empty until it first closes
+    date = models.DateField(null=True)
+    title = models.CharField(max_length=MAX_NAME)
+    notes = models.TextField()
+    same_evening = models.BooleanField(default=False)
+    house_rules = models.JSONField(default=dict)  # all of them, as it was played
+    left_out = models.ManyToManyField(Character, related_name="+")  # of the party, at its end
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "state", "number"])]
+        constraints = [
+            models.UniqueConstraint(
+                name="one_session_for_each_number",
+                fields=["campaign", "number"],
+                condition=models.Q(state__in=["live", "closed"]),
+            ),
+            models.UniqueConstraint(
+                name="one_live_session", fields=["campaign"], condition=models.Q(state="live")
+            ),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("session", args=[self.uid])
+
+    @property
+    def rules(self) -> HouseRules:
+        return HouseRules.of(self.house_rules)
+
+    @property
+    def is_live(self) -> bool:
+        return self.state == self.State.LIVE
+
+    @property
+    def is_closed(self) -> bool:
+        return self.state == self.State.CLOSED
+
+
+class Attendance(models.Model):
+    session = models.ForeignKey(Session, models.CASCADE, related_name="attendance")
+    character = models.ForeignKey(Character, models.RESTRICT, related_name="attendance")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="attendance")  # that day's
+    level = models.PositiveSmallIntegerField()  # that day's
+    overridden = models.BooleanField(default=False)  # fielded while resting
+    fate = models.CharField(max_length=10, choices=Fate)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(name="plays_once", fields=["session", "character"])]
+
+
+class Check(Addressed):
+    """A sanity check. The fold makes it owed; once rolled or waived, it is a fact."""
+
+    class State(models.TextChoices):
+        OWED = "owed"
+        ROLLED = "rolled"
+        WAIVED = "waived"
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="checks")
+    character = models.ForeignKey(Character, models.RESTRICT, related_name="checks")
+    state = models.CharField(max_length=10, choices=State, default=State.OWED)
+
+    # What the log calls for today, or null if it calls for no check. Only the fold writes these.
+    due_level = models.PositiveSmallIntegerField(null=True)
+    due_streak = models.PositiveIntegerField(null=True)
+
+    # As it was at the table.
+    face = models.PositiveSmallIntegerField(default=0)
+    typed = models.BooleanField(default=False)
+    level = models.PositiveSmallIntegerField(default=0)
+    streak = models.PositiveIntegerField(default=0)
+    threshold = models.PositiveSmallIntegerField(default=0)
+    broke = models.BooleanField(default=False)
+    rest_die = models.PositiveSmallIntegerField(default=0)
+    rest = models.PositiveSmallIntegerField(default=0)
+    rest_typed = models.BooleanField(default=False)
+    quirk = models.CharField(max_length=MAX_NAME)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(name="checks_once", fields=["session", "character"])]
+
+    @property
+    def due(self) -> fold.Due | None:
+        if self.due_level is None or self.due_streak is None:
+            return None
+        return fold.Due(self.due_level, self.due_streak)
+
+    @property
+    def disputed(self) -> bool:
+        """Whether the same face would get the other verdict from today's log."""
+        if self.state != self.State.ROLLED or not self.due:
+            return False
+        return sanity.breaks(self.face, *self.due, self.threshold) != self.broke
+
+
+class Adjustment(models.Model):
+    """Values set between sessions. Null leaves a value alone."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="adjustments")
+    after = models.ForeignKey(Session, models.RESTRICT, null=True, related_name="adjustments")
+    character = models.ForeignKey(Character, models.RESTRICT, related_name="adjustments")
+    streak = models.PositiveIntegerField(null=True)
+    rest = models.PositiveIntegerField(null=True)
+    adventures = models.PositiveIntegerField(null=True)
+    fate = models.CharField(max_length=10, choices=Fate)
+    reason = models.CharField(max_length=MAX_NAME)
+
+    class Meta:
+        ordering = ["id"]

@@ -1,0 +1,16 @@
+from django.conf import settings
+from django.db import models
+
+from .base import new_token
+
+
+class Person(models.Model):
+    """Whoever is acting: an account, or a guest known by a token in their session."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    created = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def name(self) -> str:
+        return self.user.get_username() if self.user else "A guest"

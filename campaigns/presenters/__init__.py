@@ -1,0 +1,1 @@
+"""Stored things as plain values, the same for every kind of output."""

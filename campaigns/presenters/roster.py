@@ -1,0 +1,151 @@
+"""The roster, as one viewer sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rules.engine import book, fold, sanity
+from rules.engine.house_rules import HouseRules
+from rules.engine.words import percent
+
+from ..access import Viewer
+from ..models import Adventure, Character
+from ..queries.roster import Calendar, Roster
+from .emblem import Emblem, emblem
+from .sheet import class_and_level
+
+STATUS_ORDER = (fold.READY, fold.OWED, fold.RESTING, fold.RETIRED, fold.DEAD)
+HIGH_RISK = Fraction(1, 3)
+MOST_PIPS = 8
+
+
+@dataclass(frozen=True)
+class Card:
+    uid: str
+    name: str
+    emblem: Emblem
+    summary: str
+    level: int
+    status: str
+    streak: int
+    rest: int
+    adventures: int
+    pips: list[bool]  # one for each session of rest; true while still to come
+    back: str  # when a resting character returns
+    risk: int | None  # a percentage, while ready
+    high_risk: bool
+    owes_check: bool
+    waiting_level: int | None
+    quirks: list[str]
+    unfinished: list[str]
+    tonight: str  # its part in the running session: "playing", a fate, or empty
+
+    @property
+    def can_play(self) -> bool:
+        if self.tonight:
+            return self.tonight == "playing"
+        return self.status in (fold.READY, fold.OWED)
+
+
+@dataclass(frozen=True)
+class Stable:
+    uid: str
+    name: str
+    is_own: bool
+    can_act: bool
+    active: list[Card]
+    gone: list[Card]  # the dead and the retired
+
+    @property
+    def needs_character(self) -> bool:
+        return not any(card.can_play for card in self.active)
+
+
+@dataclass(frozen=True)
+class RosterView:
+    number: int  # of the running session, or else the next
+    live_uid: str
+    played: int
+    stables: list[Stable]
+    sitting_out: list[str]
+    owing: list[str]
+    stranded: list[str]  # players with nobody to play
+    levels_waiting: list[Card]  # playing now, and this viewer's to take
+    own_checks: int  # that this viewer can roll, in the session below
+    checks_session_uid: str
+
+
+def present_roster(roster: Roster, viewer: Viewer) -> RosterView:
+    calendar, rules = roster.calendar, viewer.campaign.rules
+    stables = []
+    for player in sorted(roster.players, key=lambda player: not viewer.holds(player.pk)):
+        cards = [
+            present_card(character, player.name, calendar, rules, roster.adventures)
+            for character in roster.stables[player.pk]
+        ]
+        cards.sort(key=lambda card: (not card.tonight, STATUS_ORDER.index(card.status)))
+        active = [card for card in cards if card.status not in (fold.DEAD, fold.RETIRED)]
+        if active or not player.is_referee:  # a referee needs no character
+            own, can_act = viewer.holds(player.pk), viewer.acts_for(player.pk)
+            gone = [card for card in cards if card.status in (fold.DEAD, fold.RETIRED)]
+            stables.append(Stable(player.uid, player.name, own, can_act, active, gone))
+    cards = [card for stable in stables for card in stable.active]
+    own_cards = [card for stable in stables if stable.can_act for card in stable.active]
+    own_owed = [check for check in roster.owed if viewer.acts_for(check.character.player_id)]
+    return RosterView(
+        number=calendar.next_number,
+        live_uid=calendar.live.uid if calendar.live else "",
+        played=calendar.next_number - 1,
+        stables=stables,
+        sitting_out=[card.name for card in cards if card.rest and not card.tonight],
+        owing=[card.name for card in cards if card.owes_check],
+        stranded=[stable.name for stable in stables if stable.needs_character],
+        levels_waiting=[
+            card for card in own_cards if card.waiting_level and card.tonight == "playing"
+        ],
+        own_checks=sum(check.session_id == own_owed[0].session_id for check in own_owed),
+        checks_session_uid=own_owed[0].session.uid if own_owed else "",
+    )
+
+
+def present_card(
+    character: Character,
+    player_name: str,
+    calendar: Calendar,
+    rules: HouseRules,
+    adventures: Mapping[int, Adventure],
+) -> Card:
+    standing = character.standing
+    risk = sanity.risk(character.level, standing.streak, rules)
+    tonight = calendar.playing.get(character.pk)
+    kind = "name only"
+    if character.archetype:
+        kind = character.species or book.ARCHETYPES[character.archetype].name
+    return Card(
+        uid=character.uid,
+        name=character.name,
+        emblem=emblem(character.name, character.character_class),
+        summary=f"{class_and_level(character.character_class, character.level)} · {kind}",
+        level=character.level,
+        status=standing.status,
+        streak=standing.streak,
+        rest=standing.rest,
+        adventures=standing.adventures,
+        pips=[i < standing.rest for i in range(standing.rest_total)][:MOST_PIPS],
+        back=_back(character, player_name, calendar, rules) if standing.rest else "",
+        risk=percent(risk) if standing.status == fold.READY else None,
+        high_risk=risk > HIGH_RISK,
+        owes_check=bool(standing.checks_owed),
+        waiting_level=character.waiting_level(rules),
+        quirks=list(standing.quirks),
+        unfinished=[adventures[pk].name for pk in standing.unfinished if not standing.fate],
+        tonight=(tonight.fate or "playing") if tonight else "",
+    )
+
+
+def _back(character: Character, player_name: str, calendar: Calendar, rules: HouseRules) -> str:
+    if rules.rest_needs_player:
+        return f"of {player_name}'s games"
+    live = calendar.live
+    stands_still = bool(live and (live.same_evening or character.pk in calendar.playing))
+    return f"· back for {calendar.next_number + character.rest + stands_still}"

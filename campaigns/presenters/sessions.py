@@ -1,0 +1,163 @@
+"""Sessions and their checks, told in words."""
+
+import datetime
+from dataclasses import dataclass
+
+from rules.engine import sanity
+from rules.engine.book import SANITY_DIE
+from rules.engine.words import counted, listed
+
+from ..access import Viewer
+from ..models import Adjustment, Attendance, Check, Session
+
+
+@dataclass(frozen=True)
+class CheckView:
+    uid: str
+    character: str
+    player: str
+    state: str  # owed, waived, holds, broke, or void where the log no longer calls for it
+    can_roll: bool
+    total: int | None
+    working: str  # the sum, or what it will be
+    result: str
+    quirk: str
+    rest_die: int
+    note: str
+    disputed: bool
+
+
+@dataclass(frozen=True)
+class SessionView:
+    uid: str
+    number: int
+    title: str
+    date: datetime.date | None
+    state: str  # live, cancelled, or the outcome
+    state_name: str
+    adventure: str  # empty when it is just the title
+    same_evening: bool
+    notes: str
+    played: list[tuple[str, str]]  # each character, and what there is to say of it
+    left_out: list[str]
+    checks: list[CheckView]
+    adjustments: list[str]
+
+    @property
+    def own_owed(self) -> int:
+        return sum(check.state == "owed" and check.can_roll for check in self.checks)
+
+    @property
+    def notable_checks(self) -> list[CheckView]:
+        return [check for check in self.checks if check.state != "holds" or check.disputed]
+
+    @property
+    def held(self) -> list[str]:
+        return [check.character for check in self.checks if check.state == "holds"]
+
+
+def present_session(session: Session, viewer: Viewer) -> SessionView:
+    """`session` comes from `queries.sessions.story`."""
+    running = "Reopened" if session.outcome else "Under way"
+    unclosed = running if session.is_live else "Cancelled"
+    ended = session.is_closed and session.outcome != Session.Outcome.CONTINUES
+    adventure = session.adventure.name
+    named_after_it = adventure in (session.title, f"the adventure of session {session.number}")
+    return SessionView(
+        uid=session.uid,
+        number=session.number,
+        title=session.title,
+        date=session.date,
+        state=session.outcome if session.is_closed else session.state,
+        state_name=session.get_outcome_display() if session.is_closed else unclosed,
+        adventure="" if named_after_it else adventure,
+        same_evening=session.same_evening,
+        notes=session.notes,
+        played=[(row.character.name, _part(row)) for row in session.attendance.all()],
+        left_out=[character.name for character in session.left_out.all() if ended],
+        checks=[
+            present_check(check, viewer)
+            for check in session.checks.all()
+            if not (check.character.deleted and check.state == Check.State.OWED)
+        ],
+        adjustments=[tell_adjustment(change) for change in session.adjustments.all()],
+    )
+
+
+def _part(row: Attendance) -> str:
+    facts = [row.player.name, f"level {row.level}"]
+    if row.overridden:
+        facts.append("fielded while resting")
+    if row.fate:
+        facts.append(row.get_fate_display().lower())
+    return ", ".join(facts)
+
+
+def tell_adjustment(change: Adjustment) -> str:
+    if change.fate:
+        return f"{change.character.name} {change.get_fate_display().lower()}."
+    values = {"rest": change.rest, "streak": change.streak, "adventures": change.adventures}
+    told = listed(f"{name} {value}" for name, value in values.items() if value is not None)
+    return f"{change.character.name} was set to {told}: {change.reason}"
+
+
+def tell_result(check: Check) -> str:
+    if check.state == Check.State.WAIVED:
+        return "Waived"
+    if check.state == Check.State.OWED:
+        return "Owed"
+    return (
+        f"Saw too much, and sits out {counted(check.rest, 'session')}" if check.broke else "Holds"
+    )
+
+
+def present_check(check: Check, viewer: Viewer) -> CheckView:
+    character, rolled = check.character, check.state == Check.State.ROLLED
+    state = ("broke" if check.broke else "holds") if rolled else check.state
+    return CheckView(
+        uid=check.uid,
+        character=character.name,
+        player=character.player.name if character.player else "",
+        state=state if check.due else "void",
+        can_roll=viewer.acts_for(character.player_id),
+        total=check.face + check.level + check.streak if rolled else None,
+        working=_sum(check) if rolled else _prospect(check),
+        result=tell_result(check),
+        quirk=check.quirk if check.broke else "",
+        rest_die=check.rest_die or character.rest_die or check.session.rules.rest_die,
+        note=_note(check),
+        disputed=check.disputed,
+    )
+
+
+def _sum(check: Check) -> str:
+    typed = ", typed"
+    text = (
+        f"d{SANITY_DIE} ({check.face}{typed * check.typed}) + level {check.level} + streak "
+        f"{check.streak}, against {check.threshold}."
+    )
+    if check.broke:
+        text += f" Rest: d{check.rest_die} ({check.rest}{typed * check.rest_typed})."
+    return text
+
+
+def _prospect(check: Check) -> str:
+    if not check.due or check.state != Check.State.OWED:
+        return ""
+    face = sanity.breaking_face(*check.due, check.session.rules.sanity_threshold)
+    if face > SANITY_DIE:
+        danger = "can't break"
+    else:
+        danger = f"breaks on a roll of {face} or more" if face > 1 else "is sure to break"
+    return f"d{SANITY_DIE} + level {check.due.level} + streak {check.due.streak}: {danger}."
+
+
+def _note(check: Check) -> str:
+    if not check.due:
+        return "Kept on record, but not counted: as the log now stands, no check is due."
+    if not check.disputed:
+        return ""
+    return (
+        f"The log now has level {check.due.level} and streak {check.due.streak}, so this roll "
+        f"would {'hold' if check.broke else 'break'}. It stands unless the referee re-judges it."
+    )

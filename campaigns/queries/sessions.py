@@ -1,0 +1,98 @@
+from collections.abc import Iterable
+
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+
+from ..models import Adjustment, Adventure, Attendance, Campaign, Character, Check, Player, Session
+from .versions import Facts
+
+
+def live_session(campaign: Campaign) -> Session | None:
+    return campaign.sessions.filter(state=Session.State.LIVE).select_related("adventure").first()
+
+
+def last_closed(campaign: Campaign) -> Session | None:
+    return campaign.sessions.filter(state=Session.State.CLOSED).order_by("-number").first()
+
+
+def number_after(last: Session | None, campaign: Campaign) -> int:
+    return (last.number if last else campaign.earlier_sessions) + 1
+
+
+def can_reopen(session: Session) -> bool:
+    """Only the end of the log can be reopened."""
+    if live_session(session.campaign):
+        return False
+    last = last_closed(session.campaign)
+    if session.is_closed:
+        return session == last
+    return session.number == number_after(last, session.campaign) and not has_ended(
+        session.adventure
+    )
+
+
+def has_ended(adventure: Adventure) -> bool:
+    closed = adventure.sessions.filter(state=Session.State.CLOSED)
+    return closed.exclude(outcome=Session.Outcome.CONTINUES).exists()
+
+
+def unfinished_adventures(characters: Iterable[Character]) -> dict[int, Adventure]:
+    ids = {adventure for character in characters for adventure in character.unfinished}
+    return Adventure.objects.order_by("id").in_bulk(ids)
+
+
+def begins_its_adventure(session: Session) -> bool:
+    others = session.adventure.sessions.exclude(pk=session.pk)
+    return not others.filter(state=Session.State.CLOSED).exists()
+
+
+def seat_key(player: Player) -> str:
+    return f"seat-{player.uid}"
+
+
+def session_facts(session: Session) -> Facts:
+    """What the session form edits. An empty adventure means one that begins here."""
+    facts: Facts = {
+        "date": session.date and session.date.isoformat(),
+        "title": session.title,
+        "notes": session.notes,
+        "same_evening": session.same_evening,
+        "adventure": "" if begins_its_adventure(session) else session.adventure.uid,
+        "left_out": sorted(session.left_out.values_list("uid", flat=True)),
+    }
+    for row in session.attendance.select_related("player", "character"):
+        facts.setdefault(seat_key(row.player), []).append([row.character.uid, row.fate])
+    return facts
+
+
+def owed_checks(campaign: Campaign) -> QuerySet[Check]:
+    """The oldest first."""
+    owed = Check.objects.filter(
+        character__player__campaign=campaign,
+        character__checks_owed__gt=0,
+        character__deleted=None,
+        state=Check.State.OWED,
+    )
+    return owed.select_related("session", "character").order_by("session__number", "id")
+
+
+def story(campaign: Campaign) -> QuerySet[Session]:
+    """The newest session first, with all that it takes to tell it."""
+    return (
+        campaign.sessions.select_related("adventure")
+        .prefetch_related(
+            Prefetch("attendance", Attendance.objects.select_related("character", "player")),
+            Prefetch("checks", Check.objects.select_related("character__player")),
+            Prefetch("adjustments", Adjustment.objects.select_related("character")),
+            "left_out",
+        )
+        .order_by("-number", "-id")
+    )
+
+
+def opening_adjustments(campaign: Campaign) -> QuerySet[Adjustment]:
+    return campaign.adjustments.filter(after=None).select_related("character")
+
+
+def players_who_have_played(campaign: Campaign) -> set[int]:
+    rows = Attendance.objects.filter(player=OuterRef("pk"), session__state=Session.State.CLOSED)
+    return set(campaign.players.filter(Exists(rows)).values_list("id", flat=True))

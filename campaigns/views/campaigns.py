@@ -1,0 +1,76 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from .. import access
+from ..actions import campaigns, sample
+from ..forms.campaigns import NewCampaignForm, SettingsForm
+from ..queries.campaigns import revisions, seats_of
+from .http import form_page, posted, public_link
+from .identity import any_person, known_person, person_of
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    return render(request, "campaigns/index.html", {"seats": seats_of(person_of(request))})
+
+
+# A referee who lost a guest session would have nobody to give them a new link.
+@login_required(login_url="account_signup")
+@form_page
+def create(request: HttpRequest) -> HttpResponse:
+    form = NewCampaignForm(posted(request))
+    if form.is_valid():
+        return redirect(campaigns.create_campaign(any_person(request), **form.cleaned_data))
+    return render(request, "campaigns/new.html", {"form": form})
+
+
+@require_POST
+def copy_sample(request: HttpRequest) -> HttpResponse:
+    return redirect(sample.copy_sample(any_person(request)))
+
+
+@form_page
+def settings(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    viewer = access.campaign(person, uid, referee=True)
+    form = SettingsForm(posted(request), viewer.campaign)
+    if form.is_valid():
+        with form.showing_refusals():
+            seen = form.cleaned_data["seen"]
+            campaigns.change_settings(person, viewer.campaign, form.facts(), seen)
+            messages.success(request, "Saved. House rules apply from now on.")
+            return redirect(viewer.campaign)
+    return render(request, "campaigns/settings.html", {"viewer": viewer, "form": form})
+
+
+@require_safe
+def invite(request: HttpRequest, uid: str) -> HttpResponse:
+    viewer = access.campaign(person_of(request), uid, referee=True)
+    context = {
+        "viewer": viewer,
+        "invite_link": public_link(request, "join", viewer.campaign.invite_token),
+        "roster_link": public_link(request, "shared_roster", viewer.campaign.roster_token),
+    }
+    return render(request, "campaigns/invite.html", context)
+
+
+@require_POST
+def set_link(request: HttpRequest, uid: str, link: str) -> HttpResponse:
+    person = known_person(request)
+    viewer = access.campaign(person, uid, referee=True)
+    access.require(link in campaigns.LINKS)
+    on = "off" not in request.POST
+    campaigns.set_link(person, viewer.campaign, link, on=on)
+    messages.success(request, "Here is the new link." if on else "That link no longer works.")
+    return redirect("invite", uid)
+
+
+@require_safe
+def revision(request: HttpRequest, uid: str) -> HttpResponse:
+    """Stands in for the live stream where there is none: browsers ask again after `retry`."""
+    if (number := revisions([uid]).get(uid)) is None:
+        raise Http404
+    return HttpResponse(f"retry: 2000\ndata: {number}\n\n", content_type="text/event-stream")

@@ -1,0 +1,138 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from rules.engine.build import missing
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..actions import adjustments, characters, levels
+from ..forms.characters import AdjustForm, HitPointsForm
+from ..presenters.emblem import emblem
+from ..presenters.roster import present_card
+from ..presenters.sheet import describe, present_build
+from ..queries import roster, sessions
+from ..queries.campaigns import seats_of
+from ..queries.characters import characters_of
+from .http import form_page, one_use_key, posted, previous_page
+from .identity import known_person, person_of
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    rows = [
+        (character, emblem(character.name, character.character_class), describe(character.build))
+        for character in characters_of(person_of(request))
+    ]
+    context = {
+        "rows": [row for row in rows if not row[0].deleted],
+        "deleted": [row[0] for row in rows if row[0].deleted],
+    }
+    return render(request, "characters/index.html", context)
+
+
+@require_safe
+def sheet(request: HttpRequest, uid: str) -> HttpResponse:
+    return _sheet(request, uid, HitPointsForm())
+
+
+def _sheet(request: HttpRequest, uid: str, hp_form: HitPointsForm) -> HttpResponse:
+    person = person_of(request)
+    rights = access.character(person, uid)
+    character = rights.character
+    context = {
+        "rights": rights,
+        "character": character,
+        "campaign": character.campaign,
+        "sheet": present_build(character.build, character.rules),
+        "hp_form": hp_form,
+    }
+    if player := character.player:
+        calendar = roster.calendar(player.campaign)
+        adventures = sessions.unfinished_adventures([character])
+        context["card"] = present_card(
+            character, player.name, calendar, character.rules, adventures
+        )
+    else:
+        context["seats"] = seats_of(person)
+    return render(request, "characters/sheet.html", context)
+
+
+@require_POST
+def hit_points(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    character = access.character(person, uid, edit=True).character
+    form = HitPointsForm(request.POST)
+    if not form.is_valid():
+        return _sheet(request, uid, form)
+    asked = form.cleaned_data["amount"] * form.cleaned_data["direction"]
+    character, made = characters.change_hit_points(person, character, asked)
+    if made != asked:
+        limit = f"above the maximum of {character.max_hp}" if asked > 0 else "below 0"
+        messages.info(request, f"Hit points can't go {limit}.")
+    return redirect(character)
+
+
+@require_POST
+def copy(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    original = access.character(person, uid).character
+    twin = characters.copy_character(person, original, key=one_use_key(request))
+    messages.success(request, f"This is your copy of {original.name}.")
+    return redirect(twin)
+
+
+@require_POST
+def set_deleted(request: HttpRequest, uid: str, *, deleted: bool) -> HttpResponse:
+    person = known_person(request)
+    character = access.character(person, uid, edit=True).character
+    characters.set_deleted(person, character, deleted=deleted)
+    messages.success(request, f"{'Deleted' if deleted else 'Restored'} {character.name}.")
+    return redirect(character)
+
+
+@require_POST
+def take_level(request: HttpRequest, uid: str, level: int) -> HttpResponse:
+    person = known_person(request)
+    character = access.character(person, uid, edit=True).character
+    character = levels.take_level(person, character, level)
+    if character.character_class and missing(character.build):
+        messages.success(request, f"{character.name} is level {level}. Now make the new choices.")
+        return redirect("character_edit", uid)
+    messages.success(request, f"{character.name} is level {level}.")
+    return redirect(previous_page(request))
+
+
+@require_POST
+def fate(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    character = access.character(person, uid, edit=True).character
+    if "fate" not in request.POST:
+        raise Refusal("Choose what became of the character.")
+    adjustments.set_fate(person, character, request.POST["fate"])
+    return redirect(character)
+
+
+@form_page
+def adjust(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    character = access.character(person, uid, referee=True).character
+    form = AdjustForm(posted(request), character)
+    if form.is_valid():
+        with form.showing_refusals():
+            clean = form.cleaned_data
+            adjustments.adjust(person, character, form.facts(), clean["reason"], clean["seen"])
+            messages.success(request, f"Saved {character.name}'s standing.")
+            return redirect(character.campaign or character)
+    return render(request, "characters/adjust.html", {"form": form, "character": character})
+
+
+@require_POST
+def bring(request: HttpRequest, uid: str, seat: str) -> HttpResponse:
+    person = known_person(request)
+    character = access.character(person, uid, edit=True).character
+    viewer, player = access.seat(person, seat)
+    characters.bring_to_campaign(person, character, player)
+    messages.success(request, f"{character.name} joins {player.name}'s characters.")
+    return redirect(viewer.campaign)

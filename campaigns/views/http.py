@@ -1,0 +1,41 @@
+from urllib.parse import urlsplit, urlunsplit
+
+from django.conf import settings
+from django.http import HttpRequest, QueryDict
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def one_use_key(request: HttpRequest) -> str:
+    return request.POST.get("key", "").replace("\0", "")[:32]
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def is_refresh(request: HttpRequest) -> bool:
+    """Whether the page is fetching itself because its campaign changed."""
+    return request.headers.get("HX-Trigger") == "live"
+
+
+def previous_page(request: HttpRequest) -> str:
+    """Always a path on this site."""
+    parts = urlsplit(request.headers.get("HX-Current-URL") or request.headers.get("Referer", ""))
+    path = urlunsplit(("", "", parts.path, parts.query, ""))
+    return path if url_has_allowed_host_and_scheme(path, None) else reverse("home")
+
+
+def public_link(request: HttpRequest, route: str, token: str | None) -> str:
+    """An address to give to someone else. Empty if the link is switched off."""
+    if token is None:
+        return ""
+    path = reverse(route, args=[token])
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -1,0 +1,46 @@
+"""One notion of who is acting, for guests, link holders and accounts."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest
+
+from ..actions import people
+from ..models import Person
+
+# Signing in changes the session's key but keeps its contents, so the guest lives in those.
+GUEST = "guest"
+
+
+def person_of(request: HttpRequest) -> Person | None:
+    """None for a visitor who has stored nothing yet."""
+    if request.user.is_authenticated:
+        found = Person.objects.filter(user=request.user).first()
+        if found:
+            found.user = request.user
+        return found
+    token = request.session.get(GUEST)
+    return Person.objects.filter(token=token, user=None).first() if token else None
+
+
+def known_person(request: HttpRequest) -> Person:
+    """For pages about something that already exists."""
+    person = person_of(request)
+    if person is None:
+        raise Http404
+    return person
+
+
+def any_person(request: HttpRequest) -> Person:
+    """For a visitor's first write, which makes them a guest."""
+    if request.user.is_authenticated:
+        return people.person_for(request.user)
+    if (person := person_of(request)) is None:
+        person = people.new_guest()
+        request.session[GUEST] = person.token
+    return person
+
+
+def adopt_guest(request: HttpRequest, user: Any) -> None:
+    token = request.session.pop(GUEST, "")
+    if guest := Person.objects.filter(token=token, user=None).first():
+        people.adopt(guest, user)

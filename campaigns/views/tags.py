@@ -1,0 +1,72 @@
+"""Template tags that every page can use."""
+
+from urllib.parse import urlsplit
+
+import segno
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from rules.engine.action import Total
+from rules.engine.words import signed, true_minus
+
+from ..models.base import new_uid
+from ..presenters.emblem import Emblem
+
+register = template.Library()
+RULING = mark_safe(' <span class="tag">ruling</span>')
+
+
+@register.simple_block_tag(takes_context=True)
+def post(context: Context, content: str, route: str, *args: str, **attributes: str) -> SafeString:
+    """A form that is a plain POST, and through htmx a swap. It carries a one-use key."""
+    return format_html(
+        '<form method="post" action="{0}" hx-post="{0}" novalidate{1}>'
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{2}">'
+        '<input type="hidden" name="key" value="{3}">{4}</form>',
+        reverse(route, args=args),
+        format_html_join("", ' {}="{}"', attributes.items()),
+        context["csrf_token"],
+        new_uid(),
+        content,
+    )
+
+
+@register.filter
+def terms(total: Total) -> SafeString:
+    """`BAB 7, Toughness +1`, with rulings marked."""
+    all_rulings = all(term.ruling for term in total.terms)
+    shown = (
+        (
+            term.label,
+            signed(term.value) if i else true_minus(term.value),
+            RULING if term.ruling and not all_rulings else "",
+        )
+        for i, term in enumerate(total.terms)
+    )
+    text = format_html_join(", ", "{}&nbsp;{}{}", shown)
+    return format_html('{} <span class="tag">all rulings</span>', text) if all_rulings else text
+
+
+@register.filter
+def svg(emblem: Emblem) -> SafeString:
+    return format_html(
+        '<svg class="emblem" viewBox="-24 -24 48 48" aria-hidden="true"><circle r="20" '
+        'class="orbit"/><polygon points="{}"/><circle cx="{}" cy="{}" r="3"/></svg>',
+        emblem.points,
+        emblem.moon_x,
+        emblem.moon_y,
+    )
+
+
+@register.filter
+def qr_code(link: str) -> SafeString:
+    code = segno.make_qr(link)
+    return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="QR code"))
+
+
+@register.filter
+def is_local(link: str) -> bool:
+    return urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")

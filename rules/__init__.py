@@ -1,0 +1,1 @@
+"""The game of Star Lite. It knows nothing of campaigns or users."""

@@ -1,0 +1,173 @@
+"""The fixtures as frozen values. Every game number comes from here."""
+
+import tomllib
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    slug: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Characteristic(Entry):
+    stands_for: str
+    modifies: str
+    descriptors: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Talent(Entry):
+    """A power, a Crusader's ability, Banish, or an archetype's ability."""
+
+    effect: str
+    summary: str = ""
+    use: str = ""
+    rolled: bool = True
+    versus: str = ""
+    list: str = ""
+    range: str = ""
+    lasts: str = ""
+    ruling: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Archetype(Entry):
+    classes: tuple[str, ...]
+    modifiers: dict[str, int] = field(default_factory=dict)
+    free_bonus: int = 0
+    detects: bool = False
+    ability: Talent | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartingWeapon(Entry):
+    options: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CharacterClass(Entry):
+    summary: str
+    hit_points: tuple[int, ...]
+    bab: tuple[int, ...]
+    attacks: tuple[int, ...]
+    starts_with: str
+    armor: bool
+    weapons: tuple[StartingWeapon, ...]
+    order: str = ""
+    talent: Talent | None = None
+    abilities: tuple[int, ...] = ()
+    powers: dict[str, tuple[int, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Area(Entry):
+    characteristic: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Specialization(Entry):
+    area: str
+    summary: str
+    melee: int = 0
+    ranged: int = 0
+    surprise: int = 0
+    surprise_multiplier: int = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weapon(Entry):
+    type: str
+    damage: str
+    range_step: int = 0
+    note: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protection(Entry):
+    type: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Monster(Entry):
+    defense: int
+    hit_points: str
+    damage: str
+    attack: str
+    bab: int
+    move: int
+    notes: str
+    flying: int | None = None
+    banish_defense: int | None = None
+    mental_defense: int | None = None
+    outer_darkness: bool = False
+    ruling: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting(Entry):
+    default: bool | int | str
+    minimum: int = 0
+    maximum: int = 0
+    options: dict[str, str] = field(default_factory=dict)
+    ruling: bool = True
+
+
+@dataclass(frozen=True)
+class ActionRoll:
+    die: int
+    success: int
+    critical: int
+    specialization_bonus: int
+    range_penalty: int
+    minimum_damage: int
+    preparation_minutes: int
+
+
+@dataclass(frozen=True)
+class Names:
+    given: tuple[str, ...]
+    family: tuple[str, ...]
+    detects: tuple[str, ...]
+    species: dict[str, tuple[str, ...]]
+
+
+_DATA: dict[str, Any] = {
+    key: value
+    for file in (files("rules") / "fixtures").iterdir()
+    if file.name.endswith(".toml")
+    for key, value in tomllib.loads(file.read_text(encoding="utf-8")).items()
+}
+_E = TypeVar("_E", bound=Entry)
+
+
+def _table(key: str, kind: type[_E]) -> dict[str, _E]:
+    reader = TypeAdapter(kind)
+    return {row["slug"]: reader.validate_python(row) for row in _DATA[key]}
+
+
+LEVELS: tuple[int, ...] = tuple(_DATA["levels"])
+MOVE: int = _DATA["move"]
+SANITY_DIE: int = _DATA["sanity"]["die"]
+ATTACK_TYPES: tuple[str, ...] = tuple(_DATA["attack_types"])
+QUIRKS: tuple[str, ...] = tuple(_DATA["quirks"])
+ENCOUNTER: dict[str, int] = _DATA["encounter"]
+ACTION = ActionRoll(**_DATA["action"])
+NAMES = TypeAdapter(Names).validate_python(_DATA["names"])
+CHARACTERISTICS = _table("characteristics", Characteristic)
+ARCHETYPES = _table("archetypes", Archetype)
+CLASSES = _table("classes", CharacterClass)
+POWERS = _table("powers", Talent)
+ABILITIES = _table("abilities", Talent)
+AREAS = _table("areas", Area)
+SPECIALIZATIONS = _table("specializations", Specialization)
+WEAPONS = _table("weapons", Weapon)
+ARMORS = _table("armors", Protection)
+SHIELDS = _table("shields", Protection)
+MONSTERS = _table("monsters", Monster)
+SETTINGS = _table("settings", Setting)

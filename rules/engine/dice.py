@@ -1,0 +1,123 @@
+"""Dice expressions: sums of dice and numbers, keep highest or lowest, and a multiplier."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from .refusal import Refusal
+from .words import MINUS
+
+# Given a number of sides, gives a face from 1 to that number.
+Dice = Callable[[int], int]
+
+MAX_LENGTH = 200
+MAX_DICE = 100
+MAX_SIDES = 1000
+MAX_NUMBER = 1_000_000
+
+_T = TypeVar("_T")
+_SPELLINGS = str.maketrans({MINUS: "-", "–": "-", "×": "x", "*": "x"})
+_PART = re.compile(
+    r"(?P<signs>[-+ ]*)"
+    r"(?:(?P<count>[0-9]*) ?d(?P<sides>[0-9]+|%)(?: ?k(?P<end>[hl]?)(?P<keep>[0-9]*))?"
+    r"|(?P<number>[0-9]+))"
+    r"(?: ?x ?(?P<times>[0-9]+))?"
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    """`count` dice of `sides`; or, with no sides, the plain number `count`."""
+
+    count: int
+    sides: int = 0
+    sign: int = 1
+    keep: int = 0
+    lowest: bool = False
+    times: int = 1
+
+    def __str__(self) -> str:
+        dice = f"d{self.sides}" if self.sides else ""
+        keep = f"k{'l' if self.lowest else 'h'}{self.keep}" if self.keep else ""
+        return f"{self.count}{dice}{keep}" + (f" × {self.times}" if self.times != 1 else "")
+
+    def kept(self, faces: Sequence[int]) -> list[int]:
+        """Which of the faces count, by position."""
+        ranked = sorted(range(len(faces)), key=faces.__getitem__, reverse=not self.lowest)
+        return sorted(ranked[: self.keep or None])
+
+    def value(self, faces: Sequence[int]) -> int:
+        amount = sum(faces[i] for i in self.kept(faces)) if self.sides else self.count
+        return self.sign * amount * self.times
+
+
+@dataclass(frozen=True)
+class Expression:
+    parts: tuple[Part, ...]
+
+    def __str__(self) -> str:
+        text = "".join(f"{'+' if part.sign > 0 else MINUS}{part}" for part in self.parts)
+        return text.removeprefix("+")
+
+    def roll(self, dice: Dice) -> "Rolled":
+        faces = (tuple(dice(p.sides) for _ in range(p.count if p.sides else 0)) for p in self.parts)
+        return Rolled(self, tuple(faces))
+
+
+@dataclass(frozen=True)
+class Rolled:
+    expression: Expression
+    faces: tuple[tuple[int, ...], ...]
+
+    @property
+    def total(self) -> int:
+        return sum(p.value(f) for p, f in zip(self.expression.parts, self.faces, strict=True))
+
+
+def parse(text: str) -> Expression:
+    if len(text) > MAX_LENGTH:
+        raise Refusal(f"A dice expression can have at most {MAX_LENGTH} characters.")
+    rest = " ".join(text.lower().translate(_SPELLINGS).split())
+    if not rest:
+        raise Refusal("Type some dice, such as 2d6+1.")
+    parts: list[Part] = []
+    while rest:
+        match = _PART.match(rest)
+        if not match or (parts and not match["signs"].strip()):
+            raise Refusal(f"“{rest.strip()}” can't be read as dice. Try 2d6+1, 4d6kh3 or 1d6 x 10.")
+        parts.append(_part(match))
+        rest = rest[match.end() :]
+    if sum(part.count for part in parts if part.sides) > MAX_DICE:
+        raise Refusal(f"At most {MAX_DICE} dice can be rolled at once.")
+    return Expression(tuple(parts))
+
+
+def _part(match: re.Match[str]) -> Part:
+    sign = -1 if match["signs"].count("-") % 2 else 1
+    number, times = int(match["number"] or 0), int(match["times"] or 1)
+    if max(number, times) > MAX_NUMBER:
+        raise Refusal(f"A number in a roll can be at most {MAX_NUMBER:,}.")
+    if match["number"]:
+        return Part(number, sign=sign, times=times)
+    count = int(match["count"] or 1)
+    sides = 100 if match["sides"] == "%" else int(match["sides"])
+    keep = 0 if match["keep"] is None else int(match["keep"] or 1)
+    if not count:
+        raise Refusal("Roll at least 1 die.")
+    if not 1 <= sides <= MAX_SIDES:
+        raise Refusal(f"A die has from 1 to {MAX_SIDES:,} sides.")
+    if match["keep"] is not None and not 1 <= keep <= count:
+        raise Refusal(f"Keep from 1 to {count} of those dice.")
+    return Part(count, sides, sign, keep, match["end"] == "l", times)
+
+
+def pick(options: Sequence[_T], dice: Dice) -> _T:
+    return options[dice(len(options)) - 1]
+
+
+def check_face(face: int, sides: int, field: str | None = None) -> int:
+    """A physical die's face, as typed."""
+    if not 1 <= face <= sides:
+        raise Refusal(f"A d{sides} shows 1 to {sides}, not {face}.", field)
+    return face

@@ -1,0 +1,205 @@
+"""The fold from a campaign's log to each character's standing.
+
+Characters, players, sessions and adventures are plain integers here.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+SUCCESS, FAILURE, CONTINUES = "success", "failure", "continues"
+DEAD, RETIRED, RESTING, OWED, READY = "dead", "retired", "resting", "owed", "ready"
+
+
+class Played(NamedTuple):
+    character: int
+    player: int
+    level: int
+    fate: str = ""
+
+
+class Verdict(NamedTuple):
+    """A check that was rolled or waived. With a rest roll, the character broke."""
+
+    character: int
+    rest: int = 0
+    quirk: str = ""
+
+
+class Session(NamedTuple):
+    id: int
+    adventure: int
+    outcome: str
+    played: tuple[Played, ...]
+    verdicts: tuple[Verdict, ...] = ()
+    left_out: frozenset[int] = frozenset()
+    same_evening: bool = False
+    rest_needs_player: bool = False
+
+
+class Adjustment(NamedTuple):
+    """Values set by a person between sessions. None leaves a value alone."""
+
+    character: int
+    streak: int | None = None
+    rest: int | None = None
+    adventures: int | None = None
+    fate: str = ""
+
+
+class Due(NamedTuple):
+    """What a check adds to its die."""
+
+    level: int
+    streak: int
+
+
+class Standing(NamedTuple):
+    streak: int = 0
+    rest: int = 0
+    rest_total: int = 0  # what the counter started from
+    adventures: int = 0
+    fate: str = ""
+    checks_owed: int = 0
+    quirks: tuple[str, ...] = ()
+    unfinished: tuple[int, ...] = ()  # adventures
+
+    @classmethod
+    def of(cls, values: Iterable[Any]) -> "Standing":
+        """From stored values, in which tuples have become lists."""
+        return cls._make(tuple(v) if isinstance(v, list) else v for v in values)
+
+    @property
+    def status(self) -> str:
+        return self.fate or (RESTING if self.rest else OWED if self.checks_owed else READY)
+
+
+@dataclass(frozen=True)
+class Roster:
+    standings: dict[int, Standing]
+    due: dict[tuple[int, int], Due]  # by session and character, whether owed or settled
+
+
+def fold(players: Mapping[int, int], log: Iterable[Session | Adjustment]) -> Roster:
+    """`players` says whose each character is, until a session says otherwise."""
+    table = _Table(players)
+    for entry in log:
+        if isinstance(entry, Session):
+            table.close(entry)
+        else:
+            table.adjust(entry)
+    return table.roster()
+
+
+@dataclass(slots=True)
+class _State:
+    player: int
+    level: int = 1
+    streak: int = 0
+    rest: int = 0
+    rest_total: int = 0
+    adventures: int = 0
+    fate: str = ""
+    owed: tuple[int, ...] = ()  # sessions
+    quirks: tuple[str, ...] = ()
+
+
+class _Table:
+    def __init__(self, players: Mapping[int, int]) -> None:
+        self.states = {character: _State(player) for character, player in players.items()}
+        self.parties: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        self.due: dict[tuple[int, int], Due] = {}
+        # A session touches only these characters, however large the stables grow.
+        self.resting: set[int] = set()
+        self.on_streak: set[int] = set()
+
+    def close(self, session: Session) -> None:
+        if not session.same_evening:
+            self._run_counters_down(session)
+        for character, player, level, fate in session.played:
+            state = self.states.setdefault(character, _State(player))
+            state.player, state.level = player, level
+            self.parties[session.adventure][character] = player
+            if fate:
+                self._meet_fate(character, fate)
+        if session.outcome != CONTINUES:
+            self._end_adventure(session)
+
+    def adjust(self, change: Adjustment) -> None:
+        state = self.states[change.character]
+        if change.adventures is not None:
+            state.adventures = change.adventures
+        if change.streak is not None:
+            state.streak = change.streak
+            self.on_streak.add(change.character)
+        if change.rest is not None:
+            state.rest = state.rest_total = change.rest
+            self.resting.add(change.character)
+        if fate := change.fate or state.fate:
+            self._meet_fate(change.character, fate)
+
+    def _meet_fate(self, character: int, fate: str) -> None:
+        state = self.states[character]
+        for session in state.owed:
+            del self.due[session, character]
+        self.states[character] = replace(state, fate=fate, streak=0, rest=0, owed=())
+
+    def _run_counters_down(self, session: Session) -> None:
+        self.resting = {character for character in self.resting if self.states[character].rest}
+        present = {played.player for played in session.played}
+        for character in self.resting - {played.character for played in session.played}:
+            state = self.states[character]
+            if state.player in present or not session.rest_needs_player:
+                state.rest -= 1
+
+    def _end_adventure(self, session: Session) -> None:
+        everyone = self.parties.pop(session.adventure, {})
+        party = everyone.keys() - session.left_out
+        players = {everyone[character] for character in party}
+        for character in self.on_streak - party:
+            if self.states[character].player in players:
+                self.states[character].streak = 0
+                self.on_streak.remove(character)
+        verdicts = {verdict.character: verdict for verdict in session.verdicts}
+        for character in party:
+            state = self.states[character]
+            if session.outcome == SUCCESS and state.fate != DEAD:
+                state.adventures += 1
+            if not state.fate:
+                state.streak += 1
+                self.on_streak.add(character)
+                if session.outcome == SUCCESS:
+                    self._check(session.id, character, verdicts.get(character))
+
+    def _check(self, session: int, character: int, verdict: Verdict | None) -> None:
+        state = self.states[character]
+        self.due[session, character] = Due(state.level, state.streak)
+        if verdict is None:
+            state.owed += (session,)
+        elif verdict.rest:
+            state.streak = 0
+            state.rest = state.rest_total = state.rest + verdict.rest
+            self.resting.add(character)
+            if verdict.quirk and verdict.quirk not in state.quirks:
+                state.quirks += (verdict.quirk,)
+
+    def roster(self) -> Roster:
+        unfinished: defaultdict[int, tuple[int, ...]] = defaultdict(tuple)
+        for adventure, party in self.parties.items():
+            for character in party:
+                unfinished[character] += (adventure,)
+        standings = {
+            character: Standing(
+                streak=state.streak,
+                rest=state.rest,
+                rest_total=state.rest_total if state.rest else 0,
+                adventures=state.adventures,
+                fate=state.fate,
+                checks_owed=len(state.owed),
+                quirks=state.quirks,
+                unfinished=unfinished[character],
+            )
+            for character, state in self.states.items()
+        }
+        return Roster(standings, self.due)

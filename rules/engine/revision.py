@@ -1,0 +1,63 @@
+"""Changing an earlier choice: keep what is still legal, and say what was dropped."""
+
+from dataclasses import dataclass, replace
+
+from . import book
+from .build import CATALOG, Build, choices_in, needs_detects, surplus, why_not
+from .words import listed
+
+
+@dataclass(frozen=True)
+class Revision:
+    build: Build
+    set_aside: tuple[str, ...]  # dropped picks, offered again when there is room for them
+    notices: tuple[str, ...]
+
+
+def revise(
+    old: Build, new: Build, set_aside: tuple[str, ...] = (), *, leave: tuple[str, ...] = ()
+) -> Revision:
+    """Make `new` legal, field by field. The fields in `leave` stay as they are."""
+    aside = list(set_aside)
+    dropped: dict[str, list[str]] = {}
+    restored: list[str] = []
+    for field, known in CATALOG.items():
+        if field in leave:
+            continue
+        new = _in_order_picked(old, new, field)
+        for slug in surplus(new, field):
+            dropped.setdefault(why_not(new, field, slug), []).append(known[slug].name)
+            new = new.with_picks(field, tuple(s for s in new.picks(field) if s != slug))
+            aside.append(slug)
+        for choice in choices_in(new, field):
+            # Only a choice that has just opened up is refilled; one the player emptied is not.
+            if choice not in choices_in(old, field):
+                offered = [s for s in aside if s in choice.options and s not in new.picks(field)]
+                back = tuple(dict.fromkeys(offered))[: choice.open_places(new)]
+                new = new.with_picks(field, new.picks(field) + back)
+                restored += [known[slug].name for slug in back]
+        aside = [slug for slug in aside if slug not in new.picks(field)]
+    notices = [f"Dropped {listed(names)}: {reason}." for reason, names in dropped.items()]
+    if restored:
+        notices.append(f"Brought back {listed(restored)} from before.")
+    return Revision(new, tuple(dict.fromkeys(aside)), tuple(notices))
+
+
+def _in_order_picked(old: Build, new: Build, field: str) -> Build:
+    """Order a field so that the picks to give up come last."""
+    picks = [slug for slug in dict.fromkeys(new.picks(field)) if slug in CATALOG[field]]
+    earlier = [slug for slug in old.picks(field) if slug in picks]
+    fresh = [slug for slug in picks if slug not in earlier]
+    new = new.with_picks(field, (*earlier, *fresh))
+    # One pick too many means "this one instead", so a fresh pick outranks the earlier ones.
+    return new.with_picks(field, (*fresh, *earlier)) if surplus(new, field) else new
+
+
+def without_unused_words(build: Build) -> Build:
+    """A draft holds on to typed words in case their archetype returns. A character doesn't."""
+    archetype = book.ARCHETYPES.get(build.archetype)
+    return replace(
+        build,
+        detects=build.detects if needs_detects(build) else "",
+        ability_name=build.ability_name if archetype and archetype.ability else "",
+    )

@@ -1,0 +1,27 @@
+"""How numbers and lists read in a sentence."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+MINUS = "−"
+
+
+def true_minus(value: object) -> str:
+    return str(value).replace("-", MINUS)
+
+
+def signed(value: int) -> str:
+    return true_minus(f"{value:+d}") if value else "0"
+
+
+def percent(chance: Fraction) -> int:
+    return round(chance * 100)
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *head, tail = list(items) or [""]
+    return f"{', '.join(head)} {last} {tail}" if head else tail
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,9 @@
+from django import template
+
+from .engine import words
+
+register = template.Library()
+register.filter("signed", words.signed)
+register.filter("true_minus", words.true_minus)
+register.filter("listed", words.listed)
+register.filter("counted", words.counted)

@@ -1,0 +1,81 @@
+"""The rules reference and the bestiary."""
+
+from django.db.models import F, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from .engine import book, sanity
+from .engine.house_rules import DEFAULT_RULES
+from .engine.words import percent, signed
+from .models import Monster
+
+# Sort key, heading, and the field that it sorts by.
+COLUMNS = {
+    "name": ("Monster", "name"),
+    "defense": ("Defense", "defense"),
+    "hp": ("Hit points", "average_hit_points"),
+    "attack": ("Attack", "average_damage"),
+    "bab": ("BAB", "bab"),
+    "move": ("Move", "move"),
+    "banish": ("Banish Def", "banish_defense"),
+    "mental": ("Mental Def", "mental_defense"),
+}
+STREAKS_SHOWN = range(6)
+
+
+@require_safe
+def reference(request: HttpRequest) -> HttpResponse:
+    context = {
+        "book": book,
+        "defaults": DEFAULT_RULES,
+        "archetypes": [
+            (
+                archetype,
+                [
+                    f"{book.CHARACTERISTICS[slug].name} {signed(value)}"
+                    for slug, value in archetype.modifiers.items()
+                ],
+                [book.CLASSES[slug].name for slug in archetype.classes],
+            )
+            for archetype in book.ARCHETYPES.values()
+        ],
+        "areas": [
+            (
+                area,
+                book.CHARACTERISTICS[area.characteristic],
+                [s for s in book.SPECIALIZATIONS.values() if s.area == area.slug],
+            )
+            for area in book.AREAS.values()
+        ],
+        "streaks": STREAKS_SHOWN,
+        "risks": {
+            level: [percent(sanity.risk(level, streak, DEFAULT_RULES)) for streak in STREAKS_SHOWN]
+            for level in book.LEVELS
+        },
+    }
+    return render(request, "rules/reference.html", context)
+
+
+@require_safe
+def bestiary(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").replace("\0", "")[:100]
+    sort = request.GET.get("sort", "")
+    if sort.removeprefix("-") not in COLUMNS:
+        sort = "name"
+    monsters = Monster.objects.all()
+    for word in query.split():
+        found = Q(name__icontains=word) | Q(attack__icontains=word) | Q(notes__icontains=word)
+        if any(label.startswith(word.lower()) for label in ("outer", "darkness")):
+            found |= Q(outer_darkness=True)
+        monsters = monsters.filter(found)
+    column = F(COLUMNS[sort.removeprefix("-")][1])
+    order = column.desc(nulls_last=True) if sort.startswith("-") else column.asc(nulls_last=True)
+    context = {
+        "monsters": monsters.order_by(order, "name"),
+        "query": query,
+        "sort": sort,
+        "columns": [(key, f"-{key}", heading) for key, (heading, _) in COLUMNS.items()],
+        "encounter": book.ENCOUNTER,
+    }
+    return render(request, "rules/bestiary.html", context)

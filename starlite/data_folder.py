@@ -1,0 +1,31 @@
+"""The one folder that holds the database, the secret key and the collected static files."""
+
+import os
+import secrets
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def path() -> Path:
+    chosen = os.environ.get("STARLITE_DATA")
+    return Path(chosen).expanduser().resolve() if chosen else user_data_path("starlite-rpg")
+
+
+def secret_key() -> str:
+    """Empty until `create` has run, which suits the commands that store nothing."""
+    if key := os.environ.get("STARLITE_SECRET_KEY"):
+        return key
+    try:
+        return (path() / "secret-key").read_text().strip()
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+
+
+def create() -> None:
+    path().mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not secret_key():
+        file = path() / "secret-key"
+        file.touch(mode=0o600)
+        file.write_text(secrets.token_urlsafe(50))
+        print(f"Made a secret key in {file}", flush=True)

@@ -1,0 +1,67 @@
+"""What every page has in common."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import urlencode, urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.cache import patch_vary_headers
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaigns.views.http import is_htmx, previous_page
+from campaigns.views.identity import person_of
+from rules.engine.refusal import Refusal
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def time_zone(get_response: View) -> View:
+    """An evening's game belongs to the reader's date, which their browser puts in a cookie."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        zone = None
+        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+            zone = ZoneInfo(request.COOKIES.get("tz", "UTC"))
+        with timezone.override(zone):
+            return get_response(request)
+
+    return middleware
+
+
+class PageMiddleware:
+    """Lets each view be a plain POST and redirect, with or without htmx."""
+
+    def __init__(self, get_response: View) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if is_htmx(request):
+            response = self._keep_other_pages_whole(request, response)
+        patch_vary_headers(response, ["HX-Request"])
+        response.setdefault("Cache-Control", "no-store")
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """A refusal that no form has caught goes back to the page that it came from."""
+        if not isinstance(error, Refusal):
+            return None
+        messages.error(request, str(error))
+        return redirect(previous_page(request))
+
+    def _keep_other_pages_whole(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """A redirect to the same page is swapped in. Any other page loads in full."""
+        here = urlsplit(request.headers.get("HX-Current-URL", "")).path
+        if response.status_code == 404 and person_of(request) is None:
+            sign_in = f"{reverse('account_login')}?{urlencode({'next': here})}"
+            return HttpResponseClientRedirect(sign_in)
+        if response.status_code == 302 and urlsplit(response["Location"]).path != here:
+            moved = HttpResponseClientRedirect(response["Location"])
+            moved.cookies = response.cookies
+            return moved
+        return response

@@ -1,0 +1,1 @@
+"""The ASGI side of the site: Django on a few threads, and the live streams beside it."""

@@ -1,0 +1,130 @@
+"""Server-sent events that announce a campaign's revision number, and nothing else."""
+
+import asyncio
+import logging
+import re
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from types import FrameType
+
+from django.db import Error, connection
+
+from campaigns.queries.campaigns import revisions
+
+from .types import App, Message, Receive, Send
+
+PATH = re.compile(r"/live/([a-z0-9]+)")
+POLL_SECONDS = 0.15
+KEEP_ALIVE_SECONDS = 25
+HEADERS = [
+    (b"content-type", b"text/event-stream"),
+    (b"cache-control", b"no-store"),
+    (b"x-accel-buffering", b"no"),  # asks nginx not to buffer
+]
+logger = logging.getLogger(__name__)
+
+Inbox = asyncio.Queue[int | None]  # revisions, then None to end the stream
+
+
+class Streams:
+    """Serves the streams, and passes every other request on to `pages`."""
+
+    def __init__(self, pages: App) -> None:
+        self.pages = pages
+        self.listeners: dict[str, set[Inbox]] = {}
+        self.announced: dict[str, int] = {}
+        # The ORM can't run on the event loop. One thread means one lasting connection.
+        self.reader = ThreadPoolExecutor(1, "live")
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._live_and_die(receive, send)
+        elif (match := PATH.fullmatch(scope["path"])) and not scope["query_string"]:
+            await self._stream(match[1], receive, send)
+        else:
+            await self.pages(scope, receive, send)
+
+    async def _live_and_die(self, receive: Receive, send: Send) -> None:
+        await receive()
+        watcher = asyncio.create_task(self._watch())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            self._end_streams_on(number)
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        watcher.cancel()
+        await send({"type": "lifespan.shutdown.complete"})
+
+    def _end_streams_on(self, number: int) -> None:
+        """The server waits for open responses before it stops, so streams must end first."""
+        loop, servers_handler = asyncio.get_running_loop(), signal.getsignal(number)
+
+        def handler(number: int, frame: FrameType | None) -> None:
+            for campaign in self.listeners:
+                loop.call_soon_threadsafe(self._tell, campaign, None)
+            if callable(servers_handler):
+                servers_handler(number, frame)
+
+        signal.signal(number, handler)
+
+    def _tell(self, campaign: str, revision: int | None) -> None:
+        for inbox in self.listeners.get(campaign, ()):
+            inbox.put_nowait(revision)
+
+    async def _watch(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            if not (watched := list(self.listeners)):
+                continue
+            current = await loop.run_in_executor(self.reader, _read_revisions, watched)
+            if current is None:
+                continue
+            for campaign in watched:
+                revision = current.get(campaign)
+                if revision is None:
+                    self._tell(campaign, None)
+                elif campaign in self.listeners and revision != self.announced.get(campaign):
+                    self.announced[campaign] = revision
+                    self._tell(campaign, revision)
+
+    async def _stream(self, campaign: str, receive: Receive, send: Send) -> None:
+        inbox = Inbox()
+        if campaign in self.announced:
+            inbox.put_nowait(self.announced[campaign])
+        self.listeners.setdefault(campaign, set()).add(inbox)
+        hang_up = asyncio.create_task(_end_on_disconnect(receive, inbox))
+        try:
+            await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+            while event := await _next_event(inbox):
+                await send({"type": "http.response.body", "body": event, "more_body": True})
+            await send({"type": "http.response.body"})
+        finally:
+            hang_up.cancel()
+            self.listeners[campaign].remove(inbox)
+            if not self.listeners[campaign]:
+                del self.listeners[campaign]
+                self.announced.pop(campaign, None)
+
+
+async def _next_event(inbox: Inbox) -> bytes:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(KEEP_ALIVE_SECONDS):
+            revision = await inbox.get()
+        return b"" if revision is None else b"retry: 1000\ndata: %d\n\n" % revision
+    return b":\n\n"
+
+
+async def _end_on_disconnect(receive: Receive, inbox: Inbox) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    inbox.put_nowait(None)
+
+
+def _read_revisions(campaigns: list[str]) -> dict[str, int] | None:
+    try:
+        return revisions(campaigns)
+    except Error as error:
+        logger.warning("Live updates can't read the database: %s", error)
+        connection.close()  # the next read connects afresh
+        return None

@@ -1,0 +1,44 @@
+// Keeps a campaign's page current. The stream announces only a revision number; the page
+// then fetches itself, with its viewer's own rights.
+(() => {
+  const marker = () => document.getElementById("live");
+  if (!marker()) return;
+  const shown = () => Number(marker().dataset.revision);
+  let stream, timer, announced = 0, polling = false, fetching = false;
+
+  async function refresh() {
+    if (fetching) return;
+    fetching = true;
+    const before = shown();
+    await htmx.ajax("GET", location.pathname + location.search, { source: marker() }).catch(() => {});
+    fetching = false;
+    if (shown() < announced) setTimeout(refresh, shown() === before ? 2000 : 0);
+  }
+
+  function connect() {
+    stream?.close();
+    clearTimeout(timer);
+    if (document.hidden) return; // browsers allow only six connections to a host
+    stream = new EventSource(marker().dataset.stream + (polling ? "?poll" : ""));
+    // A stream that opens in silence is stuck in a buffering proxy.
+    timer = setTimeout(() => ((polling = true), connect()), 4000);
+    stream.onmessage = ({ data }) => {
+      clearTimeout(timer);
+      announced = Number(data);
+      if (announced !== shown()) refresh();
+    };
+    stream.onerror = () => {
+      clearTimeout(timer);
+      if (stream.readyState === EventSource.CLOSED) timer = setTimeout(connect, 3000);
+    };
+  }
+
+  // The answer to one of our own forms can arrive after a newer refresh.
+  document.addEventListener("htmx:afterSettle", () => marker() && shown() < announced && refresh());
+  // The viewer's link has been revoked.
+  document.addEventListener("htmx:responseError", ({ detail }) => {
+    if (detail.elt.id === "live" && detail.xhr.status === 404) location.reload();
+  });
+  document.addEventListener("visibilitychange", connect);
+  connect();
+})();

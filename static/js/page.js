@@ -1,0 +1,93 @@
+// Small comforts on every page. Everything works without them.
+(() => {
+  const toasts = document.getElementById("toasts");
+
+  function toast(text, kind) {
+    const line = Object.assign(document.createElement("p"), { textContent: text });
+    line.className = `notice ${kind}`;
+    toasts.replaceChildren(line);
+  }
+
+  document.cookie = `tz=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
+  // A swap never takes away an open menu or half-typed text.
+  const typedIn = new Set();
+  document.addEventListener("input", ({ target }) => typedIn.add(target));
+  Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element, change) => {
+    if (name === "open") return change !== "remove";
+    const field = element.closest("select") ?? element;
+    return !(typedIn.has(field) && ["value", "checked", "selected"].includes(name));
+  };
+
+  // What was sent is the server's to redraw. What is typed after that stays the user's.
+  const sent = new WeakMap();
+  document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+    const form = detail.elt.closest("form");
+    const fields = [...typedIn].filter((field) => form && field.form === form);
+    sent.set(detail.xhr, fields.map((field) => [field, field.value]));
+  });
+
+  let aroundFocus = [];
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (!detail.shouldSwap) return;
+    const form = detail.requestConfig.elt.closest("form");
+    const submitted = detail.requestConfig.triggeringEvent?.type === "submit";
+    for (const [field, value] of sent.get(detail.xhr) ?? []) {
+      const stillTyping = !submitted && field === document.activeElement && field.matches("[type=text], [type=search]");
+      if (field.value === value && !stillTyping) typedIn.delete(field);
+    }
+    form?.closest(".menu")?.removeAttribute("open");
+    aroundFocus = [];
+    for (let node = document.activeElement; node; node = node.parentElement) aroundFocus.push(node);
+  });
+
+  // If the focused control has gone, focus stays as near to it as it can.
+  document.addEventListener("htmx:afterSettle", () => {
+    const nearest = aroundFocus.find((node) => node.isConnected);
+    if (document.activeElement === document.body && nearest?.closest("main")) {
+      if (nearest.tabIndex < 0) nearest.tabIndex = -1;
+      nearest.focus({ preventScroll: true });
+    }
+  });
+
+  // htmx says nothing when a request fails.
+  for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+    document.addEventListener(failure, ({ detail: { elt, xhr } }) => {
+      if (elt.id === "live") return;
+      let text = "The server didn't answer, so that may not have been saved. What you typed is still here.";
+      if (xhr.status === 404) text = "That is no longer there, or no longer yours to change. Reload the page.";
+      else if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) text = xhr.responseText;
+      toast(text, "error");
+    });
+  }
+
+  document.addEventListener("click", async ({ target }) => {
+    if (toasts.contains(target)) toasts.replaceChildren();
+    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+    const source = document.getElementById(target.dataset.copy);
+    if (source) {
+      source.select();
+      // The clipboard API needs https, which a table's own network doesn't have.
+      const copied = await navigator.clipboard?.writeText(source.value).then(() => true, () => false);
+      if (copied || document.execCommand("copy")) toast("Copied.", "success");
+    }
+  });
+
+  document.addEventListener("keydown", ({ key }) => {
+    const menu = document.querySelector(".menu[open]");
+    if (key !== "Escape") return;
+    toasts.replaceChildren();
+    menu?.removeAttribute("open");
+    menu?.querySelector("summary").focus();
+  });
+
+  document.addEventListener("change", ({ target }) => {
+    if (!target.matches("[data-show-password]")) return;
+    for (const field of target.form.querySelectorAll("[name*=password]")) {
+      field.type = target.checked ? "text" : "password";
+    }
+  });
+
+  // On a long form, take the reader to what needs mending.
+  document.querySelector(".errorlist")?.scrollIntoView({ block: "center" });
+})();
