@@ -1,0 +1,139 @@
+"""What people do in a browser, by the words that they see."""
+
+import secrets
+
+from playwright.sync_api import expect
+
+
+def press(page, name, *, exact=True):
+    buttons = page.get_by_role("button", name=name, exact=exact)
+    buttons.or_(page.get_by_role("link", name=name, exact=exact)).filter(visible=True).first.click()
+
+
+def unfold(scope, summary):
+    scope.locator("summary", has_text=summary).first.click()
+
+
+def sign_up(page, name="user"):
+    page.get_by_label("Username").fill(f"{name}{secrets.token_hex(3)}")
+    page.get_by_label("Password").fill("open the pod bay")
+    press(page, "Sign up")
+
+
+def start_campaign(page):
+    """Gives the roster's address."""
+    page.goto("/")
+    press(page, "Start a campaign")
+    sign_up(page, "referee")
+    page.get_by_label("Campaign name").fill("The Ninth Colossus")
+    press(page, "Create campaign")
+    expect(page.get_by_text("Nobody is on the roster yet.")).to_be_visible()
+    return page.url
+
+
+def open_sample(page):
+    page.goto("/")
+    press(page, "Try the sample campaign")
+    expect(page.locator("#headline")).to_be_visible()
+    return page.url
+
+
+def add_player(page, name, character):
+    page.get_by_label("Player's name").fill(name)
+    page.get_by_label("Their character").fill(character)
+    press(page, "Add player")
+    expect(page.get_by_text(f"Added {name}.")).to_be_visible()
+
+
+def invitation(page):
+    press(page, "Invite")
+    return page.get_by_label("Invitation link").input_value()
+
+
+def join(page, link, name):
+    page.goto(link)
+    page.get_by_label("Your name").fill(name)
+    press(page, "Join")
+
+
+def card(page, name):
+    return page.locator(".card", has=page.locator(".name", has_text=name))
+
+
+def type_dice(page, character, face, rest=""):
+    row = page.locator(".check", has=page.get_by_text(character, exact=True))
+    unfold(row, "Type real dice")
+    row.get_by_label("d20").fill(str(face))
+    row.get_by_label("Rest d4").fill(str(rest))
+    press(row, "Record")
+    return row
+
+
+def every_page(page):
+    """Visit each kind of page, in a telling state, and yield its name."""
+    public = {"home": "/", "rules": "/rules/", "bestiary": "/rules/monsters/", "builder": "/build/"}
+    public |= {"sign-in": "/accounts/login/", "no-characters": "/characters/", "missing": "/nope/"}
+    for name, path in public.items():
+        page.goto(path)
+        yield name
+    page.goto("/build/")
+    page.get_by_label("Mentalist").check()
+    expect(page.get_by_text("Switch to Human")).to_be_visible()
+    press(page, "Roll the rest")
+    expect(page.get_by_text("Still to choose")).to_be_hidden()
+    yield "builder-filled"
+    press(page, "Save character")
+    yield "own-sheet"
+    page.goto("/accounts/signup/")
+    press(page, "Sign up")
+    yield "sign-up"
+    sign_up(page)
+    yield "characters"
+    page.goto("/accounts/password/")
+    yield "password"
+    page.goto("/campaigns/new/")
+    yield "new-campaign"
+    page.get_by_label("Campaign name").fill("The Ninth Colossus")
+    press(page, "Create campaign")
+    yield "empty-roster"
+    yield from _campaign_pages(page, open_sample(page))
+
+
+def _campaign_pages(page, roster):
+    yield "roster"
+    press(page, "Deacon Ferro")
+    yield "sheet"
+    press(page, "Adjust")
+    yield "adjust"
+    for name in ("sessions", "settings", "players"):
+        page.goto(f"{roster}{name}/")
+        yield name
+    press(page, "Characters and link of Amara")
+    yield "seat"
+    links = {"personal-link": page.get_by_label("Personal link").input_value()}
+    page.goto(roster)
+    links["join"] = invitation(page)
+    press(page, "Make read-only link")
+    links["shared-roster"] = page.get_by_label("Read-only link").input_value()
+    yield "invite"
+    page.goto("/campaigns/")
+    yield "campaigns"
+    page.goto(f"{roster}sessions/new/")
+    press(page, "To be continued")
+    press(page, "Log session 7")
+    yield "session-form"
+    unfold(page.get_by_role("group", name="Bruno"), "Died or left?")
+    press(page, "Died: bring in another")
+    page.get_by_label("New character's name").filter(visible=True).fill("Spare")
+    yield "session-form-death"
+    press(page, "Bring in")
+    yield "roster-live"
+    press(page, "End session 7")
+    press(page, "Success")
+    expect(type_dice(page, "Vesna Ray", 20, 3)).to_contain_text("Saw too much")
+    expect(type_dice(page, "Spare", 19)).to_contain_text("which breaks")
+    yield "checks"
+    page.context.clear_cookies()
+    for name, link in links.items():
+        page.goto(link)
+        yield name

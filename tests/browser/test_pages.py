@@ -1,0 +1,23 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from .steps import every_page
+
+# Controls that are too small to tap. Links inside a sentence are exempt.
+SMALL_TARGETS = """() => [...document.querySelectorAll("button, .button, summary, select, input")]
+  .map((control) => control.closest("label") ?? control)
+  .filter((control) => control.checkVisibility() && control.getBoundingClientRect().height < 43.9)
+  .map((control) => control.outerHTML)"""
+
+
+@pytest.mark.parametrize(("theme", "phone"), [("dark", False), ("light", True)])
+def test_every_page_passes_axe_and_fits_the_screen(visitor, theme, phone):
+    page, axe, faults = visitor(phone=phone, color_scheme=theme), Axe(), []
+    for name in every_page(page):
+        page.wait_for_load_state()
+        for violation in axe.run(page).response["violations"]:
+            faults.append((name, violation["id"], [node["html"] for node in violation["nodes"]]))
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append((name, "too wide"))
+        faults += [(name, "too small", html) for html in page.evaluate(SMALL_TARGETS)]
+    assert faults == []

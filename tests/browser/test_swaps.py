@@ -1,0 +1,91 @@
+"""What htmx swaps and live updates must not disturb."""
+
+from playwright.sync_api import expect
+
+from . import steps
+from .steps import card, press
+
+
+def second_tab(page, url):
+    tab = page.context.new_page()
+    tab.goto(url)
+    return tab
+
+
+def test_a_refresh_keeps_focus_and_half_typed_dice(visitor):
+    page = visitor()
+    steps.open_sample(page)
+    press(page, "Log session 6")
+    press(page, "Success")
+    row = page.locator(".check", has_text="Vesna Ray")
+    steps.unfold(row, "Type real dice")
+    row.get_by_label("d20").press_sequentially("1")
+    steps.type_dice(second_tab(page, page.url), "Deacon Ferro", 2)
+    expect(page.locator(".check.holds")).to_contain_text("Deacon Ferro")
+    expect(row.get_by_label("d20")).to_be_focused()
+    expect(row.get_by_label("d20")).to_have_value("1")
+
+
+def test_a_roster_polls_when_its_stream_is_held_up(visitor):
+    page = visitor()
+    held = []
+    page.route(lambda url: "/live/" in url and "poll" not in url, lambda route: held.append(route))
+    tab = second_tab(page, steps.open_sample(page))
+    press(tab, "Log session 6")
+    press(tab, "Failure")
+    expect(card(page, "Echo-in-Amber")).to_contain_text("Ready")
+    assert held
+
+
+def test_quick_taps_on_hit_points_all_count(visitor):
+    page = visitor(phone=True)
+    steps.open_sample(page)
+    press(page, "Korrin Tusk")
+    page.get_by_label("Lose 1 hit point").click(click_count=5)
+    expect(page.locator("#hp")).to_have_text("11 / 16 hit points")
+    expect(page.get_by_label("Lose 1 hit point")).to_be_focused()
+
+
+def test_a_failed_request_is_shown_and_input_kept(visitor):
+    page = visitor()
+    page.goto("/build/")
+    page.context.set_offline(True)
+    page.get_by_label("Name", exact=True).fill("Ilsa")
+    expect(page.locator("#toasts")).to_contain_text("The server didn't answer")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Ilsa")
+
+
+def test_the_builder_follows_quick_choices_and_survives_a_reload(visitor):
+    page = visitor()
+    page.goto("/build/")
+    for choice in ("Mentalist", "Mind Mage", "Level 3", "Medicine"):
+        page.get_by_label(choice).check()
+    for power in ("Screen", "Allure", "Telekinesis", "Panic"):
+        page.get_by_label(power).check()
+    page.get_by_label("Name", exact=True).press_sequentially("Nine-of-Glass", delay=60)
+    expect(page.locator("#preview h2")).to_have_text("Nine-of-Glass")
+    page.get_by_label("Level 2").check()
+    expect(page.locator("#toasts")).to_contain_text("Dropped Panic")
+    expect(page.get_by_label("Level 2")).to_be_focused()
+    page.reload()
+    expect(page.locator("#step-powers-a :checked")).to_have_count(2)
+    page.get_by_label("Level 3").check()
+    expect(page.get_by_label("Panic")).to_be_checked()
+    press(page, "Roll a name")
+    expect(page.get_by_label("Name", exact=True)).not_to_have_value("Nine-of-Glass")
+
+
+def test_the_bestiary_searches_as_you_type(visitor):
+    page = visitor()
+    page.goto("/rules/monsters/")
+    page.get_by_label("Search").press_sequentially("holy w", delay=100)
+    expect(page.locator("tbody tr")).to_have_count(1)
+    expect(page.get_by_label("Search")).to_have_value("holy w")
+
+
+def test_the_theme_switch_outranks_the_system(visitor):
+    page = visitor(color_scheme="dark")
+    page.goto("/")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(11, 16, 32)")
+    press(page, "Light")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(244, 242, 236)")

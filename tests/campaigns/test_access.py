@@ -1,0 +1,170 @@
+"""Every URL, as every kind of visitor. A route with no rule here fails."""
+
+from types import SimpleNamespace
+
+import pytest
+from django.apps import apps
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from campaigns.actions import campaigns, characters
+
+from ..factories import WARRIOR, PersonFactory
+from ..helpers import client_for, fresh
+
+# "guest" has a guest's session; "player" holds the seat in question, and "teammate" another.
+REFEREE = {"referee"}
+OWNER = {"player"}
+SEAT = REFEREE | OWNER
+MEMBERS = SEAT | {"teammate"}
+ACCOUNTS = MEMBERS | {"stranger"}
+ANYONE = ACCOUNTS | {"visitor", "guest"}
+
+# Route: who may use it, and the things in its address.
+RULES = {
+    **dict.fromkeys(["home", "landing", "build", "roll_character", "characters"], (ANYONE, "")),
+    **dict.fromkeys(["campaigns", "campaign_sample", "rules", "bestiary"], (ANYONE, "")),
+    **dict.fromkeys(["theme", "health", "account_signup", "account_login"], (ANYONE, "")),
+    **dict.fromkeys(["account_logout", "account_inactive"], (ANYONE, "")),
+    "account_change_password": (ACCOUNTS, ""),
+    "campaign_new": (ACCOUNTS, ""),
+    "join": (ANYONE, "invite_token"),
+    "personal_link": (ANYONE, "seat_token"),
+    "shared_roster": (ANYONE, "roster_token"),
+    "live": (ANYONE, "campaign"),  # tells only the revision number
+    "sheet": (MEMBERS, "character"),
+    "character_copy": (MEMBERS, "character"),
+    "character_edit": (SEAT, "character"),
+    "character_hp": (SEAT, "character"),
+    "character_delete": (SEAT, "character"),
+    "character_restore": (SEAT, "character"),
+    "character_level": (SEAT, "character level"),
+    "character_fate": (SEAT, "character"),
+    "character_adjust": (REFEREE, "character"),
+    "character_bring": (OWNER, "free_character seat"),
+    "roster": (MEMBERS, "campaign"),
+    "sessions": (MEMBERS, "campaign"),
+    "settings": (REFEREE, "campaign"),
+    "invite": (REFEREE, "campaign"),
+    "campaign_link": (REFEREE, "campaign link"),
+    "players": (REFEREE, "campaign"),
+    "player": (SEAT, "seat"),
+    "player_build": (SEAT, "seat"),
+    "player_roll": (SEAT, "seat"),
+    "player_reissue": (SEAT, "seat"),
+    "player_remove": (REFEREE, "seat"),
+    "session_new": (REFEREE, "campaign"),
+    "session": (MEMBERS, "session"),
+    "session_edit": (REFEREE, "session"),
+    "session_reopen": (REFEREE, "session"),
+    "session_cancel": (REFEREE, "session"),
+    "session_checks": (MEMBERS, "session"),  # each rolls only their own
+    "check_roll": (SEAT, "check"),
+    "check_enter": (SEAT, "check"),
+    "check_waive": (REFEREE, "check"),
+    "check_rejudge": (REFEREE, "check"),
+}
+
+
+def routes(patterns):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns)
+        else:
+            yield pattern.name
+
+
+@pytest.fixture
+def world(table):
+    character, player = table.add("Mara", "Rook"), table.holder("Mara")
+    session = table.play(character)
+    campaigns.set_link(table.referee, table.campaign, "roster", on=True)
+    campaign, guest = fresh(table.campaign), Client()
+    guest.post(reverse("roll_character"))
+    things = {
+        "campaign": campaign.uid,
+        "invite_token": campaign.invite_token,
+        "roster_token": campaign.roster_token,
+        "seat": character.player.uid,
+        "seat_token": character.player.token,
+        "character": character.uid,
+        "free_character": characters.create_character(player, WARRIOR).uid,
+        "session": session.uid,
+        "check": session.checks.get().uid,
+        "level": 2,
+        "link": "invite",
+    }
+    clients = {
+        "visitor": Client(),
+        "guest": guest,
+        "stranger": client_for(PersonFactory()),
+        "teammate": client_for(table.holder("Theo")),
+        "player": client_for(player),
+        "referee": table.client,
+    }
+    return SimpleNamespace(things=things, clients=clients)
+
+
+def everything():
+    models = apps.get_app_config("campaigns").get_models(include_auto_created=True)
+    return [list(model.objects.order_by("pk").values()) for model in models]
+
+
+def test_no_rule_outlives_its_route():
+    assert set(RULES) <= set(routes(get_resolver().url_patterns))
+
+
+@pytest.mark.parametrize("route", list(routes(get_resolver().url_patterns)))
+def test_each_route_keeps_its_rule(world, route):
+    assert route in RULES, "state who may use this route"
+    allowed, arguments = RULES[route]
+    url = reverse(route, args=[world.things[name] for name in arguments.split()])
+    stored = everything()
+    for role, client in world.clients.items():
+        answers = []
+        for send in (client.get, client.post):
+            with transaction.atomic():
+                response = send(url)
+                if role not in allowed or send == client.get:
+                    assert everything() == stored, f"{role} changed something"
+                transaction.set_rollback(True)
+            if response.status_code != 405:
+                answers.append(response)
+        assert answers
+        for response in answers:
+            sent_to_sign_in = response.get("Location", "").startswith("/accounts/")
+            refused = response.status_code == 404 or (allowed == ACCOUNTS and sent_to_sign_in)
+            assert refused == (role not in allowed), f"{role} got {response.status_code}"
+            assert refused or response.status_code in (200, 302)
+
+
+def test_a_character_outside_a_campaign_is_private(world):
+    url = reverse("sheet", args=[world.things["free_character"]])
+    found = {role for role, client in world.clients.items() if client.get(url).status_code == 200}
+    assert found == OWNER
+
+
+def test_links_show_only_to_those_who_may_use_them(world):
+    secrets = [world.things[name] for name in ("invite_token", "roster_token", "seat_token")]
+    for route, (allowed, arguments) in RULES.items():
+        if "token" not in arguments and "teammate" in allowed:
+            url = reverse(route, args=[world.things[name] for name in arguments.split()])
+            page = world.clients["teammate"].get(url).content.decode(errors="ignore")
+            assert not [secret for secret in secrets if secret in page]
+
+
+def test_a_write_without_its_csrf_token_is_refused(table):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(table.referee.user)
+    stored = everything()
+    assert client.post(reverse("roll_character")).status_code == 403
+    assert everything() == stored
+
+
+def test_an_expired_login_redirects_the_whole_page(world):
+    url = reverse("sheet", args=[world.things["character"]])
+    headers = {"HX-Request": "true", "HX-Current-URL": f"http://testserver{url}"}
+    response = Client().post(f"{url}hp/", headers=headers)
+    assert response["HX-Redirect"].startswith("/accounts/login/?next=%2Fcharacters")
+    assert "HX-Request" in response["Vary"]

@@ -1,0 +1,20 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from ..factories import CharacterFactory
+
+
+@pytest.mark.parametrize("route", ["roster", "sessions", "session_new", "players"])
+def test_a_page_makes_as_many_queries_for_60_characters_as_for_6(table, route):
+    client, counts = table.client, []
+    for players in (range(3), range(3, 30)):
+        seats = [table.seat(f"Player {number}") for number in players]
+        firsts, seconds = ([CharacterFactory(player=seat) for seat in seats] for _ in range(2))
+        table.roll(table.play(*firsts), firsts[0], 20, 4)
+        table.play(*seconds, outcome="continues")
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(reverse(route, args=[table.campaign.uid])).status_code == 200
+        counts.append(len(queries))
+    assert counts[0] == counts[1]

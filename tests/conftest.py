@@ -1,0 +1,19 @@
+import pytest
+from hypothesis import settings
+
+from .helpers import Table
+from .server import Server
+
+settings.register_profile("repeatable", deadline=None, derandomize=True, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture
+def table(db):
+    return Table()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site")) as running:
+        yield running

@@ -1,0 +1,137 @@
+"""Ways to play a campaign in a test."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from html import unescape
+from html.parser import HTMLParser
+from pathlib import Path
+
+from django.db import connection
+from django.test import Client
+from django.utils.html import strip_tags
+
+from campaigns.actions import campaigns, characters, checks, players, sessions
+from campaigns.actions.attendance import Part
+
+from .factories import WARRIOR, PersonFactory
+
+CASES = Path(__file__).parent / "cases"
+AWKWARD_NAME = "Ka D'Rel & Zoë’s <b>🚀"
+
+
+def scripted(*faces):
+    """Dice that show these faces, and fail if asked for more."""
+    left = list(faces)
+
+    def dice(sides):
+        face = left.pop(0)
+        assert 1 <= face <= sides
+        return face
+
+    return dice
+
+
+def client_for(person):
+    client = Client()
+    client.force_login(person.user)
+    return client
+
+
+def text_of(response):
+    return " ".join(unescape(strip_tags(response.content.decode())).split())
+
+
+def fresh(row):
+    return type(row).objects.get(pk=row.pk)
+
+
+def at_once(*jobs):
+    """Run each job on its own thread and connection. Gives each result or exception."""
+    start = threading.Barrier(len(jobs))
+
+    def run(job):
+        start.wait()
+        try:
+            return job()
+        except Exception as error:
+            return error
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        return list(pool.map(run, jobs))
+
+
+class _Fields(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.forms, self.name, self.in_textarea = [], None, False
+
+    def handle_starttag(self, tag, attributes):
+        attributes = dict(attributes)
+        if tag == "form":
+            self.forms.append((attributes.get("action", ""), {}))
+        elif tag == "input" and "name" in attributes:
+            tick = attributes.get("type") in ("checkbox", "radio")
+            if not tick or "checked" in attributes:
+                value = attributes.get("value", "on" if tick else "")
+                self.forms[-1][1].setdefault(attributes["name"], []).append(value)
+        elif tag in ("select", "textarea"):
+            self.name, self.in_textarea = attributes["name"], tag == "textarea"
+        elif tag == "option" and ("selected" in attributes or self.name not in self.forms[-1][1]):
+            self.forms[-1][1][self.name] = [attributes["value"]]
+
+    def handle_data(self, data):
+        if self.in_textarea:
+            self.forms[-1][1][self.name] = [data.removeprefix("\n")]
+            self.in_textarea = False
+
+
+def form_data(response, field):
+    """What a browser would send from the form on this page that has `field`."""
+    parser = _Fields()
+    parser.feed(response.content.decode())
+    return next(values for _, values in parser.forms if field in values)
+
+
+class Table:
+    """A campaign, run through the app's own actions."""
+
+    def __init__(self, **options):
+        self.referee = PersonFactory()
+        self.campaign = campaigns.create_campaign(self.referee, "The Ninth Colossus", **options)
+
+    @property
+    def client(self):
+        return client_for(self.referee)
+
+    def seat(self, name):
+        found = self.campaign.players.filter(name=name).first()
+        return found or players.add_player(self.referee, self.campaign, name)
+
+    def holder(self, name):
+        """A new account that has used this seat's personal link."""
+        person = PersonFactory()
+        players.take_seat(person, self.seat(name).token)
+        return person
+
+    def add(self, player, name, build=WARRIOR):
+        build = replace(build, name=name)
+        return characters.create_character(self.referee, build, player=self.seat(player))
+
+    def entry(self, *cast, outcome="success", **details):
+        parts = [c if isinstance(c, Part) else Part(c.player, c) for c in cast]
+        return sessions.SessionEntry(parts, outcome, **details)
+
+    def play(self, *cast, session=None, **details):
+        entry = self.entry(*cast, **details)
+        return sessions.save_session(self.referee, self.campaign, entry, session=session)
+
+    def roll(self, session, character, face, rest=None):
+        check = session.checks.get(character=character)
+        return checks.enter_check(self.referee, check, face, rest)
+
+    def house_rules(self, **changes):
+        campaigns.change_settings(self.referee, self.campaign, changes)
+        self.campaign.refresh_from_db()
