@@ -11,7 +11,7 @@ urlpatterns = [
     path("characters/", characters.index, name="characters"),
     path("characters/<slug:uid>/", characters.sheet, name="sheet"),
     path("characters/<slug:uid>/edit/", builder.edit, name="character_edit"),
-    path("characters/<slug:uid>/hp/", characters.hit_points, name="character_hp"),
+    path("characters/<slug:uid>/hp/", characters.change_hit_points, name="character_hp"),
     path("characters/<slug:uid>/copy/", characters.copy, name="character_copy"),
     path(
         "characters/<slug:uid>/delete/",

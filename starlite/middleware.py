@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns.views.http import is_htmx, previous_page
+from campaigns.views.http import is_htmx, is_refresh, previous_page
 from campaigns.views.identity import person_of
 from rules.engine.refusal import Refusal
 
@@ -56,8 +56,8 @@ class PageMiddleware:
 
     def _keep_other_pages_whole(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         """A redirect to the same page is swapped in. Any other page loads in full."""
-        here = urlsplit(request.headers.get("HX-Current-URL", "")).path
-        if response.status_code == 404 and person_of(request) is None:
+        here = urlsplit(previous_page(request)).path
+        if response.status_code == 404 and not is_refresh(request) and person_of(request) is None:
             sign_in = f"{reverse('account_login')}?{urlencode({'next': here})}"
             return HttpResponseClientRedirect(sign_in)
         if response.status_code == 302 and urlsplit(response["Location"]).path != here:

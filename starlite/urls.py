@@ -2,12 +2,13 @@ from allauth.account import views as account
 from django.urls import include, path
 
 from . import pages
+from .accounts.views import signup
 
 urlpatterns = [
     path("", include("campaigns.urls")),
     path("rules/", include("rules.urls")),
     # Only the account pages that work without a mail server.
-    path("accounts/signup/", account.signup, name="account_signup"),
+    path("accounts/signup/", signup, name="account_signup"),
     path("accounts/login/", account.login, name="account_login"),
     path("accounts/logout/", account.logout, name="account_logout"),
     path("accounts/password/", account.password_change, name="account_change_password"),

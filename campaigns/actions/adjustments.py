@@ -6,7 +6,7 @@ from rules.engine.refusal import Refusal
 from ..models import Campaign, Character, Person, Session
 from ..models.log import Fate
 from ..queries.characters import standing_facts
-from ..queries.sessions import last_closed
+from ..queries.sessions import last_closed, live_session
 from ..queries.versions import Facts, Version, merge
 from .levels import set_level
 from .roster import refold
@@ -47,23 +47,34 @@ def set_fate(person: Person, character: Character, fate: str) -> None:
         character = rights.character
         if fate not in ("", *Fate.values):
             raise Refusal("A character can die or retire.")
-        if fate == character.fate:
+        tonight = character.attendance.filter(session__state=Session.State.LIVE)
+        current = character.fate or tonight.values_list("fate", flat=True).first() or ""
+        if fate == current:
             return
+        before: Facts = {"fate": current}
         if not fate:
-            character.attendance.exclude(fate="").update(fate="")
-            character.adjustments.exclude(fate="").delete()
-            refold(_campaign_of(character))
-        elif character.fate:
-            raise Refusal(f"{character.name} is already {character.fate}. Undo that first.")
-        elif not character.attendance.filter(session__state=Session.State.LIVE).update(fate=fate):
+            before |= _remove_fate(character, by_referee=rights.is_referee)
+        elif current:
+            raise Refusal(f"{character.name} is already {current}. Undo that first.")
+        elif not tonight.update(fate=fate):
             _add_to_log(character, {"fate": fate})
-        writer.record(
-            "log.fate",
-            f"Marked {character.name} as {fate}" if fate else f"Brought {character.name} back",
-            character=character,
-            before={"fate": character.fate},
-            after={"fate": fate},
-        )
+        summary = f"Marked {character.name} as {fate}" if fate else f"Brought {character.name} back"
+        writer.record("log.fate", summary, character=character, before=before, after={"fate": fate})
+
+
+def _remove_fate(character: Character, *, by_referee: bool) -> Facts:
+    """Gives where in the log it was."""
+    during, between = character.attendance.exclude(fate=""), character.adjustments.exclude(fate="")
+    if not by_referee and during.filter(session__state=Session.State.CLOSED).exists():
+        raise Refusal("That is part of a logged session, so only the referee can undo it.")
+    places = {
+        "during": list(during.values_list("session__uid", flat=True)),
+        "after": list(between.values_list("after__uid", flat=True)),
+    }
+    during.update(fate="")
+    between.delete()
+    refold(_campaign_of(character))
+    return places
 
 
 def _campaign_of(character: Character) -> Campaign:
@@ -74,5 +85,8 @@ def _campaign_of(character: Character) -> Campaign:
 
 def _add_to_log(character: Character, values: Facts) -> None:
     campaign = _campaign_of(character)
-    campaign.adjustments.create(after=last_closed(campaign), character=character, **values)
+    live = live_session(campaign)
+    # A reopened session is in the past, and may have adjustments after it already.
+    after = live if live and live.was_closed else last_closed(campaign)
+    campaign.adjustments.create(after=after, character=character, **values)
     refold(campaign)

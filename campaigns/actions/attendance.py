@@ -49,7 +49,7 @@ def store_attendance(session: Session, facts: Facts, parts: list[Part]) -> None:
             if character is None or character.player_id != player.pk:
                 message = f"{player.name} can play only their own characters, once each."
                 raise Refusal(message, seat_key(player))
-            row = rows.get(character.pk) or _field(
+            row = rows.get(character.pk) or _new_row(
                 session, player, character, character in overrides
             )
             row.fate = fate
@@ -68,7 +68,7 @@ def _newcomer(person: Person, player: Player, name: str) -> Character:
     return add_name_only(person, player, name)
 
 
-def _field(session: Session, player: Player, character: Character, override: bool) -> Attendance:
+def _new_row(session: Session, player: Player, character: Character, override: bool) -> Attendance:
     if character.fate or character.deleted:
         message = f"{character.name} is {character.fate or 'deleted'}, and can't play."
         raise Refusal(message, seat_key(player))

@@ -1,13 +1,29 @@
 """The builder's drafts. They are private, so they leave no record."""
 
-from rules.engine.revision import Revision
+from dataclasses import replace
+
+from rules.engine import generator
+from rules.engine.amend import Revised, revise
+from rules.engine.build import Build
+from rules.engine.dice import Dice
 
 from ..models import Person
 from ..queries.versions import Version
+from .dice import fair_dice
 from .writing import as_person, spent
 
 
-def keep_draft(person: Person, subject: str, work: Revision, seen: Version, key: str = "") -> None:
+def step(work: Revised, sent: Build, roll: str, dice: Dice = fair_dice) -> Revised:
+    if roll == "all":
+        return Revised(generator.roll_rest(Build(level=sent.level), dice), (), ())
+    work = revise(work.build, sent, work.set_aside)
+    if roll == "rest":
+        return replace(work, build=generator.roll_rest(work.build, dice))
+    rolled = revise(work.build, generator.roll_one(work.build, roll, dice), work.set_aside)
+    return replace(rolled, notices=work.notices + rolled.notices)
+
+
+def keep_draft(person: Person, subject: str, work: Revised, seen: Version, key: str = "") -> None:
     with as_person(person):
         if not spent(person, key):  # a keystroke can arrive after the save that followed it
             values = {"build": work.build.as_dict(), "set_aside": work.set_aside, "seen": seen}

@@ -7,6 +7,7 @@ from ..models import Campaign, Person, Player
 from ..models.base import MAX_NAME, new_token
 from ..queries.campaigns import settings_facts
 from ..queries.versions import Facts, Version, merge
+from .people import give_seat
 from .writing import Writer, as_person, changed, in_campaign, spent, tidy_name, update
 
 LINKS = {"invite": "invitation", "roster": "read-only link"}
@@ -31,7 +32,7 @@ def create_campaign(
         )
         own_name = person.name if person.user else "Referee"
         seat = campaign.players.create(name=tidy_name(own_name[:MAX_NAME]), role=Player.Role.OWNER)
-        seat.holders.add(person)
+        give_seat(person, seat)
         writer = Writer(person, Viewer(campaign, (seat,)))
         writer.record("campaign.create", f"Started {campaign.name}", key=key)
         return campaign

@@ -1,17 +1,15 @@
 """Making, changing and deleting characters."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from django.utils import timezone
 
 from rules.engine import build as builds
 from rules.engine import generator
+from rules.engine.amend import revise, without_unused_words
 from rules.engine.build import Build
 from rules.engine.dice import Dice
 from rules.engine.refusal import Refusal
-from rules.engine.revision import revise, without_unused_words
 from rules.engine.words import listed
 
 from .. import access
@@ -19,13 +17,13 @@ from ..models import Character, Person, Player
 from ..models.base import MAX_CHARACTERS, MAX_NAME
 from ..queries.characters import characters_in, open_levels
 from ..queries.versions import Version, merge
+from .dice import fair_dice
 from .levels import follow_level
 from .writing import (
     Writer,
     as_person,
     changed,
-    fair_dice,
-    in_campaign,
+    for_seat,
     on_character,
     spent,
     tidy_name,
@@ -94,13 +92,21 @@ def edit_character(
 
 
 def bring_to_campaign(person: Person, character: Character, player: Player) -> None:
-    with _for_seat(person, player) as writer, on_character(person, character) as (_, rights):
+    with (
+        for_seat(person, player) as (writer, _, player),
+        on_character(person, character) as (_, rights),
+    ):
         character = rights.character
         if character.campaign:
             raise Refusal(f"{character.name} is already in {character.campaign.name}. Use a copy.")
         _check_room(player)
         update(character, {"owner": None, "player": player})
-        writer.record("character.join", f"Brought in {character.name}", character=character)
+        writer.record(
+            "character.join",
+            f"Brought in {character.name}",
+            character=character,
+            after={"player": player.uid},
+        )
 
 
 def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
@@ -118,47 +124,26 @@ def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
             )
 
 
-def change_hit_points(person: Person, character: Character, change: int) -> tuple[Character, int]:
-    """By a delta, so that taps on two phones both count. Gives the change that fitted."""
-    with on_character(person, character) as (writer, rights):
-        character = rights.character
-        if not character.character_class:
-            raise Refusal(f"Build {character.name} first: a name has no hit points.")
-        was, most = character.hp, character.max_hp
-        now = min(max(was + change, 0), most)
-        if now != was:
-            when = timezone.now() if now < was else character.wounded
-            update(character, {"wounds": most - now, "wounded": when})
-            writer.record(
-                "character.hp",
-                f"Took {character.name} from {was} to {now} hit points",
-                character=character,
-                before={"hp": was},
-                after={"hp": now},
-            )
-        return character, now - was
-
-
-@contextmanager
-def _for_seat(person: Person, player: Player) -> Iterator[Writer]:
-    with in_campaign(person, player.campaign) as (writer, viewer):
-        access.require(viewer.acts_for(player.pk))
-        yield writer
-
-
 def _create(person: Person, build: Build, player: Player | None, key: str) -> Character:
-    with _for_seat(person, player) if player else as_person(person) as writer:
-        if (done := spent(person, key)) and done.character:
-            return done.character
-        if player:
-            _check_room(player)
-        facts = build.as_dict()
-        character = Character.objects.create(
-            owner=None if player else person, player=player, **facts
-        )
-        summary = f"Made {character.name}"
-        writer.record("character.create", summary, character=character, after=facts, key=key)
-        return character
+    if player is None:
+        with as_person(person) as writer:
+            return _store_new(writer, build, None, key)
+    with for_seat(person, player) as (writer, _, player):
+        return _store_new(writer, build, player, key)
+
+
+def _store_new(writer: Writer, build: Build, player: Player | None, key: str) -> Character:
+    if (done := spent(writer.person, key)) and done.character:
+        return done.character
+    if player:
+        _check_room(player)
+    facts = build.as_dict()
+    character = Character.objects.create(
+        owner=None if player else writer.person, player=player, **facts
+    )
+    summary = f"Made {character.name}"
+    writer.record("character.create", summary, character=character, after=facts, key=key)
+    return character
 
 
 def _check_room(player: Player) -> None:

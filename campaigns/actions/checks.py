@@ -13,8 +13,9 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..models import Check, Person, Session
 from ..queries.versions import Facts
+from .dice import fair_dice
 from .roster import refold
-from .writing import Writer, fair_dice, in_campaign
+from .writing import Writer, in_campaign
 
 
 class RestRollNeeded(Refusal):
@@ -56,7 +57,7 @@ def enter_check(
             check.typed = check.typed or check.face != face
             check.face = check_face(face, SANITY_DIE, "face")
             if rest is not None:
-                check.rest_die = check.rest_die or _rest_die(check)
+                check.rest_die = check.rest_sides
                 check.rest_typed = check.rest_typed or check.rest != rest
                 check.rest = check_face(rest, check.rest_die, "rest")
             had_rest = check.rest
@@ -86,7 +87,7 @@ def rejudge_check(person: Person, check: Check, *, dice: Dice = fair_dice) -> Ch
     with _on_check(person, check, referee=True) as (writer, check):
         if check.disputed:
             with _recorded(writer, check, "Re-judged"):
-                _judge(check, dice)
+                _judge(check, dice, afresh=True)
         return check
 
 
@@ -116,21 +117,18 @@ def _facts(check: Check) -> Facts:
     return model_to_dict(check, exclude=["id", "session", "character", "due_level", "due_streak"])
 
 
-def _rest_die(check: Check) -> int:
-    return check.character.rest_die or check.session.rules.rest_die
-
-
-def _judge(check: Check, dice: Dice) -> None:
+def _judge(check: Check, dice: Dice, *, afresh: bool = False) -> None:
     """A rest roll or a quirk that is already there is kept, never rolled again."""
     if check.due is None:
         raise Refusal(f"The log no longer calls for this check of {check.character.name}'s.")
     rules = check.session.rules
+    if afresh or check.state != Check.State.ROLLED:  # correcting a die is not a re-judging
+        check.level, check.streak = check.due
+        check.threshold = rules.sanity_threshold
     check.state = Check.State.ROLLED
-    check.level, check.streak = check.due
-    check.threshold = rules.sanity_threshold
     check.broke = sanity.breaks(check.face, check.level, check.streak, check.threshold)
     if check.broke and not check.rest:
-        check.rest_die = _rest_die(check)
+        check.rest_die = check.rest_sides
         check.rest = dice(check.rest_die)
     if check.broke and rules.quirks and not check.quirk:
         table = check.session.campaign.quirks

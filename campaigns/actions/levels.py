@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from rules.engine import book
+from rules.engine.amend import revise
 from rules.engine.build import GEAR
 from rules.engine.refusal import Refusal
-from rules.engine.revision import revise
 
 from ..models import Character, Person, Session
 from .writing import Writer, changed, on_character, update

@@ -1,8 +1,9 @@
 from typing import Any
 
-from django.db import transaction
+from django.utils import timezone
 
-from ..models import Person
+from ..models import Person, Player
+from .writing import as_person
 
 
 def new_guest() -> Person:
@@ -13,13 +14,28 @@ def person_for(user: Any) -> Person:
     return Person.objects.get_or_create(user=user)[0]
 
 
-@transaction.atomic
+def note_visit(guest: Person) -> bool:
+    """Whether this is their first visit today."""
+    today = timezone.localdate()
+    return guest.last_seen < today and bool(
+        Person.objects.filter(pk=guest.pk).update(last_seen=today)
+    )
+
+
+def give_seat(person: Person, player: Player) -> None:
+    player.holders.add(person)
+    if person.user_id:
+        Player.objects.filter(pk=player.pk, account=None).update(account=person)
+
+
 def adopt(guest: Person, user: Any) -> None:
     """All that a guest has becomes the account's."""
-    person = person_for(user)
-    guest.characters.update(owner=person)
-    guest.changes.update(person=person)
-    person.seats.add(*guest.seats.all())
-    person.drafts.filter(subject__in=guest.drafts.values("subject")).delete()
-    guest.drafts.update(person=person)
-    guest.delete()
+    with as_person(guest):
+        person = person_for(user)
+        guest.characters.update(owner=person)
+        guest.changes.update(person=person, key="")
+        for player in guest.seats.all():
+            give_seat(person, player)
+        person.drafts.filter(subject__in=guest.drafts.values("subject")).delete()
+        guest.drafts.update(person=person)
+        guest.delete()

@@ -8,9 +8,11 @@ from .. import access
 from ..access import Viewer
 from ..models import Adjustment, Campaign, Person, Player
 from ..models.base import MAX_PLAYERS, new_token
+from ..queries.campaigns import is_removable
 from .characters import add_name_only
+from .people import give_seat
 from .roster import refold
-from .writing import Writer, in_campaign, lock_campaign, tidy_name
+from .writing import Writer, for_seat, in_campaign, lock_campaign, tidy_name, update
 
 
 def add_player(person: Person, campaign: Campaign, name: str, character: str = "") -> Player:
@@ -25,11 +27,12 @@ def add_player(person: Person, campaign: Campaign, name: str, character: str = "
 @transaction.atomic
 def join(person: Person, token: str, name: str) -> Player:
     campaign = lock_campaign(access.invitation(token))
+    access.require(campaign.invite_token == token)  # it may have been revoked while we waited
     if held := access.seats_held(person, campaign):
         return held[0]
     advice = "If that is you, ask the referee for your personal link. If not, add an initial."
     player = _new_seat(campaign, name, advice)
-    player.holders.add(person)
+    give_seat(person, player)
     writer = Writer(person, Viewer(campaign, (player,)))
     writer.record("player.join", "Joined", after={"player": player.uid})
     return player
@@ -40,45 +43,44 @@ def take_seat(person: Person, token: str) -> Player:
     """Use a personal link."""
     campaign = lock_campaign(access.personal_link(token).campaign)
     player = access.personal_link(token)  # it may have been reissued while we waited
-    player.holders.add(person)
+    give_seat(person, player)
     Writer(person, Viewer(campaign, (player,))).record("player.link", "Used their personal link")
     return player
 
 
 def rename_player(person: Person, player: Player, name: str) -> None:
-    with in_campaign(person, player.campaign) as (writer, viewer):
-        access.require(viewer.acts_for(player.pk))
-        name = _free_name(viewer.campaign, name, "Add an initial to tell them apart.", player)
-        Player.objects.filter(pk=player.pk).update(name=name)
-        writer.record(
-            "player.rename",
-            f"Renamed {player.name} to {name}",
-            before={"player": player.uid, "name": player.name},
-            after={"player": player.uid, "name": name},
-        )
+    with for_seat(person, player) as (writer, _, player):
+        name = _free_name(player.campaign, name, "Add an initial to tell them apart.", player)
+        before = {"player": player.uid, "name": player.name}
+        summary = f"Renamed {player.name} to {name}"
+        update(player, {"name": name})
+        writer.record("player.rename", summary, before=before, after=before | {"name": name})
 
 
-def reissue_link(person: Person, player: Player, *, detach_accounts: bool = False) -> None:
-    """The old link stops working, and so does every device that used it as a guest."""
-    with in_campaign(person, player.campaign) as (writer, viewer):
-        access.require(viewer.acts_for(player.pk))
-        others = player.holders.exclude(pk=person.pk)
-        # Whoever has only a link must not be able to lock the seat's account out.
-        detach = detach_accounts and viewer.is_referee and person.user_id
-        player.holders.remove(*(others if detach else others.filter(user=None)))
-        Player.objects.filter(pk=player.pk).update(token=new_token())
+def reissue_link(person: Person, player: Player, *, detach_account: bool = False) -> None:
+    """The old link stops working, and everyone else who used it loses the seat.
+
+    The seat's own account keeps it, unless a referee detaches it from a player's seat.
+    """
+    with for_seat(person, player) as (writer, viewer, player):
+        if detach_account and viewer.is_referee and not player.is_referee:
+            update(player, {"account": None})
+        keep = [person.pk, player.account_id or person.pk]
+        player.holders.remove(*player.holders.exclude(pk__in=keep))
+        update(player, {"token": new_token()})
         writer.record("player.reissue", f"Made a new personal link for {player.name}")
 
 
 def remove_player(person: Person, player: Player) -> None:
     """Remove a seat that has never played. Its characters go to its holder, or the referee."""
-    with in_campaign(person, player.campaign, referee=True) as (writer, viewer):
-        if player.is_referee or player.attendance.exists():
+    with for_seat(person, player) as (writer, viewer, player):
+        access.require(viewer.is_referee)
+        if not is_removable(player):
             raise Refusal(f"{player.name} is part of this campaign's history, so the seat stays.")
-        holders = sorted(player.holders.all(), key=lambda holder: holder.user_id is None)
         Adjustment.objects.filter(character__player=player).delete()
         refold(viewer.campaign)
-        player.characters.update(player=None, owner=holders[0] if holders else person)
+        heir = player.account or player.holders.first() or person
+        player.characters.update(player=None, owner=heir)
         writer.record("player.remove", f"Removed {player.name}", before={"name": player.name})
         player.delete()
 

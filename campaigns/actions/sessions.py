@@ -9,11 +9,11 @@ from rules.engine.refusal import Refusal
 
 from ..models import Adventure, Campaign, Character, Person, Session
 from ..models.base import MAX_SESSIONS
-from ..models.log import Fate
 from ..queries import sessions
 from ..queries.characters import characters_in
 from ..queries.versions import Facts, Version, merge
 from .attendance import Part, party_facts, store_attendance
+from .hit_points import heal_party
 from .levels import take_level
 from .roster import refold
 from .writing import Writer, changed, in_campaign, spent, update
@@ -60,6 +60,7 @@ def save_session(
         _store(session, facts, entry)
         for character, level in entry.level_ups:
             take_level(person, character, level)
+            # Ticked on this form, it counts for this session even if that is a reopened one.
             session.attendance.filter(character=character).update(level=level)
         if entry.outcome:
             stored["outcome"], facts["outcome"] = session.outcome, entry.outcome
@@ -141,15 +142,15 @@ def _store(session: Session, facts: Facts, entry: SessionEntry) -> None:
     campaign, earlier_adventure = session.campaign, session.adventure
     values = {name: facts[name] for name in ("title", "notes", "same_evening")}
     values["date"] = facts["date"] and datetime.date.fromisoformat(facts["date"])
-    values["adventure"] = _adventure(session, facts["adventure"], facts["title"])
     update(session, values)
+    update(session, {"adventure": _adventure(session, facts["adventure"])})
     if not earlier_adventure.sessions.exists():
         earlier_adventure.delete()
     store_attendance(session, facts, entry.parts)
     session.left_out.set(characters_in(campaign).filter(uid__in=facts["left_out"]))
 
 
-def _adventure(session: Session, uid: str, title: str) -> Adventure:
+def _adventure(session: Session, uid: str) -> Adventure:
     adventures = session.campaign.adventures
     if uid:
         adventure = adventures.filter(uid=uid).first()
@@ -157,7 +158,7 @@ def _adventure(session: Session, uid: str, title: str) -> Adventure:
             raise Refusal("That adventure is over. Choose another, or a new one.", "adventure")
         return adventure
     adventure = session.adventure if sessions.begins_its_adventure(session) else adventures.create()
-    adventure.name = title or f"the adventure of session {session.number}"
+    adventure.name = session.name_for_adventure
     adventure.save()
     return adventure
 
@@ -165,37 +166,17 @@ def _adventure(session: Session, uid: str, title: str) -> Adventure:
 def _close(writer: Writer, session: Session, outcome: str) -> None:
     if outcome not in Session.Outcome.values:
         raise Refusal("A session ends in success or failure, or its adventure continues.")
-    correction = bool(session.outcome)
-    previous = sessions.last_closed(session.campaign)
-    out_of_order = previous and previous.date and session.date and session.date < previous.date
-    rules = session.house_rules if correction else asdict(session.campaign.rules)
+    ends_tonight = not session.was_closed and not _is_late(session)
+    rules = session.house_rules if session.was_closed else asdict(session.campaign.rules)
     update(session, {"state": Session.State.CLOSED, "outcome": outcome, "house_rules": rules})
     refold(session.campaign)
-    if outcome != Session.Outcome.CONTINUES and not correction and not out_of_order:
-        _heal_party(writer, session)
+    if ends_tonight and outcome != Session.Outcome.CONTINUES:
+        heal_party(writer, session)
 
 
-def _heal_party(writer: Writer, session: Session) -> None:
-    hurt = (
-        Character.objects.filter(
-            attendance__session__adventure=session.adventure,
-            attendance__session__state=Session.State.CLOSED,
-            wounds__gt=0,
-        )
-        .exclude(fate=Fate.DEAD)
-        .exclude(pk__in=session.left_out.all())
-    )
-    if session.date and session.date + A_DAY < timezone.localdate(session.created):
-        # Entered late: wounds taken since that evening belong to some other adventure.
-        hurt = hurt.filter(wounded__date__lte=session.date + A_DAY)
-    for character in hurt.distinct():
-        before = {"hp": character.hp}
-        update(character, {"wounds": 0})
-        writer.record(
-            "character.hp",
-            f"{character.name} healed as the adventure ended",
-            character=character,
-            session=session,
-            before=before,
-            after={"hp": character.hp},
-        )
+def _is_late(session: Session) -> bool:
+    if session.date is None:
+        return False
+    previous = sessions.last_closed(session.campaign)
+    out_of_order = bool(previous and previous.date and session.date < previous.date)
+    return out_of_order or session.date + A_DAY < timezone.localdate(session.created)

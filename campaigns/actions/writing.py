@@ -1,12 +1,11 @@
 """What every action does: lock, authorize, and record."""
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Model
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -14,13 +13,9 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..access import CharacterAccess, Viewer
-from ..models import Campaign, Change, Character, Person, Session
+from ..models import Campaign, Change, Character, Person, Player, Session
 from ..models.base import MAX_NAME
 from ..queries.versions import Facts
-
-
-def fair_dice(sides: int) -> int:
-    return secrets.randbelow(sides) + 1
 
 
 @dataclass(frozen=True)
@@ -62,7 +57,7 @@ class Writer:
 
 def spent(person: Person, key: str) -> Change | None:
     """What this one-use key has already done. Ask while holding the action's lock."""
-    return Change.objects.filter(key=key, person=person).first() if key else None
+    return person.changes.exclude(key="").filter(key=key).first() if key else None
 
 
 def lock_campaign(campaign: Campaign) -> Campaign:
@@ -86,6 +81,15 @@ def in_campaign(
 
 
 @contextmanager
+def for_seat(person: Person, player: Player) -> Iterator[tuple[Writer, Viewer, Player]]:
+    """Gives the seat as it stands once the lock is held."""
+    with transaction.atomic():
+        lock_campaign(player.campaign)
+        viewer, player = access.seat(person, player.uid)
+        yield Writer(person, viewer), viewer, player
+
+
+@contextmanager
 def on_character(
     person: Person, character: Character, *, referee: bool = False, deleted: bool = False
 ) -> Iterator[tuple[Writer, CharacterAccess]]:
@@ -95,6 +99,8 @@ def on_character(
             lock_campaign(character.campaign)
         get_object_or_404(Character.objects.select_for_update().only("id"), pk=character.pk)
         rights = access.character(person, character.uid, edit=True, referee=referee)
+        if rights.character.campaign and not character.campaign:  # it has only just joined
+            lock_campaign(rights.character.campaign)
         if rights.character.deleted and not deleted:
             raise Refusal(f"{rights.character.name} has been deleted. Restore them first.")
         yield Writer(person, rights.viewer), rights
@@ -115,7 +121,7 @@ def changed(before: Facts, after: Facts) -> tuple[Facts, Facts]:
     return {name: before.get(name) for name in names}, {name: after[name] for name in names}
 
 
-def update(row: Campaign | Character | Session, values: Facts) -> None:
+def update(row: Model, values: Facts) -> None:
     """Write these fields and no others, so that nobody else's change is lost."""
     for name, value in values.items():
         setattr(row, name, value)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Annotated, Any, Literal
@@ -35,9 +36,14 @@ def _not_a_truth_value(value: Any) -> Any:
     return value
 
 
-Text = Annotated[
-    str, StringConstraints(max_length=MAX_NAME), AfterValidator(lambda text: " ".join(text.split()))
-]
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in line):
+        raise ValueError("holds a control character")
+    return line
+
+
+Text = Annotated[str, StringConstraints(max_length=MAX_NAME), AfterValidator(_one_line)]
 Number = Annotated[int, BeforeValidator(_not_a_truth_value)]
 
 

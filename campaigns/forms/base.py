@@ -1,4 +1,5 @@
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -40,12 +41,16 @@ class NameField(NotesField):
 
 class VersionField(forms.JSONField):
     widget = forms.HiddenInput
+    SHAPE = re.compile(r'\{("[\w-]+": "[0-9a-f]*"(, )?)*\}')
 
     def clean(self, value: Any) -> Version | None:
-        version = self.to_python(value)
-        if version is not None and not isinstance(version, dict):
+        if value and not self.SHAPE.fullmatch(value):
             raise forms.ValidationError("This form is damaged. Reload the page.")
+        version: Version | None = self.to_python(value) if value else None
         return version
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        return super().bound_data(data, initial) if self.SHAPE.fullmatch(data or "") else initial
 
 
 class Form(forms.Form):

@@ -58,7 +58,9 @@ class SettingsForm(CampaignFields):
         facts = settings_facts(campaign)
         initial = facts | {"quirk_table": "\n".join(campaign.quirks), "seen": version_of(facts)}
         super().__init__(data, initial=initial)
-        self.fields["kind"].help_text = "In a regular group, new players start out ticked."
+        self.fields[
+            "kind"
+        ].help_text = "A regular group expects new and rested players at its next session."
         self.fields |= {slug: _setting_field(s) for slug, s in book.SETTINGS.items()}
 
     def house_rules(self) -> list[forms.BoundField]:

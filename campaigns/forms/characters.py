@@ -19,7 +19,15 @@ class HitPointsForm(Form):
 
 
 def _count(label: str, help_text: str) -> forms.IntegerField:
-    return forms.IntegerField(label=label, help_text=help_text, min_value=0, max_value=MAX_COUNT)
+    return forms.IntegerField(
+        label=label,
+        help_text=help_text,
+        min_value=0,
+        max_value=MAX_COUNT,
+        error_messages=dict.fromkeys(
+            ("required", "min_value", "max_value"), f"Use 0 to {MAX_COUNT}."
+        ),
+    )
 
 
 class AdjustForm(Form):
@@ -27,7 +35,9 @@ class AdjustForm(Form):
     streak = _count("Streak", "Adventures in a row with this character.")
     adventures = _count("Successful adventures", "These earn levels.")
     level = forms.TypedChoiceField(
-        choices=[(n, n) for n in book.LEVELS], coerce=int, help_text="Grant one, or take one back."
+        choices=[(n, n) for n in book.LEVELS],
+        coerce=int,
+        help_text="Grant one, or take one back. An earned level is offered again.",
     )
     rest_die = forms.IntegerField(
         label="Sides of its own rest die",

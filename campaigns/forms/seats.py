@@ -48,7 +48,9 @@ class SeatRow:
             self.key: forms.ChoiceField(required=False, choices=choices),
             f"{self.key}-name": NameField(label="New character's name", required=False),
             f"{self.key}-override": forms.BooleanField(
-                label="Override: field them although they are resting", required=False
+                label="Override: field them although they are resting",
+                required=False,
+                initial=current in self.stable and bool(self.stable[current].rest),
             ),
             f"{self.key}-fate": forms.ChoiceField(
                 label="How it went for them", required=False, choices=FATES, initial=fate

@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils import timezone
 
-from ..actions.sessions import SessionEntry
+from ..actions.sessions import A_DAY, SessionEntry
 from ..models import Character, Session
 from ..queries.lineup import likely_lineup
 from ..queries.roster import Roster
@@ -42,6 +42,7 @@ class SessionForm(Form):
     )
     notes = NotesField(help_text="The players can read these.")
     adventure = forms.CharField(required=False)
+    agreed = forms.CharField(widget=forms.HiddenInput, required=False)  # an adventure, once queried
     outcome = forms.ChoiceField(required=False, choices=Session.Outcome.choices)
     number = forms.IntegerField(widget=forms.HiddenInput, required=False)
     # The seat whose player needs another character, and whether that is for a death.
@@ -54,7 +55,11 @@ class SessionForm(Form):
         self, data: QueryDict | None, roster: Roster, session: Session | None, bring_in: str = ""
     ) -> None:
         facts = session_facts(session) if session else likely_lineup(roster)
-        usual = {"number": roster.calendar.next_number, "date": timezone.localdate()}
+        usual = {
+            "number": roster.calendar.next_number,
+            "date": timezone.localdate(),
+            "agreed": facts["adventure"] if session else "",
+        }
         super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
         self.characters = {character.uid: character for character in roster.characters}
         self.threads = [
@@ -88,13 +93,32 @@ class SessionForm(Form):
 
     def clean_date(self) -> datetime.date | None:
         date: datetime.date | None = self.cleaned_data["date"]
-        if date and not 1900 <= date.year <= 2999:
+        if date and date.year < 1900:
             raise forms.ValidationError(f"Check the year: {date.year} seems to be a slip.")
+        if date and date > timezone.localdate() + A_DAY:
+            raise forms.ValidationError("That date is still to come. Give the day it was played.")
         return date
 
     def clean(self) -> None:
         for seat in self.seats:
             seat.check(adding=seat.key == self.needs_another)
+        if not self.errors:
+            self._query_new_party()
+
+    def _query_new_party(self) -> None:
+        """A wholly new party is legal, but more often the adventure was left as prefilled."""
+        clean = self.cleaned_data
+        players = {part.player.pk for seat in self.seats for part in seat.parts(died=False)}
+        for thread in self.threads:
+            strangers = players and players.isdisjoint(c.player_id for c in thread.party)
+            if strangers and thread.uid == clean["adventure"] != clean["agreed"]:
+                self.retype("agreed", thread.uid)
+                self.add_error(
+                    "adventure",
+                    f"None of these players has been on {thread.name} so far. Choose another "
+                    "adventure, or send the form again if they do join that party.",
+                )
+                return
 
     @property
     def needs_another(self) -> str:

@@ -50,7 +50,9 @@ class Player(Addressed):
     name = models.CharField(max_length=MAX_NAME)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     token = models.CharField(max_length=32, unique=True, default=new_token)  # the personal link
-    holders = models.ManyToManyField(Person, related_name="seats")
+    holders = models.ManyToManyField(Person, related_name="seats")  # who can act for it
+    # The one holder whose seat it is: the first to attach an account.
+    account = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="own_seats")
 
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.uid])

@@ -13,11 +13,18 @@ class Change(models.Model):
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="changes")
     author = models.CharField(max_length=MAX_NAME)  # their name at the time
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="changes")
-    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="changes")
-    session = models.ForeignKey(Session, models.CASCADE, null=True, related_name="changes")
+    character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="changes")
+    session = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="changes")
     kind = models.CharField(max_length=30)
     summary = models.TextField()
     before = models.JSONField(default=dict)
     after = models.JSONField(default=dict)
-    key = models.CharField(max_length=32, db_index=True)  # the one-use key it spent, if any
+    key = models.CharField(max_length=32)  # the one-use key it spent, if any
     created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="key_is_used_once", fields=["person", "key"], condition=~models.Q(key="")
+            )
+        ]

@@ -40,7 +40,6 @@ class Character(Addressed):
 
     # Its state.
     wounds = models.PositiveSmallIntegerField(default=0)
-    wounded = models.DateTimeField(null=True)
     rest_die = models.PositiveSmallIntegerField(null=True)  # in place of the campaign's
 
     # Its standing, folded from the log. Only `actions.roster.refold` writes these.

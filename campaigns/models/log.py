@@ -66,6 +66,15 @@ class Session(Addressed):
         return HouseRules.of(self.house_rules)
 
     @property
+    def name_for_adventure(self) -> str:
+        """Of an adventure that begins with this session."""
+        return self.title or f"the adventure of session {self.number}"
+
+    @property
+    def was_closed(self) -> bool:
+        return bool(self.outcome)
+
+    @property
     def is_live(self) -> bool:
         return self.state == self.State.LIVE
 
@@ -126,6 +135,11 @@ class Check(Addressed):
         return fold.Due(self.due_level, self.due_streak)
 
     @property
+    def rest_sides(self) -> int:
+        """The die that its rest was rolled with, or would be."""
+        return self.rest_die or self.character.rest_die or self.session.rules.rest_die
+
+    @property
     def disputed(self) -> bool:
         """Whether the same face would get the other verdict from today's log."""
         if self.state != self.State.ROLLED or not self.due:
@@ -133,7 +147,7 @@ class Check(Addressed):
         return sanity.breaks(self.face, *self.due, self.threshold) != self.broke
 
 
-class Adjustment(models.Model):
+class Adjustment(Addressed):
     """Values set between sessions. Null leaves a value alone."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="adjustments")

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from .base import new_token
 
@@ -9,7 +10,7 @@ class Person(models.Model):
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     token = models.CharField(max_length=32, unique=True, default=new_token)
-    created = models.DateTimeField(auto_now_add=True)
+    last_seen = models.DateField(default=timezone.localdate)  # kept up for guests
 
     @property
     def name(self) -> str:

@@ -38,13 +38,16 @@ class Card:
     waiting_level: int | None
     quirks: list[str]
     unfinished: list[str]
-    tonight: str  # its part in the running session: "playing", a fate, or empty
+    playing: bool  # in the running session, whose fates `status` already shows
+    overridden: bool
+
+    @property
+    def is_gone(self) -> bool:
+        return self.status in (fold.DEAD, fold.RETIRED)
 
     @property
     def can_play(self) -> bool:
-        if self.tonight:
-            return self.tonight == "playing"
-        return self.status in (fold.READY, fold.OWED)
+        return not self.is_gone and (self.playing or not self.rest)
 
 
 @dataclass(frozen=True)
@@ -83,11 +86,11 @@ def present_roster(roster: Roster, viewer: Viewer) -> RosterView:
             present_card(character, player.name, calendar, rules, roster.adventures)
             for character in roster.stables[player.pk]
         ]
-        cards.sort(key=lambda card: (not card.tonight, STATUS_ORDER.index(card.status)))
-        active = [card for card in cards if card.status not in (fold.DEAD, fold.RETIRED)]
+        cards.sort(key=lambda card: (not card.playing, STATUS_ORDER.index(card.status)))
+        active = [card for card in cards if card.playing or not card.is_gone]
         if active or not player.is_referee:  # a referee needs no character
             own, can_act = viewer.holds(player.pk), viewer.acts_for(player.pk)
-            gone = [card for card in cards if card.status in (fold.DEAD, fold.RETIRED)]
+            gone = [card for card in cards if card.is_gone and not card.playing]
             stables.append(Stable(player.uid, player.name, own, can_act, active, gone))
     cards = [card for stable in stables for card in stable.active]
     own_cards = [card for stable in stables if stable.can_act for card in stable.active]
@@ -97,11 +100,11 @@ def present_roster(roster: Roster, viewer: Viewer) -> RosterView:
         live_uid=calendar.live.uid if calendar.live else "",
         played=calendar.next_number - 1,
         stables=stables,
-        sitting_out=[card.name for card in cards if card.rest and not card.tonight],
+        sitting_out=[card.name for card in cards if card.rest and not card.playing],
         owing=[card.name for card in cards if card.owes_check],
         stranded=[stable.name for stable in stables if stable.needs_character],
         levels_waiting=[
-            card for card in own_cards if card.waiting_level and card.tonight == "playing"
+            card for card in own_cards if card.waiting_level and card.playing and not card.is_gone
         ],
         own_checks=sum(check.session_id == own_owed[0].session_id for check in own_owed),
         checks_session_uid=own_owed[0].session.uid if own_owed else "",
@@ -127,7 +130,7 @@ def present_card(
         emblem=emblem(character.name, character.character_class),
         summary=f"{class_and_level(character.character_class, character.level)} · {kind}",
         level=character.level,
-        status=standing.status,
+        status=(tonight and tonight.fate) or standing.status,
         streak=standing.streak,
         rest=standing.rest,
         adventures=standing.adventures,
@@ -139,7 +142,8 @@ def present_card(
         waiting_level=character.waiting_level(rules),
         quirks=list(standing.quirks),
         unfinished=[adventures[pk].name for pk in standing.unfinished if not standing.fate],
-        tonight=(tonight.fate or "playing") if tonight else "",
+        playing=bool(tonight),
+        overridden=bool(tonight and tonight.overridden),
     )
 
 

@@ -58,11 +58,10 @@ class SessionView:
 
 def present_session(session: Session, viewer: Viewer) -> SessionView:
     """`session` comes from `queries.sessions.story`."""
-    running = "Reopened" if session.outcome else "Under way"
+    running = "Reopened" if session.was_closed else "Under way"
     unclosed = running if session.is_live else "Cancelled"
     ended = session.is_closed and session.outcome != Session.Outcome.CONTINUES
     adventure = session.adventure.name
-    named_after_it = adventure in (session.title, f"the adventure of session {session.number}")
     return SessionView(
         uid=session.uid,
         number=session.number,
@@ -70,14 +69,16 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
         date=session.date,
         state=session.outcome if session.is_closed else session.state,
         state_name=session.get_outcome_display() if session.is_closed else unclosed,
-        adventure="" if named_after_it else adventure,
+        adventure="" if adventure == session.name_for_adventure else adventure,
         same_evening=session.same_evening,
         notes=session.notes,
         played=[(row.character.name, _part(row)) for row in session.attendance.all()],
         left_out=[character.name for character in session.left_out.all() if ended],
         checks=[
             present_check(check, viewer)
-            for check in session.checks.all()
+            for check in sorted(
+                session.checks.all(), key=lambda c: not viewer.holds(c.character.player_id)
+            )
             if not (check.character.deleted and check.state == Check.State.OWED)
         ],
         adjustments=[tell_adjustment(change) for change in session.adjustments.all()],
@@ -124,7 +125,7 @@ def present_check(check: Check, viewer: Viewer) -> CheckView:
         working=_sum(check) if rolled else _prospect(check),
         result=tell_result(check),
         quirk=check.quirk if check.broke else "",
-        rest_die=check.rest_die or character.rest_die or check.session.rules.rest_die,
+        rest_die=check.rest_sides,
         note=_note(check),
         disputed=check.disputed,
     )

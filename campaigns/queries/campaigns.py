@@ -23,8 +23,9 @@ def players(campaign: Campaign) -> list[Player]:
     return sorted(campaign.players.all(), key=lambda player: player.name.casefold())
 
 
-def holders(player: Player) -> QuerySet[Person]:
-    return player.holders.select_related("user")
+def is_removable(player: Player) -> bool:
+    in_log = player.attendance.exists() or player.characters.filter(checks__isnull=False).exists()
+    return not (player.is_referee or in_log)
 
 
 def players_with_holders(campaign: Campaign) -> QuerySet[Player]:

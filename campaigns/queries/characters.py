@@ -3,7 +3,7 @@ from django.db.models import Q, QuerySet
 from rules.engine import book
 
 from ..access import CharacterAccess
-from ..models import Campaign, Character, Draft, Person
+from ..models import Campaign, Character, Person
 from .versions import Facts
 
 
@@ -23,10 +23,6 @@ def free_characters(person: Person | None) -> QuerySet[Character]:
 def characters_in(campaign: Campaign) -> QuerySet[Character]:
     """Deleted ones too."""
     return Character.objects.filter(player__campaign=campaign).order_by("id")
-
-
-def draft(person: Person | None, subject: str) -> Draft | None:
-    return person.drafts.filter(subject=subject).first() if person else None
 
 
 def open_levels(access: CharacterAccess) -> list[int]:

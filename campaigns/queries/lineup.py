@@ -1,8 +1,10 @@
 """A guess at the next session, from the last one."""
 
-from ..models import Campaign, Character
+from django.db.models import Exists, OuterRef, Q, Subquery
+
+from ..models import Attendance, Campaign, Character, Check, Session
 from .roster import Roster
-from .sessions import players_who_have_played, seat_key
+from .sessions import seat_key
 from .versions import Facts
 
 
@@ -10,13 +12,14 @@ def likely_lineup(roster: Roster) -> Facts:
     """Who comes, whom they play and on which adventure, in the shape of `session_facts`."""
     campaign, last = roster.calendar.campaign, roster.calendar.last
     last_time = dict(last.attendance.values_list("player_id", "character_id")) if last else {}
-    veterans = players_who_have_played(campaign)
-    expect_newcomers = not last or campaign.kind == Campaign.Kind.REGULAR
+    expected = set(last_time)
+    if not last or campaign.kind == Campaign.Kind.REGULAR:
+        expected |= _new_or_back_from_rest(campaign)
     facts: Facts = {}
     party: list[Character] = []
     for player in roster.players:
         fit = [c for c in roster.stables[player.pk] if not c.rest and not c.fate]
-        if fit and (player.pk in last_time or (expect_newcomers and player.pk not in veterans)):
+        if fit and player.pk in expected:
             party.append(max(fit, key=lambda c: (c.pk == last_time.get(player.pk), c.adventures)))
             facts[seat_key(player)] = [[party[-1].uid, ""]]
     under_way = [adventure for character in party for adventure in character.unfinished]
@@ -25,3 +28,14 @@ def likely_lineup(roster: Roster) -> Facts:
     if under_way:
         facts["adventure"] = roster.adventures[max(under_way, key=under_way.count)].uid
     return facts
+
+
+def _new_or_back_from_rest(campaign: Campaign) -> set[int]:
+    """Players who have never played, or whose last session ended in a broken check."""
+    played = Attendance.objects.filter(player=OuterRef("pk"), session__state=Session.State.CLOSED)
+    latest = Subquery(played.order_by("-session__number").values("session")[:1])
+    broke = Check.objects.filter(
+        session=OuterRef("latest"), character__player=OuterRef("pk"), broke=True
+    )
+    players = campaign.players.annotate(latest=latest).filter(Q(latest=None) | Exists(broke))
+    return set(players.values_list("id", flat=True))

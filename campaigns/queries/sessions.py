@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from ..models import Adjustment, Adventure, Attendance, Campaign, Character, Check, Player, Session
 from .versions import Facts
@@ -91,8 +91,3 @@ def story(campaign: Campaign) -> QuerySet[Session]:
 
 def opening_adjustments(campaign: Campaign) -> QuerySet[Adjustment]:
     return campaign.adjustments.filter(after=None).select_related("character")
-
-
-def players_who_have_played(campaign: Campaign) -> set[int]:
-    rows = Attendance.objects.filter(player=OuterRef("pk"), session__state=Session.State.CLOSED)
-    return set(campaign.players.filter(Exists(rows)).values_list("id", flat=True))

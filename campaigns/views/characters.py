@@ -7,7 +7,7 @@ from rules.engine.build import missing
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..actions import adjustments, characters, levels
+from ..actions import adjustments, characters, hit_points, levels
 from ..forms.characters import AdjustForm, HitPointsForm
 from ..presenters.emblem import emblem
 from ..presenters.roster import present_card
@@ -54,21 +54,25 @@ def _sheet(request: HttpRequest, uid: str, hp_form: HitPointsForm) -> HttpRespon
         context["card"] = present_card(
             character, player.name, calendar, character.rules, adventures
         )
+        if character.checks_owed:
+            context["owed"] = (
+                sessions.owed_checks(player.campaign).filter(character=character).first()
+            )
     else:
         context["seats"] = seats_of(person)
     return render(request, "characters/sheet.html", context)
 
 
 @require_POST
-def hit_points(request: HttpRequest, uid: str) -> HttpResponse:
+def change_hit_points(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     character = access.character(person, uid, edit=True).character
     form = HitPointsForm(request.POST)
     if not form.is_valid():
         return _sheet(request, uid, form)
     asked = form.cleaned_data["amount"] * form.cleaned_data["direction"]
-    character, made = characters.change_hit_points(person, character, asked)
-    if made != asked:
+    character, excess = hit_points.change_hit_points(person, character, asked)
+    if excess:
         limit = f"above the maximum of {character.max_hp}" if asked > 0 else "below 0"
         messages.info(request, f"Hit points can't go {limit}.")
     return redirect(character)

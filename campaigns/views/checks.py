@@ -11,7 +11,7 @@ from .. import access
 from ..actions import checks
 from ..forms.checks import DiceForm
 from ..models import Check, Session
-from ..presenters.sessions import present_check, tell_result
+from ..presenters.sessions import tell_result
 from .identity import known_person
 from .sessions import session_page
 
@@ -34,7 +34,7 @@ def roll(request: HttpRequest, uid: str) -> HttpResponse:
 def enter(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, check = access.check(person, uid)
-    form = DiceForm(request.POST, uid, present_check(check, viewer).rest_die)
+    form = DiceForm(request.POST, uid, check.rest_sides)
     if form.is_valid():
         with form.showing_refusals():
             try:

@@ -28,7 +28,10 @@ def is_refresh(request: HttpRequest) -> bool:
 
 def previous_page(request: HttpRequest) -> str:
     """Always a path on this site."""
-    parts = urlsplit(request.headers.get("HX-Current-URL") or request.headers.get("Referer", ""))
+    try:
+        parts = urlsplit(request.headers.get("HX-Current-URL") or request.headers["Referer"])
+    except (KeyError, ValueError):
+        return reverse("home")
     path = urlunsplit(("", "", parts.path, parts.query, ""))
     return path if url_has_allowed_host_and_scheme(path, None) else reverse("home")
 

@@ -19,7 +19,10 @@ def person_of(request: HttpRequest) -> Person | None:
             found.user = request.user
         return found
     token = request.session.get(GUEST)
-    return Person.objects.filter(token=token, user=None).first() if token else None
+    guest = Person.objects.filter(token=token, user=None).first() if token else None
+    if guest and people.note_visit(guest):
+        request.session.modified = True  # so that the cookie lasts from this visit on
+    return guest
 
 
 def known_person(request: HttpRequest) -> Person:

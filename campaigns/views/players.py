@@ -51,10 +51,9 @@ def seat(request: HttpRequest, uid: str) -> HttpResponse:
         "rename": rename,
         "name_only": name_only,
         "link": public_link(request, "personal_link", player.token),
-        "accounts": [holder.name for holder in campaigns.holders(player) if holder.user_id],
         "characters": player.characters.order_by("id"),
         "free_characters": free_characters(person),
-        "removable": viewer.is_referee and not (player.is_referee or player.attendance.exists()),
+        "removable": viewer.is_referee and campaigns.is_removable(player),
     }
     return render(request, "players/seat.html", context)
 
@@ -63,7 +62,7 @@ def seat(request: HttpRequest, uid: str) -> HttpResponse:
 def reissue(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     _, player = access.seat(person, uid)
-    players.reissue_link(person, player, detach_accounts="detach" in request.POST)
+    players.reissue_link(person, player, detach_account="detach" in request.POST)
     messages.success(request, "Here is the new link. The old one no longer works.")
     return redirect(player)
 

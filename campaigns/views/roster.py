@@ -5,14 +5,17 @@ from django.views.decorators.http import require_safe
 from .. import access
 from ..access import Viewer
 from ..forms.players import AddPlayerForm
+from ..models import Person
 from ..presenters.roster import present_roster
 from ..queries import roster as queries
+from ..queries.characters import free_characters
 from .identity import person_of
 
 
 @require_safe
 def roster(request: HttpRequest, uid: str) -> HttpResponse:
-    return _roster(request, access.campaign(person_of(request), uid))
+    person = person_of(request)
+    return _roster(request, access.campaign(person, uid), person)
 
 
 @require_safe
@@ -20,10 +23,11 @@ def shared_roster(request: HttpRequest, token: str) -> HttpResponse:
     return _roster(request, access.shared_roster(token))
 
 
-def _roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def _roster(request: HttpRequest, viewer: Viewer, person: Person | None = None) -> HttpResponse:
     context = {
         "viewer": viewer,
         "roster": present_roster(queries.roster(viewer.campaign), viewer),
         "form": AddPlayerForm(),
+        "spare": free_characters(person)[:2],  # read only if the viewer has nobody to play
     }
     return render(request, "roster/roster.html", context)

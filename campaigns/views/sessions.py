@@ -14,7 +14,7 @@ from ..models import Person, Session
 from ..presenters.roster import present_roster
 from ..presenters.sessions import present_session, tell_adjustment
 from ..queries import sessions as queries
-from ..queries.roster import roster
+from ..queries.roster import calendar, roster
 from .http import form_page, posted
 from .identity import known_person, person_of
 
@@ -61,8 +61,17 @@ def session_page(
 def create(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer = access.campaign(person, uid, referee=True)
-    if request.method != "POST" and (live := queries.live_session(viewer.campaign)):
-        return redirect("session_edit", live.uid)
+    if request.method != "POST":
+        now = calendar(viewer.campaign)
+        if now.live:
+            return redirect("session_edit", now.live.uid)
+        # With the number in its address, Back can't refill this form as the next session.
+        number = request.GET.get("number")
+        if now.last and number == str(now.last.number):
+            messages.info(request, f"Session {number} is already logged. Reopen it to change it.")
+            return redirect(now.last)
+        if number != str(now.next_number):
+            return redirect(f"{request.path}?number={now.next_number}")
     return _form(request, person, viewer, None)
 
 
@@ -79,9 +88,9 @@ def _form(
     request: HttpRequest, person: Person, viewer: Viewer, session: Session | None
 ) -> HttpResponse:
     campaign = viewer.campaign
-    standing = roster(campaign)
+    everyone = roster(campaign)
     bring_in = request.GET.get("another", "") if session else ""
-    form = SessionForm(posted(request), standing, session, bring_in)
+    form = SessionForm(posted(request), everyone, session, bring_in)
     if form.is_valid():
         with form.showing_refusals():
             seen, key = form.cleaned_data["seen"], form.cleaned_data["key"]
@@ -96,8 +105,14 @@ def _form(
                 return redirect(saved)
             messages.success(request, f"Session {saved.number} is {done}.")
             return redirect(campaign)
-        form.retype("number", str(standing.calendar.next_number))
-    context = {"viewer": viewer, "form": form, "session": session, "calendar": standing.calendar}
+        form.retype("number", str(everyone.calendar.next_number))
+    context = {
+        "viewer": viewer,
+        "form": form,
+        "session": session,
+        "calendar": everyone.calendar,
+        "owed": everyone.owed,
+    }
     return render(request, "sessions/form.html", context)
 
 

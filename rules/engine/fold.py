@@ -76,12 +76,12 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Roster:
+class Folded:
     standings: dict[int, Standing]
     due: dict[tuple[int, int], Due]  # by session and character, whether owed or settled
 
 
-def fold(players: Mapping[int, int], log: Iterable[Session | Adjustment]) -> Roster:
+def fold(players: Mapping[int, int], log: Iterable[Session | Adjustment]) -> Folded:
     """`players` says whose each character is, until a session says otherwise."""
     table = _Table(players)
     for entry in log:
@@ -143,6 +143,7 @@ class _Table:
         state = self.states[character]
         for session in state.owed:
             del self.due[session, character]
+        fate = DEAD if state.fate == DEAD else fate
         self.states[character] = replace(state, fate=fate, streak=0, rest=0, owed=())
 
     def _run_counters_down(self, session: Session) -> None:
@@ -184,7 +185,7 @@ class _Table:
             if verdict.quirk and verdict.quirk not in state.quirks:
                 state.quirks += (verdict.quirk,)
 
-    def roster(self) -> Roster:
+    def roster(self) -> Folded:
         unfinished: defaultdict[int, tuple[int, ...]] = defaultdict(tuple)
         for adventure, party in self.parties.items():
             for character in party:
@@ -202,4 +203,4 @@ class _Table:
             )
             for character, state in self.states.items()
         }
-        return Roster(standings, self.due)
+        return Folded(standings, self.due)

@@ -67,7 +67,7 @@ def numbers(build: Build) -> Numbers:
         specialty = checks[special.area].plus(Term(special.name, book.ACTION.specialization_bonus))
     gifted = class_.talent or class_.powers or build.powers or build.abilities
     return Numbers(
-        max_hp=Total((Term(f"Level {build.level} {class_.name}", class_.hit_points[row]),)).plus(
+        max_hp=Total((Term(class_.name, class_.hit_points[row]),)).plus(
             _characteristic(build, "toughness", ruling=True, times=build.level)
         ),
         bab=bab,

@@ -10,35 +10,54 @@
 
   document.cookie = `tz=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 
-  // A swap never takes away an open menu or half-typed text.
+  // A swap never takes away an open menu, half-typed text or another form's error message.
   const typedIn = new Set();
+  let sender = null;
   document.addEventListener("input", ({ target }) => typedIn.add(target));
   Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element, change) => {
     if (name === "open") return change !== "remove";
+    if (!["value", "checked", "selected"].includes(name)) return true;
     const field = element.closest("select") ?? element;
-    return !(typedIn.has(field) && ["value", "checked", "selected"].includes(name));
+    return ![...typedIn].some((typed) => typed.form === field.form && typed.name === field.name);
   };
+  Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
+    !(old.matches?.("form:has(.errorlist)") && old !== sender && old.action === fresh.action);
 
   // What was sent is the server's to redraw. What is typed after that stays the user's.
   const sent = new WeakMap();
+  const stateOf = (field) => `${field.checked} ${field.value}`;
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
     const form = detail.elt.closest("form");
     const fields = [...typedIn].filter((field) => form && field.form === form);
-    sent.set(detail.xhr, fields.map((field) => [field, field.value]));
+    sent.set(detail.xhr, fields.map((field) => [field, stateOf(field)]));
   });
 
   let aroundFocus = [];
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (!detail.shouldSwap) return;
-    const form = detail.requestConfig.elt.closest("form");
+    sender = detail.requestConfig.elt.closest("form");
     const submitted = detail.requestConfig.triggeringEvent?.type === "submit";
-    for (const [field, value] of sent.get(detail.xhr) ?? []) {
-      const stillTyping = !submitted && field === document.activeElement && field.matches("[type=text], [type=search]");
-      if (field.value === value && !stillTyping) typedIn.delete(field);
+    for (const [field, state] of sent.get(detail.xhr) ?? []) {
+      const isText = field.matches("[type=text], [type=search], [type=number]");
+      const stillTyping = isText && !submitted && field === document.activeElement;
+      if (stateOf(field) === state && !stillTyping) typedIn.delete(field);
     }
-    form?.closest(".menu")?.removeAttribute("open");
+    sender?.closest(".menu")?.removeAttribute("open");
     aroundFocus = [];
     for (let node = document.activeElement; node; node = node.parentElement) aroundFocus.push(node);
+  });
+
+  // A double click sends a plain form once, and leaving a long form half-filled asks first.
+  let leaving = false;
+  document.addEventListener("submit", (event) => {
+    if (event.defaultPrevented || event.target.method !== "post") return;
+    if (leaving) event.preventDefault();
+    leaving = true;
+    setTimeout(() => (leaving = false), 3000);
+  });
+  addEventListener("beforeunload", (event) => {
+    const unsaved = [...typedIn].some((field) => field.matches("[data-guard] :is(textarea, [type=text])"));
+    if (unsaved && !leaving) event.preventDefault();
   });
 
   // If the focused control has gone, focus stays as near to it as it can.

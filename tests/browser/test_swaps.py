@@ -1,5 +1,7 @@
 """What htmx swaps and live updates must not disturb."""
 
+import re
+
 from playwright.sync_api import expect
 
 from . import steps
@@ -89,3 +91,14 @@ def test_the_theme_switch_outranks_the_system(visitor):
     expect(page.locator("body")).to_have_css("background-color", "rgb(11, 16, 32)")
     press(page, "Light")
     expect(page.locator("body")).to_have_css("background-color", "rgb(244, 242, 236)")
+
+
+def test_a_slow_answer_loses_neither_a_roll_nor_later_input(visitor):
+    page, held = visitor(), []
+    page.goto("/build/")
+    page.route("**/build/", lambda route: held.append(route), times=1)
+    press(page, "Roll everything")
+    page.get_by_label("Level 2").check()
+    page.get_by_label("Species name").fill("Belter")
+    held.pop().continue_()
+    expect(page.locator("#preview .help")).to_have_text(re.compile(r"Belter \(\w+\) · (W|C|M).+ 2"))

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from campaigns.actions import adjustments, characters
+from campaigns.actions import adjustments, characters, hit_points
 from campaigns.models import Character
 from rules.engine.build import problems
 
@@ -74,7 +74,8 @@ def test_rolling_one_choice_fills_only_that(client):
         ({"powers-b": "panic"}, "Dropped Panic"),
         ({"shield": "junk"}, "Still to choose: shield"),
         ({"level": "9"}, "Not saved yet"),
-        ({"seen": "[1]"}, "This form is damaged"),
+        ({"seen": "[" * 5000}, "This form is damaged"),
+        ({"seen": '{"a": NaN}'}, "This form is damaged"),
         ({"name": "x" * 101}, "At most 100 characters fit here. This has 101."),
     ],
 )
@@ -121,7 +122,7 @@ def test_an_edit_keeps_what_changed_in_another_tab(table):
     url = reverse("character_edit", args=[rook.uid])
     tab = form_data(table.client.get(url), "level")
     adjustments.adjust(table.referee, rook, {"level": 2}, "")
-    characters.change_hit_points(table.referee, rook, -3)
+    hit_points.change_hit_points(table.referee, rook, -3)
     table.client.post(url, tab | {"species": "Belter", "save": ""})
     assert (fresh(rook).species, fresh(rook).level, fresh(rook).hp) == ("Belter", 2, 11)
 

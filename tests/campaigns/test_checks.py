@@ -92,6 +92,7 @@ def test_a_verdict_that_would_now_differ_stands_until_re_judged(table, rook):
     table.roll(first, rook, 20, 1)  # so its streak was really 1
     assert fresh(rook).rest == 3
     assert "this roll would hold" in text_of(table.client.get(second.get_absolute_url()))
+    assert checks.enter_check(table.referee, later, 17, 1, correct=True).streak == 2
     checks.rejudge_check(table.referee, later, dice=scripted())
     assert (fresh(later).face, fresh(later).broke, fresh(rook).rest) == (17, False, 1)
 

@@ -3,7 +3,7 @@ from django.test import Client
 from django.urls import reverse
 
 from campaigns.actions import campaigns, players
-from campaigns.models import Campaign, Player
+from campaigns.models import Campaign, Person, Player
 from rules.engine.refusal import Refusal
 
 from ..factories import PersonFactory
@@ -51,7 +51,7 @@ def test_a_new_personal_link_locks_out_a_lost_phone(table):
     assert lost.get(reverse("personal_link", args=[seat.token])).status_code == 404
     assert can_open(use_link(seat), character)
     assert can_open(account, character)
-    players.reissue_link(table.referee, seat, detach_accounts=True)
+    players.reissue_link(table.referee, seat, detach_account=True)
     assert not can_open(account, character)
 
 
@@ -115,3 +115,20 @@ def test_each_visitor_gets_a_private_sample(db):
     own = second.post(reverse("campaign_sample")).url
     assert first.get(own).status_code == 404
     assert second.post(reverse("campaign_sample")).url == own
+
+
+def test_a_leaked_link_cannot_take_a_seat_from_its_account(table):
+    own = table.campaign.players.get()
+    intruder = PersonFactory()
+    players.take_seat(intruder, own.token)
+    players.reissue_link(intruder, own, detach_account=True)
+    assert can_open(table.client, table.campaign)
+    players.reissue_link(table.referee, own)
+    assert not can_open(client_for(intruder), table.campaign)
+
+
+def test_a_returning_guests_cookie_is_renewed(db, client):
+    client.post(reverse("roll_character"))
+    assert "sessionid" not in client.get("/").cookies
+    Person.objects.update(last_seen="2020-01-01")
+    assert "sessionid" in client.get("/").cookies

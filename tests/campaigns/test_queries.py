@@ -15,6 +15,9 @@ def test_a_page_makes_as_many_queries_for_60_characters_as_for_6(table, route):
         table.roll(table.play(*firsts), firsts[0], 20, 4)
         table.play(*seconds, outcome="continues")
         with CaptureQueriesContext(connection) as queries:
-            assert client.get(reverse(route, args=[table.campaign.uid])).status_code == 200
+            assert (
+                client.get(reverse(route, args=[table.campaign.uid]), follow=True).status_code
+                == 200
+            )
         counts.append(len(queries))
     assert counts[0] == counts[1]

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.actions import adjustments, characters, levels, sessions
+from campaigns.actions import adjustments, hit_points, levels, sessions
 from campaigns.actions.attendance import Part
 from campaigns.models import Change, Character, Check, Session
 from campaigns.queries.sessions import seat_key
@@ -51,6 +51,28 @@ def test_the_form_is_prefilled_from_last_time(table, rook, quill):
     assert picks == [[pike.uid], [quill.uid], [""], [newcomer.uid]]
 
 
+def test_a_regular_player_is_expected_back_with_their_rested_character(table, rook, quill):
+    table.roll(table.play(rook, quill), rook, 20, 1)
+    table.play(quill)
+    assert OpenForm(table).data[seat_key(rook.player)] == [rook.uid]
+
+
+def test_going_back_to_a_sent_form_does_not_offer_the_next_session(table, rook):
+    url = table.client.get(reverse("session_new", args=[table.campaign.uid])).url
+    table.play(rook)
+    assert "Session 1 is already logged" in text_of(table.client.get(url, follow=True))
+
+
+def test_a_wholly_new_party_on_the_prefilled_adventure_is_queried_once(table, rook, quill):
+    table.play(rook, outcome="continues", title="Hull")
+    form = OpenForm(table)
+    form.send({seat_key(rook.player): ""}, outcome="success")
+    assert "None of these players has been on Hull" in form.text
+    assert Session.objects.count() == 1
+    form.send(outcome="success")
+    assert (fresh(rook).adventures, fresh(quill).adventures) == (1, 1)
+
+
 def test_a_resting_character_needs_the_override(table, rook):
     table.roll(table.play(rook), rook, 20, 2)
     seat, form = seat_key(rook.player), OpenForm(table)
@@ -71,7 +93,7 @@ def test_died_bring_in_another(table, rook, quill):
     form.send(outcome="success")
     assert "Type a name for the new character" in form.text
     form.send({f"{seat}-name": AWKWARD_NAME})
-    assert "Dead as of this session" in form.text
+    assert "Dead · 0 adventures As of this session" in form.text
     OpenForm(table).send(outcome="success")
     spare = Character.objects.get(name=AWKWARD_NAME)
     assert (fresh(quill).fate, fresh(quill).adventures, spare.adventures) == ("dead", 0, 1)
@@ -126,7 +148,7 @@ def test_reopening_and_saving_untouched_changes_nothing(table, rook, quill):
     table.roll(session, rook, 19, 2)
     adjustments.adjust(table.referee, rook, {"level": 2}, "")
     adjustments.set_fate(table.referee, rook, "dead")
-    characters.change_hit_points(table.referee, rook, -2)
+    hit_points.change_hit_points(table.referee, rook, -2)
 
     def facts():
         rows = (
@@ -193,7 +215,7 @@ def test_a_level_taken_as_a_session_starts_counts_for_its_check(table, rook, qui
 def test_a_party_heals_when_its_adventure_ends_unless_entered_late(
     table, rook, outcome, days_ago, hp
 ):
-    characters.change_hit_points(table.referee, rook, -3)
+    hit_points.change_hit_points(table.referee, rook, -3)
     table.play(rook, outcome=outcome, date=timezone.localdate() - datetime.timedelta(days_ago))
     assert fresh(rook).hp == hp
 
@@ -239,3 +261,24 @@ def test_an_action_records_who_changed_what_and_raises_the_revision(table, rook)
     assert (change.person, change.summary) == (table.referee, "Ended session 1")
     assert change.after["title"] == "Hull"
     assert fresh(table.campaign).revision > revision
+
+
+def test_a_death_can_be_undone_by_its_player_only_until_the_session_closes(table, rook):
+    mara, dies = table.holder("Mara"), Part(rook.player, rook, "dead")
+    session = table.play(dies, outcome="")
+    adjustments.set_fate(mara, rook, "")
+    assert session.attendance.get().fate == ""
+    table.play(dies, session=session)
+    with pytest.raises(Refusal, match="only the referee"):
+        adjustments.set_fate(mara, rook, "")
+    adjustments.set_fate(table.referee, rook, "")
+    assert fresh(rook).standing.status == "owed"
+
+
+def test_an_adjustment_during_a_reopened_session_comes_last(table, rook):
+    session = table.play(rook)
+    adjustments.adjust(table.referee, rook, {"rest": 3}, "First thought")
+    sessions.reopen_session(table.referee, session)
+    adjustments.adjust(table.referee, rook, {"rest": 1}, "Second thought")
+    table.play(rook, session=session)
+    assert fresh(rook).rest == 1

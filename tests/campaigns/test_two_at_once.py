@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from campaigns.actions import adjustments, characters, checks, levels, sessions
+from campaigns.actions import adjustments, checks, hit_points, levels, sessions
 from campaigns.models import Change, Session
 from rules.engine.refusal import Refusal
 
@@ -43,5 +43,5 @@ def test_levelling_up_twice_gives_one_level(table):
 
 def test_every_tap_on_hit_points_counts(table):
     rook = table.add("Mara", "Rook")
-    at_once(*[partial(characters.change_hit_points, table.referee, rook, -1)] * 6)
+    at_once(*[partial(hit_points.change_hit_points, table.referee, rook, -1)] * 6)
     assert fresh(rook).hp == 1

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from rules.engine import generator, sheet
 from rules.engine.action import Term
+from rules.engine.amend import revise
 from rules.engine.build import CATALOG, Build, missing, problems, surplus
 from rules.engine.house_rules import HouseRules
-from rules.engine.revision import revise
 
 from ..factories import MAGE, WARRIOR
 

@@ -183,3 +183,9 @@ def test_each_session_changes_only_what_the_rules_allow(log):
 def test_the_order_of_rows_within_a_session_does_not_matter(log):
     flipped = [s._replace(played=s.played[::-1], verdicts=s.verdicts[::-1]) for s in log]
     assert fold(PLAYERS, flipped) == fold(PLAYERS, log)
+
+
+def test_dead_outranks_retired():
+    assert (
+        after(session(1, 10, fates={10: "dead"}), Adjustment(10, fate="retired"))[10].fate == "dead"
+    )

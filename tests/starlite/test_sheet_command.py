@@ -87,6 +87,7 @@ def test_an_illegal_build_is_refused_unless_off_book(sheet):
         (WARRIOR | {"version": 2}, "version 2"),
         (WARRIOR | {"level": True}, "level: .*should be a number"),
         (WARRIOR | {"level": 0, "off_book": True}, "level must be 1, 2 or 3"),
+        (WARRIOR | {"name": "Rook\0"}, "name: .*control character"),
         (WARRIOR | {"name": "x" * 101}, "name: .*at most 100 characters"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

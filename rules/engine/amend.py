@@ -8,7 +8,7 @@ from .words import listed
 
 
 @dataclass(frozen=True)
-class Revision:
+class Revised:
     build: Build
     set_aside: tuple[str, ...]  # dropped picks, offered again when there is room for them
     notices: tuple[str, ...]
@@ -16,7 +16,7 @@ class Revision:
 
 def revise(
     old: Build, new: Build, set_aside: tuple[str, ...] = (), *, leave: tuple[str, ...] = ()
-) -> Revision:
+) -> Revised:
     """Make `new` legal, field by field. The fields in `leave` stay as they are."""
     aside = list(set_aside)
     dropped: dict[str, list[str]] = {}
@@ -25,10 +25,10 @@ def revise(
         if field in leave:
             continue
         new = _in_order_picked(old, new, field)
+        aside = surplus(new, field) + aside  # the latest to go are the first to return
         for slug in surplus(new, field):
             dropped.setdefault(why_not(new, field, slug), []).append(known[slug].name)
             new = new.with_picks(field, tuple(s for s in new.picks(field) if s != slug))
-            aside.append(slug)
         for choice in choices_in(new, field):
             # Only a choice that has just opened up is refilled; one the player emptied is not.
             if choice not in choices_in(old, field):
@@ -40,7 +40,7 @@ def revise(
     notices = [f"Dropped {listed(names)}: {reason}." for reason, names in dropped.items()]
     if restored:
         notices.append(f"Brought back {listed(restored)} from before.")
-    return Revision(new, tuple(dict.fromkeys(aside)), tuple(notices))
+    return Revised(new, tuple(dict.fromkeys(aside)), tuple(notices))
 
 
 def _in_order_picked(old: Build, new: Build, field: str) -> Build:
