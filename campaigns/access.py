@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from .models import Campaign, Character, Check, Person, Player, Session
+from .models import Campaign, Character, Check, Item, Person, Player, Session
+from .models.characters import TEXT_FIELDS
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,31 @@ def character(
     require(access.can_edit or not (edit or found.deleted))
     require(access.is_referee or not referee)
     return access
+
+
+def item(person: Person | None, uid: str) -> Item:
+    """One that this person can change: their character's, or in their campaign's stash."""
+    found = get_object_or_404(Item, uid=uid)
+    if isinstance(holder := found.holder, Character):
+        found.character = character(person, holder.uid, edit=True).character
+    else:
+        member(person, holder)
+    return found
+
+
+def receivers(person: Person, item: Item) -> list[Character | Campaign]:
+    """Where an item can go: within its campaign, or between one person's other characters."""
+    campaign = item.campaign
+    near = Character.objects.filter(player__campaign=campaign) if campaign else person.characters
+    others = near.filter(deleted=None, fate="").select_related("player").defer(*TEXT_FIELDS)
+    own_seats = {seat.pk for seat in seats_held(person, campaign)} if campaign else set()
+    places: list[Character | Campaign] = [campaign] if campaign else []
+    places += sorted(others, key=lambda c: (c.player_id not in own_seats, c.name.casefold()))
+    return [place for place in places if place != item.holder]
+
+
+def shared_sheet(token: str) -> Character:
+    return get_object_or_404(Character, share_token=token, deleted=None)
 
 
 def shared_roster(token: str) -> Viewer:

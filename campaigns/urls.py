@@ -1,6 +1,21 @@
 from django.urls import path
 
-from .views import builder, campaigns, characters, checks, home, players, roster, sessions
+from .views import (
+    builder,
+    campaigns,
+    characters,
+    checks,
+    home,
+    inventory,
+    levels,
+    paper,
+    players,
+    profile,
+    rolls,
+    roster,
+    sessions,
+    sheet,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -9,9 +24,9 @@ urlpatterns = [
     path("build/", builder.build, name="build"),
     path("build/random/", builder.roll, name="roll_character"),
     path("characters/", characters.index, name="characters"),
-    path("characters/<slug:uid>/", characters.sheet, name="sheet"),
+    path("characters/<slug:uid>/", sheet.sheet, name="sheet"),
     path("characters/<slug:uid>/edit/", builder.edit, name="character_edit"),
-    path("characters/<slug:uid>/hp/", characters.change_hit_points, name="character_hp"),
+    path("characters/<slug:uid>/hp/", sheet.change_hit_points, name="character_hp"),
     path("characters/<slug:uid>/copy/", characters.copy, name="character_copy"),
     path(
         "characters/<slug:uid>/delete/",
@@ -25,10 +40,47 @@ urlpatterns = [
         {"deleted": False},
         name="character_restore",
     ),
-    path("characters/<slug:uid>/level/<int:level>/", characters.take_level, name="character_level"),
+    path("characters/<slug:uid>/level/<int:level>/", levels.level_up, name="character_level"),
     path("characters/<slug:uid>/fate/", characters.fate, name="character_fate"),
     path("characters/<slug:uid>/adjust/", characters.adjust, name="character_adjust"),
     path("characters/<slug:uid>/bring/<slug:seat>/", characters.bring, name="character_bring"),
+    # Rolls and effects
+    path("characters/<slug:uid>/roll/", rolls.attempt, name="character_roll"),
+    path("characters/<slug:uid>/dice/", rolls.tray, name="character_dice"),
+    path("characters/<slug:uid>/effects/", rolls.switch_effect, name="character_effect"),
+    path("characters/<slug:uid>/modifiers/", rolls.add_modifier, name="character_modifier"),
+    path("campaigns/<slug:uid>/rolls/", rolls.log, name="rolls"),
+    path("rolls/dismiss/", rolls.dismiss, name="roll_dismiss"),
+    # Inventory
+    path("characters/<slug:uid>/credits/", inventory.credits, name="character_credits"),
+    path("characters/<slug:uid>/items/", inventory.add, name="character_items"),
+    path(
+        "characters/<slug:uid>/items/new/",
+        inventory.design_for_character,
+        name="character_item_new",
+    ),
+    path("campaigns/<slug:uid>/stash/", inventory.stash, name="stash"),
+    path("campaigns/<slug:uid>/stash/new/", inventory.design_for_stash, name="stash_item_new"),
+    path("items/<slug:uid>/", inventory.item, name="item"),
+    path("items/<slug:uid>/quantity/", inventory.quantity, name="item_quantity"),
+    path("items/<slug:uid>/equip/", inventory.equip, name="item_equip"),
+    path("items/<slug:uid>/mend/", inventory.mend, name="item_mend"),
+    path("items/<slug:uid>/remove/", inventory.remove, name="item_remove"),
+    # Profile
+    path("characters/<slug:uid>/notes/", profile.notes, name="character_notes"),
+    path("characters/<slug:uid>/portrait/", profile.change_portrait, name="character_portrait"),
+    path("characters/<slug:uid>/portrait.jpg", profile.portrait, name="portrait"),
+    path("characters/<slug:uid>/story/", profile.story, name="character_story"),
+    # Printing and sharing
+    path("characters/<slug:uid>/share/", paper.share, name="character_share"),
+    path("characters/<slug:uid>/link/", paper.set_link, name="character_link"),
+    path("characters/<slug:uid>/file", paper.sheet_file, name="sheet_file"),
+    path("sheet/<slug:token>/", sheet.shared_sheet, name="shared_sheet"),
+    path("sheet/<slug:token>/file", paper.shared_sheet_file, name="shared_sheet_file"),
+    path("sheet/<slug:token>/portrait.jpg", profile.shared_portrait, name="shared_portrait"),
+    path("campaigns/<slug:uid>/print/", paper.party_page, name="party"),
+    path("campaigns/<slug:uid>/print/file", paper.party_file, name="party_file"),
+    path("build/blank.pdf", paper.blank, name="blank_sheet"),
     # Campaigns
     path("campaigns/", campaigns.index, name="campaigns"),
     path("campaigns/new/", campaigns.create, name="campaign_new"),

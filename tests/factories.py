@@ -25,6 +25,18 @@ MAGE = Build(
     weapons=("laser-pistol",),
     shield="sonic-shield",
 )
+CRUSADER = Build(
+    name="Anselm",
+    level=3,
+    archetype="human",
+    bonus="judgement",
+    character_class="crusader",
+    abilities=("cure-wounds", "spiritual-protection"),
+    specialization="medicine",
+    weapons=("sonic-sword",),
+    armor="laser-armor",
+    shield="laser-shield",
+)
 
 
 class UserFactory(DjangoModelFactory):

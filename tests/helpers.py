@@ -1,5 +1,6 @@
 """Ways to play a campaign in a test."""
 
+import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -10,6 +11,7 @@ from pathlib import Path
 from django.db import connection
 from django.test import Client
 from django.utils.html import strip_tags
+from PIL import Image
 
 from campaigns.actions import campaigns, characters, checks, players, sessions
 from campaigns.actions.attendance import Part
@@ -30,6 +32,13 @@ def scripted(*faces):
         return face
 
     return dice
+
+
+def picture(size=(60, 90), format="PNG", mode="RGB", color="red", **options):
+    Image.new(mode, size, color).save(file := io.BytesIO(), format, **options)
+    file.seek(0)
+    file.name = f"picture.{format.lower()}"
+    return file
 
 
 def client_for(person):

@@ -1,5 +1,8 @@
 """Changes to a character's standing between sessions."""
 
+from dataclasses import replace
+
+from rules.engine.amend import revise
 from rules.engine.house_rules import check_setting
 from rules.engine.refusal import Refusal
 
@@ -26,6 +29,10 @@ def adjust(
         if "level" in after:
             set_level(writer, character, after.pop("level"))
             del before["level"]
+        if "off_book" in after:
+            if not after["off_book"] and character.character_class:
+                _check_by_the_book(character)
+            update(character, {"off_book": after["off_book"]})
         if "rest_die" in after:
             if after["rest_die"] is not None:
                 check_setting("rest_die", after["rest_die"])
@@ -39,6 +46,13 @@ def adjust(
         if after:
             summary = f"Adjusted {character.name}" + (f": {reason}" if reason else "")
             writer.record("log.adjust", summary, character=character, before=before, after=after)
+
+
+def _check_by_the_book(character: Character) -> None:
+    build = replace(character.build, off_book=False)
+    if notices := revise(build, build).notices:
+        reasons = " ".join(notice.removeprefix("Dropped ") for notice in notices)
+        raise Refusal(f"Edit the character first. {reasons}", "off_book")
 
 
 def set_fate(person: Person, character: Character, fate: str) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rules.engine import generator
+from rules.engine import book, generator
 from rules.engine.amend import Revised, revise
 from rules.engine.build import Build
 from rules.engine.dice import Dice
@@ -14,6 +14,9 @@ from .writing import as_person, spent
 
 
 def step(work: Revised, sent: Build, roll: str, dice: Dice = fair_dice) -> Revised:
+    """`roll` is a choice's key, "rest", "all", or the slug of a ready-made character."""
+    if roll in book.READY_MADE:
+        return Revised(generator.ready_made(roll), (), ())
     if roll == "all":
         return Revised(generator.roll_rest(Build(level=sent.level), dice), (), ())
     work = revise(work.build, sent, work.set_aside)

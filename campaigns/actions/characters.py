@@ -13,11 +13,12 @@ from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
 from .. import access
-from ..models import Character, Person, Player
+from ..models import Character, Person, Player, Portrait
 from ..models.base import MAX_CHARACTERS, MAX_NAME
-from ..queries.characters import characters_in, open_levels
+from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
 from ..queries.versions import Version, merge
 from .dice import fair_dice
+from .inventory import copy_items, swap_starting_gear
 from .levels import follow_level
 from .writing import (
     Writer,
@@ -34,7 +35,7 @@ from .writing import (
 def create_character(
     person: Person, build: Build, *, player: Player | None = None, key: str = ""
 ) -> Character:
-    return _create(person, _finished(build), player, key)
+    return _create(person, _finished(replace(build, off_book=False)), player, key)
 
 
 def roll_character(
@@ -50,11 +51,22 @@ def add_name_only(
 
 
 def copy_character(person: Person, character: Character, *, key: str = "") -> Character:
-    """The copy is the person's own, outside any campaign, with no history."""
-    original = access.character(person, character.uid).character
-    suffix = " (copy)"
-    name = original.name[: MAX_NAME - len(suffix)] + suffix
-    return _create(person, replace(original.build, name=name), None, key)
+    """The copy is the person's own, outside any campaign, with no history and no link."""
+    with as_person(person) as writer:
+        rights = access.character(person, character.uid)
+        if (done := spent(person, key)) and done.character:
+            return done.character
+        original, suffix = rights.character, " (copy)"
+        name = original.name[: MAX_NAME - len(suffix)] + suffix
+        twin = _store_new(writer, replace(original.build, name=name), None, key)
+        profile = profile_facts(original) | {"own_quirks": original.all_quirks}
+        if not rights.can_edit:
+            del profile["private_notes"]
+        update(twin, profile | {"credits": original.credits, "portrait_tag": original.portrait_tag})
+        if original.portrait_tag:
+            Portrait.objects.create(character=twin, jpeg=original.portrait.jpeg)
+        copy_items(original, twin)
+        return twin
 
 
 def edit_character(
@@ -72,6 +84,10 @@ def edit_character(
             return character
         stored = character.build
         build = Build.of(merge(seen, build.as_dict(), stored.as_dict()))
+        build = replace(build, off_book=stored.off_book)  # which only the referee sets
+        for field, reason in settled_choices(rights).items():
+            if not set(stored.picks(field)) <= set(build.picks(field)):
+                raise Refusal(reason, field)
         if build.level not in open_levels(rights):
             raise Refusal(
                 f"Only the referee can make {character.name} level {build.level}.", "level"
@@ -84,6 +100,7 @@ def edit_character(
         before, after = changed(stored.as_dict(), build.as_dict())
         update(character, after | {"set_aside": list(set_aside)})
         follow_level(character)
+        swap_starting_gear(character, stored, build)
         summary = f"{'Edited' if stored.character_class or unbuilt else 'Built'} {character.name}"
         writer.record(
             "character.edit", summary, character=character, before=before, after=after, key=key
@@ -93,12 +110,14 @@ def edit_character(
 
 def bring_to_campaign(person: Person, character: Character, player: Player) -> None:
     with (
-        for_seat(person, player) as (writer, _, player),
+        for_seat(person, player) as (writer, viewer, player),
         on_character(person, character) as (_, rights),
     ):
         character = rights.character
         if character.campaign:
             raise Refusal(f"{character.name} is already in {character.campaign.name}. Use a copy.")
+        if character.off_book and not viewer.is_referee:
+            raise Refusal(f"{character.name} is off-book, which only a referee can bring in.")
         _check_room(player)
         update(character, {"owner": None, "player": player})
         writer.record(
@@ -141,6 +160,7 @@ def _store_new(writer: Writer, build: Build, player: Player | None, key: str) ->
     character = Character.objects.create(
         owner=None if player else writer.person, player=player, **facts
     )
+    swap_starting_gear(character, Build(), build)
     summary = f"Made {character.name}"
     writer.record("character.create", summary, character=character, after=facts, key=key)
     return character

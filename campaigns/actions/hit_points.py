@@ -2,6 +2,7 @@ from rules.engine.refusal import Refusal
 
 from ..models import Character, Person, Session
 from ..models.log import Fate
+from .effects import store_effects
 from .writing import Writer, on_character, spent, update
 
 
@@ -26,7 +27,9 @@ def heal_party(writer: Writer, session: Session) -> None:
         attendance__session__adventure=session.adventure,
         attendance__session__state=Session.State.CLOSED,
     ).exclude(pk__in=session.left_out.all())
-    for character in party.filter(wounds__gt=0).exclude(fate=Fate.DEAD).distinct():
+    for character in party.exclude(fate=Fate.DEAD).distinct():
+        if character.effects:  # none of the book's outlasts an adventure; a free-form one may
+            store_effects(character, tuple(e for e in character.active_effects if e.label))
         _set(writer, character, character.max_hp, why=", as the adventure ended")
 
 

@@ -1,33 +1,43 @@
 from dataclasses import replace
 
 from rules.engine import book
-from rules.engine.amend import revise
-from rules.engine.build import GEAR
+from rules.engine.amend import revise, with_new_talents
 from rules.engine.refusal import Refusal
 
 from ..models import Character, Person, Session
 from .writing import Writer, changed, on_character, update
 
 
-def take_level(person: Person, character: Character, level: int) -> Character:
-    """Take an earned level. Naming it makes a second click harmless."""
+def take_level(
+    person: Person, character: Character, level: int, picks: tuple[str, ...] | None = None
+) -> Character:
+    """Take an earned level, with its new powers or abilities or leaving them to choose later.
+
+    Naming the level makes a second click harmless.
+    """
     with on_character(person, character) as (writer, rights):
         character = rights.character
         if character.level != level:
             if character.waiting_level(character.rules) != level:
                 raise Refusal(f"{character.name} hasn't earned level {level}.")
-            set_level(writer, character, level)
+            set_level(writer, character, level, picks)
         return character
 
 
-def set_level(writer: Writer, character: Character, level: int) -> None:
-    """Picks that no longer fit are set aside, and new choices are left open for the player."""
+def set_level(
+    writer: Writer, character: Character, level: int, picks: tuple[str, ...] | None = None
+) -> None:
+    """Picks that no longer fit are set aside, to be offered again."""
     if level not in book.LEVELS:
         raise Refusal(f"There is no level {level}.", "level")
     old = character.build
-    revised = revise(old, replace(old, level=level), tuple(character.set_aside), leave=GEAR)
-    before, after = changed(old.as_dict(), revised.build.as_dict())
-    update(character, after | {"set_aside": list(revised.set_aside)})
+    if picks is None:
+        revised = revise(old, replace(old, level=level), tuple(character.set_aside))
+        new, set_aside = revised.build, revised.set_aside
+    else:
+        new, set_aside = with_new_talents(replace(old, level=level), picks), ()
+    before, after = changed(old.as_dict(), new.as_dict())
+    update(character, after | {"set_aside": list(set_aside)})
     follow_level(character)
     summary = f"Took {character.name} to level {level}"
     writer.record("character.level", summary, character=character, before=before, after=after)

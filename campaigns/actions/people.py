@@ -34,6 +34,7 @@ def adopt(guest: Person, user: Any) -> None:
         person = person_for(user)
         guest.characters.update(owner=person)
         guest.changes.update(person=person, key="")
+        guest.rolls.update(person=person, key="")
         for player in guest.seats.all():
             give_seat(person, player)
         person.drafts.filter(subject__in=guest.drafts.values("subject")).delete()

@@ -25,6 +25,14 @@ class Writer:
     person: Person
     viewer: Viewer | None = None
 
+    @property
+    def campaign(self) -> Campaign | None:
+        return self.viewer.campaign if self.viewer else None
+
+    @property
+    def name(self) -> str:
+        return self.viewer.seats[0].name if self.viewer else self.person.name[:MAX_NAME]
+
     def record(
         self,
         kind: str,
@@ -36,11 +44,10 @@ class Writer:
         after: Facts | None = None,
         key: str = "",
     ) -> None:
-        campaign = self.viewer.campaign if self.viewer else None
         Change.objects.create(
             person=self.person,
-            author=self.viewer.seats[0].name if self.viewer else self.person.name[:MAX_NAME],
-            campaign=campaign,
+            author=self.name,
+            campaign=self.campaign,
             character=character,
             session=session,
             kind=kind,
@@ -49,10 +56,13 @@ class Writer:
             after=after or {},
             key=key,
         )
-        if campaign:
-            Campaign.objects.filter(pk=campaign.pk).update(
-                revision=F("revision") + 1, changed=timezone.now()
-            )
+        self.announce()
+
+    def announce(self) -> None:
+        """Make the campaign's open pages fetch themselves again."""
+        if self.campaign:
+            changes = {"revision": F("revision") + 1, "changed": timezone.now()}
+            Campaign.objects.filter(pk=self.campaign.pk).update(**changes)
 
 
 def spent(person: Person, key: str) -> Change | None:

@@ -3,8 +3,8 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import IO, Annotated, Any, Literal
 
 from pydantic import (
@@ -21,10 +21,15 @@ from pydantic import (
 from rules.engine import book
 from rules.engine import build as builds
 from rules.engine.build import CATALOG, GEAR, Build
+from rules.engine.dice import parse
+from rules.engine.kit import CONVENTIONAL, KINDS, OTHER, STANDARD_GEAR, WORN_SINGLY, Gear, Kit
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
-from ..models.base import MAX_NAME
+from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES
+from ..models.characters import MAX_CREDITS
+from ..models.items import MAX_ITEM_NOTE, MAX_ITEMS, MAX_QUANTITY
+from ..presenters.sheet import Life, texts_of
 
 VERSION = 1
 MAX_BYTES = 20 * 1024 * 1024
@@ -45,6 +50,51 @@ def _one_line(text: str) -> str:
 
 Text = Annotated[str, StringConstraints(max_length=MAX_NAME), AfterValidator(_one_line)]
 Number = Annotated[int, BeforeValidator(_not_a_truth_value)]
+
+
+Prose = Annotated[str, StringConstraints(max_length=MAX_NOTES, pattern=r"^[^\x00]*$")]
+Modifier = Annotated[Number, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
+
+
+def _one_of(options: Iterable[str]) -> AfterValidator:
+    def check(text: str) -> str:
+        if text.lower() not in options:
+            raise ValueError(f"should be {listed(options, 'or')}")
+        return text.lower()
+
+    return AfterValidator(check)
+
+
+def _dice(text: str) -> str:
+    try:
+        return text and str(parse(text))
+    except Refusal as refusal:
+        raise ValueError(str(refusal).removesuffix(".")) from refusal
+
+
+class ItemEntry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    slug: Annotated[str, _one_of(STANDARD_GEAR)] = ""
+    name: Text = ""
+    quantity: Annotated[Number, Field(ge=0, le=MAX_QUANTITY)] = 1
+    equipped: bool = False
+    kind: Annotated[str, _one_of(KINDS)] = OTHER
+    type: Annotated[str, _one_of(book.ATTACK_TYPES)] = CONVENTIONAL
+    damage: Annotated[str, AfterValidator(_dice)] = ""
+    range_step: Annotated[Number, Field(ge=0)] = 0
+    bonus: Modifier = 0
+    bonus_to: Annotated[str, _one_of(book.MODIFIER_TARGETS)] = "bab"
+    defense: Modifier = 0
+    note: Annotated[str, StringConstraints(max_length=MAX_ITEM_NOTE), AfterValidator(_one_line)] = (
+        ""
+    )
+
+    @model_validator(mode="after")
+    def _is_something(self) -> "ItemEntry":
+        if not self.slug and not self.name:
+            raise ValueError("needs a name or a slug")
+        return self
 
 
 class CharacterFile(BaseModel):
@@ -68,6 +118,15 @@ class CharacterFile(BaseModel):
     ability_name: Text = ""
     descriptors: list[Text] = []
     off_book: bool = False
+    items: Annotated[list[ItemEntry], Field(max_length=MAX_ITEMS)] = []
+    credits: Annotated[Number, Field(ge=0, le=MAX_CREDITS)] = 0
+    wounds: Annotated[Number, Field(ge=0)] = 0
+    quirks: list[Text] = []
+    appearance: Prose = ""
+    history: Prose = ""
+    goals: Prose = ""
+    notes: Prose = ""
+    private_notes: Prose = ""
 
     @model_validator(mode="before")
     @classmethod
@@ -79,6 +138,14 @@ class CharacterFile(BaseModel):
         for field in CATALOG:
             build = build.with_picks(field, tuple(_slug(field, t) for t in build.picks(field)))
         return build
+
+    def kit(self) -> Kit:
+        named = Kit.starting(self.build())
+        items = (Gear.of(**item.model_dump()) for item in self.items)
+        return replace(named, gear=(*named.gear, *items))
+
+    def life(self, *, private: bool) -> Life:
+        return Life(self.wounds, self.credits, self.quirks, texts_of(self, private=private))
 
 
 @dataclass(frozen=True)
@@ -139,6 +206,9 @@ def _character(item: Any) -> CharacterFile:
     excused = character.off_book and build.name and build.archetype and build.character_class
     if problems := builds.unreadable(build) if excused else builds.problems(build):
         raise Refusal(f"{build.name or 'this'} is not a legal build: {'; '.join(problems)}.")
+    for kind in WORN_SINGLY:
+        if len(worn := [gear.name for gear in character.kit().equipped if gear.kind == kind]) > 1:
+            raise Refusal(f"only one {kind} can be worn, not {listed(worn)}.")
     return character
 
 
@@ -161,7 +231,7 @@ def _warnings(character: CharacterFile) -> Iterator[str]:
         yield f"ignored {listed(f'“{key}”' for key in character.model_extra)}: no such field."
     for field in GEAR:
         for slug in build.picks(field):
-            if slug not in CATALOG[field]:
+            if slug not in STANDARD_GEAR:
                 yield f"{field}: “{slug}” isn't in the rules, so it changes no number."
     known = [word for entry in book.CHARACTERISTICS.values() for word in entry.descriptors]
     for word in build.descriptors:

@@ -1,29 +1,40 @@
 """A sheet, or a list of them, as a file."""
 
+import base64
 import json
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from django.template.loader import render_to_string
+
 from rules.engine.action import Total
-from rules.engine.words import signed, true_minus
+from rules.engine.words import signed
 
-from ..presenters.sheet import Sheet
+from ..presenters.sheet import Sheet, tell_terms
+from .paper import sheets_pdf
 
-Sheets = Sheet | list[Sheet]
+CONTENT_TYPES = {
+    "md": "text/markdown; charset=utf-8",
+    "json": "application/json",
+    "html": "text/html; charset=utf-8",
+    "pdf": "application/pdf",
+    "txt": "text/plain; charset=utf-8",
+}
 
 
-def as_json(sheets: Sheets) -> bytes:
-    data = [_values(sheet) for sheet in sheets] if isinstance(sheets, list) else _values(sheets)
-    return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
-
-
-def as_markdown(sheets: Sheets) -> bytes:
+def write(sheets: Sheet | list[Sheet], format: str, paper: str = "a4") -> bytes:
     every = sheets if isinstance(sheets, list) else [sheets]
-    return "\n".join("\n".join(_markdown(sheet)) + "\n" for sheet in every).encode()
-
-
-WRITERS: dict[str, Callable[[Sheets], bytes]] = {"md": as_markdown, "json": as_json}
+    if format == "pdf":
+        return sheets_pdf(every, paper)
+    if format == "json":
+        data = [_values(sheet) for sheet in every] if every is sheets else _values(every[0])
+        return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
+    if format == "html":
+        pages = [(sheet, base64.b64encode(sheet.life.portrait).decode()) for sheet in every]
+        return render_to_string("paper/sheet.html", {"pages": pages}).encode()
+    lines = _markdown if format == "md" else _chat
+    return "\n".join("\n".join(lines(sheet)) + "\n" for sheet in every).encode()
 
 
 def _values(sheet: Sheet) -> dict[str, Any]:
@@ -40,9 +51,14 @@ def _values(sheet: Sheet) -> dict[str, Any]:
             "power": numbers.power,
         }
         values |= _each(totals, lambda total: total.value)
-        values["attacks"] = numbers.attacks
+        values |= {"attacks": numbers.attacks, "hp": sheet.hp}
         values["terms"] = _each(totals, lambda total: [vars(term) for term in total.terms])
-    return values | {"move": sheet.move, "gear": sheet.gear, "off_book": sheet.off_book}
+    return values | {
+        "move": sheet.move,
+        "gear": [str(item) for item in sheet.gear],
+        "credits": sheet.life.credits,
+        "off_book": sheet.build.off_book,
+    }
 
 
 def _each(totals: Any, show: Callable[[Total], Any]) -> Any:
@@ -56,34 +72,51 @@ def _plain(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", text)
 
 
-def _terms(total: Total) -> str:
-    first, *others = total.terms
-    shown = [(first, true_minus(first.value)), *((term, signed(term.value)) for term in others)]
-    return ", ".join(f"{term.label} {value}{'†' * term.ruling}" for term, value in shown)
-
-
 def _markdown(sheet: Sheet) -> Iterator[str]:
     yield f"# {_plain(sheet.build.name)}\n"
-    yield f"{_plain(sheet.description)}{' · off-book' * sheet.off_book}\n"
+    yield f"{_plain(sheet.description)}\n"
     for stat in sheet.stats:
         descriptor = f" ({stat.descriptor})" if stat.descriptor else ""
         yield f"- **{stat.name} {signed(stat.value)}**{descriptor}"
     if numbers := sheet.numbers:
-        yield f"- **Hit points {numbers.max_hp.value}** = {_terms(numbers.max_hp)}"
+        now = f" (now {sheet.hp})" if sheet.life.wounds else ""
+        yield f"- **Hit points {numbers.max_hp.value}** = {tell_terms(numbers.max_hp)}{now}"
         yield f"- **BAB {signed(numbers.bab.value)}**"
         yield f"- **Attacks a round {numbers.attacks}**"
     yield f"- **Move {sheet.move}**†"
     yield "\n## Defense (lower is better)\n"
     for kind, total in sheet.defense.items():
-        yield f"- **Against {kind} {signed(total.value)}** = {_terms(total)}"
+        yield f"- **Against {kind} {signed(total.value)}** = {_plain(tell_terms(total))}"
     for heading, actions in sheet.actions.items():
         yield f"\n## {heading}\n"
         for action in actions:
             line = f"- **{_plain(action.name)}**"
             if action.bonus:
-                line += f" **{signed(action.bonus.value)}** = {_terms(action.bonus)}"
-            yield f"{line} ({action.chance}). {action.detail}".strip()
-    if sheet.gear:
-        yield "\n## Gear\n"
-        yield from (f"- {_plain(item)}" for item in sheet.gear)
+                line += f" **{signed(action.bonus.value)}** = {_plain(tell_terms(action.bonus))}"
+            yield f"{line} ({action.chance}). {_plain(action.detail)}".strip()
+    for heading, entries in (("Gear", sheet.belongings), ("Quirks", sheet.life.quirks)):
+        if entries:
+            yield f"\n## {heading}\n"
+            yield from (f"- {_plain(entry)}" for entry in entries)
+    for heading, text in sheet.sections.items():
+        quoted = re.sub(r"(?<!\\)<", r"\\<", text)  # Markdown already, but HTML in it stays text
+        yield f"\n## {heading}\n\n{quoted}"
     yield "\n† A ruling, where the published rules are silent."
+
+
+def _chat(sheet: Sheet) -> Iterator[str]:
+    """The numbers only, short enough for one message."""
+    yield f"{sheet.build.name}: {sheet.description}"
+    yield ", ".join(f"{stat.name} {signed(stat.value)}" for stat in sheet.stats)
+    if numbers := sheet.numbers:
+        yield (
+            f"Hit points {sheet.hp}/{numbers.max_hp.value}, BAB {signed(numbers.bab.value)}, "
+            f"attacks {numbers.attacks}, Move {sheet.move}"
+        )
+    yield "Defense: " + ", ".join(f"{k} {signed(t.value)}" for k, t in sheet.defense.items())
+    for heading, actions in sheet.actions.items():
+        told = (f"{a.name} {signed(a.bonus.value)}" if a.bonus else a.name for a in actions)
+        yield f"{heading}: {', '.join(told)}"
+    for heading, entries in (("Gear", sheet.belongings), ("Quirks", sheet.life.quirks)):
+        if entries:
+            yield f"{heading}: {'; '.join(entries)}"

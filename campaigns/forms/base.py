@@ -6,9 +6,11 @@ from typing import Any
 
 from django import forms
 
+from rules.engine.dice import Expression, parse
 from rules.engine.refusal import Refusal
+from rules.engine.words import MINUS
 
-from ..models.base import MAX_NAME, MAX_NOTES, new_uid
+from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES, new_uid
 from ..queries.versions import Conflict, Version
 
 
@@ -32,11 +34,60 @@ class NameField(NotesField):
     widget = forms.TextInput(attrs={"autocomplete": "off"})  # type: ignore[assignment]
     default_error_messages = {"required": "Type a name."}
 
-    def __init__(self, *, required: bool = True, **kwargs: Any) -> None:
-        super().__init__(max_length=MAX_NAME, required=required, **kwargs)
+    def __init__(self, *, max_length: int = MAX_NAME, required: bool = True, **kwargs: Any) -> None:
+        super().__init__(max_length=max_length, required=required, **kwargs)
 
     def to_python(self, value: Any) -> str:
         return " ".join(super().to_python(value).split())
+
+
+class LinesField(NotesField):
+    """A list of short phrases."""
+
+    MOST = 100
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        lines = [line.strip() for line in super().clean(value).splitlines()]
+        for number, line in enumerate(lines, 1):
+            if len(line) > MAX_NAME:
+                raise forms.ValidationError(f"Line {number} is over {MAX_NAME} characters long.")
+        if len(lines := [line for line in lines if line]) > self.MOST:
+            raise forms.ValidationError(f"At most {self.MOST} lines fit here.")
+        return lines
+
+
+class ModifierField(forms.IntegerField):
+    """A text input, since phones' number pads have no minus, and we print a true one."""
+
+    widget = forms.TextInput(attrs={"autocomplete": "off", "class": "short"})
+
+    def __init__(self, *, required: bool = False, **kwargs: Any) -> None:
+        message = f"Use a whole number from {MINUS}{MAX_MODIFIER} to {MAX_MODIFIER}."
+        errors = dict.fromkeys(("required", "invalid", "min_value", "max_value"), message)
+        super().__init__(
+            required=required,
+            min_value=-MAX_MODIFIER,
+            max_value=MAX_MODIFIER,
+            error_messages=errors,
+            **kwargs,
+        )
+
+    def to_python(self, value: Any) -> int | None:
+        return super().to_python(value.replace(MINUS, "-") if isinstance(value, str) else value)
+
+
+class DiceField(forms.CharField):
+    widget = forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none"})
+
+    def clean(self, value: Any) -> Expression | None:
+        text = self.to_python(value) or ""
+        try:
+            return parse(text) if text or self.required else None
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
 
 
 class VersionField(forms.JSONField):

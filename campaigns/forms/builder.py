@@ -7,6 +7,7 @@ from django.http import QueryDict
 from rules.engine import book
 from rules.engine.build import CATALOG, Build
 
+from ..presenters.story import tell_value
 from .base import Form, NameField, VersionField, key_field
 
 WORDS = ("name", "species", "detects", "ability_name")
@@ -65,9 +66,7 @@ class BuilderForm(Form):
         return replace(build, archetype=archetype, character_class=class_) if class_ else build
 
     def tell(self, name: str, value: Any) -> str:
-        slugs = value if isinstance(value, list) else [value]
-        known = CATALOG.get(name, {})
-        return super().tell(name, [known[s].name if s in known else s for s in slugs])
+        return tell_value(name, value)
 
     def refuse(self, field: str | None, message: str) -> None:
         if field and field not in WORDS:  # a step has no place of its own for a message

@@ -6,12 +6,10 @@ from rules.engine import book
 from rules.engine.words import true_minus
 
 from ..models import Campaign
-from ..models.base import MAX_NAME, MAX_SESSION_NUMBER
+from ..models.base import MAX_SESSION_NUMBER
 from ..queries.campaigns import settings_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, NameField, NotesField, VersionField, key_field
-
-MAX_QUIRKS = 100
+from .base import Form, LinesField, NameField, VersionField, key_field
 
 
 class CampaignFields(Form):
@@ -47,7 +45,7 @@ class NewCampaignForm(CampaignFields):
 
 
 class SettingsForm(CampaignFields):
-    quirk_table = NotesField(
+    quirk_table = LinesField(
         label="Quirk table",
         help_text="One quirk to a line. Empty it to get the standard table back.",
         widget=forms.Textarea(attrs={"rows": 10}),
@@ -56,7 +54,7 @@ class SettingsForm(CampaignFields):
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
         facts = settings_facts(campaign)
-        initial = facts | {"quirk_table": "\n".join(campaign.quirks), "seen": version_of(facts)}
+        initial = facts | {"seen": version_of(facts)}
         super().__init__(data, initial=initial)
         self.fields[
             "kind"
@@ -65,16 +63,6 @@ class SettingsForm(CampaignFields):
 
     def house_rules(self) -> list[forms.BoundField]:
         return [self[slug] for slug in book.SETTINGS]
-
-    def clean_quirk_table(self) -> list[str]:
-        lines = self.cleaned_data["quirk_table"].splitlines()
-        for number, line in enumerate(lines, 1):
-            if len(line.strip()) > MAX_NAME:
-                raise forms.ValidationError(f"Line {number} is over {MAX_NAME} characters long.")
-        quirks = [line.strip() for line in lines if line.strip()]
-        if len(quirks) > MAX_QUIRKS:
-            raise forms.ValidationError(f"The table can hold at most {MAX_QUIRKS} quirks.")
-        return quirks
 
     def facts(self) -> Facts:
         return {name: value for name, value in self.cleaned_data.items() if name != "seen"}

@@ -16,6 +16,7 @@ class HitPointsForm(Form):
         min_value=1, error_messages={"required": "Type how many hit points."}
     )
     direction = forms.TypedChoiceField(choices=[("-1", "Damage"), ("1", "Heal")], coerce=int)
+    once = forms.CharField(required=False, max_length=32)
 
 
 def _count(label: str, help_text: str) -> forms.IntegerField:
@@ -45,6 +46,11 @@ class AdjustForm(Form):
         required=False,
         min_value=book.SETTINGS["rest_die"].minimum,
         max_value=book.SETTINGS["rest_die"].maximum,
+    )
+    off_book = forms.BooleanField(
+        label="Allow an off-book build",
+        help_text="Any class for its archetype, and any powers and abilities. It will be marked.",
+        required=False,
     )
     reason = NameField(
         required=False,

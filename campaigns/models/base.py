@@ -9,6 +9,7 @@ MAX_PLAYERS = 200
 MAX_CHARACTERS = 2_000
 MAX_SESSIONS = 5_000
 MAX_SESSION_NUMBER = 99_999
+MAX_MODIFIER = 99
 MAX_COUNT = 999  # for a typed streak, rest counter or adventure count
 
 

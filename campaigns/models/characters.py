@@ -6,11 +6,14 @@ from django.urls import reverse
 from rules.engine import fold, sheet
 from rules.engine.build import Build
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
+from rules.engine.kit import Effect, Kit
 
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign, Player
 from .people import Person
 
+MAX_CREDITS = 1_000_000_000
+TEXT_FIELDS = ("appearance", "history", "goals", "notes", "private_notes")
 BUILD_FIELDS = tuple(field.name for field in fields(Build))
 
 
@@ -20,7 +23,8 @@ class Character(Addressed):
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="characters")
     deleted = models.DateTimeField(null=True)
 
-    # Its choices. With no class, it is name only.
+    # Its choices. With no class, it is name only. The gear here is what it started with; what it
+    # carries now is its items.
     name = models.CharField(max_length=MAX_NAME)
     level = models.PositiveSmallIntegerField(default=1)
     archetype = models.SlugField(db_index=False)
@@ -36,11 +40,24 @@ class Character(Addressed):
     detects = models.CharField(max_length=MAX_NAME)
     ability_name = models.CharField(max_length=MAX_NAME)
     descriptors = models.JSONField(default=list)
+    off_book = models.BooleanField(default=False)
     set_aside = models.JSONField(default=list)  # dropped picks, to offer again
 
     # Its state.
     wounds = models.PositiveSmallIntegerField(default=0)
     rest_die = models.PositiveSmallIntegerField(null=True)  # in place of the campaign's
+    credits = models.PositiveIntegerField(default=0)
+    effects = models.JSONField(default=list)
+    share_token = models.CharField(max_length=32, unique=True, null=True)
+
+    # Its profile. The texts are Markdown.
+    appearance = models.TextField()
+    history = models.TextField()
+    goals = models.TextField()
+    notes = models.TextField()
+    private_notes = models.TextField()
+    own_quirks = models.JSONField(default=list)
+    portrait_tag = models.CharField(max_length=12)  # changes with the picture; empty for none
 
     # Its standing, folded from the log. Only `actions.roster.refold` writes these.
     streak = models.PositiveIntegerField(default=0)
@@ -69,6 +86,19 @@ class Character(Addressed):
         return Build.of({name: getattr(self, name) for name in BUILD_FIELDS})
 
     @property
+    def active_effects(self) -> tuple[Effect, ...]:
+        return tuple(Effect(**effect) for effect in self.effects)
+
+    @property
+    def kit(self) -> Kit:
+        gear = tuple(item.gear for item in self.items.all())
+        return Kit(self.build, gear, self.active_effects, self.rules)
+
+    @property
+    def all_quirks(self) -> list[str]:
+        return [*self.quirks, *self.own_quirks]
+
+    @property
     def standing(self) -> fold.Standing:
         return fold.Standing.of([getattr(self, name) for name in fold.Standing._fields])
 
@@ -82,7 +112,7 @@ class Character(Addressed):
 
     @property
     def max_hp(self) -> int:
-        return sheet.numbers(self.build).max_hp.value if self.character_class else 0
+        return sheet.max_hp(self.build).value if self.character_class else 0
 
     @property
     def hp(self) -> int:
@@ -92,6 +122,13 @@ class Character(Addressed):
         """The next level, if it has been earned but not taken."""
         earned = not self.fate and rules.earned_level(self.adventures) > self.level
         return self.level + 1 if earned else None
+
+
+class Portrait(models.Model):
+    """Apart from its character, so that reading a roster reads no pictures."""
+
+    character = models.OneToOneField(Character, models.CASCADE, primary_key=True)
+    jpeg = models.BinaryField()
 
 
 class Draft(models.Model):

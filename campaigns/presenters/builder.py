@@ -4,11 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rules.engine import book, sheet
-from rules.engine.build import CATALOG, Build, Choice, archetypes_for, choices, why_not
+from rules.engine.amend import open_talent_choices
+from rules.engine.build import CATALOG, GEAR, Build, Choice, archetypes_for, choices, why_not
+from rules.engine.generator import ready_made
 from rules.engine.house_rules import HouseRules
+from rules.engine.kit import STANDARD_GEAR, Kit
 from rules.engine.words import signed
 
-from .sheet import weapon_detail
+from ..queries.builder import Subject
+from .inventory import protection_detail, weapon_detail
+from .sheet import describe
 
 
 @dataclass(frozen=True)
@@ -28,16 +33,46 @@ class Step:
     options: list[Option]
     count: int = 1
     can_roll: bool = True
+    optional: bool = False
+    settled: str = ""  # why its picks can't be changed
 
 
-def present_steps(build: Build, rules: HouseRules, levels: Sequence[int]) -> Iterator[Step]:
+def present_steps(build: Build, subject: Subject) -> Iterator[Step]:
+    rules, levels, stored = subject.rules, subject.levels, subject.stored.build
     for choice in choices(build):
         slugs = book.CLASSES if choice.field == "character_class" else choice.options
         options = [_option(build, rules, choice, slug) for slug in slugs]
-        yield Step(choice.key, choice.label, options, choice.count)
+        unchanged = choice.picked(build) == choice.picked(stored) and not choice.open_places(build)
+        settled = subject.settled.get(choice.field, "") if unchanged else ""
+        label = (
+            f"Starting {choice.label.lower()}"
+            if choice.field in GEAR and stored.character_class
+            else choice.label
+        )
+        can_roll = not choice.optional and choice.field not in subject.settled
+        yield Step(choice.key, label, options, choice.count, can_roll, choice.optional, settled)
         if choice.field == "character_class":
             options = [_level(build, level, levels) for level in book.LEVELS]
             yield Step("level", "Level", options, can_roll=False)
+
+
+def present_new_choices(build: Build, picks: Sequence[str]) -> Iterator[Step]:
+    """The places that a new level opens, with the talents not yet known."""
+    for choice in open_talent_choices(build):
+        talents = book.POWERS | book.ABILITIES
+        options = [
+            Option(slug, talents[slug].name, talents[slug].effect, slug in picks)
+            for slug in choice.options
+            if slug not in choice.picked(build)
+        ]
+        yield Step(choice.key, choice.label, options, choice.open_places(build), can_roll=False)
+
+
+def present_ready_made() -> Iterator[Option]:
+    for slug, entry in book.READY_MADE.items():
+        build = ready_made(slug)
+        special = book.SPECIALIZATIONS[build.specialization].name
+        yield Option(slug, entry.name, f"{describe(build)} · {special}. {entry.summary}", False)
 
 
 def _level(build: Build, level: int, levels: Sequence[int]) -> Option:
@@ -59,7 +94,7 @@ def _option(build: Build, rules: HouseRules, choice: Choice, slug: str) -> Optio
 
 
 def _class_numbers(build: Build) -> str:
-    numbers = sheet.numbers(build)
+    numbers = sheet.numbers(Kit(build))
     return f"{numbers.max_hp.value} hit points, BAB {signed(numbers.bab.value)}."
 
 
@@ -80,13 +115,11 @@ def _detail(build: Build, rules: HouseRules, entry: book.Entry) -> str:
         case book.Specialization():
             return f"{book.AREAS[entry.area].name}. {entry.summary}"
         case book.Weapon():
-            to_hit = signed(sheet.numbers(build).attack(entry).value)
-            return f"{to_hit} to hit, {weapon_detail(entry)}"
+            weapon = STANDARD_GEAR[entry.slug]
+            to_hit = signed(sheet.numbers(Kit(build)).attack(weapon).value)
+            return f"{to_hit} to hit, {weapon_detail(weapon)}"
         case book.Protection():
-            plain, matched = (rules.shield, rules.shield_matched)
-            if entry.slug in book.ARMORS:
-                plain, matched = (rules.armor, rules.armor_matched)
-            return f"Defense {signed(plain)}, or {signed(matched)} against {entry.type}"
+            return protection_detail(STANDARD_GEAR[entry.slug], rules)
         case book.Talent():
             return entry.summary
     raise TypeError(entry)

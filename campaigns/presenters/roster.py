@@ -24,6 +24,7 @@ class Card:
     uid: str
     name: str
     emblem: Emblem
+    portrait_tag: str
     summary: str
     level: int
     status: str
@@ -124,10 +125,13 @@ def present_card(
     kind = "name only"
     if character.archetype:
         kind = character.species or book.ARCHETYPES[character.archetype].name
+    if character.off_book:
+        kind += " · off-book"
     return Card(
         uid=character.uid,
         name=character.name,
         emblem=emblem(character.name, character.character_class),
+        portrait_tag=character.portrait_tag,
         summary=f"{class_and_level(character.character_class, character.level)} · {kind}",
         level=character.level,
         status=(tonight and tonight.fate) or standing.status,
@@ -140,7 +144,7 @@ def present_card(
         high_risk=risk > HIGH_RISK,
         owes_check=bool(standing.checks_owed),
         waiting_level=character.waiting_level(rules),
-        quirks=list(standing.quirks),
+        quirks=character.all_quirks,
         unfinished=[adventures[pk].name for pk in standing.unfinished if not standing.fate],
         playing=bool(tonight),
         overridden=bool(tonight and tonight.overridden),

@@ -122,7 +122,7 @@ def present_check(check: Check, viewer: Viewer) -> CheckView:
         state=state if check.due else "void",
         can_roll=viewer.acts_for(character.player_id),
         total=check.face + check.level + check.streak if rolled else None,
-        working=_sum(check) if rolled else _prospect(check),
+        working=tell_sum(check) if rolled else _prospect(check),
         result=tell_result(check),
         quirk=check.quirk if check.broke else "",
         rest_die=check.rest_sides,
@@ -131,7 +131,7 @@ def present_check(check: Check, viewer: Viewer) -> CheckView:
     )
 
 
-def _sum(check: Check) -> str:
+def tell_sum(check: Check) -> str:
     typed = ", typed"
     text = (
         f"d{SANITY_DIE} ({check.face}{typed * check.typed}) + level {check.level} + streak "

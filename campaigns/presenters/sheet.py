@@ -1,15 +1,21 @@
-"""A build as a sheet, for the page, the builder's preview and the files."""
+"""A character as a sheet, for the page, the builder's preview, paper and files."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from rules.engine import book, sheet
-from rules.engine.action import Total, odds
+from rules.engine.action import Total
+from rules.engine.attempts import Situation, attempts, talents
 from rules.engine.build import Build, missing
-from rules.engine.house_rules import DEFAULT_RULES, HouseRules
-from rules.engine.words import percent, signed, true_minus
+from rules.engine.fold import Standing
+from rules.engine.kit import Kit
+from rules.engine.words import signed, true_minus
 
+from ..models import Character
+from ..models.characters import TEXT_FIELDS
+from .attempts import Action, present_action
 from .emblem import Emblem, emblem
+from .inventory import ItemView, present_item
 
 
 @dataclass(frozen=True)
@@ -22,59 +28,100 @@ class Stat:
 
 
 @dataclass(frozen=True)
-class Action:
-    name: str
-    bonus: Total | None  # None: it needs no roll
-    detail: str = ""
-    versus: str = ""  # what the target adds
+class Life:
+    """What a character has gathered in play, beyond its kit."""
 
-    @property
-    def chance(self) -> str:
-        if self.bonus is None:
-            return "no roll"
-        against = f" against {self.versus} 0" if self.versus else ""
-        return f"{percent(odds(self.bonus.value).success)}%{against}"
+    wounds: int = 0
+    credits: int = 0
+    quirks: Sequence[str] = ()
+    texts: Mapping[str, str] = field(default_factory=dict)  # Markdown, by field
+    portrait: bytes = b""
+    standing: Standing = field(default_factory=Standing)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    build: Build
+    kit: Kit
+    life: Life
     description: str
     emblem: Emblem
     stats: list[Stat]
-    defense: dict[str, Total]
+    defenses: dict[str, dict[str, Total]]  # by circumstance, then by attack type
     numbers: sheet.Numbers | None  # None until it has a class
     actions: dict[str, list[Action]]  # by heading; none is empty
-    gear: list[str]
+    gear: list[ItemView]
     missing: dict[str, str]
-    move: int
-    off_book: bool
+    move: int = book.MOVE
+
+    @property
+    def build(self) -> Build:
+        return self.kit.build
+
+    @property
+    def defense(self) -> dict[str, Total]:
+        return next(iter(self.defenses.values()))
+
+    @property
+    def hp(self) -> int:
+        return max(self.numbers.max_hp.value - self.life.wounds, 0) if self.numbers else 0
+
+    @property
+    def defenses_faced(self) -> set[str]:
+        """Which of a target's special Defenses matter to this character."""
+        return {talent.versus for talent in talents(self.build)}
+
+    @property
+    def can_prepare(self) -> bool:
+        return any(talent.preparable for talent in talents(self.build))
+
+    @property
+    def belongings(self) -> list[str]:
+        credits = [f"Credits: {self.life.credits:,}"] if self.life.credits else []
+        return [*map(str, self.gear), *credits]
+
+    @property
+    def sections(self) -> dict[str, str]:
+        """The texts that aren't empty, by heading."""
+        texts = self.life.texts.items()
+        return {name.replace("_", " ").capitalize(): text for name, text in texts if text.strip()}
 
 
-def present_build(
-    build: Build, rules: HouseRules = DEFAULT_RULES, *, off_book: bool = False
-) -> Sheet:
-    numbers = sheet.numbers(build) if build.character_class else None
-    actions = {}
-    if numbers:
-        actions = {
-            "Attacks": list(_attacks(build, numbers)),
-            "Powers and abilities": list(_talents(build, numbers)),
-            "Expertise": list(_expertise(build, numbers)),
-        }
+def present_sheet(kit: Kit, life: Life | None = None, situation: Situation | None = None) -> Sheet:
+    build = kit.build
+    actions: dict[str, list[Action]] = {}
+    for attempt in attempts(kit, situation or Situation()) if build.character_class else ():
+        actions.setdefault(attempt.group, []).append(present_action(attempt, build))
     return Sheet(
-        build=build,
+        kit=kit,
+        life=life or Life(),
         description=describe(build),
         emblem=emblem(build.name, build.character_class),
         stats=list(_stats(build)),
-        defense={kind: sheet.defense(build, kind, rules) for kind in book.ATTACK_TYPES},
-        numbers=numbers,
-        actions={heading: rows for heading, rows in actions.items() if rows},
-        gear=list(_gear(build)),
+        defenses=_defenses(kit),
+        numbers=sheet.numbers(kit) if build.character_class else None,
+        actions=actions,
+        gear=[present_item(item, kit.rules) for item in kit.gear],
         missing=missing(build),
-        move=book.MOVE,
-        off_book=off_book,
     )
+
+
+def texts_of(source: object, *, private: bool) -> dict[str, str]:
+    """Private notes are dropped here, so that no kind of output can show them by mistake."""
+    return {n: getattr(source, n) for n in TEXT_FIELDS if private or n != "private_notes"}
+
+
+def life_of(character: Character, *, private: bool) -> Life:
+    texts = texts_of(character, private=private)
+    return Life(character.wounds, character.credits, character.all_quirks, texts)
+
+
+def present_for_paper(character: Character, *, private: bool = False) -> Sheet:
+    """Effects pass, so paper leaves them out."""
+    portrait = bytes(character.portrait.jpeg) if character.portrait_tag else b""
+    life = replace(
+        life_of(character, private=private), portrait=portrait, standing=character.standing
+    )
+    return present_sheet(replace(character.kit, effects=()), life)
 
 
 def class_and_level(character_class: str, level: int) -> str:
@@ -84,7 +131,14 @@ def class_and_level(character_class: str, level: int) -> str:
 def describe(build: Build) -> str:
     archetype = book.ARCHETYPES[build.archetype].name if build.archetype else ""
     kind = f"{build.species} ({archetype})" if build.species and archetype else archetype
-    return " · ".join(filter(None, [kind, class_and_level(build.character_class, build.level)]))
+    class_ = class_and_level(build.character_class, build.level)
+    return " · ".join(filter(None, [kind, class_, "off-book" * build.off_book]))
+
+
+def tell_terms(total: Total) -> str:
+    shown = (true_minus(total.terms[0].value), *(signed(term.value) for term in total.terms[1:]))
+    pairs = zip(total.terms, shown, strict=True)
+    return ", ".join(f"{term.label} {value}{'†' * term.ruling}" for term, value in pairs)
 
 
 def _stats(build: Build) -> Iterator[Stat]:
@@ -95,67 +149,22 @@ def _stats(build: Build) -> Iterator[Stat]:
         yield Stat(slug, entry.name, value, source, descriptor)
 
 
-def weapon_detail(weapon: book.Weapon) -> str:
-    reach = f"range step {weapon.range_step} ft" if weapon.range_step else "melee"
-    return f"{true_minus(weapon.damage)} {weapon.type}, {reach}"
+def _defenses(kit: Kit) -> dict[str, dict[str, Total]]:
+    """One row, unless an effect makes it matter who attacks, or how."""
 
+    def matters(target: str) -> bool:
+        return any(term.value for term in kit.terms(target))
 
-def _attacks(build: Build, numbers: sheet.Numbers) -> Iterator[Action]:
-    weapons = [book.WEAPONS[slug] for slug in dict.fromkeys(build.weapons) if slug in book.WEAPONS]
-    surprise = ""
-    if (special := book.SPECIALIZATIONS.get(build.specialization)) and special.surprise:
-        surprise = (
-            f". With surprise: {signed(special.surprise)}, damage × {special.surprise_multiplier}"
-        )
-    for weapon in weapons:
-        yield Action(weapon.name, numbers.attack(weapon), weapon_detail(weapon) + surprise, "Def")
-    if all(weapon.range_step for weapon in weapons):
-        yield Action("Any melee weapon", numbers.melee, versus="Def")
-    if not any(weapon.range_step for weapon in weapons):
-        yield Action("Any gun", numbers.ranged, versus="Def")
-
-
-def talent_detail(talent: book.Talent) -> str:
-    facts = {"Takes": talent.use, "Range:": talent.range, "Lasts:": talent.lasts}
-    return " ".join([talent.effect, *(f"{name} {text}." for name, text in facts.items() if text)])
-
-
-def _talents(build: Build, numbers: sheet.Numbers) -> Iterator[Action]:
-    for talent in (
-        book.CLASSES[build.character_class].talent,
-        *(book.ABILITIES[slug] for slug in build.abilities),
-        *(book.POWERS[slug] for slug in build.powers),
-    ):
-        if talent:
-            bonus = numbers.power if talent.rolled else None
-            yield Action(talent.name, bonus, talent_detail(talent), talent.versus)
-    archetype = book.ARCHETYPES.get(build.archetype)
-    if archetype and (ability := archetype.ability):
-        name = f"{ability.name} {build.detects}".strip() if archetype.detects else ability.name
-        name = f"{build.ability_name} ({name})" if build.ability_name else name
-        yield Action(name, numbers.archetype_ability, talent_detail(ability))
-
-
-def _expertise(build: Build, numbers: sheet.Numbers) -> Iterator[Action]:
-    if special := book.SPECIALIZATIONS.get(build.specialization):
-        detail = f"No roll is needed if you can argue that {book.AREAS[special.area].name} applies."
-        yield Action(special.name, numbers.specialty, detail)
-    for slug, total in numbers.checks.items():
-        yield Action(book.AREAS[slug].name, total)
-
-
-def _gear(build: Build) -> Iterator[str]:
-    unknown = "{} (not in the rules, so it changes no number)"
-    for slug in build.weapons:
-        if weapon := book.WEAPONS.get(slug):
-            yield f"{weapon.name} ({weapon.note})" if weapon.note else weapon.name
-        else:
-            yield unknown.format(slug)
-    for slug, known, kind in (
-        (build.armor, book.ARMORS, "armor"),
-        (build.shield, book.SHIELDS, "shield"),
-    ):
-        if slug in known:
-            yield f"{known[slug].name} ({known[slug].type} {kind})"
-        elif slug:
-            yield unknown.format(slug)
+    ways = (
+        {"melee": False, "ranged": True}
+        if matters("defense-melee") or matters("defense-ranged")
+        else {"": False}
+    )
+    foes = {"": False, "evil": True} if matters("defense-evil") else {"": False}
+    return {
+        " ".join(filter(None, (foe, way))): {
+            kind: sheet.defense(kit, kind, ranged=ranged, evil=evil) for kind in book.ATTACK_TYPES
+        }
+        for foe, evil in foes.items()
+        for way, ranged in ways.items()
+    }

@@ -3,7 +3,8 @@ from django.db.models import Q, QuerySet
 from rules.engine import book
 
 from ..access import CharacterAccess
-from ..models import Campaign, Character, Person
+from ..models import Campaign, Character, Person, Session
+from ..models.characters import TEXT_FIELDS
 from .versions import Facts
 
 
@@ -21,8 +22,8 @@ def free_characters(person: Person | None) -> QuerySet[Character]:
 
 
 def characters_in(campaign: Campaign) -> QuerySet[Character]:
-    """Deleted ones too."""
-    return Character.objects.filter(player__campaign=campaign).order_by("id")
+    """Deleted ones too, and without their long texts."""
+    return Character.objects.filter(player__campaign=campaign).defer(*TEXT_FIELDS).order_by("id")
 
 
 def open_levels(access: CharacterAccess) -> list[int]:
@@ -36,5 +37,29 @@ def open_levels(access: CharacterAccess) -> list[int]:
 
 def standing_facts(character: Character) -> Facts:
     """What a referee can adjust."""
-    names = ("rest", "streak", "adventures", "level", "rest_die")
+    names = ("rest", "streak", "adventures", "level", "rest_die", "off_book")
     return {name: getattr(character, name) for name in names}
+
+
+def settled_choices(access: CharacterAccess) -> dict[str, str]:
+    """The fields whose picks this viewer can't give up, each with the reason."""
+    character = access.character
+    free = access.viewer is None or access.is_referee or character.off_book
+    if free or not character.character_class or not character.attendance.exists():
+        return {}
+    fields = ("archetype", "bonus", "character_class", "powers", "specialization")
+    settled = dict.fromkeys(fields, "Settled now that they have played. The referee can change it.")
+    if character.unfinished or character.attendance.filter(session__state=Session.State.LIVE):
+        settled["abilities"] = "Abilities can be swapped between adventures, not during one."
+    return settled
+
+
+def profile_facts(character: Character) -> Facts:
+    return {name: getattr(character, name) for name in (*TEXT_FIELDS, "own_quirks")}
+
+
+def party(campaign: Campaign) -> QuerySet[Character]:
+    """The built characters who are still in play."""
+    active = Character.objects.filter(player__campaign=campaign, deleted=None, fate="")
+    built = active.exclude(character_class="").select_related("player__campaign")
+    return built.order_by("player__name", "id")

@@ -10,10 +10,10 @@ from rules.engine.build import Build, needs_detects
 from .. import access
 from ..actions import builder, characters
 from ..forms.builder import BuilderForm
-from ..presenters.builder import present_steps
-from ..presenters.sheet import present_build
-from ..queries.builder import Subject, resume
-from ..queries.characters import open_levels
+from ..presenters.builder import present_ready_made, present_steps
+from ..presenters.sheet import present_sheet
+from ..queries.builder import Subject, kit_with, resume
+from ..queries.characters import open_levels, settled_choices
 from ..queries.versions import Version
 from .http import form_page, is_htmx, one_use_key
 from .identity import any_person, known_person, person_of
@@ -34,7 +34,10 @@ def build_for_seat(request: HttpRequest, uid: str) -> HttpResponse:
 def edit(request: HttpRequest, uid: str) -> HttpResponse:
     rights = access.character(person_of(request), uid, edit=True)
     character = rights.character
-    return _builder(request, Subject(None, character, character.rules, open_levels(rights)))
+    subject = Subject(
+        None, character, character.rules, open_levels(rights), settled_choices(rights)
+    )
+    return _builder(request, subject)
 
 
 @require_POST
@@ -97,9 +100,11 @@ def _page(request: HttpRequest, subject: Subject, build: Build, form: BuilderFor
     context = {
         "subject": subject,
         "form": form,
-        "steps": list(present_steps(build, subject.rules, subject.levels)),
-        "sheet": present_build(build, subject.rules),
-        "has_own_picks": build != Build() and request.POST.get("roll") != "all",
+        "steps": list(present_steps(build, subject)),
+        "sheet": present_sheet(kit_with(build, subject)),
+        "ready_made": list(present_ready_made()),
+        "has_own_picks": build != Build()
+        and request.POST.get("roll") not in ("all", *book.READY_MADE),
         "detects": needs_detects(build),
         "has_ability": bool(archetype and archetype.ability),
     }

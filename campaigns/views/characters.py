@@ -3,19 +3,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from rules.engine.build import missing
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..actions import adjustments, characters, hit_points, levels
-from ..forms.characters import AdjustForm, HitPointsForm
+from ..actions import adjustments, characters
+from ..forms.characters import AdjustForm
 from ..presenters.emblem import emblem
-from ..presenters.roster import present_card
-from ..presenters.sheet import describe, present_build
-from ..queries import roster, sessions
-from ..queries.campaigns import seats_of
+from ..presenters.sheet import describe
 from ..queries.characters import characters_of
-from .http import form_page, one_use_key, posted, previous_page
+from .http import form_page, one_use_key, posted
 from .identity import known_person, person_of
 
 
@@ -30,52 +26,6 @@ def index(request: HttpRequest) -> HttpResponse:
         "deleted": [row[0] for row in rows if row[0].deleted],
     }
     return render(request, "characters/index.html", context)
-
-
-@require_safe
-def sheet(request: HttpRequest, uid: str) -> HttpResponse:
-    return _sheet(request, uid, HitPointsForm())
-
-
-def _sheet(request: HttpRequest, uid: str, hp_form: HitPointsForm) -> HttpResponse:
-    person = person_of(request)
-    rights = access.character(person, uid)
-    character = rights.character
-    context = {
-        "rights": rights,
-        "character": character,
-        "campaign": character.campaign,
-        "sheet": present_build(character.build, character.rules),
-        "hp_form": hp_form,
-    }
-    if player := character.player:
-        calendar = roster.calendar(player.campaign)
-        adventures = sessions.unfinished_adventures([character])
-        context["card"] = present_card(
-            character, player.name, calendar, character.rules, adventures
-        )
-        if character.checks_owed:
-            context["owed"] = (
-                sessions.owed_checks(player.campaign).filter(character=character).first()
-            )
-    else:
-        context["seats"] = seats_of(person)
-    return render(request, "characters/sheet.html", context)
-
-
-@require_POST
-def change_hit_points(request: HttpRequest, uid: str) -> HttpResponse:
-    person = known_person(request)
-    character = access.character(person, uid, edit=True).character
-    form = HitPointsForm(request.POST)
-    if not form.is_valid():
-        return _sheet(request, uid, form)
-    asked = form.cleaned_data["amount"] * form.cleaned_data["direction"]
-    character, excess = hit_points.change_hit_points(person, character, asked)
-    if excess:
-        limit = f"above the maximum of {character.max_hp}" if asked > 0 else "below 0"
-        messages.info(request, f"Hit points can't go {limit}.")
-    return redirect(character)
 
 
 @require_POST
@@ -94,18 +44,6 @@ def set_deleted(request: HttpRequest, uid: str, *, deleted: bool) -> HttpRespons
     characters.set_deleted(person, character, deleted=deleted)
     messages.success(request, f"{'Deleted' if deleted else 'Restored'} {character.name}.")
     return redirect(character)
-
-
-@require_POST
-def take_level(request: HttpRequest, uid: str, level: int) -> HttpResponse:
-    person = known_person(request)
-    character = access.character(person, uid, edit=True).character
-    character = levels.take_level(person, character, level)
-    if character.character_class and missing(character.build):
-        messages.success(request, f"{character.name} is level {level}. Now make the new choices.")
-        return redirect("character_edit", uid)
-    messages.success(request, f"{character.name} is level {level}.")
-    return redirect(previous_page(request))
 
 
 @require_POST

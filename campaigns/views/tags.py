@@ -13,20 +13,25 @@ from rules.engine.action import Total
 from rules.engine.words import signed, true_minus
 
 from ..models.base import new_uid
+from ..presenters import markdown
 from ..presenters.emblem import Emblem
 
 register = template.Library()
+register.filter("markdown", markdown.as_html)
 RULING = mark_safe(' <span class="tag">ruling</span>')
 
 
 @register.simple_block_tag(takes_context=True)
 def post(context: Context, content: str, route: str, *args: str, **attributes: str) -> SafeString:
-    """A form that is a plain POST, and through htmx a swap. It carries a one-use key."""
+    """A form that is a plain POST, and through htmx a swap. It carries a one-use key.
+
+    `route` is a route's name, or a path.
+    """
     return format_html(
         '<form method="post" action="{0}" hx-post="{0}" novalidate{1}>'
         '<input type="hidden" name="csrfmiddlewaretoken" value="{2}">'
         '<input type="hidden" name="key" value="{3}">{4}</form>',
-        reverse(route, args=args),
+        route if route.startswith("/") else reverse(route, args=args),
         format_html_join("", ' {}="{}"', attributes.items()),
         context["csrf_token"],
         new_uid(),

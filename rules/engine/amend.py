@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from . import book
-from .build import CATALOG, Build, choices_in, needs_detects, surplus, why_not
+from .build import CATALOG, Build, Choice, choices_in, needs_detects, surplus, why_not
+from .refusal import Refusal
 from .words import listed
 
 
@@ -14,16 +15,12 @@ class Revised:
     notices: tuple[str, ...]
 
 
-def revise(
-    old: Build, new: Build, set_aside: tuple[str, ...] = (), *, leave: tuple[str, ...] = ()
-) -> Revised:
-    """Make `new` legal, field by field. The fields in `leave` stay as they are."""
+def revise(old: Build, new: Build, set_aside: tuple[str, ...] = ()) -> Revised:
+    """Make `new` legal, field by field."""
     aside = list(set_aside)
     dropped: dict[str, list[str]] = {}
     restored: list[str] = []
     for field, known in CATALOG.items():
-        if field in leave:
-            continue
         new = _in_order_picked(old, new, field)
         aside = surplus(new, field) + aside  # the latest to go are the first to return
         for slug in surplus(new, field):
@@ -61,3 +58,19 @@ def without_unused_words(build: Build) -> Build:
         detects=build.detects if needs_detects(build) else "",
         ability_name=build.ability_name if archetype and archetype.ability else "",
     )
+
+
+def open_talent_choices(build: Build) -> list[Choice]:
+    every = choices_in(build, "powers") + choices_in(build, "abilities")
+    return [choice for choice in every if choice.open_places(build) and not choice.optional]
+
+
+def with_new_talents(build: Build, picks: tuple[str, ...]) -> Build:
+    """Fill exactly the places that a new level has opened."""
+    for choice in open_talent_choices(build):
+        held, places = build.picks(choice.field), choice.open_places(build)
+        new = tuple(slug for slug in choice.options if slug in picks and slug not in held)
+        if len(new) != places:
+            raise Refusal(f"{choice.label}: choose {places}.")
+        build = build.with_picks(choice.field, held + new)
+    return build

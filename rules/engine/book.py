@@ -34,6 +34,33 @@ class Talent(Entry):
     range: str = ""
     lasts: str = ""
     ruling: str = ""
+    # How it is resolved.
+    preparable: bool = False
+    reach: int = 0  # in feet
+    reach_per_level: int = 0
+    minutes: int = 0
+    minutes_per_level: int = 0
+    dice: str = ""
+    heals: bool = False
+    is_attack: bool = False
+    outer_darkness_immune: bool = False
+    success: str = ""
+    critical: str = ""  # if it differs from a success
+    switches_on: str = ""
+    critical_switches_on: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect(Entry):
+    modifiers: dict[str, int]
+    talent: str = ""  # that causes it; effects of one talent replace each other
+    ends_on_attack: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadyMade(Entry):
+    summary: str
+    choices: dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,6 +154,7 @@ class ActionRoll:
     range_penalty: int
     minimum_damage: int
     preparation_minutes: int
+    misfire_face: int
 
 
 @dataclass(frozen=True)
@@ -171,3 +199,6 @@ ARMORS = _table("armors", Protection)
 SHIELDS = _table("shields", Protection)
 MONSTERS = _table("monsters", Monster)
 SETTINGS = _table("settings", Setting)
+EFFECTS = _table("effects", Effect)
+READY_MADE = _table("ready_made", ReadyMade)
+MODIFIER_TARGETS: dict[str, str] = _DATA["modifier_targets"]

@@ -41,6 +41,7 @@ class Build:
     detects: str = ""
     ability_name: str = ""
     descriptors: tuple[str, ...] = ()
+    off_book: bool = False  # any class for any archetype, and any powers and abilities
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "Build":
@@ -71,6 +72,7 @@ class Choice:
     options: tuple[str, ...]
     count: int = 1
     part: str = ""  # tells apart the choices that share a field
+    optional: bool = False  # `count` is then only the most
 
     @property
     def key(self) -> str:
@@ -90,8 +92,13 @@ def choices(build: Build) -> Iterator[Choice]:
     yield Choice("archetype", "Archetype", tuple(book.ARCHETYPES))
     if archetype and archetype.free_bonus:
         yield Choice("bonus", "Best characteristic", tuple(book.CHARACTERISTICS))
-    yield Choice("character_class", "Class", archetype.classes if archetype else (*book.CLASSES,))
-    if class_:
+    classes = archetype.classes if archetype and not build.off_book else tuple(book.CLASSES)
+    yield Choice("character_class", "Class", classes)
+    if build.off_book:
+        for field in ("powers", "abilities"):
+            options = tuple(CATALOG[field])
+            yield Choice(field, field.title(), options, len(options), optional=True)
+    elif class_:
         yield from _talent_choices(class_, build.level)
     yield Choice("specialization", "Expertise", tuple(book.SPECIALIZATIONS))
     if class_:
@@ -124,7 +131,7 @@ def missing(build: Build, *, gear: bool = True) -> dict[str, str]:
     wanted = {}
     for choice in choices(build):
         places = choice.open_places(build)
-        if places > 0 and (gear or choice.field not in GEAR):
+        if places > 0 and not choice.optional and (gear or choice.field not in GEAR):
             label = choice.label[0].lower() + choice.label[1:]
             wanted[choice.key] = f"{label} ({places} more)" if choice.count > 1 else label
     if needs_detects(build) and not build.detects:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from .refusal import Refusal
@@ -74,6 +74,19 @@ class Rolled:
     def total(self) -> int:
         return sum(p.value(f) for p, f in zip(self.expression.parts, self.faces, strict=True))
 
+    def __str__(self) -> str:
+        """Every face: `4d6kh3 (1 dropped, 6, 3, 3) + 2`."""
+        told = []
+        for part, faces in zip(self.expression.parts, self.faces, strict=True):
+            kept = part.kept(faces)
+            shown = (tell_face(face) + " dropped" * (i not in kept) for i, face in enumerate(faces))
+            rolled = f" ({', '.join(shown)})" if faces else ""
+            times = f" × {part.times}" if part.times != 1 else ""
+            told.append(
+                f"{'+' if part.sign > 0 else MINUS} {replace(part, times=1)}{rolled}{times}"
+            )
+        return " ".join(told).removeprefix("+ ")
+
 
 def parse(text: str) -> Expression:
     if len(text) > MAX_LENGTH:
@@ -121,3 +134,23 @@ def check_face(face: int, sides: int, field: str | None = None) -> int:
     if not 1 <= face <= sides:
         raise Refusal(f"A d{sides} shows 1 to {sides}, not {face}.", field)
     return face
+
+
+class Typed(int):
+    """A face that was read off a physical die."""
+
+
+class TableDice:
+    """Typed faces first, in order, and the given dice once those run out."""
+
+    def __init__(self, faces: Sequence[int], dice: Dice, field: str | None = None) -> None:
+        self.unused, self.dice, self.field = list(faces), dice, field
+
+    def __call__(self, sides: int) -> int:
+        if not self.unused:
+            return self.dice(sides)
+        return Typed(check_face(self.unused.pop(0), sides, self.field))
+
+
+def tell_face(face: int) -> str:
+    return f"{face} typed" if isinstance(face, Typed) else str(face)

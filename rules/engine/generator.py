@@ -1,10 +1,15 @@
-"""Rolling a build's choices at random."""
+"""Builds that the player doesn't have to choose: rolled, or ready-made."""
 
 from dataclasses import replace
 
 from . import book
 from .build import CATALOG, Build, Choice, archetypes_for, choices, choices_in, needs_detects
 from .dice import Dice, pick
+
+
+def ready_made(slug: str) -> Build:
+    entry = book.READY_MADE[slug]
+    return Build.of(entry.choices | {"name": entry.name})
 
 
 def roll_name(dice: Dice) -> str:
@@ -40,7 +45,7 @@ def roll_rest(build: Build, dice: Dice) -> Build:
 
 
 def _fill(build: Build, choice: Choice, dice: Dice) -> Build:
-    for _ in range(choice.open_places(build)):
+    for _ in range(0 if choice.optional else choice.open_places(build)):
         held = build.picks(choice.field)
         free = [slug for slug in choice.options if slug not in held]
         build = build.with_picks(choice.field, (*held, pick(free, dice)))

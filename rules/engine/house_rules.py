@@ -22,6 +22,7 @@ class HouseRules:
     armor_matched: int
     shield: int
     shield_matched: int
+    ammo: bool
 
     @classmethod
     def of(cls, changes: Mapping[str, Any]) -> "HouseRules":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from . import book
 from .action import Term, Total
 from .build import Build
-from .house_rules import DEFAULT_RULES, HouseRules
+from .kit import RANGED, Gear, Kit
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,9 @@ class Numbers:
     power: Total | None  # Banish, abilities and mental powers
     archetype_ability: Total | None
 
-    def attack(self, weapon: book.Weapon) -> Total:
-        return self.ranged if weapon.range_step else self.melee
+    def attack(self, weapon: Gear) -> Total:
+        base = self.ranged if weapon.kind == RANGED else self.melee
+        return base.plus(Term(weapon.name, weapon.bonus))
 
 
 def characteristics(build: Build) -> dict[str, int]:
@@ -37,23 +38,29 @@ def _characteristic(build: Build, slug: str, *, ruling: bool = False, times: int
     return Term(book.CHARACTERISTICS[slug].name, characteristics(build)[slug] * times, ruling)
 
 
-def defense(build: Build, attack_type: str, rules: HouseRules = DEFAULT_RULES) -> Total:
+def max_hp(build: Build) -> Total:
+    class_ = book.CLASSES[build.character_class]
+    base = Total((Term(class_.name, class_.hit_points[build.level - 1]),))
+    return base.plus(_characteristic(build, "toughness", ruling=True, times=build.level))
+
+
+def defense(kit: Kit, attack_type: str, *, ranged: bool = False, evil: bool = False) -> Total:
+    rules = kit.rules
     total = Total((Term("Unarmored", rules.base_defense, ruling=True),))
-    total = total.plus(_characteristic(build, "acuity", ruling=True, times=-1))
-    for worn, plain, matched in (
-        (book.ARMORS.get(build.armor), rules.armor, rules.armor_matched),
-        (book.SHIELDS.get(build.shield), rules.shield, rules.shield_matched),
-    ):
-        if worn:
-            value = matched if worn.type == attack_type else plain
-            total = total.plus(Term(worn.name, value, ruling=True))
-    return total
+    total = total.plus(_characteristic(kit.build, "acuity", ruling=True, times=-1))
+    for item in kit.equipped:
+        plain, matched = item.protection(rules)
+        value = item.defense + (matched if item.type == attack_type else plain)
+        total = total.plus(Term(item.name, value, ruling=bool(item.slug)))
+    against = ["defense", "defense-ranged" if ranged else "defense-melee"]
+    return total.plus(*kit.terms(*against, *(["defense-evil"] if evil else [])))
 
 
-def numbers(build: Build) -> Numbers:
+def numbers(kit: Kit) -> Numbers:
     """The build needs its class; its other choices may be open."""
+    build = kit.build
     class_, row = book.CLASSES[build.character_class], build.level - 1
-    bab = Total((Term("BAB", class_.bab[row]),))
+    bab = Total((Term("BAB", class_.bab[row]),)).plus(*kit.terms("bab"))
     melee = bab.plus(_characteristic(build, "toughness"))
     ranged = bab.plus(_characteristic(build, "acuity"))
     checks = {
@@ -67,13 +74,11 @@ def numbers(build: Build) -> Numbers:
         specialty = checks[special.area].plus(Term(special.name, book.ACTION.specialization_bonus))
     gifted = class_.talent or class_.powers or build.powers or build.abilities
     return Numbers(
-        max_hp=Total((Term(class_.name, class_.hit_points[row]),)).plus(
-            _characteristic(build, "toughness", ruling=True, times=build.level)
-        ),
+        max_hp=max_hp(build),
         bab=bab,
         attacks=class_.attacks[row],
-        melee=melee,
-        ranged=ranged,
+        melee=melee.plus(*kit.terms("attacks", "melee")),
+        ranged=ranged.plus(*kit.terms("attacks", "ranged")),
         checks=checks,
         specialty=specialty,
         power=bab.plus(_characteristic(build, "judgement")) if gifted else None,

@@ -42,7 +42,7 @@
       const stillTyping = isText && !submitted && field === document.activeElement;
       if (stateOf(field) === state && !stillTyping) typedIn.delete(field);
     }
-    sender?.closest(".menu")?.removeAttribute("open");
+    detail.requestConfig.elt.closest(".menu, .closes")?.removeAttribute("open");
     aroundFocus = [];
     for (let node = document.activeElement; node; node = node.parentElement) aroundFocus.push(node);
   });
@@ -55,6 +55,12 @@
     leaving = true;
     setTimeout(() => (leaving = false), 3000);
   });
+  // The answer to a first click can arrive, with a new one-use key, before the second.
+  document.addEventListener("click", (event) => {
+    if (event.detail < 2 || !event.target.closest("button") || event.target.closest("[data-repeat]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
   addEventListener("beforeunload", (event) => {
     const unsaved = [...typedIn].some((field) => field.matches("[data-guard] :is(textarea, [type=text])"));
     if (unsaved && !leaving) event.preventDefault();

@@ -77,6 +77,8 @@ def every_page(page):
         page.goto(path)
         yield name
     page.goto("/build/")
+    unfold(page, "ready-made")
+    yield "ready-made"
     page.get_by_label("Mentalist").check()
     expect(page.get_by_text("Switch to Human")).to_be_visible()
     press(page, "Roll the rest")
@@ -103,14 +105,13 @@ def _campaign_pages(page, roster):
     yield "roster"
     press(page, "Deacon Ferro")
     yield "sheet"
-    press(page, "Adjust")
-    yield "adjust"
-    for name in ("sessions", "settings", "players"):
+    links = yield from _sheet_pages(page)
+    for name in ("rolls", "stash", "print", "sessions", "settings", "players"):
         page.goto(f"{roster}{name}/")
         yield name
     press(page, "Characters and link of Amara")
     yield "seat"
-    links = {"personal-link": page.get_by_label("Personal link").input_value()}
+    links["personal-link"] = page.get_by_label("Personal link").input_value()
     page.goto(roster)
     links["join"] = invitation(page)
     press(page, "Make read-only link")
@@ -137,3 +138,32 @@ def _campaign_pages(page, roster):
     for name, link in links.items():
         page.goto(link)
         yield name
+
+
+def _sheet_pages(page):
+    sheet = page.url
+    press(page, "Level up")
+    yield "level-up"
+    page.get_by_label("Cure Wounds").check()
+    press(page, "Take level 2")
+    page.goto(f"{sheet}notes/")
+    page.get_by_label("History").fill("# Before\nWas a **welder**.\n\n- Lost a ship\n- Found faith")
+    yield "notes"
+    press(page, "Save")
+    for summary in ("Target, range", "Add an effect", "Dice tray", "Gain or spend", "Add an item"):
+        unfold(page, summary)
+    press(page, "Stink gas", exact=False)
+    expect(page.locator("#effects-at-hand")).to_contain_text("Stink gas")
+    page.get_by_label("Target", exact=True).select_option("Mooniac")
+    expect(page.locator("#action-banish")).to_contain_text("can't be banished")
+    press(page, "Roll Sonic sword", exact=False)
+    expect(page.locator(".result")).to_be_visible()
+    yield "sheet-open"
+    press(page, "Flak plate")
+    unfold(page, "Change its name")
+    yield "item"
+    for name in ("items/new", "portrait", "story", "adjust", "share"):
+        page.goto(f"{sheet}{name}/")
+        yield name.replace("/", "-")
+    press(page, "Make read-only link")
+    return {"shared-sheet": page.get_by_label("Read-only link").input_value()}

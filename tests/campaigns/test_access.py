@@ -8,10 +8,11 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from campaigns.actions import campaigns, characters
+from campaigns.actions import campaigns, characters, profile
+from campaigns.exchange.portraits import shrink
 
 from ..factories import WARRIOR, PersonFactory
-from ..helpers import client_for, fresh
+from ..helpers import client_for, fresh, picture
 
 # "guest" has a guest's session; "player" holds the seat in question, and "teammate" another.
 REFEREE = {"referee"}
@@ -43,6 +44,35 @@ RULES = {
     "character_fate": (SEAT, "character"),
     "character_adjust": (REFEREE, "character"),
     "character_bring": (OWNER, "free_character seat"),
+    "character_roll": (SEAT, "character"),
+    "character_dice": (SEAT, "character"),
+    "character_effect": (SEAT, "character"),
+    "character_modifier": (SEAT, "character"),
+    "character_credits": (SEAT, "character"),
+    "character_items": (SEAT, "character"),
+    "character_item_new": (SEAT, "character"),
+    "character_notes": (SEAT, "character"),
+    "character_portrait": (SEAT, "character"),
+    "character_link": (SEAT, "character"),
+    "portrait": (MEMBERS, "character"),
+    "character_story": (MEMBERS, "character"),
+    "character_share": (MEMBERS, "character"),
+    "sheet_file": (MEMBERS, "character"),
+    "shared_sheet": (ANYONE, "sheet_token"),
+    "shared_sheet_file": (ANYONE, "sheet_token"),
+    "shared_portrait": (ANYONE, "sheet_token"),
+    "blank_sheet": (ANYONE, ""),
+    "roll_dismiss": (ANYONE, ""),
+    "item": (SEAT, "item"),
+    "item_quantity": (SEAT, "item"),
+    "item_equip": (SEAT, "item"),
+    "item_mend": (SEAT, "item"),
+    "item_remove": (SEAT, "item"),
+    "rolls": (MEMBERS, "campaign"),
+    "stash": (MEMBERS, "campaign"),
+    "stash_item_new": (MEMBERS, "campaign"),
+    "party": (MEMBERS, "campaign"),
+    "party_file": (MEMBERS, "campaign"),
     "roster": (MEMBERS, "campaign"),
     "sessions": (MEMBERS, "campaign"),
     "settings": (REFEREE, "campaign"),
@@ -80,6 +110,8 @@ def world(table):
     character, player = table.add("Mara", "Rook"), table.holder("Mara")
     session = table.play(character)
     campaigns.set_link(table.referee, table.campaign, "roster", on=True)
+    profile.set_link(player, character, on=True)
+    profile.set_portrait(player, character, shrink(picture()))
     campaign, guest = fresh(table.campaign), Client()
     guest.post(reverse("roll_character"))
     things = {
@@ -92,6 +124,8 @@ def world(table):
         "free_character": characters.create_character(player, WARRIOR).uid,
         "session": session.uid,
         "check": session.checks.get().uid,
+        "sheet_token": fresh(character).share_token,
+        "item": character.items.first().uid,
         "level": 2,
         "link": "invite",
     }
@@ -146,7 +180,9 @@ def test_a_character_outside_a_campaign_is_private(world):
 
 
 def test_links_show_only_to_those_who_may_use_them(world):
-    secrets = [world.things[name] for name in ("invite_token", "roster_token", "seat_token")]
+    secrets = [
+        world.things[name] for name in ("invite_token", "roster_token", "seat_token", "sheet_token")
+    ]
     for route, (allowed, arguments) in RULES.items():
         if "token" not in arguments and "teammate" in allowed:
             url = reverse(route, args=[world.things[name] for name in arguments.split()])

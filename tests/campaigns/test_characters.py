@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from campaigns.actions import adjustments, characters, levels
+from campaigns.actions import characters
 from campaigns.models import Character
 from rules.engine.refusal import Refusal
 
 from ..factories import MAGE, WARRIOR
-from ..helpers import client_for, form_data, fresh, text_of
+from ..helpers import form_data, fresh, text_of
 
 
 def send(table, route, character, *more, **data):
@@ -17,9 +17,9 @@ def send(table, route, character, *more, **data):
 
 def test_the_sheet_shows_terms_and_odds(table):
     text = text_of(table.client.get(table.add("Mara", "Rook").get_absolute_url()))
-    assert "Laser rifle BAB 7, Acuity +1 · 45% against Def 0" in text
-    assert "Laser: Unarmored 4, Acuity −1, Mirror mail −3, Damper shield −1" in text
-    assert "Space BAB 7, Acuity +1 ruling, Space +1 · 50%" in text
+    assert "Laser rifle 45% against Def 0 BAB 7, Acuity +1" in text
+    assert "Laser Defense −1: Unarmored 4, Acuity −1, Mirror mail −3, Damper shield −1" in text
+    assert "Space 50% BAB 7, Acuity +1 ruling, Space +1" in text
 
 
 def test_hit_points_stay_between_zero_and_the_maximum(table):
@@ -61,31 +61,6 @@ def test_a_character_is_in_one_campaign_at_a_time(table):
     characters.bring_to_campaign(table.referee, rook, table.seat("Mara"))
     with pytest.raises(Refusal, match="already in The Ninth Colossus"):
         characters.bring_to_campaign(table.referee, rook, table.seat("Theo"))
-
-
-def test_levels_come_with_two_and_five_successes(table):
-    rook = table.add("Mara", "Rook")
-    waiting = []
-    for _ in range(5):
-        table.play(rook)
-        waiting.append(level := fresh(rook).waiting_level(table.campaign.rules))
-        if level:
-            levels.take_level(table.referee, rook, level)
-    assert waiting == [None, 2, None, None, 3]
-
-
-def test_an_unearned_level_is_refused(table):
-    rook = table.add("Mara", "Rook")
-    assert "hasn't earned level 2" in text_of(send(table, "character_level", rook, 2))
-    assert fresh(rook).level == 1
-
-
-def test_taking_a_level_leads_to_its_new_choices(table):
-    mage = table.add("Zoë", "Ilsa", replace(MAGE, level=1, powers=("screen",)))
-    adjustments.adjust(table.referee, mage, {"adventures": 2}, "Earlier play")
-    url = reverse("character_level", args=[mage.uid, 2])
-    page = client_for(table.holder("Zoë")).post(url, follow=True)
-    assert "Still to choose: list A powers (1 more)" in text_of(page)
 
 
 def test_an_adjustment_needs_a_reason_and_shows_in_the_log(table):

@@ -2,8 +2,9 @@ from functools import partial
 
 import pytest
 
-from campaigns.actions import adjustments, checks, hit_points, levels, sessions
-from campaigns.models import Change, Session
+from campaigns.actions import adjustments, checks, hit_points, inventory, levels, rolls, sessions
+from campaigns.models import Change, Roll, Session
+from rules.engine.attempts import Situation
 from rules.engine.refusal import Refusal
 
 from ..helpers import at_once, fresh
@@ -45,3 +46,25 @@ def test_every_tap_on_hit_points_counts(table):
     rook = table.add("Mara", "Rook")
     at_once(*[partial(hit_points.change_hit_points, table.referee, rook, -1)] * 6)
     assert fresh(rook).hp == 1
+
+
+def test_fifty_changes_to_credits_all_count(table):
+    rook = table.add("Mara", "Rook")
+    people = (table.referee, table.holder("Mara"))
+    jobs = [partial(inventory.change_credits, people[n % 2], rook, n) for n in range(1, 51)]
+    assert at_once(*jobs) == [None] * 50
+    assert fresh(rook).credits == 1275
+
+
+def test_a_roll_sent_twice_is_rolled_once(table):
+    rook = table.add("Mara", "Rook")
+    roll = partial(rolls.roll_attempt, table.referee, rook, "space", Situation(), key="once")
+    assert at_once(roll, roll) == [Roll.objects.get()] * 2
+
+
+def test_the_last_item_in_the_stash_goes_to_one_taker(table):
+    takers = [table.add("Mara", "Rook"), table.add("Theo", "Quill")]
+    inventory.add_item(table.referee, table.campaign, {"name": "Relic"})
+    relic = table.campaign.stash.get()
+    at_once(*(partial(inventory.give, table.referee, relic, taker, 1) for taker in takers))
+    assert sorted(taker.items.filter(name="Relic").count() for taker in takers) == [0, 1]

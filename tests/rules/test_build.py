@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.engine import generator, sheet
+from rules.engine import book, generator, sheet
 from rules.engine.action import Term
 from rules.engine.amend import revise
 from rules.engine.build import CATALOG, Build, missing, problems, surplus
 from rules.engine.house_rules import HouseRules
+from rules.engine.kit import Kit
 
 from ..factories import MAGE, WARRIOR
 
@@ -94,17 +95,26 @@ def test_any_draft_revises_and_rolls_to_a_legal_character(first, second, random)
 
 def test_numbers_carry_their_terms():
     build = replace(WARRIOR, bonus="toughness", specialization="hth-combat")
-    terms = sheet.numbers(build).melee.terms
+    terms = sheet.numbers(Kit(build)).melee.terms
     assert terms == (Term("BAB", 7), Term("Toughness", 1), Term("Hand to Hand", 1))
 
 
 def test_an_archetypes_ability_adds_its_best_characteristic_as_a_ruling():
     merchant = replace(WARRIOR, archetype="merchant", bonus="")
-    terms = sheet.numbers(merchant).archetype_ability.terms
+    terms = sheet.numbers(Kit(merchant)).archetype_ability.terms
     assert terms == (Term("BAB", 7), Term("Judgement", 1, ruling=True))
 
 
 def test_defense_follows_house_rules():
     rules = HouseRules.of({"base_defense": 6, "armor_matched": -5, "shield": 0})
-    assert sheet.defense(WARRIOR, "laser", rules).value == 6 - 1 - 5
-    assert sheet.defense(WARRIOR, "sonic", rules).value == 6 - 1 - 2 - 2
+    assert sheet.defense(Kit.starting(WARRIOR, rules), "laser").value == 6 - 1 - 5
+    assert sheet.defense(Kit.starting(WARRIOR, rules), "sonic").value == 6 - 1 - 2 - 2
+
+
+def test_the_ready_made_characters_are_legal_and_cover_everything():
+    builds = [generator.ready_made(slug) for slug in book.READY_MADE]
+    assert len(builds) == 12
+    for build in builds:
+        assert (problems(build), missing(build), revise(build, build).notices) == ([], {}, ())
+    for field in ("archetype", "character_class", "specialization"):
+        assert {getattr(build, field) for build in builds} == set(CATALOG[field])

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from django.core.management import CommandError, call_command
+from pypdf import PdfReader
 
 from ..helpers import AWKWARD_NAME, CASES
 from ..server import starlite
@@ -85,6 +86,8 @@ def test_an_illegal_build_is_refused_unless_off_book(sheet):
         (b'{"level": 1, "level": 2}', "“level” is given twice"),
         ({"format": "other"}, "not a character file"),
         (WARRIOR | {"version": 2}, "version 2"),
+        (WARRIOR | {"items": [{"name": "Axe", "damage": "d"}]}, "items.0.damage: .*read as dice"),
+        (WARRIOR | {"items": [{"slug": "laser-armor", "equipped": True}]}, "only one armor"),
         (WARRIOR | {"level": True}, "level: .*should be a number"),
         (WARRIOR | {"level": 0, "off_book": True}, "level must be 1, 2 or 3"),
         (WARRIOR | {"name": "Rook\0"}, "name: .*control character"),
@@ -95,3 +98,31 @@ def test_an_illegal_build_is_refused_unless_off_book(sheet):
 def test_bad_files_are_refused_with_the_cause(sheet, content, cause):
     with pytest.raises(CommandError, match=cause):
         sheet(content)
+
+
+def test_a_file_can_hold_a_characters_life(sheet):
+    items = [
+        {"slug": "knife", "bonus": 2, "equipped": True},
+        {"name": "Ring", "defense": -1, "equipped": True},
+    ]
+    lived = WARRIOR | {"items": items, "wounds": 4, "credits": 1200, "goals": "Get *home*"}
+    text = sheet(lived | {"private_notes": "MARKER"}, "txt")
+    assert "Hit points 20/24" in text
+    assert "Defense: laser −1, sonic 0, conventional −1" in text
+    assert "Knife +13" in text
+    assert "Credits: 1,200" in text
+    html = sheet(lived | {"private_notes": "MARKER"}, "html")
+    assert "Get <em>home</em>" in html
+    assert "MARKER" not in html
+
+
+def test_pdfs_need_no_data_folder(tmp_path):
+    (tmp_path / "party.json").write_text(json.dumps([WARRIOR, WARRIOR]))
+    for source, count in ((tmp_path / "party.json", 2), ("--blank", 1)):
+        output = tmp_path / "out.pdf"
+        done = starlite(
+            "sheet", source, "--paper", "Letter", "--output", output, data=tmp_path / "data"
+        )
+        assert (done.returncode, done.stderr) == (0, "")
+        assert [page.mediabox.width for page in PdfReader(output).pages] == [612] * count
+    assert not (tmp_path / "data").exists()

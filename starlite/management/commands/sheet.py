@@ -6,7 +6,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from campaigns.exchange import character_file, sheet_formats
-from campaigns.presenters.sheet import present_build
+from campaigns.exchange.paper import PAPERS, blank_pdf
+from campaigns.presenters.sheet import present_sheet
 from rules.engine.refusal import Refusal
 
 
@@ -15,18 +16,34 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
-        parser.add_argument("--format", choices=sheet_formats.WRITERS, default="md")
+        parser.add_argument("file", type=Path, nargs="?")
+        parser.add_argument(
+            "--format",
+            choices=sheet_formats.CONTENT_TYPES,
+            help="default: the output's extension, or md",
+        )
         parser.add_argument("--output", type=Path, help="write to this file")
+        parser.add_argument("--paper", choices=PAPERS, default="a4", type=str.lower)
+        parser.add_argument("--private", action="store_true", help="include private notes")
+        parser.add_argument("--blank", action="store_true", help="a blank PDF sheet, from no file")
 
-    def handle(self, *, file: Path, format: str, output: Path | None, **_: Any) -> None:
+    def handle(
+        self, *, file: Path | None, output: Path | None, blank: bool, **options: Any
+    ) -> None:
+        if blank == bool(file):
+            raise CommandError("Give either a character file or --blank.")
+        if blank and options["format"] not in (None, "pdf"):
+            raise CommandError("The blank sheet is a PDF.")
+        suffix = output.suffix.lower()[1:] if output else ""
+        format = "pdf" if blank else options["format"] or suffix
+        format = format if format in sheet_formats.CONTENT_TYPES else "md"
+        if format == "pdf" and not output and sys.stdout.isatty():
+            raise CommandError("A PDF can't be shown here. Name a file for it with --output.")
         try:
-            with file.open("rb") as source:
-                found = character_file.read(source)
-            sheets = [present_build(c.build(), off_book=c.off_book) for c in found.characters]
-            content = sheet_formats.WRITERS[format](sheets if found.is_list else sheets[0])
-            for warning in found.warnings:
-                self.stderr.write(f"{file}: {warning}")
+            paper = options["paper"]
+            content = (
+                self.sheets(file, format, paper, options["private"]) if file else blank_pdf(paper)
+            )
             if output:
                 output.write_bytes(content)
             else:
@@ -35,3 +52,11 @@ class Command(BaseCommand):
             raise CommandError(f"{file}: {refusal}") from refusal
         except OSError as error:
             raise CommandError(f"{error.filename or file}: {error.strerror}") from error
+
+    def sheets(self, file: Path, format: str, paper: str, private: bool) -> bytes:
+        with file.open("rb") as source:
+            found = character_file.read(source)
+        for warning in found.warnings:
+            self.stderr.write(f"{file}: {warning}")
+        sheets = [present_sheet(c.kit(), c.life(private=private)) for c in found.characters]
+        return sheet_formats.write(sheets if found.is_list else sheets[0], format, paper)

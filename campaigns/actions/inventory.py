@@ -1,0 +1,223 @@
+"""Items and credits. Quantities change by deltas, so that changes from two phones both count."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import QuerySet
+
+from rules.engine import ammunition
+from rules.engine.build import Build
+from rules.engine.kit import WORN_SINGLY, starting_gear
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..models import Campaign, Character, Item, Person
+from ..models.characters import MAX_CREDITS
+from ..models.items import DESIGN, MAX_ITEMS, MAX_QUANTITY
+from ..queries.inventory import item_facts
+from ..queries.versions import Facts, Version, merge
+from .writing import Writer, changed, in_campaign, on_character, spent, update
+
+Holder = Character | Campaign  # a campaign stands for its stash
+
+
+def change_credits(person: Person, character: Character, change: int, *, key: str = "") -> None:
+    with on_character(person, character) as (writer, rights):
+        character = rights.character
+        if spent(person, key):
+            return
+        was, now = character.credits, character.credits + change
+        if now < 0:
+            raise Refusal(f"{character.name} has only {was:,} credits.", "amount")
+        if now > MAX_CREDITS:
+            raise Refusal(f"A character can hold at most {MAX_CREDITS:,} credits.", "amount")
+        update(character, {"credits": now})
+        writer.record(
+            "character.credits",
+            f"Took {character.name} from {was:,} to {now:,} credits",
+            character=character,
+            before={"credits": was},
+            after={"credits": now},
+            key=key,
+        )
+
+
+def add_item(
+    person: Person, holder: Holder, design: Facts, quantity: int = 1, *, key: str = ""
+) -> None:
+    with _holding(person, holder) as writer:
+        if not spent(person, key):
+            item = _put(holder, Item(**design), quantity)
+            _record(writer, item, f"Added {_some(item, quantity)}", item.quantity - quantity, key)
+
+
+def edit_item(person: Person, item: Item, typed: Facts, seen: Version | None = None) -> None:
+    with _on_item(person, item) as (writer, item):
+        stored = item_facts(item)
+        before, after = changed(stored, merge(seen, typed, stored))
+        if after:
+            update(item, after)
+            _wear(item, item.equipped and item.gear.can_equip)
+            writer.record(
+                "item.edit",
+                f"Edited {item.gear.name}",
+                character=item.character,
+                before=before | {"item": item.uid},
+                after=after | {"item": item.uid},
+            )
+
+
+def change_quantity(person: Person, item: Item, change: int) -> None:
+    """An item that runs out stays on the list, ready to be restocked."""
+    with _on_item(person, item) as (writer, item):
+        was = item.quantity
+        _add_quantity(item, change)
+        _record(writer, item, f"Took {item.gear.name} from {was:,} to {item.quantity:,}", was)
+
+
+def equip(person: Person, item: Item, *, on: bool) -> None:
+    with _on_item(person, item) as (writer, item):
+        if on and not (item.character and item.gear.can_equip):
+            raise Refusal(f"{item.gear.name} can't be equipped.")
+        if item.equipped != on:
+            _wear(item, on)
+            writer.record(
+                "item.equip",
+                f"{'Equipped' if on else 'Stowed'} {item.gear.name}",
+                character=item.character,
+                before={"item": item.uid, "equipped": not on},
+                after={"item": item.uid, "equipped": on},
+            )
+
+
+def mend(person: Person, item: Item) -> None:
+    """Reload, unjam or repair, whichever it needs."""
+    with _on_item(person, item) as (writer, item):
+        if item.state in ammunition.STOPPED:
+            before = {"item": item.uid, "state": item.state}
+            _, remedy, state = ammunition.STOPPED[item.state]
+            update(item, {"state": state})
+            writer.record(
+                "item.mend",
+                f"{remedy}: {item.gear.name}",
+                character=item.character,
+                before=before,
+                after=before | {"state": state},
+            )
+
+
+def give(person: Person, item: Item, receiver: Holder, quantity: int, *, key: str = "") -> None:
+    with _on_item(person, item) as (writer, item):
+        if spent(person, key):
+            return
+        if receiver not in access.receivers(person, item):
+            raise Refusal("Choose someone in the same campaign.", "receiver")
+        if not 1 <= quantity <= item.quantity:
+            raise Refusal(f"There are {item.quantity:,} to give.", "quantity")
+        giver = item.character.name if item.character else "the stash"
+        taker = receiver.name if isinstance(receiver, Character) else "the stash"
+        summary = f"Moved {_some(item, quantity)} from {giver} to {taker}"
+        gift = _put(receiver, Item(state=item.state, **_design(item)), quantity)
+        _add_quantity(item, -quantity)
+        _record(writer, item, summary, item.quantity + quantity, key)
+        _record(writer, gift, summary, gift.quantity - quantity)
+        if not item.quantity:
+            item.delete()
+
+
+def remove_item(person: Person, item: Item) -> None:
+    with _on_item(person, item) as (writer, item):
+        was, item.quantity = item.quantity, 0
+        _record(writer, item, f"Removed {_some(item, was)}", was)
+        item.delete()
+
+
+def swap_starting_gear(character: Character, old: Build, new: Build) -> None:
+    """Hand out the gear newly chosen in the builder, in exchange for what it replaces."""
+    had, has = Counter(starting_gear(old)), Counter(starting_gear(new))
+    for slug in had - has:
+        if item := _twin(character, Item(slug=slug)):
+            _add_quantity(item, -min(item.quantity, 1))
+            if not item.quantity:
+                item.delete()
+    for slug in has - had:
+        _wear(_put(character, Item(slug=slug), 1), True)
+
+
+def copy_items(original: Character, twin: Character) -> None:
+    twin.items.all().delete()
+    Item.objects.bulk_create(
+        Item(character=twin, quantity=item.quantity, equipped=item.equipped, **_design(item))
+        for item in original.items.all()
+    )
+
+
+@contextmanager
+def _holding(person: Person, holder: Holder) -> Iterator[Writer]:
+    if isinstance(holder, Character):
+        with on_character(person, holder) as (writer, _):
+            yield writer
+    else:
+        with in_campaign(person, holder) as (writer, _):
+            yield writer
+
+
+@contextmanager
+def _on_item(person: Person, item: Item) -> Iterator[tuple[Writer, Item]]:
+    """An item never changes hands: giving makes a new row. So its holder's lock covers it."""
+    with _holding(person, item.holder) as writer:
+        yield writer, access.item(person, item.uid)
+
+
+def _items(holder: Holder) -> QuerySet[Item]:
+    return holder.items.all() if isinstance(holder, Character) else holder.stash.all()
+
+
+def _design(item: Item) -> Facts:
+    return {name: getattr(item, name) for name in DESIGN}
+
+
+def _twin(holder: Holder, item: Item) -> Item | None:
+    return _items(holder).filter(state=item.state, **_design(item)).first()
+
+
+def _put(holder: Holder, item: Item, quantity: int) -> Item:
+    """Onto the holder's stack of the same thing, if there is one."""
+    if twin := _twin(holder, item):
+        _add_quantity(twin, quantity)
+        return twin
+    if _items(holder).count() >= MAX_ITEMS:
+        raise Refusal(f"A list can hold at most {MAX_ITEMS} kinds of item.")
+    setattr(item, "character" if isinstance(holder, Character) else "stash", holder)
+    item.quantity = quantity
+    item.save()
+    return item
+
+
+def _add_quantity(item: Item, change: int) -> None:
+    quantity = item.quantity + change
+    if not 0 <= quantity <= MAX_QUANTITY:
+        message = f"There are {item.quantity:,}, and a quantity runs from 0 to {MAX_QUANTITY:,}."
+        raise Refusal(message, "quantity")
+    update(item, {"quantity": quantity, "equipped": item.equipped and quantity > 0})
+
+
+def _wear(item: Item, on: bool) -> None:
+    if on and (kind := item.gear.kind) in WORN_SINGLY:
+        for other in _items(item.holder).filter(equipped=True):
+            if other.gear.kind == kind:
+                update(other, {"equipped": False})
+    update(item, {"equipped": on})
+
+
+def _some(item: Item, quantity: int) -> str:
+    return item.gear.name if quantity == 1 else f"{item.gear.name} × {quantity:,}"
+
+
+def _record(writer: Writer, item: Item, summary: str, was: int, key: str = "") -> None:
+    before = _design(item) | {"item": item.uid, "quantity": was}
+    after = before | {"quantity": item.quantity}
+    writer.record(
+        "item.quantity", summary, character=item.character, before=before, after=after, key=key
+    )

@@ -1,0 +1,46 @@
+"""A character's words, portrait and read-only link."""
+
+import hashlib
+
+from rules.engine.words import listed
+
+from ..models import Character, Person, Portrait
+from ..models.base import new_token
+from ..queries.characters import profile_facts
+from ..queries.versions import Facts, Version, merge
+from .writing import changed, on_character, update
+
+
+def edit_profile(
+    person: Person, character: Character, typed: Facts, seen: Version | None = None
+) -> None:
+    with on_character(person, character) as (writer, rights):
+        character = rights.character
+        stored = profile_facts(character)
+        before, after = changed(stored, merge(seen, typed, stored))
+        if after:
+            update(character, after)
+            parts = dict.fromkeys(name.rpartition("_")[2] for name in after)  # private or not
+            summary = f"Edited {character.name}'s {listed(parts)}"
+            writer.record(
+                "character.profile", summary, character=character, before=before, after=after
+            )
+
+
+def set_portrait(person: Person, character: Character, jpeg: bytes | None) -> None:
+    with on_character(person, character) as (writer, rights):
+        character = rights.character
+        Portrait.objects.filter(character=character).delete()
+        if jpeg:
+            Portrait.objects.create(character=character, jpeg=jpeg)
+        update(character, {"portrait_tag": hashlib.sha256(jpeg).hexdigest()[:12] if jpeg else ""})
+        summary = f"{'Changed' if jpeg else 'Removed'} {character.name}'s portrait"
+        writer.record("character.portrait", summary, character=character)
+
+
+def set_link(person: Person, character: Character, *, on: bool) -> None:
+    """Make the read-only link anew, or switch it off."""
+    with on_character(person, character) as (writer, rights):
+        update(rights.character, {"share_token": new_token() if on else None})
+        summary = f"{'Made a new' if on else 'Switched off the'} link to {character.name}'s sheet"
+        writer.record("character.link", summary, character=rights.character)

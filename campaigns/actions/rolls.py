@@ -1,0 +1,111 @@
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from rules.engine.attempts import Situation, attempts
+from rules.engine.dice import Dice, Expression, TableDice
+from rules.engine.refusal import Refusal
+from rules.engine.resolve import Line, resolve, roll_expression
+from rules.engine.words import counted, listed
+
+from ..models import Campaign, Character, Person, Roll
+from .dice import fair_dice
+from .effects import store_effects
+from .writing import Writer, in_campaign, on_character
+
+
+def roll_attempt(
+    person: Person,
+    character: Character,
+    attempt: str,
+    situation: Situation,
+    *,
+    d20s: Sequence[int] = (),
+    other_faces: Sequence[int] = (),
+    secret: bool = False,
+    key: str = "",
+    dice: Dice = fair_dice,
+) -> Roll:
+    """Typed faces are used first, and the server rolls whatever else is needed."""
+    with on_character(person, character, referee=secret) as (writer, rights):
+        if done := _already(person, key):
+            return done
+        character = rights.character
+        kit = character.kit
+        possible = attempts(kit, situation) if character.character_class else []
+        chosen = next((option for option in possible if option.key == attempt), None)
+        if chosen is None:
+            raise Refusal(f"{character.name} can't do that any more. Look at the sheet again.")
+        needed = chosen.repeats if chosen.bonus else 0
+        if len(d20s) > needed:
+            raise Refusal(f"{chosen.name} takes {counted(needed, 'action roll')}.", "d20s")
+        others = TableDice(other_faces, dice, "other_faces")
+        outcome = resolve(kit, chosen, TableDice(d20s, dice, "d20s"), others)
+        store_effects(character, outcome.effects)
+        if chosen.weapon and outcome.weapon_state != chosen.weapon.state:
+            character.items.filter(uid=chosen.weapon.key).update(state=outcome.weapon_state)
+        *lines, last = outcome.lines
+        if others.unused:
+            unused = listed(map(str, others.unused))
+            last = replace(last, working=f"{last.working}. Typed but not needed: {unused}")
+        healing = last.amount if chosen.talent and chosen.talent.heals else 0
+        return _log(writer, character, [*lines, last], secret, key, healing)
+
+
+def roll_dice(
+    person: Person,
+    place: Character | Campaign,
+    expression: Expression,
+    *,
+    label: str = "",
+    faces: Sequence[int] = (),
+    secret: bool = False,
+    key: str = "",
+    dice: Dice = fair_dice,
+) -> Roll:
+    """The dice tray, on a sheet or in a campaign's roll log."""
+
+    def roll(writer: Writer, character: Character | None) -> Roll:
+        if done := _already(person, key):
+            return done
+        line = roll_expression(expression, TableDice(faces, dice, "faces"))
+        if faces and len(faces) != len(line.faces):
+            message = (
+                f"{expression} has {counted(len(line.faces), 'die', 'dice')}, not {len(faces)}."
+            )
+            raise Refusal(message, "faces")
+        return _log(
+            writer, character, [replace(line, headline=label or line.headline)], secret, key
+        )
+
+    if isinstance(place, Campaign):
+        with in_campaign(person, place, referee=secret) as (writer, _):
+            return roll(writer, None)
+    with on_character(person, place, referee=secret) as (writer, rights):
+        return roll(writer, rights.character)
+
+
+def _already(person: Person, key: str) -> Roll | None:
+    return person.rolls.exclude(key="").filter(key=key).first() if key else None
+
+
+def _log(
+    writer: Writer,
+    character: Character | None,
+    lines: Sequence[Line],
+    secret: bool,
+    key: str,
+    healing: int = 0,
+) -> Roll:
+    writer.announce()
+    return Roll.objects.create(
+        campaign=writer.campaign,
+        character=character,
+        person=writer.person,
+        author=writer.name,
+        character_name=character.name if character else "",
+        lines=[asdict(line) for line in lines],
+        typed=any(line.typed for line in lines),
+        healing=healing,
+        secret=secret,
+        key=key,
+    )

@@ -1,0 +1,136 @@
+"""Sheets as PDFs. Users' text reaches typst only as JSON data, never as markup."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rules.engine import book
+from rules.engine.house_rules import DEFAULT_RULES, HouseRules
+from rules.engine.refusal import Refusal
+from rules.engine.words import signed
+
+from ...presenters.markdown import as_tree
+from ...presenters.sheet import Sheet, tell_terms
+
+HERE = Path(__file__).parent
+PAPERS = {"a4": "A4", "letter": "Letter"}
+
+
+class NoFont(Refusal):
+    pass
+
+
+def sheets_pdf(sheets: list[Sheet], paper: str) -> bytes:
+    if not sheets:
+        raise Refusal("There is no built character to print.")
+    title = sheets[0].build.name if len(sheets) == 1 else "Star Lite characters"
+    return _compile(title, paper, [_page(sheet) for sheet in sheets])
+
+
+def blank_pdf(paper: str) -> bytes:
+    tiles = [entry.name for entry in book.CHARACTERISTICS.values()]
+    tiles += ["BAB", "Attacks", "Move"]
+    page = {
+        "blank": True,
+        "tiles": [[name, ""] for name in tiles],
+        "defense": [[kind.title(), "", ""] for kind in book.ATTACK_TYPES],
+        "reminders": _reminders(DEFAULT_RULES),
+    }
+    return _compile("Star Lite character sheet", paper, [page])
+
+
+def _page(sheet: Sheet) -> dict[str, Any]:
+    numbers = sheet.numbers
+    assert numbers, "only built characters have sheets"
+    tiles = [
+        [f"{s.name}{', ' * bool(s.descriptor)}{s.descriptor}", signed(s.value)] for s in sheet.stats
+    ]
+    tiles += [
+        ["BAB", signed(numbers.bab.value)],
+        ["Attacks", str(numbers.attacks)],
+        ["Move†", str(sheet.move)],
+    ]
+    emblem, now = sheet.emblem, sheet.life.standing
+    return {
+        "blank": False,
+        "name": sheet.build.name,
+        "description": sheet.description,
+        "star": [[float(n) for n in point.split(",")] for point in emblem.points.split()],
+        "moon": [float(emblem.moon_x), float(emblem.moon_y)],
+        "portrait": list(sheet.life.portrait),
+        "tiles": tiles,
+        "melee": signed(numbers.melee.value),
+        "ranged": signed(numbers.ranged.value),
+        "standing": [
+            f" (now {value})" * bool(value) for value in (now.streak, now.rest, now.adventures)
+        ],
+        "max_hp": str(numbers.max_hp.value),
+        "hp": f"{tell_terms(numbers.max_hp)}{f'. Now {sheet.hp}' * bool(sheet.life.wounds)}",
+        "defense": [[k.title(), signed(t.value), tell_terms(t)] for k, t in sheet.defense.items()],
+        "actions": [
+            {
+                "heading": heading,
+                "rows": [
+                    {
+                        "name": action.name,
+                        "bonus": signed(action.bonus.value) if action.bonus else "",
+                        "terms": tell_terms(action.bonus) if action.bonus else "",
+                        "chance": action.chance,
+                        "detail": action.detail,
+                    }
+                    for action in actions
+                ],
+            }
+            for heading, actions in sheet.actions.items()
+        ],
+        "gear": sheet.belongings,
+        "quirks": list(sheet.life.quirks),
+        "sections": [[heading, as_tree(text)] for heading, text in sheet.sections.items()],
+        "reminders": _reminders(sheet.kit.rules, has_powers=bool(sheet.build.powers)),
+    }
+
+
+def _reminders(rules: HouseRules, *, has_powers: bool = True) -> dict[str, str]:
+    action = book.ACTION
+    rolling = (
+        f"Roll d{action.die} + bonus + the target's Defense: {action.success} succeeds, and "
+        f"{action.critical} is a critical. Each range step past the first is "
+        f"{signed(action.range_penalty)}†."
+    )
+    if has_powers:
+        rolling += f" A power prepared for {action.preparation_minutes} minutes needs no roll."
+    return {
+        "rolling": rolling,
+        "sanity": f"After a success, roll d{book.SANITY_DIE} + level + streak. On "
+        f"{rules.sanity_threshold} or more, sit out d{rules.rest_die} sessions.",
+    }
+
+
+@cache
+def _fonts() -> Any:
+    import typst  # slow to import, and rarely needed
+
+    return typst.Fonts(font_paths=[HERE / "fonts"])
+
+
+def _compile(title: str, paper: str, pages: list[dict[str, Any]]) -> bytes:
+    import typst
+
+    data = {"title": title, "paper": {"letter": "us-letter"}.get(paper, "a4"), "pages": pages}
+    compiler = typst.Compiler(
+        HERE / "sheet.typ", font_paths=_fonts(), sys_inputs={"data": json.dumps(data)}
+    )
+    try:
+        # PDF/A refuses a missing glyph, where an ordinary PDF would drop it in silence.
+        pdf = compiler.compile(format="pdf", pdf_standards=["a-2b"], pdf_tags=False)
+    except typst.TypstError as error:
+        if found := re.search(r'the text `"(.+?)"`', error.message):
+            raise NoFont(
+                f"No font on this machine can print “{found[1]}”. The HTML sheet shows it, and "
+                "prints from a browser."
+            ) from error
+        raise
+    assert isinstance(pdf, bytes)
+    return pdf

@@ -1,0 +1,130 @@
+// The character sheet. Everything in `data` is shown as text; none of it is evaluated.
+#let data = json(bytes(sys.inputs.data))
+#let (ink, dim, accent, rule) = (rgb("#171c2e"), rgb("#565e75"), rgb("#8a5200"), rgb("#bdb8a8"))
+#let display = text.with(font: ("Oxanium", "Noto Sans"), weight: "bold")
+#let small = text.with(size: 8pt, fill: dim)
+
+#set document(title: data.title, date: datetime.today())
+#set text(font: ("Atkinson Hyperlegible Next", "Noto Sans"), size: 9.5pt, fill: ink)
+#set par(leading: 0.5em, spacing: 0.7em)
+#set page(paper: data.paper, margin: (x: 14mm, top: 13mm, bottom: 16mm), footer: small[
+  † A ruling, where the book is silent. Star Lite is a game by Fr. Dave; this sheet is unofficial.
+  #h(1fr) #context if counter(page).final().first() > 1 { counter(page).display() }
+])
+#show raw: set text(font: ("DejaVu Sans Mono", "Noto Sans"))
+// A word too long for its line may break anywhere, rather than run off the page.
+#show regex("[^\s\u{200B}]{24,}"): word => word.text.clusters().join(sym.zws)
+
+#let section(name) = block(above: 11pt, below: 5pt, sticky: true, width: 100%,
+  stroke: (bottom: 0.8pt + accent), inset: (bottom: 3.5pt),
+  display(size: 9pt, fill: accent, tracking: 1pt, upper(name)))
+
+#let panel(body, ..style) = block(width: 100%, stroke: 0.6pt + rule, radius: 4pt, inset: 6pt, body, ..style)
+#let tile(name, value) = panel(inset: (x: 2pt, y: 6pt),
+  align(center, stack(spacing: 5pt, box(height: 12pt, display(size: 16pt, value)), small(name))))
+#let lines(count) = stack(..range(count).map(_ => block(width: 100%, height: 17pt, stroke: (bottom: 0.5pt + rule))))
+
+#let emblem(sheet) = if sheet.portrait.len() > 0 {
+  box(clip: true, radius: 6pt, image(bytes(sheet.portrait), width: 60pt, alt: "Portrait"))
+} else {
+  let at(point) = point.map(n => (n + 24) * 1pt)
+  let (x, y) = at(sheet.moon)
+  box(width: 48pt, height: 48pt, {
+    place(dx: 4pt, dy: 4pt, circle(radius: 20pt, stroke: 0.6pt + accent))
+    place(polygon(fill: accent, ..sheet.star.map(at)))
+    place(dx: x - 3pt, dy: y - 3pt, circle(radius: 3pt, fill: accent))
+  })
+}
+
+#let markdown(node) = {
+  let parts = node.children.map(markdown)
+  let body = if parts.len() > 0 { parts.join() } else { node.text }
+  let kind = node.type
+  if kind == "paragraph" { block(body, spacing: 0.8em) }
+  else if kind == "heading" { block(strong(body), sticky: true, spacing: 0.8em) }
+  else if kind == "strong" { strong(body) }
+  else if kind == "em" { emph(body) }
+  else if kind == "bullet_list" { list(..parts) }
+  else if kind == "ordered_list" { enum(start: if node.text == "" { 1 } else { int(node.text) }, ..parts) }
+  else if kind == "blockquote" { block(stroke: (left: 1pt + rule), inset: (left: 6pt), body) }
+  else if kind == "link" { [#body #small[(#node.text)]] }
+  else if kind == "code_inline" { raw(node.text) }
+  else if kind in ("fence", "code_block") { raw(node.text.trim(at: end), block: true) }
+  else if kind in ("softbreak", "hardbreak") { linebreak() }
+  else if kind == "hr" { line(length: 100%, stroke: 0.5pt + rule) }
+  else { body }
+}
+
+#let vitals(sheet) = {
+  grid(columns: (1fr,) * 6, gutter: 5pt, ..sheet.tiles.map(pair => tile(..pair)))
+  v(-2pt)
+  grid(columns: (1fr,) * 6, gutter: 5pt,
+    tile("Most hit points", sheet.at("max_hp", default: "")),
+    grid.cell(colspan: 2, tile("Hit points now", "")),
+    ..sheet.defense.map(((kind, value, _)) => tile(kind + " Defense", value)))
+}
+
+#let sanity(sheet) = block(breakable: false, above: 11pt, {
+  let now = sheet.at("standing", default: ("", "", ""))
+  section("Sanity")
+  grid(columns: (1fr, 1.3fr, 1fr, 2.5fr), gutter: 5pt, align: horizon,
+    ..("Streak", "Sessions to rest", "Successes").zip(now).map(((name, value)) => tile(name + value, "")),
+    pad(left: 5pt, sheet.reminders.sanity))
+})
+
+// One face for the whole name, even where the display face lacks some of its letters.
+#let title(name) = display(
+  size: if name.clusters().len() > 32 { 14pt } else { 22pt },
+  ..if name.contains(regex("[^\u{20}-\u{17F}\u{2010}-\u{201F}]")) { (font: "Noto Sans") },
+  name)
+
+#let actions(group) = {
+  section(group.heading)
+  table(columns: (26pt, 1fr, auto), align: (right, left, right), inset: (x: 3pt, y: 4pt),
+    stroke: (_, y) => if y > 0 { (top: 0.4pt + rule) },
+    ..group.rows.map(row => (
+      display(size: 12pt, row.bonus),
+      table.cell(breakable: false)[*#row.name* #h(4pt) #small(row.terms) #if row.detail != "" [\ #text(size: 8.5pt, row.detail)]],
+      small(row.chance),
+    )).flatten())
+}
+
+#let filled(sheet) = {
+  grid(columns: (auto, 1fr, auto), gutter: 10pt, align: horizon, emblem(sheet),
+    stack(spacing: 7pt, title(sheet.name), text(fill: dim, sheet.description)),
+    display(fill: accent, tracking: 2pt)[STAR LITE])
+  vitals(sheet)
+  small[*Hit points:* #sheet.hp. *Melee* #sheet.melee, *ranged* #sheet.ranged. #sheet.defense.map(((kind, _, terms)) => [*#kind:* #terms.]).join(" ")]
+  parbreak()
+  small(sheet.reminders.rolling)
+  let (..wide, expertise) = sheet.actions
+  wide.map(actions).join()
+  if sheet.gear.len() == 0 { actions(expertise) } else {
+    block(above: 11pt, grid(columns: (1fr, 1fr), gutter: 14pt,
+      actions(expertise), { section("Gear"); text(size: 8.5pt, list(..sheet.gear)) }))
+  }
+  sanity(sheet)
+  if sheet.quirks.len() > 0 { section("Quirks"); sheet.quirks.join("; ") }
+  for (heading, tree) in sheet.sections { section(heading); markdown(tree) }
+}
+
+#let blank(sheet) = {
+  let field(name) = stack(spacing: 3pt, lines(1), small(name))
+  grid(columns: (3fr, 2fr, auto), gutter: 10pt, field("Name"), field("Player"), display(fill: accent, tracking: 2pt)[STAR LITE])
+  grid(columns: (3fr, 2fr, 1fr, 3fr), gutter: 10pt, ..("Archetype and species", "Class", "Level", "Expertise and specialization").map(field))
+  v(3pt)
+  vitals(sheet)
+  small(sheet.reminders.rolling)
+  for (heading, count) in (("Attacks", 3), ("Powers and abilities", 5), ("Expertise", 4)) {
+    section(heading)
+    grid(columns: (32pt, 1fr), gutter: 8pt, lines(count), lines(count))
+  }
+  sanity(sheet)
+  grid(columns: (1fr, 1fr), gutter: 14pt, inset: (top: 6pt),
+    [#section("Gear and credits") #lines(12)], [#section("Quirks and notes") #lines(12)])
+}
+
+#for sheet in data.pages {
+  pagebreak(weak: true)
+  if sheet.blank { blank(sheet) } else { filled(sheet) }
+}

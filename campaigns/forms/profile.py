@@ -1,0 +1,38 @@
+from typing import Any
+
+from django import forms
+
+from ..exchange.portraits import MAX_MEGABYTES
+from ..models import Character
+from ..queries.characters import profile_facts
+from ..queries.versions import Facts, version_of
+from .base import Form, LinesField, NotesField, VersionField
+
+
+class ProfileForm(Form):
+    appearance = NotesField()
+    history = NotesField()
+    goals = NotesField()
+    notes = NotesField()
+    own_quirks = LinesField(
+        label="Quirks", help_text="One to a line. Those from sanity checks are added for you."
+    )
+    private_notes = NotesField(help_text="Only you and the referee see these.")
+    seen = VersionField(required=False)
+
+    def __init__(self, data: Any, character: Character) -> None:
+        self.stored = profile_facts(character)
+        super().__init__(data, initial=self.stored | {"seen": version_of(self.stored)})
+
+    def facts(self) -> Facts:
+        return {name: self.cleaned_data[name] for name in self.stored}
+
+
+class PortraitForm(Form):
+    picture = forms.FileField(
+        help_text=f"Up to {MAX_MEGABYTES} MB. It is cropped square and stored small.",
+        widget=forms.FileInput(
+            attrs={"accept": "image/jpeg,image/png,image/webp,image/gif,image/avif"}
+        ),
+        error_messages={"required": "Choose a picture first."},
+    )

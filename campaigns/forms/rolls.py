@@ -1,0 +1,87 @@
+from dataclasses import fields
+from typing import Any
+
+from django import forms
+
+from rules.engine import book
+from rules.engine.attempts import Situation
+from rules.engine.dice import MAX_DICE, MAX_SIDES
+
+from .base import DiceField, Form, ModifierField, NameField
+
+MAX_DISTANCE = 100_000
+
+
+class FacesField(forms.CharField):
+    """What physical dice show."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.TextInput(attrs={"autocomplete": "off"})
+        super().__init__(required=False, widget=widget, **kwargs)
+
+    def clean(self, value: Any) -> list[int]:
+        words = super().clean(value).replace(",", " ").split()
+        for word in words:
+            if not word.isdecimal() or len(word) > len(str(MAX_SIDES)):
+                raise forms.ValidationError(f"“{word}” isn't a face. Type numbers, such as 4 6.")
+        if len(words) > MAX_DICE:
+            raise forms.ValidationError(f"At most {MAX_DICE} dice can be rolled at once.")
+        return [int(word) for word in words]
+
+
+def _secret() -> forms.BooleanField:
+    return forms.BooleanField(label="In secret: only you see it", required=False)
+
+
+class SituationForm(Form):
+    monster = forms.ChoiceField(
+        label="Target",
+        required=False,
+        choices=[("", "None"), *sorted((slug, m.name) for slug, m in book.MONSTERS.items())],
+    )
+    defense = ModifierField(label="Or its Defense")
+    modifier = ModifierField(label="Modifier")
+    distance = forms.IntegerField(
+        label="Range in feet", required=False, min_value=0, max_value=MAX_DISTANCE
+    )
+    banish_defense = ModifierField(label="Its Banish Def")
+    mental_defense = ModifierField(label="Its Mental Def")
+    surprise = forms.BooleanField(label="With surprise", required=False)
+    prepared = forms.BooleanField(
+        label=f"Prepared for {book.ACTION.preparation_minutes} minutes", required=False
+    )
+    d20s = FacesField(label=f"Real d{book.ACTION.die}", help_text="One for each attack.")
+    other_faces = FacesField(label="Other real dice", help_text="Damage and the like, in order.")
+    secret = _secret()
+
+    # These describe one roll; the rest last until they are changed.
+    ONE_ROLL = ("d20s", "other_faces", "surprise", "prepared")
+
+    def situation(self) -> Situation:
+        """From whatever is valid."""
+        self.is_valid()
+        values = {field.name: self.cleaned_data.get(field.name) for field in fields(Situation)}
+        return Situation(**{name: value for name, value in values.items() if value is not None})
+
+
+class TrayForm(Form):
+    expression = DiceField(label="Dice", help_text="Such as 2d6+1, 4d6kh3, 2d20kl or 1d6 x 10.")
+    label = NameField(label="What for (optional)", required=False)
+    faces = FacesField(label="Real dice (optional)")
+    secret = _secret()
+
+    QUICK = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d100")
+
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, auto_id="tray-%s")
+        if data and "quick" in data:
+            self.retype("expression", data["quick"])
+
+
+class ModifierForm(Form):
+    label = NameField(label="Label")
+    to = forms.ChoiceField(label="Applies to", choices=list(book.MODIFIER_TARGETS.items()))
+    value = ModifierField(label="Amount", required=True, help_text="For Defense, lower is better.")
+
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, auto_id="modifier-%s")

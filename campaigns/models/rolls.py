@@ -1,0 +1,29 @@
+from django.db import models
+
+from .base import MAX_NAME, Addressed
+from .campaigns import Campaign
+from .characters import Character
+from .people import Person
+
+
+class Roll(Addressed):
+    """A roll as it was told at the table. It is never changed."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="rolls")
+    character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="rolls")
+    person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="rolls")
+    author = models.CharField(max_length=MAX_NAME)
+    character_name = models.CharField(max_length=MAX_NAME)
+    lines = models.JSONField()  # of `rules.engine.resolve.Line`
+    typed = models.BooleanField(default=False)
+    healing = models.PositiveIntegerField(default=0)
+    secret = models.BooleanField(default=False)
+    key = models.CharField(max_length=32)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="key_rolls_once", fields=["person", "key"], condition=~models.Q(key="")
+            )
+        ]

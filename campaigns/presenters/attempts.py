@@ -1,0 +1,118 @@
+"""What a character can try, with the exact chance beforehand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rules.engine import ammunition, book
+from rules.engine.action import Total, odds
+from rules.engine.attempts import Attempt, Situation, talents
+from rules.engine.build import Build
+from rules.engine.kit import Kit
+from rules.engine.words import counted, percent, signed
+
+from .inventory import weapon_detail
+
+
+@dataclass(frozen=True)
+class Action:
+    key: str
+    name: str
+    bonus: Total | None  # None: it needs no roll
+    chance: str
+    detail: str
+    blocked: str
+    item_uid: str = ""
+    remedy: str = ""  # for a gun that has stopped
+
+
+@dataclass(frozen=True)
+class Switch:
+    key: str
+    name: str
+    detail: str
+    on: bool
+    at_hand: bool  # it is on, or this character can cause it
+
+
+def present_action(attempt: Attempt, build: Build) -> Action:
+    weapon, remedy = attempt.weapon, ""
+    if weapon and weapon.state in ammunition.STOPPED:
+        remedy = ammunition.STOPPED[weapon.state][1]
+    return Action(
+        attempt.key,
+        attempt.name,
+        attempt.bonus,
+        _chance(attempt),
+        _detail(attempt, build),
+        attempt.blocked,
+        weapon.key if weapon else "",
+        remedy,
+    )
+
+
+def _chance(attempt: Attempt) -> str:
+    if attempt.bonus is None:
+        return "no roll"
+    chances = odds(attempt.bonus.value)
+    text = f"{percent(chances.success)}%{' each' * (attempt.repeats > 1)}"
+    if attempt.versus:
+        text += f" against {attempt.versus} 0"
+    if attempt.talent and attempt.talent.critical:
+        text += f", {percent(chances.critical)}% critical"
+    return text
+
+
+def _detail(attempt: Attempt, build: Build) -> str:
+    special = book.SPECIALIZATIONS.get(build.specialization)
+    if weapon := attempt.weapon:
+        parts = [weapon_detail(weapon)]
+        parts += [f"{term.label} {signed(term.value)} damage" for term in attempt.extra_damage]
+        if attempt.repeats > 1:
+            parts.insert(0, counted(attempt.repeats, "attack"))
+        if special and special.surprise:
+            parts.append(
+                f"with surprise {signed(special.surprise)}, damage × {special.surprise_multiplier}"
+            )
+        if weapon.state in ammunition.NEEDS_RESTART:
+            parts.append("malfunctioning: the next success restarts it, and does no damage")
+        return " · ".join(parts)
+    if talent := attempt.talent:
+        facts = {"Takes": talent.use, "Range:": talent.range, "Lasts:": talent.lasts}
+        return " ".join(
+            [talent.effect, *(f"{name} {text}." for name, text in facts.items() if text)]
+        )
+    if special and attempt.key == special.slug:
+        return f"No roll is needed if you can argue that {book.AREAS[special.area].name} applies."
+    return ""
+
+
+def present_switches(kit: Kit) -> Iterator[Switch]:
+    on = {effect.key for effect in kit.effects}
+    own = {talent.slug for talent in talents(kit.build)}
+    for slug, entry in book.EFFECTS.items():
+        at_hand = slug in on or entry.talent in own
+        yield Switch(slug, entry.name, _modifiers(entry.modifiers), slug in on, at_hand)
+    for effect in kit.effects:
+        if effect.label:
+            yield Switch(effect.key, effect.label, _modifiers(effect.modifiers), True, True)
+
+
+def _modifiers(modifiers: dict[str, int]) -> str:
+    return ", ".join(f"{book.MODIFIER_TARGETS[to]} {signed(n)}" for to, n in modifiers.items())
+
+
+def tell_situation(situation: Situation) -> list[str]:
+    typed = {
+        "Def": situation.defense,
+        "Banish Def": situation.banish_defense,
+        "Mental Def": situation.mental_defense,
+    }
+    told = [
+        situation.target and f"against the {situation.target.name}",
+        *(f"{name} {signed(value)}" for name, value in typed.items() if value is not None),
+        situation.modifier and f"modifier {signed(situation.modifier)}",
+        situation.distance and f"{situation.distance} ft",
+        situation.surprise and "surprise",
+        situation.prepared and "prepared",
+    ]
+    return [str(part) for part in told if part]

@@ -1,0 +1,49 @@
+"""A character's history, told in words."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Any
+
+from rules.engine.build import CATALOG
+from rules.engine.words import listed
+
+from ..models import Change, Check, Session
+from .sessions import tell_result, tell_sum
+
+# The kinds of change whose values anyone who can see the sheet may read.
+OPEN_KINDS = ("character.edit", "character.level", "log.adjust")
+
+
+@dataclass(frozen=True)
+class Event:
+    when: datetime.datetime
+    author: str
+    summary: str
+    detail: str
+    session_uid: str
+
+
+def present_event(change: Change) -> Event:
+    summary, detail, session = change.summary, "", change.session
+    if change.kind == "session.close" and session:
+        outcome = Session.Outcome(change.after.get("outcome", session.outcome)).label
+        summary = f"Session {session.number}{': ' * bool(session.title)}{session.title}"
+        detail = outcome if session.is_closed else f"{outcome}, but since reopened or cancelled"
+    elif change.kind == "log.check":
+        check = Check(**change.after)
+        detail = f"{tell_result(check)}. {tell_sum(check) if check.face else ''}"
+    elif change.kind in OPEN_KINDS:
+        detail = "; ".join(
+            f"{name.removeprefix('character_').replace('_', ' ')}: "
+            f"{tell_value(name, change.before.get(name))} → {tell_value(name, value)}"
+            for name, value in change.after.items()
+        )
+    return Event(change.created, change.author, summary, detail, session.uid if session else "")
+
+
+def tell_value(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    known = CATALOG.get(name, {})
+    parts = value if isinstance(value, list) else [] if value in ("", None) else [value]
+    return listed(known[part].name if part in known else str(part) for part in parts) or "none"

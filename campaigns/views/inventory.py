@@ -1,0 +1,158 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from rules.engine.house_rules import DEFAULT_RULES
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..actions import inventory
+from ..actions.inventory import Holder
+from ..forms.inventory import CreditsForm, GiveForm, ItemForm, QuantityForm, QuickItemForm
+from ..models import Character, Person
+from ..presenters.inventory import present_item
+from .http import form_page, one_use_key, posted, previous_page
+from .identity import known_person
+from .sheet import sheet_page
+
+
+def _list_of(holder: Holder) -> str:
+    if isinstance(holder, Character):
+        return f"{holder.get_absolute_url()}#gear"
+    return reverse("stash", args=[holder.uid])
+
+
+def _add_by_name(request: HttpRequest, person: Person, holder: Holder, form: QuickItemForm) -> bool:
+    if form.is_valid():
+        with form.showing_refusals():
+            quantity = form.cleaned_data["quantity"]
+            inventory.add_item(person, holder, form.design(), quantity, key=one_use_key(request))
+            messages.success(request, f"Added {form.cleaned_data['name']}.")
+            return True
+    return False
+
+
+@require_POST
+def credits(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    rights = access.character(person, uid, edit=True)
+    form = CreditsForm(request.POST)
+    if form.is_valid():
+        with form.showing_refusals():
+            change = form.cleaned_data["amount"] * form.cleaned_data["direction"]
+            inventory.change_credits(person, rights.character, change, key=one_use_key(request))
+            return redirect(_list_of(rights.character))
+    return sheet_page(request, rights, credits_form=form)
+
+
+@require_POST
+def add(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    rights = access.character(person, uid, edit=True)
+    form = QuickItemForm(request.POST)
+    if _add_by_name(request, person, rights.character, form):
+        return redirect(_list_of(rights.character))
+    return sheet_page(request, rights, item_form=form)
+
+
+@form_page
+def stash(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    viewer = access.campaign(person, uid)
+    campaign, form = viewer.campaign, QuickItemForm(posted(request))
+    if _add_by_name(request, person, campaign, form):
+        return redirect(_list_of(campaign))
+    items = [present_item(item.gear, campaign.rules) for item in campaign.stash.all()]
+    return render(
+        request, "inventory/stash.html", {"viewer": viewer, "items": items, "item_form": form}
+    )
+
+
+@form_page
+def design_for_character(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    return _design(request, person, access.character(person, uid, edit=True).character)
+
+
+@form_page
+def design_for_stash(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    return _design(request, person, access.campaign(person, uid).campaign)
+
+
+def _design(request: HttpRequest, person: Person, holder: Holder) -> HttpResponse:
+    form = ItemForm(posted(request))
+    if form.is_valid():
+        with form.showing_refusals():
+            clean = form.cleaned_data
+            inventory.add_item(person, holder, form.design(), clean["quantity"], key=clean["key"])
+            return redirect(_list_of(holder))
+    return render(request, "inventory/design.html", {"form": form, "back": _list_of(holder)})
+
+
+@form_page
+def item(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    found = access.item(person, uid)
+    giving = "receiver" in request.POST
+    give = GiveForm(request.POST if giving else None, access.receivers(person, found))
+    form = ItemForm(None if giving else posted(request), found)
+    if give.is_valid():
+        with give.showing_refusals():
+            receiver, quantity = (
+                give.receivers[give.cleaned_data["receiver"]],
+                give.cleaned_data["quantity"],
+            )
+            inventory.give(person, found, receiver, quantity, key=one_use_key(request))
+            messages.success(request, f"Handed over {found.gear.name}.")
+            return redirect(_list_of(found.holder))
+    if form.is_valid():
+        with form.showing_refusals():
+            inventory.edit_item(person, found, form.design(), form.cleaned_data["seen"])
+            return redirect(_list_of(found.holder))
+    shown = present_item(found.gear, found.campaign.rules if found.campaign else DEFAULT_RULES)
+    context = {
+        "item": found,
+        "shown": shown,
+        "form": form,
+        "give": give,
+        "back": _list_of(found.holder),
+    }
+    return render(request, "inventory/item.html", context)
+
+
+@require_POST
+def quantity(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    found, form = access.item(person, uid), QuantityForm(request.POST)
+    if not form.is_valid():
+        raise Refusal("Say how many to add or take away.")
+    inventory.change_quantity(person, found, form.cleaned_data["change"])
+    return redirect(previous_page(request))
+
+
+@require_POST
+def equip(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    found = access.item(person, uid)
+    inventory.equip(person, found, on="off" not in request.POST)
+    return redirect(_list_of(found.holder))
+
+
+@require_POST
+def mend(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    found = access.item(person, uid)
+    inventory.mend(person, found)
+    return redirect(found.holder)
+
+
+@require_POST
+def remove(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    found = access.item(person, uid)
+    inventory.remove_item(person, found)
+    messages.success(request, f"Removed {found.gear.name}.")
+    return redirect(_list_of(found.holder))

@@ -1,0 +1,110 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from .. import access
+from ..actions import effects, rolls
+from ..forms.rolls import ModifierForm, SituationForm, TrayForm
+from ..models import Campaign, Character, Person
+from ..queries.rolls import roll_log
+from . import desk
+from .http import form_page, one_use_key, posted, previous_page
+from .identity import known_person
+from .sheet import sheet_page
+
+PAGE_SIZE = 30
+
+
+@require_POST
+def attempt(request: HttpRequest, uid: str) -> HttpResponse:
+    """Keeps the options, and rolls if an attempt was tapped."""
+    person = known_person(request)
+    rights = access.character(person, uid, edit=True)
+    character, form = rights.character, SituationForm(request.POST)
+    if "clear" in request.POST:
+        desk.keep_options(request, character, without=tuple(form.fields))
+        return redirect(character)
+    if form.is_valid():
+        with form.showing_refusals():
+            if chosen := request.POST.get("attempt"):
+                dice = {name: form.cleaned_data[name] for name in ("d20s", "other_faces", "secret")}
+                key = one_use_key(request)
+                roll = rolls.roll_attempt(
+                    person, character, chosen, form.situation(), key=key, **dice
+                )
+                desk.show_result(request, character, roll)
+            desk.keep_options(request, character, without=form.ONE_ROLL if chosen else ())
+            return redirect(character)
+    # The options may be far above the button that was tapped.
+    messages.error(
+        request, " ".join(str(error) for errors in form.errors.values() for error in errors)
+    )
+    return sheet_page(request, rights, options=form)
+
+
+@require_POST
+def tray(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    rights = access.character(person, uid, edit=True)
+    form = TrayForm(request.POST)
+    if _roll_tray(request, person, rights.character, form):
+        return redirect(rights.character)
+    return sheet_page(request, rights, tray=form)
+
+
+@form_page
+def log(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    viewer = access.campaign(person, uid)
+    form = TrayForm(posted(request))
+    if _roll_tray(request, person, viewer.campaign, form):
+        return redirect("rolls", uid)
+    context = {
+        "viewer": viewer,
+        "tray": form,
+        "page": Paginator(roll_log(viewer), PAGE_SIZE).get_page(request.GET.get("page")),
+        "result": desk.result(request, viewer.campaign),
+    }
+    return render(request, "rolls/log.html", context)
+
+
+def _roll_tray(
+    request: HttpRequest, person: Person, place: Character | Campaign, form: TrayForm
+) -> bool:
+    if form.is_valid():
+        with form.showing_refusals():
+            roll = rolls.roll_dice(person, place, **form.cleaned_data, key=one_use_key(request))
+            desk.show_result(request, place, roll)
+            return True
+    return False
+
+
+@require_POST
+def dismiss(request: HttpRequest) -> HttpResponse:
+    desk.clear_result(request)
+    return redirect(previous_page(request))
+
+
+@require_POST
+def switch_effect(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    character = access.character(person, uid, edit=True).character
+    key = request.POST.get("on") or request.POST.get("off", "")
+    effects.set_effect(person, character, key, on="on" in request.POST)
+    return redirect(character)
+
+
+@require_POST
+def add_modifier(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    rights = access.character(person, uid, edit=True)
+    form = ModifierForm(request.POST)
+    if form.is_valid():
+        with form.showing_refusals():
+            effects.add_modifier(
+                person, rights.character, **form.cleaned_data, key=one_use_key(request)
+            )
+            return redirect(rights.character)
+    return sheet_page(request, rights, modifier_form=form)

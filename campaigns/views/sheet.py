@@ -1,0 +1,103 @@
+"""The sheet page, which the views for rolls, effects and gear all come back to."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from .. import access
+from ..access import CharacterAccess
+from ..actions import hit_points
+from ..forms.base import Form
+from ..forms.characters import HitPointsForm
+from ..forms.inventory import CreditsForm, QuickItemForm
+from ..forms.rolls import ModifierForm, SituationForm, TrayForm
+from ..presenters.attempts import present_switches, tell_situation
+from ..presenters.roster import present_card
+from ..presenters.sheet import life_of, present_sheet
+from ..queries import roster, sessions
+from ..queries.campaigns import seats_of
+from ..queries.rolls import roll_log
+from . import desk
+from .identity import known_person, person_of
+
+RECENT_ROLLS = 3
+
+
+@require_safe
+def sheet(request: HttpRequest, uid: str) -> HttpResponse:
+    return sheet_page(request, access.character(person_of(request), uid))
+
+
+@require_safe
+def shared_sheet(request: HttpRequest, token: str) -> HttpResponse:
+    character = access.shared_sheet(token)
+    shown = present_sheet(character.kit, life_of(character, private=False))
+    context = {
+        "character": character,
+        "sheet": shown,
+        "switches": list(present_switches(shown.kit)),
+        "token": token,
+    }
+    return render(request, "sheet/shared.html", context)
+
+
+def sheet_page(request: HttpRequest, rights: CharacterAccess, **sent: Form) -> HttpResponse:
+    """`sent` is a form that was refused, to show in place of its empty twin."""
+    character, options = rights.character, sent.get("options")
+    if not isinstance(options, SituationForm):
+        options = SituationForm(desk.options(request, character))
+    situation = options.situation()
+    life = life_of(character, private=rights.can_edit)
+    shown = present_sheet(character.kit, life, situation)
+    context: dict[str, Any] = {
+        "rights": rights,
+        "can_play": rights.can_edit and not character.deleted,
+        "character": character,
+        "campaign": character.campaign,
+        "sheet": shown,
+        "switches": list(present_switches(shown.kit)),
+        "options": options,
+        "situation": tell_situation(situation),
+        "result": desk.result(request, character),
+        "hp_form": HitPointsForm(),
+        "tray": TrayForm(),
+        "modifier_form": ModifierForm(),
+        "credits_form": CreditsForm(),
+        "item_form": QuickItemForm(),
+    }
+    if (player := character.player) and rights.viewer:
+        calendar = roster.calendar(player.campaign)
+        adventures = sessions.unfinished_adventures([character])
+        context["card"] = present_card(
+            character, player.name, calendar, character.rules, adventures
+        )
+        context["rolls"] = roll_log(rights.viewer)[:RECENT_ROLLS]
+        if character.checks_owed:
+            context["owed"] = (
+                sessions.owed_checks(player.campaign).filter(character=character).first()
+            )
+    else:
+        context["seats"] = seats_of(person_of(request))
+    return render(request, "sheet/sheet.html", context | sent)
+
+
+@require_POST
+def change_hit_points(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    rights = access.character(person, uid, edit=True)
+    form = HitPointsForm(request.POST)
+    if not form.is_valid():
+        return sheet_page(request, rights, hp_form=form)
+    change = form.cleaned_data["amount"] * form.cleaned_data["direction"]
+    # A tap on the meter has no key, since each must count. A roll's healing applies once.
+    once = form.cleaned_data["once"]
+    character, excess = hit_points.change_hit_points(person, rights.character, change, key=once)
+    if excess:
+        limit = f"above the maximum of {character.max_hp}" if excess > 0 else "below 0"
+        messages.info(request, f"Hit points can't go {limit}.")
+    if once:
+        desk.clear_result(request)
+    return redirect(character)

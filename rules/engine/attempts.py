@@ -1,0 +1,151 @@
+"""Everything a character can try, with its bonus in a given situation."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from . import ammunition, book, sheet
+from .action import Term, Total
+from .build import Build
+from .kit import RANGED, Gear, Kit
+
+ATTACKS, TALENTS, EXPERTISE = "Attacks", "Powers and abilities", "Expertise"
+DEFENSE, BANISH_DEFENSE, MENTAL_DEFENSE = "Def", "Banish Def", "Mental Def"
+
+
+@dataclass(frozen=True)
+class Situation:
+    monster: str = ""
+    # Typed values outrank the monster's own.
+    defense: int | None = None
+    banish_defense: int | None = None
+    mental_defense: int | None = None
+    modifier: int = 0
+    distance: int = 0  # in feet
+    surprise: bool = False
+    prepared: bool = False
+
+    @property
+    def target(self) -> book.Monster | None:
+        return book.MONSTERS.get(self.monster)
+
+    def resistance(self, versus: str) -> int | None:
+        field = {
+            DEFENSE: "defense",
+            BANISH_DEFENSE: "banish_defense",
+            MENTAL_DEFENSE: "mental_defense",
+        }[versus]
+        typed: int | None = getattr(self, field)
+        return typed if typed is not None or not self.target else getattr(self.target, field)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    key: str
+    name: str
+    group: str
+    bonus: Total | None  # None: it needs no roll
+    versus: str = ""  # what a target would add, while there is none
+    blocked: str = ""  # why it can't be tried
+    repeats: int = 1
+    weapon: Gear | None = None
+    extra_damage: tuple[Term, ...] = ()
+    multiplier: int = 1
+    talent: book.Talent | None = None
+
+
+def attempts(kit: Kit, situation: Situation) -> list[Attempt]:
+    numbers = sheet.numbers(kit)
+    every = [
+        *(_attack(kit, numbers, item, situation) for item in kit.equipped if item.is_weapon),
+        *_talents(kit, numbers, situation),
+        *_expertise(kit, numbers),
+    ]
+    return [_against(attempt, situation) for attempt in every]
+
+
+def _against(attempt: Attempt, situation: Situation) -> Attempt:
+    bonus, target, versus = attempt.bonus, situation.target, attempt.versus
+    if bonus is None:
+        return replace(attempt, versus="")
+    bonus = bonus.plus(Term("situation", situation.modifier))
+    resistance = situation.resistance(versus) if versus else None
+    if resistance is not None:
+        whose = target.name if target else "target"
+        bonus = Total((*bonus.terms, Term(f"{whose}'s {versus}", resistance)))
+    elif target and versus == BANISH_DEFENSE:
+        blocked = f"The {target.name} has no Banish Def, so it can't be banished."
+        attempt = replace(attempt, blocked=blocked)
+    return replace(attempt, bonus=bonus, versus="" if target or resistance is not None else versus)
+
+
+def _attack(kit: Kit, numbers: sheet.Numbers, weapon: Gear, situation: Situation) -> Attempt:
+    bonus, multiplier, blocked = numbers.attack(weapon), 1, ""
+    if weapon.kind == RANGED and weapon.range_step:
+        extra_steps = max(math.ceil(situation.distance / weapon.range_step) - 1, 0)
+        bonus = bonus.plus(Term("range", extra_steps * book.ACTION.range_penalty, ruling=True))
+    if situation.surprise and (special := book.SPECIALIZATIONS.get(kit.build.specialization)):
+        bonus = bonus.plus(Term("surprise", special.surprise))
+        multiplier = special.surprise_multiplier
+    if not kit.rules.ammo or weapon.kind != RANGED:
+        weapon = replace(weapon, state=ammunition.READY)
+    elif weapon.state in ammunition.STOPPED:
+        blocked = ammunition.STOPPED[weapon.state][0]
+    return Attempt(
+        f"attack-{weapon.key}",
+        weapon.name,
+        ATTACKS,
+        bonus,
+        DEFENSE,
+        blocked,
+        repeats=numbers.attacks,
+        weapon=weapon,
+        extra_damage=tuple(term for term in kit.terms("damage") if term.value),
+        multiplier=multiplier,
+    )
+
+
+def talents(build: Build) -> list[book.Talent]:
+    class_, archetype = (
+        book.CLASSES.get(build.character_class),
+        book.ARCHETYPES.get(build.archetype),
+    )
+    every = (
+        class_.talent if class_ else None,
+        *(book.ABILITIES[slug] for slug in build.abilities),
+        *(book.POWERS[slug] for slug in build.powers),
+        archetype.ability if archetype else None,
+    )
+    return [talent for talent in every if talent]
+
+
+def _talents(kit: Kit, numbers: sheet.Numbers, situation: Situation) -> Iterator[Attempt]:
+    build = kit.build
+    archetype = book.ARCHETYPES.get(build.archetype)
+    for talent in talents(build):
+        name, bonus = talent.name, numbers.power
+        if archetype and talent == archetype.ability:
+            name = f"{name} {build.detects}".strip() if archetype.detects else name
+            name = f"{build.ability_name} ({name})" if build.ability_name else name
+            bonus = numbers.archetype_ability
+        yield _talent(talent, name, bonus, build.level, situation)
+
+
+def _talent(
+    talent: book.Talent, name: str, bonus: Total | None, level: int, situation: Situation
+) -> Attempt:
+    blocked, reach = "", talent.reach + talent.reach_per_level * level
+    if reach and situation.distance > reach:
+        blocked = f"It reaches only {reach} ft."
+    if talent.outer_darkness_immune and situation.target and situation.target.outer_darkness:
+        blocked = f"The {situation.target.name} is of the Outer Darkness, which is immune."
+    if not talent.rolled or (talent.preparable and situation.prepared):
+        bonus = None
+    return Attempt(talent.slug, name, TALENTS, bonus, talent.versus, blocked, talent=talent)
+
+
+def _expertise(kit: Kit, numbers: sheet.Numbers) -> Iterator[Attempt]:
+    if special := book.SPECIALIZATIONS.get(kit.build.specialization):
+        yield Attempt(special.slug, special.name, EXPERTISE, numbers.specialty)
+    for slug, total in numbers.checks.items():
+        yield Attempt(slug, book.AREAS[slug].name, EXPERTISE, total)

@@ -1,0 +1,126 @@
+"""Rolling an attempt, and explaining the result term by term."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from . import ammunition
+from .action import Result, Term
+from .attempts import Attempt
+from .book import ACTION, Talent
+from .dice import Dice, Expression, Rolled, Typed, parse, tell_face
+from .kit import RANGED, Effect, Gear, Kit, after_attacking, switched_on
+from .refusal import Refusal
+from .words import MINUS
+
+SUCCESS, CRITICAL, FAILURE = "success", "critical", "failure"
+
+
+@dataclass(frozen=True)
+class Line:
+    """One roll, as it goes into a log."""
+
+    headline: str
+    total: int | None = None
+    verdict: str = ""
+    working: str = ""
+    consequence: str = ""
+    amount: int = 0  # of damage, healing or rounds
+    faces: tuple[int, ...] = ()
+
+    @property
+    def typed(self) -> bool:
+        return any(isinstance(face, Typed) for face in self.faces)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    lines: tuple[Line, ...]
+    effects: tuple[Effect, ...]  # that the character is now under
+    weapon_state: str = ammunition.READY
+
+
+def roll_expression(expression: Expression, dice: Dice) -> Line:
+    rolled = expression.roll(dice)
+    return Line(str(expression), rolled.total, working=str(rolled), faces=_faces(rolled))
+
+
+def resolve(kit: Kit, attempt: Attempt, d20: Dice, other_dice: Dice) -> Outcome:
+    if attempt.blocked:
+        raise Refusal(f"{attempt.name}: {attempt.blocked}")
+    if attempt.weapon:
+        return _attack(kit, attempt, attempt.weapon, d20, other_dice)
+    line, _ = _action_roll(attempt, d20, attempt.name, ("succeeds", "fails"))
+    talent, effects = attempt.talent, kit.effects
+    if talent and talent.is_attack:
+        effects = after_attacking(effects)
+    if talent and line.verdict != FAILURE:
+        line = _talent_works(talent, line, kit.build.level, other_dice)
+        if (
+            effect := (line.verdict == CRITICAL and talent.critical_switches_on)
+            or talent.switches_on
+        ):
+            effects = switched_on(effects, Effect(effect))
+    return Outcome((line,), effects)
+
+
+def _action_roll(
+    attempt: Attempt, d20: Dice, name: str, verbs: tuple[str, str]
+) -> tuple[Line, Result | None]:
+    if attempt.bonus is None:
+        return Line(f"{name} works", verdict=SUCCESS, working="Time taken, so no roll."), None
+    result = Result(d20(ACTION.die), attempt.bonus.value)
+    verdict = CRITICAL if result.critical else SUCCESS if result.success else FAILURE
+    headline = f"{name} {verbs[not result.success]}{': a critical' * result.critical}"
+    if attempt.versus:
+        headline += f" against {attempt.versus} 0"
+    working = f"d{ACTION.die} ({tell_face(result.face)}){_added(attempt.bonus.terms)}"
+    return Line(headline, result.total, verdict, working, faces=(result.face,)), result
+
+
+def _talent_works(talent: Talent, line: Line, level: int, dice: Dice) -> Line:
+    if line.verdict == CRITICAL and talent.critical:
+        return replace(line, consequence=talent.critical)
+    if not talent.dice:
+        minutes = talent.minutes + talent.minutes_per_level * level
+        return replace(line, consequence=talent.success.format(minutes=minutes))
+    rolled = parse(talent.dice).roll(dice)
+    told = talent.success.format(amount=rolled.total).removesuffix(".")
+    faces = line.faces + _faces(rolled)
+    return replace(line, consequence=f"{told}: {rolled}", amount=rolled.total, faces=faces)
+
+
+def _attack(kit: Kit, attempt: Attempt, weapon: Gear, d20: Dice, other_dice: Dice) -> Outcome:
+    lines: list[Line] = []
+    state = weapon.state
+    while len(lines) < attempt.repeats and state not in ammunition.STOPPED:
+        restarting = state in ammunition.NEEDS_RESTART
+        verbs = ("restarts", "doesn't restart") if restarting else ("hits", "misses")
+        line, result = _action_roll(attempt, d20, attempt.name, verbs)
+        if line.verdict != FAILURE and weapon.damage and not restarting:
+            line = _with_damage(line, attempt, parse(weapon.damage).roll(other_dice))
+        if result and kit.rules.ammo and weapon.kind == RANGED:
+            state = ammunition.after_shot(weapon.type, state, result)
+            news = (line.consequence, ammunition.NEWS.get(state))
+            line = replace(line, consequence=". ".join(filter(None, news)))
+        lines.append(line)
+    return Outcome(tuple(lines), after_attacking(kit.effects), state)
+
+
+def _with_damage(line: Line, attempt: Attempt, rolled: Rolled) -> Line:
+    raw = rolled.total + sum(term.value for term in attempt.extra_damage)
+    damage = max(raw, ACTION.minimum_damage) * attempt.multiplier
+    working = f"{rolled}{_added(attempt.extra_damage)}"
+    if raw < ACTION.minimum_damage:
+        working += f", at least {ACTION.minimum_damage}"
+    if attempt.multiplier != 1:
+        working += f", × {attempt.multiplier} for surprise"
+    faces = line.faces + _faces(rolled)
+    return replace(line, consequence=f"{damage} damage: {working}", amount=damage, faces=faces)
+
+
+def _added(terms: Iterable[Term]) -> str:
+    return "".join(f" {MINUS if t.value < 0 else '+'} {t.label} {abs(t.value)}" for t in terms)
+
+
+def _faces(rolled: Rolled) -> tuple[int, ...]:
+    return tuple(face for faces in rolled.faces for face in faces)

@@ -1,0 +1,145 @@
+import io
+import re
+from itertools import pairwise
+from urllib.parse import unquote
+
+import pytest
+import typst
+from django.urls import reverse
+from pypdf import PdfReader
+
+from campaigns.actions import adjustments, inventory, profile
+from campaigns.exchange import paper
+from campaigns.exchange.portraits import shrink
+from campaigns.presenters.sheet import present_sheet
+from rules.engine import book, generator
+from rules.engine.kit import Kit
+
+from ..factories import CRUSADER, MAGE
+from ..helpers import AWKWARD_NAME, picture, text_of
+
+SIZES = {"a4": (595, 842), "letter": (612, 792)}
+
+
+@pytest.fixture(autouse=True)
+def only_our_fonts(monkeypatch):
+    """As on a bare server, whatever this machine has installed."""
+    fonts = typst.Fonts(include_system_fonts=False, font_paths=[paper.HERE / "fonts"])
+    monkeypatch.setattr(paper, "_fonts", lambda: fonts)
+
+
+def pages(content):
+    return PdfReader(io.BytesIO(content)).pages
+
+
+def words(content):
+    return " ".join(" ".join(page.extract_text() for page in pages(content)).split())
+
+
+def download(table, character, **options):
+    return table.client.get(reverse("sheet_file", args=[character.uid]), options)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_typical_character_fits_one_page_with_its_powers_rules(table, size):
+    mage = table.add("Zoë", "Ilsa", MAGE)
+    profile.set_portrait(table.referee, mage, shrink(picture()))
+    profile.edit_profile(
+        table.referee, mage, {"appearance": "Tall and grey.", "own_quirks": ["hums"]}
+    )
+    content = download(table, mage, paper=size).content
+    (page,) = pages(content)
+    assert (round(page.mediabox.width), round(page.mediabox.height)) == SIZES[size]
+    assert "Deals 1d6+1 damage, ignoring ordinary Defense" in words(content)
+    assert len(page.images) == 1
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_each_ready_made_character_and_the_blank_sheet_take_one_page(size):
+    builds = [CRUSADER, *map(generator.ready_made, book.READY_MADE)]
+    assert (
+        len(pages(paper.sheets_pdf([present_sheet(Kit.starting(b)) for b in builds], size))) == 13
+    )
+    assert len(pages(paper.blank_pdf(size))) == 1
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_long_notes_and_no_gear(table, size):
+    rook = table.add("Mara", "Rook")
+    for item in rook.items.all():
+        inventory.remove_item(table.referee, item)
+    profile.edit_profile(table.referee, rook, {"notes": "The hull sang. " * 333 + "Omega"})
+    content = download(table, rook, paper=size).content
+    text = words(content)
+    assert "Omega" in text
+    assert text.count("sang") == 333
+    assert not re.search("GEAR|ATTACKS|HISTORY|QUIRKS", text.replace(" ", ""))
+    for page in pages(content):
+        heights = []
+
+        def note(text, matrix, text_matrix, *_, heights=heights):
+            if "hull" in text:
+                heights.append(matrix[5] + text_matrix[5] * matrix[3])
+
+        page.extract_text(visitor_text=note)
+        assert all(upper - lower > 9.5 for upper, lower in pairwise(heights))
+
+
+@pytest.mark.parametrize(
+    "name", ["Zoë Kovač-Łęcka", "Иван Грозный", "Ξένια Ωμέγα", '#panic("x") *a* $b$ <c> @d']
+)
+def test_names_print_as_text(table, name):
+    assert name in words(download(table, table.add("Mara", name)).content)
+
+
+def test_all_of_markdown_prints(table):
+    rook = table.add("Mara", "Rook")
+    notes = (
+        "# Head\n3. *one*\n4. `two`\n\n> [three](https://example.com)\n\n---\n```\nfour\n```\n-\n\n"
+    )
+    notes += "> " * 30 + "x\n\n" + "*" * 60 + "five" + "*" * 60 + "\n\n" + "w" * 400
+    profile.edit_profile(table.referee, rook, {"notes": notes})
+    text = words(download(table, rook).content)
+    assert "Head 3. one 4. two three (https://example.com) four" in text
+    assert "five" in text
+    assert text.count("w") >= 400
+
+
+def test_a_glyph_with_no_font_is_reported_and_the_html_has_it(table):
+    rook = table.add("Mara", AWKWARD_NAME)
+    refused = text_of(download(table, rook))
+    assert "No font on this machine can print “🚀”" in refused
+    assert "Download HTML instead" in refused
+    html = download(table, rook, format="html")
+    assert AWKWARD_NAME in text_of(html)
+    assert b"Zo\xc3\xab\xe2\x80\x99s &lt;b&gt;" in html.content
+    assert unquote(html["Content-Disposition"]).endswith("Ka D'Rel & Zoë’s b 🚀.html")
+
+
+def test_the_html_sheet_needs_no_other_file(table):
+    rook = table.add("Mara", "Rook")
+    profile.set_portrait(table.referee, rook, shrink(picture()))
+    html = download(table, rook, format="html").content.decode()
+    assert re.findall(r'(?:src|href)="(.{10})', html) == ["data:image"]
+
+
+def test_the_text_for_a_chat(table):
+    assert download(table, table.add("Mara", "Rook"), format="txt").content.decode().splitlines()[
+        :5
+    ] == [
+        "Rook: Human · Warrior 1",
+        "Toughness 0, Acuity +1, Judgement 0",
+        "Hit points 7/7, BAB +7, attacks 1, Move 12",
+        "Defense: laser −1, sonic −1, conventional 0",
+        "Attacks: Sword +7, Laser rifle +8",
+    ]
+
+
+def test_the_party_is_one_file_without_the_dead(table):
+    url = reverse("party_file", args=[table.campaign.uid])
+    assert "no built character" in text_of(table.client.get(url, follow=True))
+    for name in ("Rook", "Pike", "Quill"):
+        last = table.add("Mara", name)
+    adjustments.set_fate(table.referee, last, "dead")
+    content = table.client.get(url).content
+    assert [page.extract_text().split()[0] for page in pages(content)] == ["Rook", "Pike"]
