@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from .models import Campaign, Character, Check, Item, Person, Player, Session
-from .models.characters import TEXT_FIELDS
+from .models import Campaign, Character, Check, Item, Person, Player, Roll, Session
 
 
 @dataclass(frozen=True)
@@ -104,15 +103,8 @@ def item(person: Person | None, uid: str) -> Item:
     return found
 
 
-def receivers(person: Person, item: Item) -> list[Character | Campaign]:
-    """Where an item can go: within its campaign, or between one person's other characters."""
-    campaign = item.campaign
-    near = Character.objects.filter(player__campaign=campaign) if campaign else person.characters
-    others = near.filter(deleted=None, fate="").select_related("player").defer(*TEXT_FIELDS)
-    own_seats = {seat.pk for seat in seats_held(person, campaign)} if campaign else set()
-    places: list[Character | Campaign] = [campaign] if campaign else []
-    places += sorted(others, key=lambda c: (c.player_id not in own_seats, c.name.casefold()))
-    return [place for place in places if place != item.holder]
+def own_roll(person: Person, uid: str) -> Roll:
+    return get_object_or_404(person.rolls.select_related("character"), uid=uid)
 
 
 def shared_sheet(token: str) -> Character:

@@ -50,6 +50,7 @@ urlpatterns = [
     path("characters/<slug:uid>/effects/", rolls.switch_effect, name="character_effect"),
     path("characters/<slug:uid>/modifiers/", rolls.add_modifier, name="character_modifier"),
     path("campaigns/<slug:uid>/rolls/", rolls.log, name="rolls"),
+    path("rolls/<slug:uid>/heal/", rolls.heal, name="roll_heal"),
     path("rolls/dismiss/", rolls.dismiss, name="roll_dismiss"),
     # Inventory
     path("characters/<slug:uid>/credits/", inventory.credits, name="character_credits"),

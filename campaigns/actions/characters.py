@@ -7,6 +7,7 @@ from django.utils import timezone
 from rules.engine import build as builds
 from rules.engine import generator
 from rules.engine.amend import revise, without_unused_words
+from rules.engine.attempts import talents
 from rules.engine.build import Build
 from rules.engine.dice import Dice
 from rules.engine.refusal import Refusal
@@ -18,6 +19,7 @@ from ..models.base import MAX_CHARACTERS, MAX_NAME
 from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
 from ..queries.versions import Version, merge
 from .dice import fair_dice
+from .effects import end_effects_of
 from .inventory import copy_items, swap_starting_gear
 from .levels import follow_level
 from .writing import (
@@ -101,6 +103,9 @@ def edit_character(
         update(character, after | {"set_aside": list(set_aside)})
         follow_level(character)
         swap_starting_gear(character, stored, build)
+        end_effects_of(
+            writer, character, {t.slug for t in talents(stored) if t not in talents(build)}
+        )
         summary = f"{'Edited' if stored.character_class or unbuilt else 'Built'} {character.name}"
         writer.record(
             "character.edit", summary, character=character, before=before, after=after, key=key

@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from rules.engine import book
 from rules.engine.kit import Effect, switched_on
@@ -12,13 +12,15 @@ MAX_EFFECTS = 20
 
 
 def set_effect(person: Person, character: Character, key: str, *, on: bool) -> None:
-    """Switch one of the book's effects on, or any effect off."""
     with on_character(person, character) as (writer, rights):
         active = rights.character.active_effects
-        if not on:
-            _change(writer, rights.character, tuple(e for e in active if e.key != key))
+        if any(effect.key == key and effect.is_custom for effect in active):
+            switched = tuple(replace(e, on=on) if e.key == key else e for e in active)
+            change_effects(writer, rights.character, switched)
+        elif not on:
+            change_effects(writer, rights.character, tuple(e for e in active if e.key != key))
         elif key in book.EFFECTS:
-            _change(writer, rights.character, switched_on(active, Effect(key)))
+            change_effects(writer, rights.character, switched_on(active, Effect(key)))
         else:
             raise Refusal("There is no such effect.")
 
@@ -29,25 +31,34 @@ def add_modifier(
     with on_character(person, character) as (writer, rights):
         active = rights.character.active_effects
         if len(active) >= MAX_EFFECTS:
-            raise Refusal(f"At most {MAX_EFFECTS} effects can be on at once.")
+            raise Refusal(f"At most {MAX_EFFECTS} effects fit on a sheet.")
         if to not in book.MODIFIER_TARGETS:
             raise Refusal("Choose what it applies to.", "to")
         # Named after the one-use key, so that sending it again replaces it.
         effect = Effect(f"own-{key or new_uid()}", tidy_name(label, "label"), to, value)
-        _change(writer, rights.character, switched_on(active, effect))
+        change_effects(writer, rights.character, switched_on(active, effect))
 
 
-def store_effects(character: Character, effects: tuple[Effect, ...]) -> None:
-    if effects != character.active_effects:
-        update(character, {"effects": [asdict(effect) for effect in effects]})
+def remove_modifier(person: Person, character: Character, key: str) -> None:
+    with on_character(person, character) as (writer, rights):
+        kept = tuple(effect for effect in rights.character.active_effects if effect.key != key)
+        change_effects(writer, rights.character, kept)
 
 
-def _change(writer: Writer, character: Character, effects: tuple[Effect, ...]) -> None:
+def end_effects_of(writer: Writer, character: Character, talents: set[str]) -> None:
+    """For talents that the character has given up."""
+    ended = {slug for slug, effect in book.EFFECTS.items() if effect.talent in talents}
+    change_effects(
+        writer, character, tuple(e for e in character.active_effects if e.key not in ended)
+    )
+
+
+def change_effects(writer: Writer, character: Character, effects: tuple[Effect, ...]) -> None:
     was, before = character.active_effects, {"effects": character.effects}
-    news = [f"{effect.name} on" for effect in effects if effect not in was]
-    news += [f"{effect.name} off" for effect in was if effect not in effects]
+    news = [f"{e.name} {'on' if e.on else 'off'}" for e in effects if e not in was]
+    news += [f"{e.name} off" for e in was if e.key not in {effect.key for effect in effects}]
     if news:
-        store_effects(character, effects)
+        update(character, {"effects": [asdict(effect) for effect in effects]})
         summary = f"Switched {', '.join(news)} for {character.name}"
         after = {"effects": character.effects}
         writer.record("character.effect", summary, character=character, before=before, after=after)

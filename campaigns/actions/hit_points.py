@@ -1,24 +1,36 @@
 from rules.engine.refusal import Refusal
 
-from ..models import Character, Person, Session
+from ..models import Character, Person, Roll, Session
 from ..models.log import Fate
-from .effects import store_effects
+from ..queries.characters import wounded_near
+from .effects import change_effects
 from .writing import Writer, on_character, spent, update
 
 
-def change_hit_points(
-    person: Person, character: Character, change: int, *, key: str = ""
-) -> tuple[Character, int]:
+def change_hit_points(person: Person, character: Character, change: int) -> tuple[Character, int]:
     """By a delta, so that taps on two phones both count. Gives the part that didn't fit."""
     with on_character(person, character) as (writer, rights):
         character = rights.character
         if not character.character_class:
             raise Refusal(f"Build {character.name} first: a name has no hit points.")
-        if spent(person, key):
-            return character, 0
         wanted = character.hp + change
-        _set(writer, character, min(max(wanted, 0), character.max_hp), key=key)
+        _set(writer, character, min(max(wanted, 0), character.max_hp))
         return character, wanted - character.hp
+
+
+def apply_healing(person: Person, roll: Roll, patient_uid: str) -> Character:
+    """A healer can heal anyone in their campaign, once for each roll."""
+    if not roll.character or not roll.healing:
+        raise Refusal("That roll heals nobody.")
+    with on_character(person, roll.character) as (writer, rights):
+        patient = wounded_near(rights.character).filter(uid=patient_uid).first()
+        if done := spent(person, roll.uid):
+            return done.character or rights.character
+        if patient is None:
+            raise Refusal("They aren't wounded any more.")
+        hp = min(patient.hp + roll.healing, patient.max_hp)
+        _set(writer, patient, hp, why=f", healed by {roll.character_name}", key=roll.uid)
+        return patient
 
 
 def heal_party(writer: Writer, session: Session) -> None:
@@ -29,7 +41,9 @@ def heal_party(writer: Writer, session: Session) -> None:
     ).exclude(pk__in=session.left_out.all())
     for character in party.exclude(fate=Fate.DEAD).distinct():
         if character.effects:  # none of the book's outlasts an adventure; a free-form one may
-            store_effects(character, tuple(e for e in character.active_effects if e.label))
+            change_effects(
+                writer, character, tuple(e for e in character.active_effects if e.is_custom)
+            )
         _set(writer, character, character.max_hp, why=", as the adventure ended")
 
 

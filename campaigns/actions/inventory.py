@@ -15,9 +15,9 @@ from .. import access
 from ..models import Campaign, Character, Item, Person
 from ..models.characters import MAX_CREDITS
 from ..models.items import DESIGN, MAX_ITEMS, MAX_QUANTITY
-from ..queries.inventory import item_facts
+from ..queries.inventory import item_facts, name_of, receivers
 from ..queries.versions import Facts, Version, merge
-from .writing import Writer, changed, in_campaign, on_character, spent, update
+from .writing import Writer, changed, on_character, on_holder, spent, update
 
 Holder = Character | Campaign  # a campaign stands for its stash
 
@@ -46,7 +46,7 @@ def change_credits(person: Person, character: Character, change: int, *, key: st
 def add_item(
     person: Person, holder: Holder, design: Facts, quantity: int = 1, *, key: str = ""
 ) -> None:
-    with _holding(person, holder) as writer:
+    with on_holder(person, holder) as writer:
         if not spent(person, key):
             item = _put(holder, Item(**design), quantity)
             _record(writer, item, f"Added {_some(item, quantity)}", item.quantity - quantity, key)
@@ -107,17 +107,25 @@ def mend(person: Person, item: Item) -> None:
             )
 
 
+def set_weapon_state(item: Item, state: str) -> None:
+    """Of the one in hand. Any others of its stack become a stack of their own."""
+    spares = Item(state=item.state, **_design(item)), item.quantity - 1
+    update(item, {"state": state, "quantity": 1})
+    if spares[1]:
+        _put(item.holder, *spares)
+
+
 def give(person: Person, item: Item, receiver: Holder, quantity: int, *, key: str = "") -> None:
     with _on_item(person, item) as (writer, item):
         if spent(person, key):
             return
-        if receiver not in access.receivers(person, item):
+        if receiver not in receivers(person, item):
             raise Refusal("Choose someone in the same campaign.", "receiver")
         if not 1 <= quantity <= item.quantity:
             raise Refusal(f"There are {item.quantity:,} to give.", "quantity")
-        giver = item.character.name if item.character else "the stash"
-        taker = receiver.name if isinstance(receiver, Character) else "the stash"
-        summary = f"Moved {_some(item, quantity)} from {giver} to {taker}"
+        summary = (
+            f"Moved {_some(item, quantity)} from {name_of(item.holder)} to {name_of(receiver)}"
+        )
         gift = _put(receiver, Item(state=item.state, **_design(item)), quantity)
         _add_quantity(item, -quantity)
         _record(writer, item, summary, item.quantity + quantity, key)
@@ -137,7 +145,7 @@ def swap_starting_gear(character: Character, old: Build, new: Build) -> None:
     """Hand out the gear newly chosen in the builder, in exchange for what it replaces."""
     had, has = Counter(starting_gear(old)), Counter(starting_gear(new))
     for slug in had - has:
-        if item := _twin(character, Item(slug=slug)):
+        if item := _stack_of(character, Item(slug=slug)):
             _add_quantity(item, -min(item.quantity, 1))
             if not item.quantity:
                 item.delete()
@@ -154,19 +162,9 @@ def copy_items(original: Character, twin: Character) -> None:
 
 
 @contextmanager
-def _holding(person: Person, holder: Holder) -> Iterator[Writer]:
-    if isinstance(holder, Character):
-        with on_character(person, holder) as (writer, _):
-            yield writer
-    else:
-        with in_campaign(person, holder) as (writer, _):
-            yield writer
-
-
-@contextmanager
 def _on_item(person: Person, item: Item) -> Iterator[tuple[Writer, Item]]:
     """An item never changes hands: giving makes a new row. So its holder's lock covers it."""
-    with _holding(person, item.holder) as writer:
+    with on_holder(person, item.holder) as writer:
         yield writer, access.item(person, item.uid)
 
 
@@ -178,15 +176,15 @@ def _design(item: Item) -> Facts:
     return {name: getattr(item, name) for name in DESIGN}
 
 
-def _twin(holder: Holder, item: Item) -> Item | None:
+def _stack_of(holder: Holder, item: Item) -> Item | None:
     return _items(holder).filter(state=item.state, **_design(item)).first()
 
 
 def _put(holder: Holder, item: Item, quantity: int) -> Item:
     """Onto the holder's stack of the same thing, if there is one."""
-    if twin := _twin(holder, item):
-        _add_quantity(twin, quantity)
-        return twin
+    if stack := _stack_of(holder, item):
+        _add_quantity(stack, quantity)
+        return stack
     if _items(holder).count() >= MAX_ITEMS:
         raise Refusal(f"A list can hold at most {MAX_ITEMS} kinds of item.")
     setattr(item, "character" if isinstance(holder, Character) else "stash", holder)

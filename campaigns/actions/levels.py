@@ -35,7 +35,8 @@ def set_level(
         revised = revise(old, replace(old, level=level), tuple(character.set_aside))
         new, set_aside = revised.build, revised.set_aside
     else:
-        new, set_aside = with_new_talents(replace(old, level=level), picks), ()
+        new = with_new_talents(replace(old, level=level), picks)
+        set_aside = tuple(slug for slug in character.set_aside if slug not in picks)
     before, after = changed(old.as_dict(), new.as_dict())
     update(character, after | {"set_aside": list(set_aside)})
     follow_level(character)

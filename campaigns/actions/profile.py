@@ -10,6 +10,8 @@ from ..queries.characters import profile_facts
 from ..queries.versions import Facts, Version, merge
 from .writing import changed, on_character, update
 
+LABELS = {"own_quirks": "quirks", "private_notes": "private notes"}
+
 
 def edit_profile(
     person: Person, character: Character, typed: Facts, seen: Version | None = None
@@ -20,10 +22,13 @@ def edit_profile(
         before, after = changed(stored, merge(seen, typed, stored))
         if after:
             update(character, after)
-            parts = dict.fromkeys(name.rpartition("_")[2] for name in after)  # private or not
-            summary = f"Edited {character.name}'s {listed(parts)}"
             writer.record(
-                "character.profile", summary, character=character, before=before, after=after
+                "character.profile",
+                f"Edited {character.name}'s {listed(LABELS.get(name, name) for name in after)}",
+                character=character,
+                before=before,
+                after=after,
+                secret="private_notes" in after,
             )
 
 

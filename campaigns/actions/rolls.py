@@ -9,8 +9,9 @@ from rules.engine.words import counted, listed
 
 from ..models import Campaign, Character, Person, Roll
 from .dice import fair_dice
-from .effects import store_effects
-from .writing import Writer, in_campaign, on_character
+from .effects import change_effects
+from .inventory import set_weapon_state
+from .writing import Writer, on_character, on_holder
 
 
 def roll_attempt(
@@ -38,15 +39,15 @@ def roll_attempt(
         needed = chosen.repeats if chosen.bonus else 0
         if len(d20s) > needed:
             raise Refusal(f"{chosen.name} takes {counted(needed, 'action roll')}.", "d20s")
-        others = TableDice(other_faces, dice, "other_faces")
-        outcome = resolve(kit, chosen, TableDice(d20s, dice, "d20s"), others)
-        store_effects(character, outcome.effects)
-        if chosen.weapon and outcome.weapon_state != chosen.weapon.state:
-            character.items.filter(uid=chosen.weapon.key).update(state=outcome.weapon_state)
+        typed = TableDice(d20s, dice, "d20s"), TableDice(other_faces, dice, "other_faces")
+        outcome = resolve(kit, chosen, *typed)
+        if not secret:  # a switch or a jam on the sheet would give the result away
+            change_effects(writer, character, outcome.effects)
+            if chosen.weapon and outcome.weapon_state != chosen.weapon.state:
+                set_weapon_state(character.items.get(uid=chosen.weapon.key), outcome.weapon_state)
         *lines, last = outcome.lines
-        if others.unused:
-            unused = listed(map(str, others.unused))
-            last = replace(last, working=f"{last.working}. Typed but not needed: {unused}")
+        if unused := [str(face) for source in typed for face in source.unused]:
+            last = replace(last, working=f"{last.working}. Typed but not needed: {listed(unused)}")
         healing = last.amount if chosen.talent and chosen.talent.heals else 0
         return _log(writer, character, [*lines, last], secret, key, healing)
 
@@ -63,8 +64,7 @@ def roll_dice(
     dice: Dice = fair_dice,
 ) -> Roll:
     """The dice tray, on a sheet or in a campaign's roll log."""
-
-    def roll(writer: Writer, character: Character | None) -> Roll:
+    with on_holder(person, place, referee=secret) as writer:
         if done := _already(person, key):
             return done
         line = roll_expression(expression, TableDice(faces, dice, "faces"))
@@ -73,15 +73,10 @@ def roll_dice(
                 f"{expression} has {counted(len(line.faces), 'die', 'dice')}, not {len(faces)}."
             )
             raise Refusal(message, "faces")
+        character = place if isinstance(place, Character) else None
         return _log(
             writer, character, [replace(line, headline=label or line.headline)], secret, key
         )
-
-    if isinstance(place, Campaign):
-        with in_campaign(person, place, referee=secret) as (writer, _):
-            return roll(writer, None)
-    with on_character(person, place, referee=secret) as (writer, rights):
-        return roll(writer, rights.character)
 
 
 def _already(person: Person, key: str) -> Roll | None:

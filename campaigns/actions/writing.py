@@ -43,6 +43,7 @@ class Writer:
         before: Facts | None = None,
         after: Facts | None = None,
         key: str = "",
+        secret: bool = False,
     ) -> None:
         Change.objects.create(
             person=self.person,
@@ -55,6 +56,7 @@ class Writer:
             before=before or {},
             after=after or {},
             key=key,
+            secret=secret,
         )
         self.announce()
 
@@ -75,10 +77,14 @@ def lock_campaign(campaign: Campaign) -> Campaign:
     return get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign.pk)
 
 
+def _lock_person(person: Person) -> Person:
+    return get_object_or_404(Person.objects.select_for_update(no_key=True), pk=person.pk)
+
+
 @contextmanager
 def as_person(person: Person) -> Iterator[Writer]:
     with transaction.atomic():
-        yield Writer(get_object_or_404(Person.objects.select_for_update(no_key=True), pk=person.pk))
+        yield Writer(_lock_person(person))
 
 
 @contextmanager
@@ -107,6 +113,8 @@ def on_character(
     with transaction.atomic():
         if character.campaign:
             lock_campaign(character.campaign)
+        else:  # one person's characters can give each other things
+            _lock_person(person)
         get_object_or_404(Character.objects.select_for_update().only("id"), pk=character.pk)
         rights = access.character(person, character.uid, edit=True, referee=referee)
         if rights.character.campaign and not character.campaign:  # it has only just joined
@@ -114,6 +122,19 @@ def on_character(
         if rights.character.deleted and not deleted:
             raise Refusal(f"{rights.character.name} has been deleted. Restore them first.")
         yield Writer(person, rights.viewer), rights
+
+
+@contextmanager
+def on_holder(
+    person: Person, holder: Character | Campaign, *, referee: bool = False
+) -> Iterator[Writer]:
+    """For what a character and a campaign both have: items, and dice."""
+    if isinstance(holder, Character):
+        with on_character(person, holder, referee=referee) as (writer, _):
+            yield writer
+    else:
+        with in_campaign(person, holder, referee=referee) as (writer, _):
+            yield writer
 
 
 def tidy_name(text: str, field: str | None = "name") -> str:

@@ -13,7 +13,7 @@ SIDE = 400
 
 
 def shrink(upload: IO[bytes]) -> bytes:
-    from PIL import Image, ImageOps  # slow to import, and rarely needed
+    from PIL import ExifTags, Image, ImageOps  # slow to import, and rarely needed
 
     content = upload.read(MAX_MEGABYTES * 1024**2 + 1)
     if len(content) > MAX_MEGABYTES * 1024**2:
@@ -30,7 +30,10 @@ def shrink(upload: IO[bytes]) -> bytes:
         if source.width * source.height > limit * 1_000_000:
             raise too_large
         source.draft("RGB", (SIDE, SIDE))
-        upright = ImageOps.exif_transpose(source)
+        bare = source.copy()  # with its orientation alone, as cameras write faulty metadata
+        bare.info = {key: value for key, value in source.info.items() if key == "transparency"}
+        bare.getexif()[ExifTags.Base.Orientation] = source.getexif().get(ExifTags.Base.Orientation)
+        upright = ImageOps.exif_transpose(bare)
         if upright.mode.startswith("I"):  # 16-bit grey, which would otherwise clip to white
             upright = upright.point(lambda value: value / 256)
         # Faces sit above the middle of a picture.

@@ -28,7 +28,7 @@ def write(sheets: Sheet | list[Sheet], format: str, paper: str = "a4") -> bytes:
     if format == "pdf":
         return sheets_pdf(every, paper)
     if format == "json":
-        data = [_values(sheet) for sheet in every] if every is sheets else _values(every[0])
+        data = [_values(sheet) for sheet in every] if isinstance(sheets, list) else _values(sheets)
         return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
     if format == "html":
         pages = [(sheet, base64.b64encode(sheet.life.portrait).decode()) for sheet in every]
@@ -72,6 +72,12 @@ def _plain(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", text)
 
 
+def _without_html(markdown: str) -> str:
+    """Tags and images stay text, as on the page. Escapes, code and bare links are left alone."""
+    kept_or_escaped = r"(\\.|`[^`\n]*`|<https?://[^\s<>]*>)|<|!(?=\[)"
+    return re.sub(kept_or_escaped, lambda found: found[1] or f"\\{found[0]}", markdown)
+
+
 def _markdown(sheet: Sheet) -> Iterator[str]:
     yield f"# {_plain(sheet.build.name)}\n"
     yield f"{_plain(sheet.description)}\n"
@@ -99,8 +105,7 @@ def _markdown(sheet: Sheet) -> Iterator[str]:
             yield f"\n## {heading}\n"
             yield from (f"- {_plain(entry)}" for entry in entries)
     for heading, text in sheet.sections.items():
-        quoted = re.sub(r"(?<!\\)<", r"\\<", text)  # Markdown already, but HTML in it stays text
-        yield f"\n## {heading}\n\n{quoted}"
+        yield f"\n## {heading}\n\n{_without_html(text)}"
     yield "\n† A ruling, where the published rules are silent."
 
 
@@ -115,7 +120,12 @@ def _chat(sheet: Sheet) -> Iterator[str]:
         )
     yield "Defense: " + ", ".join(f"{k} {signed(t.value)}" for k, t in sheet.defense.items())
     for heading, actions in sheet.actions.items():
-        told = (f"{a.name} {signed(a.bonus.value)}" if a.bonus else a.name for a in actions)
+        told = (
+            " ".join(
+                filter(None, [a.name, a.bonus and signed(a.bonus.value), a.dice and f"({a.dice})"])
+            )
+            for a in actions
+        )
         yield f"{heading}: {', '.join(told)}"
     for heading, entries in (("Gear", sheet.belongings), ("Quirks", sheet.life.quirks)):
         if entries:

@@ -24,7 +24,12 @@ class NotesField(forms.CharField):
         super().__init__(max_length=max_length, required=required, **kwargs)
 
     def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
+        # Pasted text can hold control characters, which nothing can show.
+        return re.sub(
+            r"[\x00-\x08\x0e-\x1f\x7f-\x9f]",
+            "",
+            "\n".join((super().to_python(value) or "").splitlines()),
+        )
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {}  # no `maxlength`: browsers cut pasted text to it without a word

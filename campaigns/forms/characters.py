@@ -16,7 +16,6 @@ class HitPointsForm(Form):
         min_value=1, error_messages={"required": "Type how many hit points."}
     )
     direction = forms.TypedChoiceField(choices=[("-1", "Damage"), ("1", "Heal")], coerce=int)
-    once = forms.CharField(required=False, max_length=32)
 
 
 def _count(label: str, help_text: str) -> forms.IntegerField:

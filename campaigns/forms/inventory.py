@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from rules.engine import book
-from rules.engine.kit import CONVENTIONAL, KINDS, MELEE, RANGED, STANDARD_GEAR
+from rules.engine.kit import CONVENTIONAL, KINDS, MELEE, RANGED, STANDARD_GEAR, WORN_SINGLY
 
 from ..models import Campaign, Character, Item
 from ..models.characters import MAX_CREDITS
@@ -97,6 +97,8 @@ class ItemForm(Form):
         clean = self.cleaned_data
         if clean.get("kind") in (MELEE, RANGED) and "damage" in clean and not clean["damage"]:
             self.add_error("damage", "Give the weapon its damage, such as 1d6.")
+        if clean.get("kind") in WORN_SINGLY and clean.get("defense", 0) is None:
+            self.add_error("defense", "Say how much it protects, such as −2.")
 
     def design(self) -> Facts:
         clean = {k: v for k, v in self.cleaned_data.items() if k not in ("quantity", "key", "seen")}
@@ -112,7 +114,7 @@ class GiveForm(Form):
         super().__init__(data, auto_id="give-%s")
         self.receivers = {receiver.uid: receiver for receiver in receivers}
         choices = [(uid, _label(receiver)) for uid, receiver in self.receivers.items()]
-        self.fields["receiver"] = forms.ChoiceField(label="Give to", choices=choices)
+        self.fields["receiver"] = forms.ChoiceField(label="Who gets it", choices=choices)
 
 
 def _label(receiver: Character | Campaign) -> str:

@@ -1,3 +1,4 @@
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -16,21 +17,23 @@ class FacesField(forms.CharField):
     """What physical dice show."""
 
     def __init__(self, **kwargs: Any) -> None:
-        widget = forms.TextInput(attrs={"autocomplete": "off"})
+        widget = forms.TextInput(attrs={"autocomplete": "off", "inputmode": "decimal"})
         super().__init__(required=False, widget=widget, **kwargs)
 
     def clean(self, value: Any) -> list[int]:
-        words = super().clean(value).replace(",", " ").split()
+        words = (
+            super().clean(value).replace(",", " ").replace(".", " ").split()
+        )  # all that a number pad has
         for word in words:
             if not word.isdecimal() or len(word) > len(str(MAX_SIDES)):
-                raise forms.ValidationError(f"“{word}” isn't a face. Type numbers, such as 4 6.")
+                raise forms.ValidationError(f"“{word}” isn't a face. Type numbers, such as 4, 6.")
         if len(words) > MAX_DICE:
             raise forms.ValidationError(f"At most {MAX_DICE} dice can be rolled at once.")
         return [int(word) for word in words]
 
 
 def _secret() -> forms.BooleanField:
-    return forms.BooleanField(label="In secret: only you see it", required=False)
+    return forms.BooleanField(label="In secret: only referees see it", required=False)
 
 
 class SituationForm(Form):
@@ -39,23 +42,38 @@ class SituationForm(Form):
         required=False,
         choices=[("", "None"), *sorted((slug, m.name) for slug, m in book.MONSTERS.items())],
     )
-    defense = ModifierField(label="Or its Defense")
+    defense = ModifierField(label="Or type its Def")
     modifier = ModifierField(label="Modifier")
     distance = forms.IntegerField(
         label="Range in feet", required=False, min_value=0, max_value=MAX_DISTANCE
     )
-    banish_defense = ModifierField(label="Its Banish Def")
-    mental_defense = ModifierField(label="Its Mental Def")
+    banish_defense = ModifierField(label="Or its Banish Def")
+    mental_defense = ModifierField(label="Or its Mental Def")
     surprise = forms.BooleanField(label="With surprise", required=False)
     prepared = forms.BooleanField(
         label=f"Prepared for {book.ACTION.preparation_minutes} minutes", required=False
     )
-    d20s = FacesField(label=f"Real d{book.ACTION.die}", help_text="One for each attack.")
+    single = forms.BooleanField(label="One attack at a time", required=False)
+    d20s = FacesField(label=f"Real d{book.ACTION.die}", help_text="One for each attack: 12, 7")
     other_faces = FacesField(label="Other real dice", help_text="Damage and the like, in order.")
     secret = _secret()
 
     # These describe one roll; the rest last until they are changed.
     ONE_ROLL = ("d20s", "other_faces", "surprise", "prepared")
+
+    TYPED_TARGET = ("defense", "banish_defense", "mental_defense")
+
+    def one_target(self, before: Mapping[str, str]) -> None:
+        """A newly picked monster replaces typed Defenses, and a newly typed one the monster."""
+        changed = {name for name in self.fields if self.data.get(name, "") != before.get(name, "")}
+        if self.data.get("monster") and "monster" in changed:
+            for name in set(self.TYPED_TARGET) - changed:
+                self.retype(name, "")
+        elif any(self.data.get(name) for name in changed & set(self.TYPED_TARGET)):
+            self.retype("monster", "")
+
+    def typed(self, *, without: Sequence[str] = ()) -> dict[str, str]:
+        return {n: self.data[n] for n in self.fields if self.data.get(n) and n not in without}
 
     def situation(self) -> Situation:
         """From whatever is valid."""
@@ -72,8 +90,8 @@ class TrayForm(Form):
 
     QUICK = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d100")
 
-    def __init__(self, data: Any = None) -> None:
-        super().__init__(data, auto_id="tray-%s")
+    def __init__(self, data: Any = None, initial: Any = None) -> None:
+        super().__init__(data, initial=initial, auto_id="tray-%s")
         if data and "quick" in data:
             self.retype("expression", data["quick"])
 

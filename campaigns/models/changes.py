@@ -19,6 +19,7 @@ class Change(models.Model):
     summary = models.TextField()
     before = models.JSONField(default=dict)
     after = models.JSONField(default=dict)
+    secret = models.BooleanField(default=False)  # from all but referees and its author
     key = models.CharField(max_length=32)  # the one-use key it spent, if any
     created = models.DateTimeField(auto_now_add=True)
 

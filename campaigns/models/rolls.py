@@ -27,3 +27,11 @@ class Roll(Addressed):
                 name="key_rolls_once", fields=["person", "key"], condition=~models.Q(key="")
             )
         ]
+
+    @property
+    def hits(self) -> int:
+        return sum(line["amount"] > 0 for line in self.lines)
+
+    @property
+    def damage(self) -> int:
+        return sum(line["amount"] for line in self.lines)

@@ -8,7 +8,7 @@ from rules.engine.action import Total, odds
 from rules.engine.attempts import Attempt, Situation, talents
 from rules.engine.build import Build
 from rules.engine.kit import Kit
-from rules.engine.words import counted, percent, signed
+from rules.engine.words import counted, percent, signed, true_minus
 
 from .inventory import weapon_detail
 
@@ -21,6 +21,7 @@ class Action:
     chance: str
     detail: str
     blocked: str
+    dice: str  # of damage, healing or duration
     item_uid: str = ""
     remedy: str = ""  # for a gun that has stopped
 
@@ -32,6 +33,7 @@ class Switch:
     detail: str
     on: bool
     at_hand: bool  # it is on, or this character can cause it
+    is_custom: bool = False
 
 
 def present_action(attempt: Attempt, build: Build) -> Action:
@@ -45,6 +47,7 @@ def present_action(attempt: Attempt, build: Build) -> Action:
         _chance(attempt),
         _detail(attempt, build),
         attempt.blocked,
+        true_minus(weapon.damage if weapon else attempt.talent.dice if attempt.talent else ""),
         weapon.key if weapon else "",
         remedy,
     )
@@ -77,13 +80,15 @@ def _detail(attempt: Attempt, build: Build) -> str:
             parts.append("malfunctioning: the next success restarts it, and does no damage")
         return " · ".join(parts)
     if talent := attempt.talent:
-        facts = {"Takes": talent.use, "Range:": talent.range, "Lasts:": talent.lasts}
-        return " ".join(
-            [talent.effect, *(f"{name} {text}." for name, text in facts.items() if text)]
-        )
+        return talent_detail(talent)
     if special and attempt.key == special.slug:
         return f"No roll is needed if you can argue that {book.AREAS[special.area].name} applies."
     return ""
+
+
+def talent_detail(talent: book.Talent) -> str:
+    facts = {"Takes": talent.use, "Range:": talent.range, "Lasts:": talent.lasts}
+    return " ".join([talent.effect, *(f"{name} {text}." for name, text in facts.items() if text)])
 
 
 def present_switches(kit: Kit) -> Iterator[Switch]:
@@ -93,8 +98,10 @@ def present_switches(kit: Kit) -> Iterator[Switch]:
         at_hand = slug in on or entry.talent in own
         yield Switch(slug, entry.name, _modifiers(entry.modifiers), slug in on, at_hand)
     for effect in kit.effects:
-        if effect.label:
-            yield Switch(effect.key, effect.label, _modifiers(effect.modifiers), True, True)
+        if effect.is_custom:
+            yield Switch(
+                effect.key, effect.label, _modifiers(effect.modifiers), effect.on, True, True
+            )
 
 
 def _modifiers(modifiers: dict[str, int]) -> str:
@@ -114,5 +121,6 @@ def tell_situation(situation: Situation) -> list[str]:
         situation.distance and f"{situation.distance} ft",
         situation.surprise and "surprise",
         situation.prepared and "prepared",
+        situation.single and "one attack at a time",
     ]
     return [str(part) for part in told if part]

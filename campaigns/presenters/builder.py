@@ -12,6 +12,7 @@ from rules.engine.kit import STANDARD_GEAR, Kit
 from rules.engine.words import signed
 
 from ..queries.builder import Subject
+from .attempts import talent_detail
 from .inventory import protection_detail, weapon_detail
 from .sheet import describe
 
@@ -61,7 +62,7 @@ def present_new_choices(build: Build, picks: Sequence[str]) -> Iterator[Step]:
     for choice in open_talent_choices(build):
         talents = book.POWERS | book.ABILITIES
         options = [
-            Option(slug, talents[slug].name, talents[slug].effect, slug in picks)
+            Option(slug, talents[slug].name, talent_detail(talents[slug]), slug in picks)
             for slug in choice.options
             if slug not in choice.picked(build)
         ]

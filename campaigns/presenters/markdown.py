@@ -1,5 +1,6 @@
 """Users' Markdown. Raw HTML stays text, and images are off, since they would call other hosts."""
 
+from itertools import accumulate
 from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
@@ -8,10 +9,16 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 _PARSER = MarkdownIt("commonmark", {"html": False, "breaks": True}).disable("image")
+_PLAIN = MarkdownIt("zero", {"breaks": True}).enable("newline")
+# Beyond its own limit of 20 the parser drops text, and typst has a limit too.
+MAX_DEPTH = 16
 
 
 def _parse(text: str) -> list[Token]:
     tokens = _PARSER.parse(text)
+    steps = (part.nesting for token in tokens for part in (token, *(token.children or ())))
+    if max(accumulate(steps), default=0) > MAX_DEPTH:
+        return _PLAIN.parse(text)
     for token in tokens:
         if token.type.startswith("heading"):
             token.tag = "h3"  # below the page's own headings
@@ -25,20 +32,9 @@ def as_html(text: str) -> SafeString:
 
 def as_tree(text: str) -> dict[str, Any]:
     """Plain data, for a renderer that must never be given markup."""
-    return _node(SyntaxTreeNode(_parse(text)), 0)
+    return _node(SyntaxTreeNode(_parse(text)))
 
 
-def _node(node: SyntaxTreeNode, depth: int) -> dict[str, Any]:
-    if node.is_root:
-        return {"type": "root", "text": "", "children": [_node(n, 1) for n in node.children]}
-    if depth > 12 and node.children:  # deeper than that, the words matter more than their shape
-        words = " ".join(leaf.content for leaf in node.walk() if not leaf.children)
-        return {"type": "text", "text": words, "children": []}
-    text = (
-        node.attrs.get("href") or node.attrs.get("start") or ("" if node.children else node.content)
-    )
-    return {
-        "type": node.type,
-        "text": str(text),
-        "children": [_node(n, depth + 1) for n in node.children],
-    }
+def _node(node: SyntaxTreeNode) -> dict[str, Any]:
+    text = "" if node.is_root else node.attrs.get("href") or node.attrs.get("start") or node.content
+    return {"type": node.type, "text": str(text), "children": [_node(n) for n in node.children]}

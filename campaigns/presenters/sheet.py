@@ -8,7 +8,7 @@ from rules.engine.action import Total
 from rules.engine.attempts import Situation, attempts, talents
 from rules.engine.build import Build, missing
 from rules.engine.fold import Standing
-from rules.engine.kit import Kit
+from rules.engine.kit import MELEE, RANGED, Kit
 from rules.engine.words import signed, true_minus
 
 from ..models import Character
@@ -59,14 +59,15 @@ class Sheet:
 
     @property
     def defense(self) -> dict[str, Total]:
-        return next(iter(self.defenses.values()))
+        """What holds whoever attacks, and however."""
+        return {kind: sheet.defense(self.kit, kind) for kind in book.ATTACK_TYPES}
 
     @property
     def hp(self) -> int:
         return max(self.numbers.max_hp.value - self.life.wounds, 0) if self.numbers else 0
 
     @property
-    def defenses_faced(self) -> set[str]:
+    def resisted_by(self) -> set[str]:
         """Which of a target's special Defenses matter to this character."""
         return {talent.versus for talent in talents(self.build)}
 
@@ -77,7 +78,7 @@ class Sheet:
     @property
     def belongings(self) -> list[str]:
         credits = [f"Credits: {self.life.credits:,}"] if self.life.credits else []
-        return [*map(str, self.gear), *credits]
+        return [*(str(item) for item in self.gear if item.gear.quantity), *credits]
 
     @property
     def sections(self) -> dict[str, str]:
@@ -155,16 +156,12 @@ def _defenses(kit: Kit) -> dict[str, dict[str, Total]]:
     def matters(target: str) -> bool:
         return any(term.value for term in kit.terms(target))
 
-    ways = (
-        {"melee": False, "ranged": True}
-        if matters("defense-melee") or matters("defense-ranged")
-        else {"": False}
-    )
+    ways = [MELEE, RANGED] if matters("defense-melee") or matters("defense-ranged") else [""]
     foes = {"": False, "evil": True} if matters("defense-evil") else {"": False}
     return {
         " ".join(filter(None, (foe, way))): {
-            kind: sheet.defense(kit, kind, ranged=ranged, evil=evil) for kind in book.ATTACK_TYPES
+            kind: sheet.defense(kit, kind, way=way, evil=evil) for kind in book.ATTACK_TYPES
         }
         for foe, evil in foes.items()
-        for way, ranged in ways.items()
+        for way in ways
     }

@@ -1,6 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from rules.engine import book
+from rules.engine.build import GEAR
 
 from ..access import CharacterAccess
 from ..models import Campaign, Character, Person, Session
@@ -47,7 +48,7 @@ def settled_choices(access: CharacterAccess) -> dict[str, str]:
     free = access.viewer is None or access.is_referee or character.off_book
     if free or not character.character_class or not character.attendance.exists():
         return {}
-    fields = ("archetype", "bonus", "character_class", "powers", "specialization")
+    fields = ("archetype", "bonus", "character_class", "powers", "specialization", *GEAR)
     settled = dict.fromkeys(fields, "Settled now that they have played. The referee can change it.")
     if character.unfinished or character.attendance.filter(session__state=Session.State.LIVE):
         settled["abilities"] = "Abilities can be swapped between adventures, not during one."
@@ -63,3 +64,8 @@ def party(campaign: Campaign) -> QuerySet[Character]:
     active = Character.objects.filter(player__campaign=campaign, deleted=None, fate="")
     built = active.exclude(character_class="").select_related("player__campaign")
     return built.order_by("player__name", "id")
+
+
+def wounded_near(healer: Character) -> QuerySet[Character]:
+    near = party(healer.campaign) if healer.campaign else Character.objects.filter(pk=healer.pk)
+    return near.filter(wounds__gt=0)

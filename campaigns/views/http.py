@@ -1,3 +1,4 @@
+import hashlib
 from urllib.parse import urlsplit, urlunsplit
 
 from django.conf import settings
@@ -14,7 +15,9 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def one_use_key(request: HttpRequest) -> str:
-    return request.POST.get("key", "").replace("\0", "")[:32]
+    """The same form sent again has the same key. Sent with other values, it is a new request."""
+    sent = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
+    return hashlib.sha256(repr(sent).encode()).hexdigest()[:32] if request.POST.get("key") else ""
 
 
 def is_htmx(request: HttpRequest) -> bool:

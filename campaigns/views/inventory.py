@@ -13,6 +13,7 @@ from ..actions.inventory import Holder
 from ..forms.inventory import CreditsForm, GiveForm, ItemForm, QuantityForm, QuickItemForm
 from ..models import Character, Person
 from ..presenters.inventory import present_item
+from ..queries.inventory import name_of, receivers
 from .http import form_page, one_use_key, posted, previous_page
 from .identity import known_person
 from .sheet import sheet_page
@@ -97,7 +98,7 @@ def item(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     found = access.item(person, uid)
     giving = "receiver" in request.POST
-    give = GiveForm(request.POST if giving else None, access.receivers(person, found))
+    give = GiveForm(request.POST if giving else None, receivers(person, found))
     form = ItemForm(None if giving else posted(request), found)
     if give.is_valid():
         with give.showing_refusals():
@@ -106,7 +107,9 @@ def item(request: HttpRequest, uid: str) -> HttpResponse:
                 give.cleaned_data["quantity"],
             )
             inventory.give(person, found, receiver, quantity, key=one_use_key(request))
-            messages.success(request, f"Handed over {found.gear.name}.")
+            messages.success(
+                request, f"{found.gear.name} × {quantity} went to {name_of(receiver)}."
+            )
             return redirect(_list_of(found.holder))
     if form.is_valid():
         with form.showing_refusals():

@@ -66,9 +66,9 @@ def _picture(character: Character) -> HttpResponse:
 
 @require_safe
 def story(request: HttpRequest, uid: str) -> HttpResponse:
-    character = access.character(person_of(request), uid).character
-    everything = "all" in request.GET
-    changes = story_of(character, everything=everything)
+    rights = access.character(person_of(request), uid)
+    character, everything = rights.character, "all" in request.GET
+    changes = story_of(rights, everything=everything)
     page = Paginator(changes, PAGE_SIZE).get_page(request.GET.get("page"))
     events = [present_event(change) for change in page]
     context = {"character": character, "page": page, "events": events, "everything": everything}

@@ -5,12 +5,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from .. import access
-from ..actions import effects, rolls
+from ..actions import effects, hit_points, rolls
 from ..forms.rolls import ModifierForm, SituationForm, TrayForm
 from ..models import Campaign, Character, Person
 from ..queries.rolls import roll_log
-from . import desk
-from .http import form_page, one_use_key, posted, previous_page
+from . import roll_memory
+from .http import form_page, one_use_key, previous_page
 from .identity import known_person
 from .sheet import sheet_page
 
@@ -23,8 +23,11 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     rights = access.character(person, uid, edit=True)
     character, form = rights.character, SituationForm(request.POST)
+    if not rights.is_referee:
+        form.retype("secret", "")
+    form.one_target(roll_memory.options(request, character))
     if "clear" in request.POST:
-        desk.keep_options(request, character, without=tuple(form.fields))
+        roll_memory.keep_options(request, character, {"secret": form.data.get("secret", "")})
         return redirect(character)
     if form.is_valid():
         with form.showing_refusals():
@@ -34,9 +37,11 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
                 roll = rolls.roll_attempt(
                     person, character, chosen, form.situation(), key=key, **dice
                 )
-                desk.show_result(request, character, roll)
-            desk.keep_options(request, character, without=form.ONE_ROLL if chosen else ())
+                roll_memory.show_result(request, character, roll)
+            typed = form.typed(without=form.ONE_ROLL if chosen else ())
+            roll_memory.keep_options(request, character, typed)
             return redirect(character)
+    roll_memory.clear_result(request)
     # The options may be far above the button that was tapped.
     messages.error(
         request, " ".join(str(error) for errors in form.errors.values() for error in errors)
@@ -58,14 +63,14 @@ def tray(request: HttpRequest, uid: str) -> HttpResponse:
 def log(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer = access.campaign(person, uid)
-    form = TrayForm(posted(request))
+    form = TrayForm(request.POST) if request.method == "POST" else roll_memory.tray(request)
     if _roll_tray(request, person, viewer.campaign, form):
         return redirect("rolls", uid)
     context = {
         "viewer": viewer,
         "tray": form,
         "page": Paginator(roll_log(viewer), PAGE_SIZE).get_page(request.GET.get("page")),
-        "result": desk.result(request, viewer.campaign),
+        "result": roll_memory.result(request, viewer.campaign),
     }
     return render(request, "rolls/log.html", context)
 
@@ -76,14 +81,27 @@ def _roll_tray(
     if form.is_valid():
         with form.showing_refusals():
             roll = rolls.roll_dice(person, place, **form.cleaned_data, key=one_use_key(request))
-            desk.show_result(request, place, roll)
+            roll_memory.show_result(request, place, roll)
+            roll_memory.keep_tray(request)
             return True
+    if form.is_bound:
+        roll_memory.clear_result(request)
     return False
 
 
 @require_POST
+def heal(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    roll = access.own_roll(person, uid)
+    patient = hit_points.apply_healing(person, roll, request.POST.get("patient", ""))
+    messages.success(request, f"{patient.name} is at {patient.hp} of {patient.max_hp} hit points.")
+    roll_memory.clear_result(request)
+    return redirect(previous_page(request))
+
+
+@require_POST
 def dismiss(request: HttpRequest) -> HttpResponse:
-    desk.clear_result(request)
+    roll_memory.clear_result(request)
     return redirect(previous_page(request))
 
 
@@ -92,7 +110,10 @@ def switch_effect(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     character = access.character(person, uid, edit=True).character
     key = request.POST.get("on") or request.POST.get("off", "")
-    effects.set_effect(person, character, key, on="on" in request.POST)
+    if "remove" in request.POST:
+        effects.remove_modifier(person, character, request.POST["remove"])
+    else:
+        effects.set_effect(person, character, key, on="on" in request.POST)
     return redirect(character)
 
 

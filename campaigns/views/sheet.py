@@ -13,14 +13,15 @@ from ..actions import hit_points
 from ..forms.base import Form
 from ..forms.characters import HitPointsForm
 from ..forms.inventory import CreditsForm, QuickItemForm
-from ..forms.rolls import ModifierForm, SituationForm, TrayForm
+from ..forms.rolls import ModifierForm, SituationForm
 from ..presenters.attempts import present_switches, tell_situation
 from ..presenters.roster import present_card
 from ..presenters.sheet import life_of, present_sheet
 from ..queries import roster, sessions
 from ..queries.campaigns import seats_of
+from ..queries.characters import wounded_near
 from ..queries.rolls import roll_log
-from . import desk
+from . import roll_memory
 from .identity import known_person, person_of
 
 RECENT_ROLLS = 3
@@ -48,7 +49,7 @@ def sheet_page(request: HttpRequest, rights: CharacterAccess, **sent: Form) -> H
     """`sent` is a form that was refused, to show in place of its empty twin."""
     character, options = rights.character, sent.get("options")
     if not isinstance(options, SituationForm):
-        options = SituationForm(desk.options(request, character))
+        options = SituationForm(roll_memory.options(request, character))
     situation = options.situation()
     life = life_of(character, private=rights.can_edit)
     shown = present_sheet(character.kit, life, situation)
@@ -60,10 +61,12 @@ def sheet_page(request: HttpRequest, rights: CharacterAccess, **sent: Form) -> H
         "sheet": shown,
         "switches": list(present_switches(shown.kit)),
         "options": options,
+        "secret": rights.is_referee and options["secret"].value(),
         "situation": tell_situation(situation),
-        "result": desk.result(request, character),
+        "result": roll_memory.result(request, character),
         "hp_form": HitPointsForm(),
-        "tray": TrayForm(),
+        "tray": roll_memory.tray(request),
+        "patients": wounded_near(character),  # read only after a healing roll
         "modifier_form": ModifierForm(),
         "credits_form": CreditsForm(),
         "item_form": QuickItemForm(),
@@ -92,12 +95,8 @@ def change_hit_points(request: HttpRequest, uid: str) -> HttpResponse:
     if not form.is_valid():
         return sheet_page(request, rights, hp_form=form)
     change = form.cleaned_data["amount"] * form.cleaned_data["direction"]
-    # A tap on the meter has no key, since each must count. A roll's healing applies once.
-    once = form.cleaned_data["once"]
-    character, excess = hit_points.change_hit_points(person, rights.character, change, key=once)
+    character, excess = hit_points.change_hit_points(person, rights.character, change)
     if excess:
         limit = f"above the maximum of {character.max_hp}" if excess > 0 else "below 0"
         messages.info(request, f"Hit points can't go {limit}.")
-    if once:
-        desk.clear_result(request)
     return redirect(character)

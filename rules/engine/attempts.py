@@ -24,6 +24,7 @@ class Situation:
     distance: int = 0  # in feet
     surprise: bool = False
     prepared: bool = False
+    single: bool = False  # one attack at a time, so as to change target between them
 
     @property
     def target(self) -> book.Monster | None:
@@ -71,7 +72,11 @@ def _against(attempt: Attempt, situation: Situation) -> Attempt:
     bonus = bonus.plus(Term("situation", situation.modifier))
     resistance = situation.resistance(versus) if versus else None
     if resistance is not None:
-        whose = target.name if target else "target"
+        whose = (
+            target.name
+            if target and resistance == Situation(situation.monster).resistance(versus)
+            else "target"
+        )
         bonus = Total((*bonus.terms, Term(f"{whose}'s {versus}", resistance)))
     elif target and versus == BANISH_DEFENSE:
         blocked = f"The {target.name} has no Banish Def, so it can't be banished."
@@ -98,7 +103,7 @@ def _attack(kit: Kit, numbers: sheet.Numbers, weapon: Gear, situation: Situation
         bonus,
         DEFENSE,
         blocked,
-        repeats=numbers.attacks,
+        repeats=1 if situation.single else numbers.attacks,
         weapon=weapon,
         extra_damage=tuple(term for term in kit.terms("damage") if term.value),
         multiplier=multiplier,
@@ -139,6 +144,10 @@ def _talent(
         blocked = f"It reaches only {reach} ft."
     if talent.outer_darkness_immune and situation.target and situation.target.outer_darkness:
         blocked = f"The {situation.target.name} is of the Outer Darkness, which is immune."
+    if talent.attacks_a_target and (situation.target or situation.mental_defense is not None):
+        talent = replace(talent, is_attack=True)
+    if talent.versus == BANISH_DEFENSE and situation.target and situation.target.critical_banish:
+        talent = replace(talent, critical=situation.target.critical_banish)
     if not talent.rolled or (talent.preparable and situation.prepared):
         bonus = None
     return Attempt(talent.slug, name, TALENTS, bonus, talent.versus, blocked, talent=talent)

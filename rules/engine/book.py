@@ -43,6 +43,7 @@ class Talent(Entry):
     dice: str = ""
     heals: bool = False
     is_attack: bool = False
+    attacks_a_target: bool = False  # is an attack only when aimed at a creature
     outer_darkness_immune: bool = False
     success: str = ""
     critical: str = ""  # if it differs from a success
@@ -133,6 +134,7 @@ class Monster(Entry):
     banish_defense: int | None = None
     mental_defense: int | None = None
     outer_darkness: bool = False
+    critical_banish: str = ""  # where that doesn't destroy it
     ruling: str = ""
 
 

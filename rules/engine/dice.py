@@ -18,6 +18,7 @@ MAX_NUMBER = 1_000_000
 
 _T = TypeVar("_T")
 _SPELLINGS = str.maketrans({MINUS: "-", "–": "-", "×": "x", "*": "x"})
+_WHOLE_SUM = re.compile(r"\((?P<sum> ?[^ ()][^()]*)\) ?x ?(?P<times>[0-9]{1,6})")
 _PART = re.compile(
     r"(?P<signs>[-+ ]*)"
     r"(?:(?P<count>[0-9]*) ?d(?P<sides>[0-9]+|%)(?: ?k(?P<end>[hl]?)(?P<keep>[0-9]*))?"
@@ -55,10 +56,14 @@ class Part:
 @dataclass(frozen=True)
 class Expression:
     parts: tuple[Part, ...]
+    times: int = 1
+
+    def multiplied(self, text: str) -> str:
+        return text if self.times == 1 else f"({text}) × {self.times}"
 
     def __str__(self) -> str:
         text = "".join(f"{'+' if part.sign > 0 else MINUS}{part}" for part in self.parts)
-        return text.removeprefix("+")
+        return self.multiplied(text.removeprefix("+"))
 
     def roll(self, dice: Dice) -> "Rolled":
         faces = (tuple(dice(p.sides) for _ in range(p.count if p.sides else 0)) for p in self.parts)
@@ -72,7 +77,9 @@ class Rolled:
 
     @property
     def total(self) -> int:
-        return sum(p.value(f) for p, f in zip(self.expression.parts, self.faces, strict=True))
+        return self.expression.times * sum(
+            p.value(f) for p, f in zip(self.expression.parts, self.faces, strict=True)
+        )
 
     def __str__(self) -> str:
         """Every face: `4d6kh3 (1 dropped, 6, 3, 3) + 2`."""
@@ -85,7 +92,7 @@ class Rolled:
             told.append(
                 f"{'+' if part.sign > 0 else MINUS} {replace(part, times=1)}{rolled}{times}"
             )
-        return " ".join(told).removeprefix("+ ")
+        return self.expression.multiplied(" ".join(told).removeprefix("+ "))
 
 
 def parse(text: str) -> Expression:
@@ -94,6 +101,9 @@ def parse(text: str) -> Expression:
     rest = " ".join(text.lower().translate(_SPELLINGS).split())
     if not rest:
         raise Refusal("Type some dice, such as 2d6+1.")
+    times = 1
+    if whole := _WHOLE_SUM.fullmatch(rest):
+        rest, times = whole["sum"].strip(), int(whole["times"])
     parts: list[Part] = []
     while rest:
         match = _PART.match(rest)
@@ -103,7 +113,9 @@ def parse(text: str) -> Expression:
         rest = rest[match.end() :]
     if sum(part.count for part in parts if part.sides) > MAX_DICE:
         raise Refusal(f"At most {MAX_DICE} dice can be rolled at once.")
-    return Expression(tuple(parts))
+    if any(part.times != 1 and not part.sides for part in parts[1:]):
+        raise Refusal("To multiply a whole sum, put it in brackets: (2d6+1) x 10.")
+    return Expression(tuple(parts), times)
 
 
 def _part(match: re.Match[str]) -> Part:

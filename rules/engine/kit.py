@@ -92,6 +92,11 @@ class Effect:
     label: str = ""
     to: str = ""
     value: int = 0
+    on: bool = True  # a free-form one is kept while it is off
+
+    @property
+    def is_custom(self) -> bool:
+        return self.key not in book.EFFECTS
 
     @property
     def name(self) -> str:
@@ -99,18 +104,18 @@ class Effect:
 
     @property
     def modifiers(self) -> dict[str, int]:
-        return {self.to: self.value} if self.label else book.EFFECTS[self.key].modifiers
+        return {self.to: self.value} if self.is_custom else book.EFFECTS[self.key].modifiers
 
 
 def switched_on(effects: tuple[Effect, ...], new: Effect) -> tuple[Effect, ...]:
     def source(effect: Effect) -> str:
-        return (not effect.label and book.EFFECTS[effect.key].talent) or effect.key
+        return (not effect.is_custom and book.EFFECTS[effect.key].talent) or effect.key
 
     return (*(effect for effect in effects if source(effect) != source(new)), new)
 
 
 def after_attacking(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
-    return tuple(e for e in effects if e.label or not book.EFFECTS[e.key].ends_on_attack)
+    return tuple(e for e in effects if e.is_custom or not book.EFFECTS[e.key].ends_on_attack)
 
 
 def starting_gear(build: Build) -> list[str]:
@@ -143,4 +148,6 @@ class Kit:
             if not item.is_weapon and item.bonus_to in targets:
                 yield Term(item.name, item.bonus)
         for effect in self.effects:
-            yield Term(effect.name, sum(effect.modifiers.get(target, 0) for target in targets))
+            yield Term(
+                effect.name, effect.on * sum(effect.modifiers.get(target, 0) for target in targets)
+            )

@@ -55,11 +55,11 @@ def resolve(kit: Kit, attempt: Attempt, d20: Dice, other_dice: Dice) -> Outcome:
         effects = after_attacking(effects)
     if talent and line.verdict != FAILURE:
         line = _talent_works(talent, line, kit.build.level, other_dice)
-        if (
-            effect := (line.verdict == CRITICAL and talent.critical_switches_on)
-            or talent.switches_on
-        ):
-            effects = switched_on(effects, Effect(effect))
+        stronger = Effect(talent.critical_switches_on)
+        if stronger.key and (line.verdict == CRITICAL or stronger in effects):
+            effects = switched_on(effects, stronger)
+        elif talent.switches_on:
+            effects = switched_on(effects, Effect(talent.switches_on))
     return Outcome((line,), effects)
 
 
@@ -96,6 +96,9 @@ def _attack(kit: Kit, attempt: Attempt, weapon: Gear, d20: Dice, other_dice: Dic
         restarting = state in ammunition.NEEDS_RESTART
         verbs = ("restarts", "doesn't restart") if restarting else ("hits", "misses")
         line, result = _action_roll(attempt, d20, attempt.name, verbs)
+        if lines and result:  # the terms are the first attack's
+            die = f"d{ACTION.die} ({tell_face(result.face)})"
+            line = replace(line, working=die + _added([Term("the same", result.bonus)]))
         if line.verdict != FAILURE and weapon.damage and not restarting:
             line = _with_damage(line, attempt, parse(weapon.damage).roll(other_dice))
         if result and kit.rules.ammo and weapon.kind == RANGED:

@@ -44,7 +44,8 @@ def max_hp(build: Build) -> Total:
     return base.plus(_characteristic(build, "toughness", ruling=True, times=build.level))
 
 
-def defense(kit: Kit, attack_type: str, *, ranged: bool = False, evil: bool = False) -> Total:
+def defense(kit: Kit, attack_type: str, *, way: str = "", evil: bool = False) -> Total:
+    """`way` is melee or ranged. Without it, only what counts against both."""
     rules = kit.rules
     total = Total((Term("Unarmored", rules.base_defense, ruling=True),))
     total = total.plus(_characteristic(kit.build, "acuity", ruling=True, times=-1))
@@ -52,7 +53,7 @@ def defense(kit: Kit, attack_type: str, *, ranged: bool = False, evil: bool = Fa
         plain, matched = item.protection(rules)
         value = item.defense + (matched if item.type == attack_type else plain)
         total = total.plus(Term(item.name, value, ruling=bool(item.slug)))
-    against = ["defense", "defense-ranged" if ranged else "defense-melee"]
+    against = ["defense", f"defense-{way}"]
     return total.plus(*kit.terms(*against, *(["defense-evil"] if evil else [])))
 
 

@@ -88,7 +88,7 @@
 
   document.addEventListener("click", async ({ target }) => {
     if (toasts.contains(target)) toasts.replaceChildren();
-    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target) && !target.matches("a");
     const source = document.getElementById(target.dataset.copy);
     if (source) {
       source.select();

@@ -8,8 +8,9 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from campaigns.actions import campaigns, characters, profile
+from campaigns.actions import campaigns, characters, profile, rolls
 from campaigns.exchange.portraits import shrink
+from rules.engine.dice import parse
 
 from ..factories import WARRIOR, PersonFactory
 from ..helpers import client_for, fresh, picture
@@ -63,6 +64,7 @@ RULES = {
     "shared_portrait": (ANYONE, "sheet_token"),
     "blank_sheet": (ANYONE, ""),
     "roll_dismiss": (ANYONE, ""),
+    "roll_heal": (OWNER, "roll"),
     "item": (SEAT, "item"),
     "item_quantity": (SEAT, "item"),
     "item_equip": (SEAT, "item"),
@@ -126,6 +128,7 @@ def world(table):
         "check": session.checks.get().uid,
         "sheet_token": fresh(character).share_token,
         "item": character.items.first().uid,
+        "roll": rolls.roll_dice(player, character, parse("d6")).uid,
         "level": 2,
         "link": "invite",
     }

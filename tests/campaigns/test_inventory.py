@@ -48,10 +48,8 @@ def test_a_custom_weapon_has_its_own_numbers(table, rook):
     assert list(refused.context["form"].errors) == ["damage"]
     send(table, "character_item_new", rook, **typed | {"damage": "2D6 + 1"})
     text = text_of(send(table, "item_equip", rook.items.get(name="Sunlance")))
-    assert (
-        "Sunlance 55% against Def 0 BAB 7, Acuity +1, Sunlance +2" in text
-        and "2d6+1 conventional, range step 30 ft" in text
-    )
+    assert "Sunlance 55% against Def 0 BAB 7, Acuity +1, Sunlance +2" in text
+    assert "2d6+1 conventional, range step 30 ft" in text
 
 
 def test_a_worn_trinket_counts_only_while_equipped(table, rook):
@@ -118,3 +116,9 @@ def test_editing_the_build_swaps_starting_gear_and_keeps_what_was_found(table, r
     characters.edit_character(table.referee, rook, replace(WARRIOR, armor="sonic-armor"))
     assert set(carried(rook)) == {"Laser rifle", "Damper shield", "Knife", "Hush suit"}
     assert defenses(rook) == [0, -2, 0]
+
+
+def test_a_key_stops_a_repeat_but_not_a_different_request(table, rook):
+    for amount, direction in ((100, 1), (100, 1), (30, -1)):
+        send(table, "character_credits", rook, amount=amount, direction=direction, key="same")
+    assert fresh(rook).credits == 70

@@ -82,6 +82,7 @@ def test_long_notes_and_no_gear(table, size):
                 heights.append(matrix[5] + text_matrix[5] * matrix[3])
 
         page.extract_text(visitor_text=note)
+        assert heights
         assert all(upper - lower > 9.5 for upper, lower in pairwise(heights))
 
 
@@ -97,18 +98,17 @@ def test_all_of_markdown_prints(table):
     notes = (
         "# Head\n3. *one*\n4. `two`\n\n> [three](https://example.com)\n\n---\n```\nfour\n```\n-\n\n"
     )
-    notes += "> " * 30 + "x\n\n" + "*" * 60 + "five" + "*" * 60 + "\n\n" + "w" * 400
+    notes += "w" * 400
     profile.edit_profile(table.referee, rook, {"notes": notes})
     text = words(download(table, rook).content)
     assert "Head 3. one 4. two three (https://example.com) four" in text
-    assert "five" in text
     assert text.count("w") >= 400
 
 
 def test_a_glyph_with_no_font_is_reported_and_the_html_has_it(table):
     rook = table.add("Mara", AWKWARD_NAME)
     refused = text_of(download(table, rook))
-    assert "No font on this machine can print “🚀”" in refused
+    assert "No font on this machine can print “🚀” (U+1F680), on the sheet of Ka" in refused
     assert "Download HTML instead" in refused
     html = download(table, rook, format="html")
     assert AWKWARD_NAME in text_of(html)
@@ -131,7 +131,7 @@ def test_the_text_for_a_chat(table):
         "Toughness 0, Acuity +1, Judgement 0",
         "Hit points 7/7, BAB +7, attacks 1, Move 12",
         "Defense: laser −1, sonic −1, conventional 0",
-        "Attacks: Sword +7, Laser rifle +8",
+        "Attacks: Sword +7 (1d6), Laser rifle +8 (1d6)",
     ]
 
 
@@ -143,3 +143,35 @@ def test_the_party_is_one_file_without_the_dead(table):
     adjustments.set_fate(table.referee, last, "dead")
     content = table.client.get(url).content
     assert [page.extract_text().split()[0] for page in pages(content)] == ["Rook", "Pike"]
+
+
+@pytest.mark.parametrize(
+    "deep",
+    ["> " * 30 + "core", "*" * 600 + "core" + "*" * 600, "- " * 12 + "core", "> " * 14 + "core"],
+    ids=["quotes", "stars", "lists", "just within the limit"],
+)
+def test_deep_nesting_loses_no_word(table, deep):
+    rook = table.add("Mara", "Rook")
+    profile.edit_profile(table.referee, rook, {"notes": f"{deep}\n\nOmega"})
+    for text in (
+        words(download(table, rook).content),
+        text_of(download(table, rook, format="html")),
+    ):
+        assert re.search("c.?o.?r.?e.*Omega", text)
+
+
+def test_markdown_files_keep_html_as_text(table):
+    rook = table.add("Mara", "Rook")
+    profile.edit_profile(table.referee, rook, {"notes": r"\\<img src=x> `a<b` ![c](d)"})
+    assert r"\\\<img src=x> `a<b` \![c](d)" in download(table, rook, format="md").content.decode()
+
+
+def test_paper_shows_the_defense_that_always_holds_and_names_the_rest(table):
+    rook = table.add("Mara", "Rook")
+    inventory.add_item(
+        table.referee, rook, {"name": "Buckler", "bonus": -1, "bonus_to": "defense-melee"}
+    )
+    inventory.equip(table.referee, rook.items.get(name="Buckler"), on=True)
+    text = download(table, rook, format="txt").content.decode()
+    assert "Defense: laser −1, sonic −1, conventional 0" in text
+    assert "Buckler (equipped; −1 to defense against melee)" in text

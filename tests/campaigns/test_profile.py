@@ -150,3 +150,12 @@ def test_pictures_keep_their_shade(options, shade):
 def test_bad_pictures_are_refused_with_the_cause(make, cause):
     with pytest.raises(Refusal, match=cause):
         shrink(make())
+
+
+def test_a_photo_is_turned_upright():
+    photo, exif = Image.new("RGB", (40, 40), "white"), Image.Exif()
+    photo.paste("black", (0, 0, 20, 40))
+    exif[0x0112] = 6  # to be turned clockwise, which brings the left half to the top
+    photo.save(file := io.BytesIO(), "JPEG", exif=exif)
+    stored = Image.open(io.BytesIO(shrink(io.BytesIO(file.getvalue())))).convert("L")
+    assert stored.getpixel((350, 50)) < 30 < 220 < stored.getpixel((50, 350))

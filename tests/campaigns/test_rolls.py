@@ -69,19 +69,44 @@ def test_a_refused_roll_says_why_and_logs_nothing(theo, anselm, sent, message):
     assert not Roll.objects.exists()
 
 
-def test_a_rolls_healing_applies_once(table, theo, anselm):
-    hit_points.change_hit_points(table.referee, anselm, -15)
+def test_a_healer_heals_a_friend_once_for_each_roll(table, theo, anselm):
+    mage = table.add("Zoë", "Ilsa", MAGE)
+    hit_points.change_hit_points(table.referee, mage, -12)
     page = send(theo, "character_roll", anselm, attempt="cure-wounds", d20s="20", other_faces="4")
+    assert "Heal Ilsa" in text_of(page)
     for _ in range(2):
-        send(theo, "character_hp", anselm, **form_data(page, "once"))
-    assert fresh(anselm).hp == 8
+        send(theo, "roll_heal", Roll.objects.get(), patient=mage.uid)
+    assert fresh(mage).hp == 8
 
 
-@pytest.mark.parametrize("expression", ["1d6 + -1", "D20", "2d6−1", "1d6 x 10"])
-def test_the_tray_takes_dice_as_people_write_them(table, theo, expression):
-    text = text_of(send(theo, "rolls", table.campaign, expression=expression))
-    assert Roll.objects.get().lines[0]["working"] in text
-    assert "+ -" not in text
+def test_a_target_is_either_a_monster_or_typed(theo, anselm):
+    send(theo, "character_roll", anselm, defense="3")
+    page = send(theo, "character_roll", anselm, defense="3", monster="space-dragon")
+    assert "Space Dragon's Def −2" in text_of(page)
+    page = send(theo, "character_roll", anselm, defense="1", monster="space-dragon")
+    assert "target's Def +1" in text_of(page)
+    assert form_data(page, "d20s")["monster"] == [""]
+
+
+def test_secrecy_and_the_trays_dice_stay_as_they_were_left(table, anselm):
+    client = table.client
+    tray = form_data(send(client, "rolls", table.campaign, expression="3d6", secret="on"), "faces")
+    assert (tray["expression"], tray["secret"]) == (["3d6"], ["on"])
+    sheet = client.get(anselm.get_absolute_url())
+    assert form_data(sheet, "d20s")["secret"] == form_data(sheet, "faces")["secret"] == ["on"]
+
+
+@pytest.mark.parametrize(
+    ("expression", "faces", "told"),
+    [
+        ("1d6 + -1", "4", "3 1d6−1 1d6 (4 typed) − 1"),
+        ("D20", "9", "9 1d20 1d20 (9 typed)"),
+        ("2d6−1", "1 2", "2 2d6−1 2d6 (1 typed, 2 typed) − 1"),
+        ("1d6 x 10", "4", "40 1d6 × 10 1d6 (4 typed) × 10"),
+    ],
+)
+def test_the_tray_takes_dice_as_people_write_them(table, theo, expression, faces, told):
+    assert told in text_of(send(theo, "rolls", table.campaign, expression=expression, faces=faces))
 
 
 @pytest.mark.parametrize(
@@ -134,6 +159,10 @@ def test_effects_switch_on_and_off(table):
     assert "Medicine 50% BAB 5, Blessed +2" in text
     for effect in fresh(mage).active_effects:
         send(client, "character_effect", mage, off=effect.key)
+    (blessed,) = fresh(mage).active_effects
+    assert "Medicine 40% BAB 5, Judgement" in text_of(client.get(mage.get_absolute_url()))
+    assert "Medicine 50%" in text_of(send(client, "character_effect", mage, on=blessed.key))
+    send(client, "character_effect", mage, remove=blessed.key)
     assert fresh(mage).effects == []
 
 
@@ -155,3 +184,19 @@ def test_an_empty_gun_is_reloaded_from_the_sheet(table):
         assert remedy in text_of(table.client.get(rook.get_absolute_url()))
         send(table.client, "item_mend", rifle)
     assert fresh(rifle).state == ""
+
+
+def test_a_secret_roll_changes_nothing_that_players_can_see(table):
+    mage = table.add("Zoë", "Ilsa", MAGE)
+    rolls.roll_attempt(table.referee, mage, "screen", Situation(), d20s=[20], secret=True)
+    assert fresh(mage).effects == []
+
+
+def test_only_the_gun_in_hand_runs_dry(table):
+    table.house_rules(ammo=True)
+    rook = table.add("Mara", "Rook")
+    send(table.client, "character_items", rook, name="Laser rifle", quantity=2)
+    rifle = rook.items.get(slug="laser-rifle")
+    rolls.roll_attempt(table.referee, rook, f"attack-{rifle.uid}", Situation(), d20s=[1])
+    stacks = rook.items.filter(slug="laser-rifle").values_list("quantity", "state")
+    assert list(stacks) == [(1, "faltering"), (2, "")]

@@ -5,7 +5,7 @@ import pytest
 from rules.engine import sheet
 from rules.engine.attempts import Situation, attempts
 from rules.engine.house_rules import HouseRules
-from rules.engine.kit import Effect, Gear, Kit
+from rules.engine.kit import Effect, Gear, Kit, switched_on
 from rules.engine.refusal import Refusal
 from rules.engine.resolve import resolve
 
@@ -104,7 +104,8 @@ def test_battle_rage_switches_itself_on(face, melee):
 
 def test_rages_do_not_add_up():
     raging = kit_of(MILITANT, "battle-rage-critical")
-    assert roll(raging, "battle-rage", [15]).effects == (Effect("battle-rage"),)
+    assert roll(raging, "battle-rage", [15]).effects == raging.effects
+    assert switched_on(raging.effects, Effect("battle-rage")) == (Effect("battle-rage"),)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_rages_do_not_add_up():
     [("screen", [-2, -4, -2]), ("chameleon", [-4, -4, -4]), ("spiritual-protection", [0, 0, -2])],
 )
 def test_defensive_effects(effect, changes):
-    ways = ({}, {"ranged": True}, {"evil": True})
+    ways = ({"way": "melee"}, {"way": "ranged"}, {"way": "melee", "evil": True})
     assert [
         sheet.defense(kit_of(MAGE, effect), "laser", **way).value - 3 for way in ways
     ] == changes
@@ -172,3 +173,14 @@ def test_an_empty_gun_ends_the_volley_and_a_restart_does_no_damage():
 
 def test_ammunition_is_off_by_default():
     assert shoot("rifle", "empty", 1, rules=HouseRules.of({})).weapon_state == ""
+
+
+def test_a_critical_banish_frees_the_possessed():
+    (line,) = roll(kit_of(CRUSADER), "banish", [20], modifier=3, monster="possessed").lines
+    assert line.consequence == "The host is freed, unharmed."
+
+
+def test_telekinesis_is_an_attack_only_on_a_creature():
+    unseen = kit_of(MAGE, "chameleon", powers=("telekinesis",))
+    assert roll(unseen, "telekinesis", [1]).effects == unseen.effects
+    assert roll(unseen, "telekinesis", [1], monster="mooniac").effects == ()

@@ -22,6 +22,7 @@ from ..helpers import scripted
         ("4d6kh3", [1, 6, 3, 3], 12, "4d6kh3"),
         ("2d20kl + 2", [15, 4], 6, "2d20kl1+2"),
         ("-d4 + d%", [2, 100], 98, "−1d4+1d100"),
+        ("(2d6 + 1)x10", [3, 4], 80, "(2d6+1) × 10"),
         ("5 - -2", [], 7, "5+2"),
     ],
 )
@@ -43,6 +44,7 @@ def test_expressions(text, faces, total, shown):
         ("2d6kh3", "Keep from 1 to 2"),
         ("d", "can't be read"),
         ("1d6 2", "can't be read"),
+        ("2d6+1 x 10", "in brackets"),
         ("1d6+", "can't be read"),
         ("  ", "Type some dice"),
         ("1+" * 100 + "1", "200 characters"),

@@ -37,6 +37,25 @@ def check(kit, situation):
             assert (shown or [100]) == counted[: len(shown) or 1], (kit, attempt)
 
 
+def bonuses_by_the_book(build):
+    """Each action's bonus, worked from the published tables without the engine."""
+    bab = {"warrior": (7, 8, 9), "crusader": (6, 6, 7), "mind-mage": (5, 5, 5)}
+    stats = {"militant": (1, 0, -1), "mentalist": (-1, 1, 0), "merchant": (0, -1, 1)}
+    chosen = [build.bonus == name for name in ("toughness", "acuity", "judgement")]
+    base = bab[build.character_class][build.level - 1]
+    tough, acute, wise = (base + value for value in stats.get(build.archetype, chosen))
+    special = build.specialization
+    bonuses = {"military": tough, "hard-science": acute, "biosocial": wise}
+    bonuses[special] = bonuses[book.SPECIALIZATIONS[special].area] + 1
+    bonuses |= dict.fromkeys(["battle-rage", "detect", "comprehend-languages"], base + 1)
+    bonuses |= dict.fromkeys(["banish", "cure-wounds", *build.powers], wise)
+    for slug in build.weapons:
+        gun = slug.endswith(("pistol", "rifle"))
+        trained = special == ("ranged-combat" if gun else "hth-combat")
+        bonuses[f"attack-{slug}"] = (acute if gun else tough) + trained
+    return bonuses
+
+
 @cache
 def roll_every_face(attempt):
     verdicts = [
@@ -57,7 +76,10 @@ def test_every_legal_build(level):
     )
     assert len(builds) == 9 * (warriors + crusaders + mages)
     for build in builds:
-        check(Kit.starting(build), Situation())
+        kit, expected = Kit.starting(build), bonuses_by_the_book(build)
+        check(kit, Situation())
+        for attempt in attempts(kit, Situation()):
+            assert (attempt.bonus and attempt.bonus.value) == expected.get(attempt.key)
 
 
 @pytest.mark.parametrize("monster", book.MONSTERS)

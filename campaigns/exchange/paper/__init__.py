@@ -9,7 +9,7 @@ from typing import Any
 from rules.engine import book
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 from rules.engine.refusal import Refusal
-from rules.engine.words import signed
+from rules.engine.words import listed, signed
 
 from ...presenters.markdown import as_tree
 from ...presenters.sheet import Sheet, tell_terms
@@ -67,7 +67,8 @@ def _page(sheet: Sheet) -> dict[str, Any]:
             f" (now {value})" * bool(value) for value in (now.streak, now.rest, now.adventures)
         ],
         "max_hp": str(numbers.max_hp.value),
-        "hp": f"{tell_terms(numbers.max_hp)}{f'. Now {sheet.hp}' * bool(sheet.life.wounds)}",
+        "hp": tell_terms(numbers.max_hp),
+        "hp_now": f" ({sheet.hp} when printed)" * bool(sheet.life.wounds),
         "defense": [[k.title(), signed(t.value), tell_terms(t)] for k, t in sheet.defense.items()],
         "actions": [
             {
@@ -127,9 +128,14 @@ def _compile(title: str, paper: str, pages: list[dict[str, Any]]) -> bytes:
         pdf = compiler.compile(format="pdf", pdf_standards=["a-2b"], pdf_tags=False)
     except typst.TypstError as error:
         if found := re.search(r'the text `"(.+?)"`', error.message):
+            glyph = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), found[1])
+            whose = [
+                page["name"] for page in pages if glyph in json.dumps(page, ensure_ascii=False)
+            ]
             raise NoFont(
-                f"No font on this machine can print “{found[1]}”. The HTML sheet shows it, and "
-                "prints from a browser."
+                f"No font on this machine can print “{glyph}” (U+{ord(glyph[0]):04X})"
+                f"{f', on the sheet of {listed(whose)}' * bool(whose)}. "
+                "The HTML sheet shows it, and prints from a browser."
             ) from error
         raise
     assert isinstance(pdf, bytes)

@@ -11,6 +11,7 @@
   † A ruling, where the book is silent. Star Lite is a game by Fr. Dave; this sheet is unofficial.
   #h(1fr) #context if counter(page).final().first() > 1 { counter(page).display() }
 ])
+#show "†": mark => super(typographic: false, size: 0.85em, text(fill: accent, mark))
 #show raw: set text(font: ("DejaVu Sans Mono", "Noto Sans"))
 // A word too long for its line may break anywhere, rather than run off the page.
 #show regex("[^\s\u{200B}]{24,}"): word => word.text.clusters().join(sym.zws)
@@ -59,8 +60,8 @@
   grid(columns: (1fr,) * 6, gutter: 5pt, ..sheet.tiles.map(pair => tile(..pair)))
   v(-2pt)
   grid(columns: (1fr,) * 6, gutter: 5pt,
-    tile("Most hit points", sheet.at("max_hp", default: "")),
-    grid.cell(colspan: 2, tile("Hit points now", "")),
+    tile("Max hit points", sheet.at("max_hp", default: "")),
+    grid.cell(colspan: 2, tile("Hit points now" + sheet.at("hp_now", default: ""), "")),
     ..sheet.defense.map(((kind, value, _)) => tile(kind + " Defense", value)))
 }
 
@@ -121,7 +122,7 @@
   }
   sanity(sheet)
   grid(columns: (1fr, 1fr), gutter: 14pt, inset: (top: 6pt),
-    [#section("Gear and credits") #lines(12)], [#section("Quirks and notes") #lines(12)])
+    [#section("Gear and credits") #lines(9)], [#section("Quirks and notes") #lines(9)])
 }
 
 #for sheet in data.pages {

@@ -32,11 +32,12 @@ class Command(BaseCommand):
     ) -> None:
         if blank == bool(file):
             raise CommandError("Give either a character file or --blank.")
-        if blank and options["format"] not in (None, "pdf"):
-            raise CommandError("The blank sheet is a PDF.")
         suffix = output.suffix.lower()[1:] if output else ""
-        format = "pdf" if blank else options["format"] or suffix
-        format = format if format in sheet_formats.CONTENT_TYPES else "md"
+        format = options["format"] or suffix or ("pdf" if blank else "md")
+        if format not in sheet_formats.CONTENT_TYPES:
+            raise CommandError(f"“.{suffix}” isn't a format that we know. Give --format.")
+        if blank and format != "pdf":
+            raise CommandError("The blank sheet is a PDF.")
         if format == "pdf" and not output and sys.stdout.isatty():
             raise CommandError("A PDF can't be shown here. Name a file for it with --output.")
         try:

@@ -2,24 +2,33 @@
 
 from django.http import HttpRequest
 
-from ..forms.rolls import SituationForm
+from ..forms.rolls import TrayForm
 from ..models import Campaign, Character, Roll
 
-OPTIONS, RESULT = "roll-options", "roll-result"
+OPTIONS, TRAY, RESULT = "roll-options", "roll-tray", "roll-result"
+SECRET = "roll-in-secret"  # one switch for every sheet and tray
 MOST_CHARACTERS = 10  # whose options are kept
 
 
 def options(request: HttpRequest, character: Character) -> dict[str, str]:
     kept: dict[str, str] = request.session.get(OPTIONS, {}).get(character.uid, {})
-    return kept
+    return kept | ({"secret": "on"} if request.session.get(SECRET) else {})
 
 
-def keep_options(
-    request: HttpRequest, character: Character, *, without: tuple[str, ...] = ()
-) -> None:
+def tray(request: HttpRequest) -> TrayForm:
+    """As it was left, so that one tap rolls the same again."""
+    return TrayForm(initial=request.session.get(TRAY, {}) | {"secret": request.session.get(SECRET)})
+
+
+def keep_tray(request: HttpRequest) -> None:
+    request.session[SECRET] = "secret" in request.POST
+    if "quick" not in request.POST:
+        request.session[TRAY] = {name: request.POST.get(name) for name in ("expression", "label")}
+
+
+def keep_options(request: HttpRequest, character: Character, values: dict[str, str]) -> None:
+    request.session[SECRET] = bool(values.pop("secret", ""))
     others = [pair for pair in request.session.get(OPTIONS, {}).items() if pair[0] != character.uid]
-    names = [name for name in SituationForm.base_fields if name not in without]
-    values = {name: request.POST[name] for name in names if request.POST.get(name)}
     request.session[OPTIONS] = dict([*others, (character.uid, values)][-MOST_CHARACTERS:])
 
 
