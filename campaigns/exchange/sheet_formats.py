@@ -122,7 +122,10 @@ def _chat(sheet: Sheet) -> Iterator[str]:
     for heading, actions in sheet.actions.items():
         told = (
             " ".join(
-                filter(None, [a.name, a.bonus and signed(a.bonus.value), a.dice and f"({a.dice})"])
+                filter(
+                    None,
+                    [a.name, signed(a.bonus.value) if a.bonus else "", a.dice and f"({a.dice})"],
+                )
             )
             for a in actions
         )
