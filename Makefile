@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check
+.PHONY: run test check bench
 
 run: .venv/.run
 	$(BIN)/starlite serve $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto $(ARGS)
+
+bench: .venv/.dev
+	$(BIN)/pytest -q -s tests/benchmarks/corrections.py
 
 check: .venv/.dev
 	$(BIN)/ruff check .

@@ -5,7 +5,19 @@ from dataclasses import dataclass
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from .models import Campaign, Character, Check, Item, Person, Player, Roll, Session
+from .models import (
+    Campaign,
+    Change,
+    Character,
+    Check,
+    Entry,
+    Item,
+    Person,
+    Player,
+    Roll,
+    Scene,
+    Session,
+)
 
 
 @dataclass(frozen=True)
@@ -14,6 +26,7 @@ class Viewer:
 
     campaign: Campaign
     seats: tuple[Player, ...] = ()
+    person: Person | None = None
 
     @property
     def is_referee(self) -> bool:
@@ -22,8 +35,34 @@ class Viewer:
     def holds(self, player_id: int | None) -> bool:
         return any(seat.pk == player_id for seat in self.seats)
 
+    @property
+    def is_owner(self) -> bool:
+        return any(seat.role == Player.Role.OWNER for seat in self.seats)
+
+    @property
+    def can_write(self) -> bool:
+        return any(not seat.is_spectator for seat in self.seats)
+
     def acts_for(self, player_id: int | None) -> bool:
-        return self.is_referee or self.holds(player_id)
+        return self.is_referee or (self.can_write and self.holds(player_id))
+
+    def manages(self, player: Player) -> bool:
+        """Its name and personal link. A co-referee doesn't get another referee's."""
+        return self.holds(player.pk) or self.is_owner or (self.is_referee and not player.is_referee)
+
+    def roles_to_give(self, player: Player) -> list[Player.Role]:
+        if self.is_owner and player.role != Player.Role.OWNER:
+            return list(Player.Role)
+        ordinary = self.is_referee and not player.is_referee
+        return [Player.Role.PLAYER, Player.Role.SPECTATOR] if ordinary else []
+
+    def may_undo(self, change: Change) -> bool:
+        own = self.person and change.person_id == self.person.pk and self.can_write
+        character = change.character
+        theirs = not character or change.kind.startswith("item.") or self.holds(character.player_id)
+        return self.is_referee or bool(
+            own and theirs and change.kind.startswith(Change.PLAYERS_KINDS)
+        )
 
 
 @dataclass(frozen=True)
@@ -46,22 +85,63 @@ def seats_held(person: Person | None, campaign: Campaign) -> tuple[Player, ...]:
     return tuple(person.seats.filter(campaign=campaign).order_by("id")) if person else ()
 
 
-def member(person: Person | None, campaign: Campaign, *, referee: bool = False) -> Viewer:
-    viewer = Viewer(campaign, seats_held(person, campaign))
-    require(viewer.is_referee if referee else viewer.seats)
+def member(
+    person: Person | None, campaign: Campaign, *, referee: bool = False, writing: bool = False
+) -> Viewer:
+    viewer = Viewer(campaign, seats_held(person, campaign), person)
+    require(viewer.is_referee if referee else viewer.can_write if writing else viewer.seats)
+    return _unless_deleted(viewer)
+
+
+def _unless_deleted(viewer: Viewer) -> Viewer:
+    require(viewer.campaign.state != Campaign.State.DELETED)
     return viewer
 
 
-def campaign(person: Person | None, uid: str, *, referee: bool = False) -> Viewer:
-    return member(person, get_object_or_404(Campaign, uid=uid), referee=referee)
+def campaign(
+    person: Person | None, uid: str, *, referee: bool = False, writing: bool = False
+) -> Viewer:
+    return member(person, get_object_or_404(Campaign, uid=uid), referee=referee, writing=writing)
 
 
-def seat(person: Person | None, uid: str) -> tuple[Viewer, Player]:
-    """A seat that this person can act for."""
+def owned_campaign(person: Person, uid: str) -> Viewer:
+    """Even a deleted one."""
+    found = get_object_or_404(Campaign, uid=uid)
+    viewer = Viewer(found, seats_held(person, found), person)
+    require(viewer.is_owner)
+    return viewer
+
+
+def seat(
+    person: Person | None, uid: str, *, playing: bool = False, left: bool = False
+) -> tuple[Viewer, Player]:
+    """A seat that this person holds or can act for. `playing` rules out a spectator's."""
     player = get_object_or_404(Player.objects.select_related("campaign"), uid=uid)
     viewer = member(person, player.campaign)
-    require(viewer.acts_for(player.pk))
+    require(viewer.is_referee or viewer.holds(player.pk))
+    require((left or not player.left) and not (playing and player.is_spectator))
     return viewer, player
+
+
+def change(person: Person, uid: str) -> tuple[Viewer, Change]:
+    """One that this person may undo."""
+    found = get_object_or_404(Change, uid=uid, part_of=None)
+    viewer = member(person, get_object_or_404(Campaign, pk=found.campaign_id))
+    require(viewer.may_undo(found))
+    return viewer, found
+
+
+def entry(person: Person | None, uid: str, *, edit: bool = False) -> tuple[Viewer, Entry]:
+    found = get_object_or_404(Entry.objects.select_related("campaign"), uid=uid, deleted=None)
+    viewer = member(person, found.campaign, referee=found.secret)
+    require(viewer.acts_for(found.author_id) or not edit)
+    return viewer, found
+
+
+def scene(person: Person, uid: str) -> Scene:
+    found = get_object_or_404(Scene.objects.select_related("session__campaign"), uid=uid)
+    member(person, found.session.campaign, referee=True)
+    return found
 
 
 def session(person: Person | None, uid: str, *, referee: bool = False) -> tuple[Viewer, Session]:
@@ -82,7 +162,11 @@ def character(
     person: Person | None, uid: str, *, edit: bool = False, referee: bool = False
 ) -> CharacterAccess:
     found = get_object_or_404(Character.objects.select_related("player__campaign"), uid=uid)
-    if found.campaign:
+    if found.campaign and found.campaign.state == Campaign.State.DELETED:
+        # Its player can still read it, print it and copy it.
+        require(found.player in seats_held(person, found.campaign))
+        access = CharacterAccess(found, None, can_edit=False)
+    elif found.campaign:
         viewer = member(person, found.campaign)
         access = CharacterAccess(found, viewer, viewer.acts_for(found.player_id))
     else:
@@ -99,7 +183,7 @@ def item(person: Person | None, uid: str) -> Item:
     if isinstance(holder := found.holder, Character):
         found.character = character(person, holder.uid, edit=True).character
     else:
-        member(person, holder)
+        member(person, holder, writing=True)
     return found
 
 
@@ -112,12 +196,20 @@ def shared_sheet(token: str) -> Character:
 
 
 def shared_roster(token: str) -> Viewer:
-    return Viewer(get_object_or_404(Campaign, roster_token=token))
+    return _unless_deleted(Viewer(get_object_or_404(Campaign, roster_token=token)))
 
 
 def invitation(token: str) -> Campaign:
-    return get_object_or_404(Campaign, invite_token=token)
+    return _unless_deleted(Viewer(get_object_or_404(Campaign, invite_token=token))).campaign
+
+
+def calendar(token: str) -> Campaign:
+    return _unless_deleted(
+        Viewer(get_object_or_404(Campaign, players__calendar_token=token))
+    ).campaign
 
 
 def personal_link(token: str) -> Player:
-    return get_object_or_404(Player.objects.select_related("campaign"), token=token)
+    player = get_object_or_404(Player.objects.select_related("campaign"), token=token, left=None)
+    _unless_deleted(Viewer(player.campaign))
+    return player

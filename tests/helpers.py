@@ -10,10 +10,11 @@ from pathlib import Path
 
 from django.db import connection
 from django.test import Client
+from django.urls import reverse
 from django.utils.html import strip_tags
 from PIL import Image
 
-from campaigns.actions import campaigns, characters, checks, players, sessions
+from campaigns.actions import campaigns, characters, checks, members, players, sessions
 from campaigns.actions.attendance import Part
 
 from .factories import WARRIOR, PersonFactory
@@ -119,10 +120,11 @@ class Table:
         found = self.campaign.players.filter(name=name).first()
         return found or players.add_player(self.referee, self.campaign, name)
 
-    def holder(self, name):
+    def holder(self, name, role="player"):
         """A new account that has used this seat's personal link."""
         person = PersonFactory()
         players.take_seat(person, self.seat(name).token)
+        members.set_role(self.referee, self.seat(name), role)
         return person
 
     def add(self, player, name, build=WARRIOR):
@@ -144,3 +146,35 @@ class Table:
     def house_rules(self, **changes):
         campaigns.change_settings(self.referee, self.campaign, changes)
         self.campaign.refresh_from_db()
+
+
+class OpenForm:
+    """The session form, open in one tab."""
+
+    def __init__(self, table, url=None):
+        self.client = table.client
+        self.show(
+            self.client.get(url or reverse("session_new", args=[table.campaign.uid]), follow=True)
+        )
+
+    def show(self, page):
+        self.page, self.text = page, text_of(page)
+        if page.context and "calendar" in page.context:
+            self.url, self.data = page.request["PATH_INFO"], form_data(page, "notes")
+
+    def send(self, *more, **changes):
+        self.show(self.client.post(self.url, self.data | dict(*more) | changes, follow=True))
+
+    def agree(self):
+        """Press Save on a preview."""
+        sent = form_data(self.page, "notes") | {"agreed": self.page.context["digest"]}
+        self.show(self.client.post(self.url, sent, follow=True))
+
+
+def confirm(client, url, **sent):
+    """Send a change, and agree to its preview if there is one. Gives what that said."""
+    page = client.post(url, sent)
+    if page.status_code == 302:
+        return []
+    assert client.post(url, sent | {"agreed": page.context["digest"]}).status_code == 302
+    return page.context["lines"]

@@ -6,14 +6,15 @@ from rules.engine.amend import revise
 from rules.engine.house_rules import check_setting
 from rules.engine.refusal import Refusal
 
-from ..models import Campaign, Character, Person, Session
+from ..models import Adjustment, Campaign, Character, Person, Session
 from ..models.log import Fate
 from ..queries.characters import standing_facts
-from ..queries.sessions import last_closed, live_session
+from ..queries.sessions import latest_place
 from ..queries.versions import Facts, Version, merge
+from .edits import changed, insert, remove, update
 from .levels import set_level
 from .roster import refold
-from .writing import changed, on_character, update
+from .writing import on_character
 
 LOGGED = ("streak", "rest", "adventures")
 
@@ -67,28 +68,25 @@ def set_fate(person: Person, character: Character, fate: str) -> None:
             return
         before: Facts = {"fate": current}
         if not fate:
-            before |= _remove_fate(character, by_referee=rights.is_referee)
+            _remove_fate(character, by_referee=rights.is_referee)
         elif current:
             raise Refusal(f"{character.name} is already {current}. Undo that first.")
-        elif not tonight.update(fate=fate):
+        elif row := tonight.first():
+            update(row, {"fate": fate})
+        else:
             _add_to_log(character, {"fate": fate})
         summary = f"Marked {character.name} as {fate}" if fate else f"Brought {character.name} back"
         writer.record("log.fate", summary, character=character, before=before, after={"fate": fate})
 
 
-def _remove_fate(character: Character, *, by_referee: bool) -> Facts:
-    """Gives where in the log it was."""
+def _remove_fate(character: Character, *, by_referee: bool) -> None:
     during, between = character.attendance.exclude(fate=""), character.adjustments.exclude(fate="")
     if not by_referee and during.filter(session__state=Session.State.CLOSED).exists():
         raise Refusal("That is part of a logged session, so only the referee can undo it.")
-    places = {
-        "during": list(during.values_list("session__uid", flat=True)),
-        "after": list(between.values_list("after__uid", flat=True)),
-    }
-    during.update(fate="")
-    between.delete()
+    for row in during:
+        update(row, {"fate": ""})
+    remove(*between)
     refold(_campaign_of(character))
-    return places
 
 
 def _campaign_of(character: Character) -> Campaign:
@@ -99,8 +97,7 @@ def _campaign_of(character: Character) -> Campaign:
 
 def _add_to_log(character: Character, values: Facts) -> None:
     campaign = _campaign_of(character)
-    live = live_session(campaign)
-    # A reopened session is in the past, and may have adjustments after it already.
-    after = live if live and live.was_closed else last_closed(campaign)
-    campaign.adjustments.create(after=after, character=character, **values)
+    insert(
+        Adjustment(campaign=campaign, after=latest_place(campaign), character=character, **values)
+    )
     refold(campaign)

@@ -10,6 +10,7 @@ from ..queries.characters import characters_in
 from ..queries.sessions import seat_key
 from ..queries.versions import Facts
 from .characters import add_name_only
+from .edits import insert, remove, update
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Part:
     fate: str = ""
     override: bool = False  # field it even though it is resting
     left_out: bool = False  # of the party, if the adventure ends here
+    level: int | None = None  # on that day, in a correction
 
 
 def party_facts(
@@ -38,26 +40,48 @@ def party_facts(
     return facts | {"left_out": sorted(set(left_out))}
 
 
-def store_attendance(session: Session, facts: Facts, parts: list[Part]) -> None:
+def store_attendance(session: Session, facts: Facts, parts: list[Part], *, past: bool) -> None:
     characters = {c.uid: c for c in characters_in(session.campaign)}
-    overrides = [part.character for part in parts if part.override]
+    _store_left_out(session, {characters[uid].pk for uid in facts["left_out"] if uid in characters})
+    asked = {part.character: part for part in parts}
     rows = {row.character_id: row for row in session.attendance.all()}
-    kept = []
+    playing = 0
     for player in session.campaign.players.all():
         for uid, fate in facts.get(seat_key(player), ()):
             character = characters.pop(uid, None)
-            if character is None or character.player_id != player.pk:
+            row = rows.pop(character.pk, None) if character else None
+            if character is None or player.pk not in (character.player_id, row and row.player_id):
                 message = f"{player.name} can play only their own characters, once each."
                 raise Refusal(message, seat_key(player))
-            row = rows.get(character.pk) or _new_row(
-                session, player, character, character in overrides
-            )
-            row.fate = fate
-            row.save()
-            kept.append(row.pk)
-    if not kept:
+            part = asked.get(character, Part(player, character))
+            if row is None:
+                row = (
+                    _past_row(session, character)
+                    if past
+                    else _new_row(session, player, character, part.override)
+                )
+                row.player = player
+                insert(row)
+            update(row, {"player": player, "fate": fate, "level": part.level or row.level})
+            playing += 1
+    if not playing:
         raise Refusal("Nobody is playing. Choose a character for at least one player.")
-    session.attendance.exclude(pk__in=kept).delete()
+    remove(*rows.values())
+
+
+def _store_left_out(session: Session, characters: set[int]) -> None:
+    link = Session.left_out.through
+    stored = {row.character_id: row for row in link.objects.filter(session=session)}
+    remove(*(row for character, row in stored.items() if character not in characters))
+    for character in characters - stored.keys():
+        insert(link(session=session, character_id=character))
+
+
+def _past_row(session: Session, character: Character) -> Attendance:
+    """At the level that it had around then."""
+    rows = character.attendance.order_by("session__position")
+    nearest = rows.filter(session__position__lt=session.position).last() or rows.first()
+    return Attendance(session=session, character=character, level=(nearest or character).level)
 
 
 def _newcomer(person: Person, player: Player, name: str) -> Character:
@@ -80,7 +104,6 @@ def _new_row(session: Session, player: Player, character: Character, override: b
         )
     return Attendance(
         session=session,
-        player=player,
         character=character,
         level=character.level,
         overridden=bool(character.rest),

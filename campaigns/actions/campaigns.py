@@ -1,14 +1,19 @@
+from django.db import transaction
+
 from rules.engine import book
 from rules.engine.house_rules import SESSIONS_ATTENDED, HouseRules
 from rules.engine.refusal import Refusal
 
+from .. import access
 from ..access import Viewer
 from ..models import Campaign, Person, Player
 from ..models.base import MAX_NAME, new_token
 from ..queries.campaigns import settings_facts
 from ..queries.versions import Facts, Version, merge
+from .edits import changed, update
 from .people import give_seat
-from .writing import Writer, as_person, changed, in_campaign, spent, tidy_name, update
+from .roster import refold
+from .writing import Writer, as_person, in_campaign, lock_campaign, spent, tidy_name
 
 LINKS = {"invite": "invitation", "roster": "read-only link"}
 
@@ -48,24 +53,39 @@ def change_settings(
         facts = merge(seen, typed, stored)
         HouseRules.of(facts).check()
         before, after = changed(stored, facts)
-        if "earlier_sessions" in after and campaign.sessions.exists():
-            raise Refusal("The log has begun, so its numbering is fixed.", "earlier_sessions")
-        quirks = facts["quirk_table"]
+        quirks, events = facts["quirk_table"], facts["downtime_table"]
         values = {
             "name": tidy_name(facts["name"]),
             "kind": facts["kind"],
             "earlier_sessions": facts["earlier_sessions"],
             "quirk_table": [] if tuple(quirks) == book.QUIRKS else quirks,
+            "downtime_table": [] if tuple(events) == book.DOWNTIME else events,
             "house_rules": {k: facts[k] for k, s in book.SETTINGS.items() if facts[k] != s.default},
         }
         if after:
             update(campaign, values)
+            if "earlier_sessions" in after:
+                refold(campaign)
             writer.record("campaign.settings", "Changed the settings", before=before, after=after)
 
 
 def set_link(person: Person, campaign: Campaign, link: str, *, on: bool) -> None:
     """Make a link anew or switch it off. Either way the old one stops working."""
-    with in_campaign(person, campaign, referee=True) as (writer, viewer):
+    with in_campaign(person, campaign, referee=True, archived=True) as (writer, viewer):
         summary = f"Made a new {LINKS[link]}" if on else f"Switched the {LINKS[link]} off"
         update(viewer.campaign, {f"{link}_token": new_token() if on else None})
         writer.record("campaign.link", summary)
+
+
+@transaction.atomic
+def set_state(person: Person, campaign: Campaign, state: str) -> None:
+    """Archive, delete or restore. Nothing in the campaign is lost by any of them."""
+    viewer = access.owned_campaign(person, lock_campaign(campaign, archived=True).uid)
+    if state not in Campaign.State.values:
+        raise Refusal("A campaign can be archived, deleted or restored.")
+    before = {"state": viewer.campaign.state}
+    update(viewer.campaign, {"state": state})
+    verb = "Restored" if state == Campaign.State.ACTIVE else state.title()
+    Writer(person, viewer).record(
+        "campaign.state", f"{verb} the campaign", before=before, after={"state": state}
+    )

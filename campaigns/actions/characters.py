@@ -19,19 +19,11 @@ from ..models.base import MAX_CHARACTERS, MAX_NAME
 from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
 from ..queries.versions import Version, merge
 from .dice import fair_dice
+from .edits import changed, insert, update
 from .effects import end_effects_of
 from .inventory import copy_items, swap_starting_gear
 from .levels import follow_level
-from .writing import (
-    Writer,
-    as_person,
-    changed,
-    for_seat,
-    on_character,
-    spent,
-    tidy_name,
-    update,
-)
+from .writing import Writer, as_person, for_seat, on_character, spent, tidy_name
 
 
 def create_character(
@@ -162,9 +154,7 @@ def _store_new(writer: Writer, build: Build, player: Player | None, key: str) ->
     if player:
         _check_room(player)
     facts = build.as_dict()
-    character = Character.objects.create(
-        owner=None if player else writer.person, player=player, **facts
-    )
+    character = insert(Character(owner=None if player else writer.person, player=player, **facts))
     swap_starting_gear(character, Build(), build)
     summary = f"Made {character.name}"
     writer.record("character.create", summary, character=character, after=facts, key=key)
@@ -172,6 +162,7 @@ def _store_new(writer: Writer, build: Build, player: Player | None, key: str) ->
 
 
 def _check_room(player: Player) -> None:
+    access.require(not player.is_spectator)
     if characters_in(player.campaign).count() >= MAX_CHARACTERS:
         raise Refusal(f"A campaign can have at most {MAX_CHARACTERS:,} characters.")
 

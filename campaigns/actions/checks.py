@@ -14,6 +14,7 @@ from .. import access
 from ..models import Check, Person, Session
 from ..queries.versions import Facts
 from .dice import fair_dice
+from .edits import changing
 from .roster import refold
 from .writing import Writer, in_campaign
 
@@ -101,10 +102,11 @@ def _on_check(person: Person, check: Check, *, referee: bool) -> Iterator[tuple[
 @contextmanager
 def _recorded(writer: Writer, check: Check, verb: str) -> Iterator[None]:
     before = _facts(check)
-    yield
-    check.save()
+    with changing(check):
+        yield
+    first_roll = check.state == Check.State.ROLLED and before["state"] != check.state
     writer.record(
-        "log.check",
+        "check.roll" if first_roll else "check.change",
         f"{verb} {check.character.name}'s sanity check for session {check.session.number}",
         character=check.character,
         session=check.session,

@@ -6,7 +6,8 @@ from rules.engine.refusal import Refusal
 
 from ..models import Character, Person
 from ..models.base import new_uid
-from .writing import Writer, on_character, tidy_name, update
+from .edits import update
+from .writing import Writer, on_character, tidy_name
 
 MAX_EFFECTS = 20
 

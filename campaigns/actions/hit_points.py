@@ -3,8 +3,9 @@ from rules.engine.refusal import Refusal
 from ..models import Character, Person, Roll, Session
 from ..models.log import Fate
 from ..queries.characters import wounded_near
+from .edits import update
 from .effects import change_effects
-from .writing import Writer, on_character, spent, update
+from .writing import Writer, on_character, spent
 
 
 def change_hit_points(person: Person, character: Character, change: int) -> tuple[Character, int]:

@@ -17,7 +17,8 @@ from ..models.characters import MAX_CREDITS
 from ..models.items import DESIGN, MAX_ITEMS, MAX_QUANTITY
 from ..queries.inventory import item_facts, name_of, receivers
 from ..queries.versions import Facts, Version, merge
-from .writing import Writer, changed, on_character, on_holder, spent, update
+from .edits import changed, insert, remove, update
+from .writing import Writer, on_character, on_holder, spent
 
 Holder = Character | Campaign  # a campaign stands for its stash
 
@@ -131,14 +132,15 @@ def give(person: Person, item: Item, receiver: Holder, quantity: int, *, key: st
         _record(writer, item, summary, item.quantity + quantity, key)
         _record(writer, gift, summary, gift.quantity - quantity)
         if not item.quantity:
-            item.delete()
+            remove(item)
 
 
 def remove_item(person: Person, item: Item) -> None:
     with _on_item(person, item) as (writer, item):
-        was, item.quantity = item.quantity, 0
+        was = item.quantity
+        _add_quantity(item, -was)
         _record(writer, item, f"Removed {_some(item, was)}", was)
-        item.delete()
+        remove(item)
 
 
 def swap_starting_gear(character: Character, old: Build, new: Build) -> None:
@@ -148,7 +150,7 @@ def swap_starting_gear(character: Character, old: Build, new: Build) -> None:
         if item := _stack_of(character, Item(slug=slug)):
             _add_quantity(item, -min(item.quantity, 1))
             if not item.quantity:
-                item.delete()
+                remove(item)
     for slug in has - had:
         _wear(_put(character, Item(slug=slug), 1), True)
 
@@ -189,8 +191,7 @@ def _put(holder: Holder, item: Item, quantity: int) -> Item:
         raise Refusal(f"A list can hold at most {MAX_ITEMS} kinds of item.")
     setattr(item, "character" if isinstance(holder, Character) else "stash", holder)
     item.quantity = quantity
-    item.save()
-    return item
+    return insert(item)
 
 
 def _add_quantity(item: Item, change: int) -> None:

@@ -5,7 +5,8 @@ from rules.engine.amend import revise, with_new_talents
 from rules.engine.refusal import Refusal
 
 from ..models import Character, Person, Session
-from .writing import Writer, changed, on_character, update
+from .edits import changed, update
+from .writing import Writer, on_character
 
 
 def take_level(
@@ -47,4 +48,5 @@ def set_level(
 def follow_level(character: Character) -> None:
     """A level taken during a session counts for it. A reopened session is in the past."""
     tonight = character.attendance.filter(session__state=Session.State.LIVE, session__outcome="")
-    tonight.update(level=character.level)
+    for row in tonight:
+        update(row, {"level": character.level})

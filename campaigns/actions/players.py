@@ -6,21 +6,20 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..access import Viewer
-from ..models import Adjustment, Campaign, Person, Player
+from ..models import Campaign, Person, Player
 from ..models.base import MAX_PLAYERS, new_token
-from ..queries.campaigns import is_removable
 from .characters import add_name_only
+from .edits import insert, update
 from .people import give_seat
-from .roster import refold
-from .writing import Writer, for_seat, in_campaign, lock_campaign, tidy_name, update
+from .writing import Writer, for_seat, in_campaign, lock_campaign, tidy_name
 
 
 def add_player(person: Person, campaign: Campaign, name: str, character: str = "") -> Player:
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         player = _new_seat(viewer.campaign, name, "Add an initial to tell them apart.")
-        writer.record("player.add", f"Added {player.name}", after={"player": player.uid})
         if character:
             add_name_only(person, player, character)
+        writer.record("player.add", f"Added {player.name}", after={"player": player.uid})
         return player
 
 
@@ -41,7 +40,7 @@ def join(person: Person, token: str, name: str) -> Player:
 @transaction.atomic
 def take_seat(person: Person, token: str) -> Player:
     """Use a personal link."""
-    campaign = lock_campaign(access.personal_link(token).campaign)
+    campaign = lock_campaign(access.personal_link(token).campaign, archived=True)
     player = access.personal_link(token)  # it may have been reissued while we waited
     give_seat(person, player)
     Writer(person, Viewer(campaign, (player,))).record("player.link", "Used their personal link")
@@ -49,8 +48,9 @@ def take_seat(person: Person, token: str) -> Player:
 
 
 def rename_player(person: Person, player: Player, name: str) -> None:
-    with for_seat(person, player) as (writer, _, player):
-        name = _free_name(player.campaign, name, "Add an initial to tell them apart.", player)
+    with for_seat(person, player) as (writer, viewer, player):
+        access.require(viewer.manages(player))
+        name = free_name(player.campaign, name, "Add an initial to tell them apart.", player)
         before = {"player": player.uid, "name": player.name}
         summary = f"Renamed {player.name} to {name}"
         update(player, {"name": name})
@@ -62,38 +62,25 @@ def reissue_link(person: Person, player: Player, *, detach_account: bool = False
 
     The seat's own account keeps it, unless a referee detaches it from a player's seat.
     """
-    with for_seat(person, player) as (writer, viewer, player):
+    with for_seat(person, player, archived=True) as (writer, viewer, player):
+        access.require(viewer.manages(player))
         if detach_account and viewer.is_referee and not player.is_referee:
             update(player, {"account": None})
         keep = [person.pk, player.account_id or person.pk]
         player.holders.remove(*player.holders.exclude(pk__in=keep))
-        update(player, {"token": new_token()})
+        update(player, {"token": new_token(), "calendar_token": new_token()})
         writer.record("player.reissue", f"Made a new personal link for {player.name}")
 
 
-def remove_player(person: Person, player: Player) -> None:
-    """Remove a seat that has never played. Its characters go to its holder, or the referee."""
-    with for_seat(person, player) as (writer, viewer, player):
-        access.require(viewer.is_referee)
-        if not is_removable(player):
-            raise Refusal(f"{player.name} is part of this campaign's history, so the seat stays.")
-        Adjustment.objects.filter(character__player=player).delete()
-        refold(viewer.campaign)
-        heir = player.account or player.holders.first() or person
-        player.characters.update(player=None, owner=heir)
-        writer.record("player.remove", f"Removed {player.name}", before={"name": player.name})
-        player.delete()
-
-
 def _new_seat(campaign: Campaign, name: str, advice: str) -> Player:
-    if campaign.players.count() >= MAX_PLAYERS:
+    if campaign.players.filter(left=None).count() >= MAX_PLAYERS:
         raise Refusal(f"A campaign can have at most {MAX_PLAYERS} players.", "name")
-    return campaign.players.create(name=_free_name(campaign, name, advice))
+    return insert(Player(campaign=campaign, name=free_name(campaign, name, advice)))
 
 
-def _free_name(campaign: Campaign, name: str, advice: str, own: Player | None = None) -> str:
+def free_name(campaign: Campaign, name: str, advice: str, own: Player | None = None) -> str:
     name = tidy_name(name)
-    for other in campaign.players.all():
+    for other in campaign.players.filter(left=None):
         if other != own and other.name.casefold() == name.casefold():
             raise Refusal(
                 f"This campaign already has a player called {other.name}. {advice}", "name"

@@ -8,7 +8,8 @@ from ..models import Character, Person, Portrait
 from ..models.base import new_token
 from ..queries.characters import profile_facts
 from ..queries.versions import Facts, Version, merge
-from .writing import changed, on_character, update
+from .edits import changed, update
+from .writing import on_character
 
 LABELS = {"own_quirks": "quirks", "private_notes": "private notes"}
 

@@ -1,34 +1,77 @@
-"""Keeping the stored roster equal to the fold of the log."""
+"""Keeping all that is derived from the log equal to its fold."""
+
+from collections import defaultdict
+
+from django.db.models import F
 
 from rules.engine import fold
 
-from ..models import Campaign, Character, Check
+from ..models import Adventure, Attendance, Campaign, Character, Check, Session
 from ..queries.characters import characters_in
 from ..queries.log import log_entries
 
 
 def refold(campaign: Campaign) -> None:
     """Call under the campaign's lock, after any change to its log. Writes only what differs."""
+    _store_numbers(campaign)
     rows = list(characters_in(campaign).values_list("id", "player_id", *fold.Standing._fields))
-    roster = fold.fold({row[0]: row[1] for row in rows}, log_entries(campaign))
+    folded = fold.fold({row[0]: row[1] for row in rows}, log_entries(campaign))
     for character, _, *stored in rows:
-        standing = roster.standings[character]
+        standing = folded.standings[character]
         if standing != fold.Standing.of(stored):
             Character.objects.filter(pk=character).update(**standing._asdict())
-    _store_due_checks(campaign, dict(roster.due))
+    _store_due_checks(campaign, dict(folded.due))
+    _store_irregular(campaign, folded.irregular)
+
+
+def clear_standing(character: Character) -> None:
+    """For a character that is no longer in any log."""
+    Character.objects.filter(pk=character.pk).update(**fold.Standing()._asdict())
+
+
+def _store_numbers(campaign: Campaign) -> None:
+    """Sessions are numbered in order, and an adventure is named after its first."""
+    number = Campaign.objects.values_list("earlier_sessions", flat=True).get(pk=campaign.pk) + 1
+    shifts, named = defaultdict(list), set()
+    for pk, state, stored, title, adventure, name in campaign.sessions.order_by(
+        "position", "id"
+    ).values_list("id", "state", "number", "title", "adventure_id", "adventure__name"):
+        if stored != number:
+            shifts[number - stored].append(pk)
+        if state in Session.NUMBERED:
+            if adventure not in named and name != (new_name := Adventure.name_from(title, number)):
+                Adventure.objects.filter(pk=adventure).update(name=new_name)
+            named.add(adventure)
+            number += 1
+    for shift, sessions in shifts.items():
+        Session.objects.filter(pk__in=sessions).update(number=F("number") + shift)
 
 
 def _store_due_checks(campaign: Campaign, due: dict[tuple[int, int], fold.Due]) -> None:
-    checks = Check.objects.filter(session__campaign=campaign)
+    checks = Check.objects.filter(session__campaign=campaign).order_by()
+    lapsed, moved = [], defaultdict(list)
     for pk, session, character, state, level, streak in checks.values_list(
         "id", "session_id", "character_id", "state", "due_level", "due_streak"
     ):
-        new_level, new_streak = due.pop((session, character), (None, None))
-        if new_level is None and state == Check.State.OWED:
-            Check.objects.filter(pk=pk).delete()
-        elif (new_level, new_streak) != (level, streak):
-            Check.objects.filter(pk=pk).update(due_level=new_level, due_streak=new_streak)
+        now = due.pop((session, character), (None, None))
+        if now[0] is None and state == Check.State.OWED:
+            lapsed.append(pk)
+        elif now != (level, streak):
+            moved[now].append(pk)
+    Check.objects.filter(pk__in=lapsed).delete()
+    for (level, streak), pks in moved.items():
+        Check.objects.filter(pk__in=pks).update(due_level=level, due_streak=streak)
     Check.objects.bulk_create(
         Check(session_id=session, character_id=character, due_level=level, due_streak=streak)
         for (session, character), (level, streak) in sorted(due.items())
     )
+
+
+def _store_irregular(campaign: Campaign, irregular: dict[tuple[int, int], str]) -> None:
+    marked = Attendance.objects.filter(session__campaign=campaign).exclude(irregular="")
+    stored = {
+        (s, c): why for s, c, why in marked.values_list("session_id", "character_id", "irregular")
+    }
+    for session, character in stored.keys() | irregular.keys():
+        if (why := irregular.get((session, character), "")) != stored.get((session, character)):
+            Attendance.objects.filter(session=session, character=character).update(irregular=why)

@@ -11,7 +11,8 @@ from rules.engine.fold import CONTINUES
 from ..models import Campaign, Character, Person, Player
 from . import campaigns, characters, checks, levels, players, sessions
 from .attendance import Part
-from .writing import as_person, update
+from .edits import update
+from .writing import as_person
 
 Cast = dict[str, tuple[Player, Character]]
 
@@ -19,7 +20,9 @@ Cast = dict[str, tuple[Player, Character]]
 def copy_sample(person: Person) -> Campaign:
     """The person's own copy of the sample campaign, made on first asking."""
     with as_person(person):
-        own = person.seats.filter(campaign__is_sample=True, role=Player.Role.OWNER).first()
+        own = person.seats.filter(
+            campaign__is_sample=True, campaign__state=Campaign.State.ACTIVE, role=Player.Role.OWNER
+        ).first()
         if own:
             return own.campaign
         script = tomllib.loads((files(__package__) / "sample.toml").read_text(encoding="utf-8"))

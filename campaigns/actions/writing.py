@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import F, Model
+from django.db.models import F
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -16,6 +16,7 @@ from ..access import CharacterAccess, Viewer
 from ..models import Campaign, Change, Character, Person, Player, Session
 from ..models.base import MAX_NAME
 from ..queries.versions import Facts
+from .edits import note_change, one_action
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Writer:
         key: str = "",
         secret: bool = False,
     ) -> None:
-        Change.objects.create(
+        change = Change.objects.create(
             person=self.person,
             author=self.name,
             campaign=self.campaign,
@@ -58,6 +59,7 @@ class Writer:
             key=key,
             secret=secret,
         )
+        note_change(change)
         self.announce()
 
     def announce(self) -> None:
@@ -72,9 +74,14 @@ def spent(person: Person, key: str) -> Change | None:
     return person.changes.exclude(key="").filter(key=key).first() if key else None
 
 
-def lock_campaign(campaign: Campaign) -> Campaign:
+def lock_campaign(campaign: Campaign, *, archived: bool = False) -> Campaign:
     # SQLite ignores row locks, but its transactions already take turns.
-    return get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign.pk)
+    campaign = get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign.pk)
+    if campaign.state == Campaign.State.ARCHIVED and not archived:
+        raise Refusal(
+            f"{campaign.name} is archived, so nothing in it changes. Its owner can bring it back."
+        )
+    return campaign
 
 
 def _lock_person(person: Person) -> Person:
@@ -89,19 +96,23 @@ def as_person(person: Person) -> Iterator[Writer]:
 
 @contextmanager
 def in_campaign(
-    person: Person, campaign: Campaign, *, referee: bool = False
+    person: Person, campaign: Campaign, *, referee: bool = False, archived: bool = False
 ) -> Iterator[tuple[Writer, Viewer]]:
-    with transaction.atomic():
-        viewer = access.member(person, lock_campaign(campaign), referee=referee)
+    with one_action():
+        viewer = access.member(
+            person, lock_campaign(campaign, archived=archived), referee=referee, writing=True
+        )
         yield Writer(person, viewer), viewer
 
 
 @contextmanager
-def for_seat(person: Person, player: Player) -> Iterator[tuple[Writer, Viewer, Player]]:
+def for_seat(
+    person: Person, player: Player, *, archived: bool = False, left: bool = False
+) -> Iterator[tuple[Writer, Viewer, Player]]:
     """Gives the seat as it stands once the lock is held."""
-    with transaction.atomic():
-        lock_campaign(player.campaign)
-        viewer, player = access.seat(person, player.uid)
+    with one_action():
+        lock_campaign(player.campaign, archived=archived)
+        viewer, player = access.seat(person, player.uid, left=left)
         yield Writer(person, viewer), viewer, player
 
 
@@ -110,7 +121,7 @@ def on_character(
     person: Person, character: Character, *, referee: bool = False, deleted: bool = False
 ) -> Iterator[tuple[Writer, CharacterAccess]]:
     """Gives the character as it stands once the lock is held."""
-    with transaction.atomic():
+    with one_action():
         if character.campaign:
             lock_campaign(character.campaign)
         else:  # one person's characters can give each other things
@@ -144,16 +155,3 @@ def tidy_name(text: str, field: str | None = "name") -> str:
     if len(name) > MAX_NAME:
         raise Refusal(f"A name can have at most {MAX_NAME} characters.", field)
     return name
-
-
-def changed(before: Facts, after: Facts) -> tuple[Facts, Facts]:
-    """Both, cut down to what differs."""
-    names = [name for name in after if after[name] != before.get(name)]
-    return {name: before.get(name) for name in names}, {name: after[name] for name in names}
-
-
-def update(row: Model, values: Facts) -> None:
-    """Write these fields and no others, so that nobody else's change is lost."""
-    for name, value in values.items():
-        setattr(row, name, value)
-    row.save(update_fields=list(values))

@@ -8,7 +8,7 @@ from django import forms
 
 from rules.engine.dice import Expression, parse
 from rules.engine.refusal import Refusal
-from rules.engine.words import MINUS
+from rules.engine.words import MINUS, true_minus
 
 from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES, new_uid
 from ..queries.versions import Conflict, Version
@@ -69,13 +69,20 @@ class ModifierField(forms.IntegerField):
 
     widget = forms.TextInput(attrs={"autocomplete": "off", "class": "short"})
 
-    def __init__(self, *, required: bool = False, **kwargs: Any) -> None:
-        message = f"Use a whole number from {MINUS}{MAX_MODIFIER} to {MAX_MODIFIER}."
+    def __init__(
+        self,
+        *,
+        required: bool = False,
+        least: int = -MAX_MODIFIER,
+        most: int = MAX_MODIFIER,
+        **kwargs: Any,
+    ) -> None:
+        message = true_minus(f"Use a whole number from {least} to {most}.")
         errors = dict.fromkeys(("required", "invalid", "min_value", "max_value"), message)
         super().__init__(
             required=required,
-            min_value=-MAX_MODIFIER,
-            max_value=MAX_MODIFIER,
+            min_value=least,
+            max_value=most,
             error_messages=errors,
             **kwargs,
         )

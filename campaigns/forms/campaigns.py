@@ -2,14 +2,11 @@ from typing import Any
 
 from django import forms
 
-from rules.engine import book
-from rules.engine.words import true_minus
-
 from ..models import Campaign
 from ..models.base import MAX_SESSION_NUMBER
 from ..queries.campaigns import settings_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, LinesField, NameField, VersionField, key_field
+from .base import Form, NameField, VersionField, key_field
 
 
 class CampaignFields(Form):
@@ -45,45 +42,15 @@ class NewCampaignForm(CampaignFields):
 
 
 class SettingsForm(CampaignFields):
-    quirk_table = LinesField(
-        label="Quirk table",
-        help_text="One quirk to a line. Empty it to get the standard table back.",
-        widget=forms.Textarea(attrs={"rows": 10}),
-    )
     seen = VersionField(required=False)
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
         facts = settings_facts(campaign)
-        initial = facts | {"seen": version_of(facts)}
-        super().__init__(data, initial=initial)
-        self.fields[
-            "kind"
-        ].help_text = "A regular group expects new and rested players at its next session."
-        self.fields |= {slug: _setting_field(s) for slug, s in book.SETTINGS.items()}
-
-    def house_rules(self) -> list[forms.BoundField]:
-        return [self[slug] for slug in book.SETTINGS]
+        super().__init__(data, initial=facts | {"seen": version_of(facts)})
+        self.fields["kind"].help_text = (
+            "A regular group expects new and rested players at its next session. How rest runs "
+            "down is a house rule."
+        )
 
     def facts(self) -> Facts:
         return {name: value for name, value in self.cleaned_data.items() if name != "seen"}
-
-
-def _setting_field(setting: book.Setting) -> forms.Field:
-    source = "Default" if setting.ruling else "Book"
-    if isinstance(setting.default, bool):
-        usual = "on" if setting.default else "off"
-        return forms.BooleanField(
-            label=setting.name, required=False, help_text=f"{source}: {usual}"
-        )
-    if isinstance(setting.default, str):
-        return forms.ChoiceField(
-            label=setting.name,
-            choices=list(setting.options.items()),
-            help_text=f"{source}: {setting.options[setting.default].lower()}",
-        )
-    return forms.IntegerField(
-        label=setting.name,
-        min_value=setting.minimum,
-        max_value=setting.maximum,
-        help_text=f"{source}: {true_minus(setting.default)}",
-    )

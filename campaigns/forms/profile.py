@@ -6,7 +6,7 @@ from ..exchange.portraits import MAX_MEGABYTES
 from ..models import Character
 from ..queries.characters import profile_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, LinesField, NotesField, VersionField
+from .base import Form, LinesField, NameField, NotesField, VersionField
 
 
 class ProfileForm(Form):
@@ -25,7 +25,7 @@ class ProfileForm(Form):
         super().__init__(data, initial=self.stored | {"seen": version_of(self.stored)})
 
     def facts(self) -> Facts:
-        return {name: self.cleaned_data[name] for name in self.stored}
+        return {name: self.cleaned_data[name] for name in self.stored if name in self.fields}
 
 
 class PortraitForm(Form):
@@ -36,3 +36,12 @@ class PortraitForm(Form):
         ),
         error_messages={"required": "Choose a picture first."},
     )
+
+
+class EpitaphForm(Form):
+    epitaph = NameField(required=False, max_length=300)
+    seen = VersionField(required=False)
+
+    def __init__(self, data: Any, character: Character) -> None:
+        facts = {"epitaph": character.epitaph}
+        super().__init__(data, initial=facts | {"seen": version_of(facts)})

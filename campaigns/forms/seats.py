@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from django import forms
 
+from rules.engine import book
+
 from ..actions.attendance import Part
 from ..models import Character, Player
 from ..models.log import Fate
@@ -33,10 +35,11 @@ class SeatRow:
         *,
         left_out: Sequence[str],
         bring_in: bool,
+        past: bool,
     ) -> None:
         self.form, self.player, self.key = form, player, seat_key(player)
         self.stable = {character.uid: character for character in stable}
-        self.bring_in = bring_in
+        self.bring_in, self.past = bring_in, past
         earlier = {row[0]: row[1] for row in (played if bring_in else played[:-1])}
         current, fate = (NEW, "") if bring_in else played[-1] if played else ("", "")
         if form.is_bound:
@@ -62,6 +65,23 @@ class SeatRow:
             ),
         }
         form.fields[f"{self.key}-name"].widget.attrs["autofocus"] = bring_in
+        if past:
+            others = [
+                (uid, c.name)
+                for uid, c in self.stable.items()
+                if uid not in earlier and not c.deleted
+            ]
+            form.fields[f"{self.key}-also"] = forms.ChoiceField(
+                label="Then also played", required=False, choices=[("", "Nobody"), *others]
+            )
+            levels = [("", "As the log has it"), *((level, level) for level in book.LEVELS)]
+            form.fields[f"{self.key}-level"] = forms.TypedChoiceField(
+                label="Level on that day",
+                required=False,
+                choices=levels,
+                coerce=int,
+                empty_value=None,
+            )
         for uid, fate in earlier.items():
             form.fields[f"{self.key}-{uid}"] = forms.ChoiceField(
                 label=f"Earlier: {self.stable[uid].name}",
@@ -80,7 +100,9 @@ class SeatRow:
     def chips(self) -> Iterator[Chip]:
         picked = self["plays"].value()
         for uid, character in sorted(self.stable.items(), key=lambda item: bool(item[1].rest)):
-            available = not (character.fate or character.deleted or uid in self.earlier)
+            available = not (
+                (character.fate and not self.past) or character.deleted or uid in self.earlier
+            )
             if available or uid == picked:
                 yield Chip(character, uid == picked)
 
@@ -96,7 +118,10 @@ class SeatRow:
                 Fate.DEAD if died else clean[f"{self.key}-fate"],
                 override=clean[f"{self.key}-override"],
                 left_out=clean[f"{self.key}-out"],
+                level=clean.get(f"{self.key}-level"),
             )
+        if also := clean.get(f"{self.key}-also"):
+            yield Part(self.player, self.stable[also])
 
     def check(self, *, adding: bool) -> None:
         clean, name = self.form.cleaned_data, f"{self.key}-name"

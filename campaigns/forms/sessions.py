@@ -9,10 +9,16 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from ..actions.sessions import A_DAY, SessionEntry
-from ..models import Character, Session
+from ..models import Character, Player, Session
 from ..queries.lineup import likely_lineup
 from ..queries.roster import Roster
-from ..queries.sessions import seat_key, session_facts
+from ..queries.sessions import (
+    adventures_played,
+    earlier_party,
+    is_whole_adventure,
+    seat_key,
+    session_facts,
+)
 from ..queries.versions import version_of
 from .base import Form, NameField, NotesField, VersionField, key_field
 from .seats import SeatRow
@@ -52,41 +58,73 @@ class SessionForm(Form):
     seen = VersionField(required=False)
 
     def __init__(
-        self, data: QueryDict | None, roster: Roster, session: Session | None, bring_in: str = ""
+        self,
+        data: QueryDict | None,
+        roster: Roster,
+        session: Session | None,
+        bring_in: str = "",
+        *,
+        past: bool = False,
     ) -> None:
-        facts = session_facts(session) if session else likely_lineup(roster)
+        """With `past`, it corrects a closed session, or adds a forgotten one."""
+        campaign = roster.calendar.campaign
+        logged = session if session and not session.is_planned else None
+        facts = session_facts(logged) if logged else likely_lineup(roster, session)
         usual = {
             "number": roster.calendar.next_number,
-            "date": timezone.localdate(),
-            "agreed": facts["adventure"] if session else "",
+            "date": None if past else timezone.localdate(),
         }
+        if logged:
+            usual = {"number": logged.number, "place": logged.number, "agreed": facts["adventure"]}
+        elif past:
+            facts.pop("adventure", None)
         super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
+        self.past = past
         self.characters = {character.uid: character for character in roster.characters}
-        self.threads = [
-            Thread(
-                adventure.uid, adventure.name, [c for c in roster.characters if pk in c.unfinished]
+        self.threads = _threads(roster, logged, past=past)
+        if past:
+            played = [
+                (a.uid, a.name)
+                for a in adventures_played(campaign)
+                if not logged or a.pk != logged.adventure_id or facts["adventure"]
+            ]
+            self.fields["adventure"] = forms.ChoiceField(
+                label="Part of", required=False, choices=[("", "An adventure of its own"), *played]
             )
-            for pk, adventure in roster.adventures.items()
-        ]
-        earlier_party = [c.uid for thread in self.threads for c in thread.party]
+            self.fields["outcome"] = forms.ChoiceField(
+                choices=Session.Outcome.choices,
+                widget=forms.RadioSelect,
+                error_messages={"required": "Say how it ended."},
+            )
+            self.fields["place"] = forms.IntegerField(
+                label="Its number in the log",
+                required=False,
+                help_text="Change this to move it." if logged else "Empty: placed by its date.",
+            )
+        in_threads = [c.uid for thread in self.threads for c in thread.party]
         left_out = facts.get("left_out", [])
         self.seats = [
             SeatRow(
                 self,
                 player,
-                [c for c in roster.characters if c.player_id == player.pk],
+                [
+                    c
+                    for c in roster.characters
+                    if c.player_id == player.pk or c.uid in dict(facts.get(seat_key(player), []))
+                ],
                 facts.get(seat_key(player), []),
-                left_out=[uid for uid in left_out if uid not in earlier_party],
+                left_out=[uid for uid in left_out if uid not in in_threads],
                 bring_in=bring_in == seat_key(player),
+                past=past,
             )
-            for player in roster.players
-            if roster.stables[player.pk] or seat_key(player) in facts or not player.is_referee
+            for player in roster.seats
+            if seat_key(player) in facts or _could_play(player, roster, past=past)
         ]
         rules = roster.calendar.campaign.rules
         self.levels_waiting = {
             f"{character.uid}:{level}": (character, level)
             for character in roster.characters
-            if not character.deleted and (level := character.waiting_level(rules))
+            if not past and not character.deleted and (level := character.waiting_level(rules))
         }
         self.fields["left_out"] = _Ticks()
         self.fields["level_ups"] = _Ticks()
@@ -102,7 +140,7 @@ class SessionForm(Form):
     def clean(self) -> None:
         for seat in self.seats:
             seat.check(adding=seat.key == self.needs_another)
-        if not self.errors:
+        if not self.errors and not self.past:
             self._query_new_party()
 
     def _query_new_party(self) -> None:
@@ -132,6 +170,8 @@ class SessionForm(Form):
             parts=[part for s in self.seats for part in s.parts(died=s.key == clean["died"])],
             left_out=[uid for uid in clean["left_out"] if uid in party],
             level_ups=[up for key, up in self.levels_waiting.items() if key in clean["level_ups"]],
+            past=self.past,
+            place=clean.get("place"),
             **{name: clean[name] for name in plain},
         )
 
@@ -147,6 +187,28 @@ class SessionForm(Form):
 
     def refuse(self, field: str | None, message: str) -> None:
         super().refuse(None if field == "left_out" else field, message)
+
+
+def _could_play(player: Player, roster: Roster, *, past: bool) -> bool:
+    if player.left or player.is_spectator:
+        return past and bool(roster.stables[player.pk])
+    return bool(roster.stables[player.pk]) or not player.is_referee
+
+
+def _threads(roster: Roster, session: Session | None, *, past: bool) -> list[Thread]:
+    threads = {
+        pk: Thread(
+            adventure.uid, adventure.name, [c for c in roster.characters if pk in c.unfinished]
+        )
+        for pk, adventure in roster.adventures.items()
+        if not past
+    }
+    if session and session.was_closed and not is_whole_adventure(session):
+        adventure, party = session.adventure, earlier_party(session)
+        threads[adventure.pk] = Thread(
+            adventure.uid, adventure.name, [c for c in roster.characters if c.pk in party]
+        )
+    return list(threads.values())
 
 
 class _Ticks(forms.MultipleChoiceField):

@@ -15,10 +15,17 @@ class Campaign(Addressed):
         REGULAR = "regular", "Regular group"
         OPEN = "open", "Open table"
 
+    class State(models.TextChoices):
+        ACTIVE = "active"
+        ARCHIVED = "archived"  # read-only
+        DELETED = "deleted"  # until its owner restores it
+
     name = models.CharField(max_length=MAX_NAME)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.REGULAR)
     house_rules = models.JSONField(default=dict)  # only what differs from the defaults
     quirk_table = models.JSONField(default=list)  # empty: the standard table
+    downtime_table = models.JSONField(default=list)
     earlier_sessions = models.PositiveIntegerField(default=0)  # played before the log begins
     is_sample = models.BooleanField(default=False)
     # A link that is switched off has no token.
@@ -38,18 +45,30 @@ class Campaign(Addressed):
     def quirks(self) -> Sequence[str]:
         return self.quirk_table or book.QUIRKS
 
+    @property
+    def downtime_events(self) -> Sequence[str]:
+        return self.downtime_table or book.DOWNTIME
+
+    @property
+    def is_active(self) -> bool:
+        return self.state == self.State.ACTIVE
+
 
 class Player(Addressed):
     """A seat in a campaign. It needs no account, and nobody need hold it."""
 
     class Role(models.TextChoices):
-        OWNER = "owner", "Referee"
+        OWNER = "owner", "Owner"
+        REFEREE = "referee", "Co-referee"
         PLAYER = "player", "Player"
+        SPECTATOR = "spectator", "Spectator"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="players")
     name = models.CharField(max_length=MAX_NAME)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     token = models.CharField(max_length=32, unique=True, default=new_token)  # the personal link
+    calendar_token = models.CharField(max_length=32, unique=True, default=new_token)
+    left = models.DateTimeField(null=True)
     holders = models.ManyToManyField(Person, related_name="seats")  # who can act for it
     # The one holder whose seat it is: the first to attach an account.
     account = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="own_seats")
@@ -59,4 +78,8 @@ class Player(Addressed):
 
     @property
     def is_referee(self) -> bool:
-        return self.role == self.Role.OWNER
+        return self.role in (self.Role.OWNER, self.Role.REFEREE)
+
+    @property
+    def is_spectator(self) -> bool:
+        return self.role == self.Role.SPECTATOR

@@ -1,14 +1,36 @@
 from django.db import models
 
-from .base import MAX_NAME
+from .base import MAX_NAME, Addressed
 from .campaigns import Campaign
 from .characters import Character
 from .log import Session
 from .people import Person
 
 
-class Change(models.Model):
+class Change(Addressed):
     """Who changed what, with the facts before and after."""
+
+    # Rolls always stand. The others have an opposite action, with checks of its own.
+    FINAL_KINDS = (
+        "check.roll",
+        "character.join",
+        "character.portrait",
+        "campaign.state",
+        "player.role",
+        "player.remove",
+        "player.restore",
+        "player.reissue",
+    )
+    # What a player may undo, when it was their own doing.
+    PLAYERS_KINDS = (
+        "character.hp",
+        "character.credits",
+        "character.effect",
+        "character.profile",
+        "item.",
+        "journal.entry",
+        "plan.answer",
+    )
 
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="changes")
     author = models.CharField(max_length=MAX_NAME)  # their name at the time
@@ -21,6 +43,9 @@ class Change(models.Model):
     after = models.JSONField(default=dict)
     secret = models.BooleanField(default=False)  # from all but referees and its author
     key = models.CharField(max_length=32)  # the one-use key it spent, if any
+    part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    undoable = models.BooleanField(default=False)
+    undone = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -29,3 +54,16 @@ class Change(models.Model):
                 name="key_is_used_once", fields=["person", "key"], condition=~models.Q(key="")
             )
         ]
+
+
+class Edit(models.Model):
+    """One row that an action wrote. Null facts mean that the row didn't exist."""
+
+    change = models.ForeignKey(Change, models.CASCADE, related_name="edits")
+    table = models.CharField(max_length=30)
+    row = models.BigIntegerField()
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["table", "row"])]

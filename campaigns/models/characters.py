@@ -56,6 +56,7 @@ class Character(Addressed):
     goals = models.TextField()
     notes = models.TextField()
     private_notes = models.TextField()
+    epitaph = models.TextField()
     own_quirks = models.JSONField(default=list)
     portrait_tag = models.CharField(max_length=12)  # changes with the picture; empty for none
 

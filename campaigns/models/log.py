@@ -18,14 +18,21 @@ class Fate(models.TextChoices):
 
 class Adventure(Addressed):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="adventures")
-    name = models.CharField(max_length=MAX_NAME)
+    name = models.CharField(max_length=MAX_NAME)  # derived from its first session
+
+    @staticmethod
+    def name_from(title: str, number: int) -> str:
+        return title or f"the adventure of session {number}"
 
 
 class Session(Addressed):
     class State(models.TextChoices):
+        PLANNED = "planned"
         LIVE = "live"
         CLOSED = "closed"  # the only state that counts towards the roster
-        CANCELLED = "cancelled"
+        CANCELLED = "cancelled"  # or deleted
+
+    NUMBERED = (State.LIVE, State.CLOSED)
 
     class Outcome(models.TextChoices):
         SUCCESS = fold.SUCCESS, "Success"
@@ -34,7 +41,9 @@ class Session(Addressed):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sessions")
     adventure = models.ForeignKey(Adventure, models.RESTRICT, related_name="sessions")
-    number = models.PositiveIntegerField()
+    position = models.FloatField()  # its place in the log
+    number = models.PositiveIntegerField(default=0)  # derived from its place
+    starts = models.DateTimeField(null=True)  # if it was planned
     state = models.CharField(max_length=10, choices=State, default=State.LIVE)
     outcome = models.CharField(max_length=10, choices=Outcome)  # empty until it first closes
     date = models.DateField(null=True)
@@ -46,13 +55,8 @@ class Session(Addressed):
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "state", "number"])]
+        indexes = [models.Index(fields=["campaign", "state", "position"])]
         constraints = [
-            models.UniqueConstraint(
-                name="one_session_for_each_number",
-                fields=["campaign", "number"],
-                condition=models.Q(state__in=["live", "closed"]),
-            ),
             models.UniqueConstraint(
                 name="one_live_session", fields=["campaign"], condition=models.Q(state="live")
             ),
@@ -66,9 +70,8 @@ class Session(Addressed):
         return HouseRules.of(self.house_rules)
 
     @property
-    def name_for_adventure(self) -> str:
-        """Of an adventure that begins with this session."""
-        return self.title or f"the adventure of session {self.number}"
+    def is_planned(self) -> bool:
+        return self.state == self.State.PLANNED
 
     @property
     def was_closed(self) -> bool:
@@ -89,6 +92,7 @@ class Attendance(models.Model):
     player = models.ForeignKey(Player, models.RESTRICT, related_name="attendance")  # that day's
     level = models.PositiveSmallIntegerField()  # that day's
     overridden = models.BooleanField(default=False)  # fielded while resting
+    irregular = models.CharField(max_length=10)  # derived: resting, dead or retired at the time
     fate = models.CharField(max_length=10, choices=Fate)
 
     class Meta:
@@ -157,6 +161,7 @@ class Adjustment(Addressed):
     rest = models.PositiveIntegerField(null=True)
     adventures = models.PositiveIntegerField(null=True)
     fate = models.CharField(max_length=10, choices=Fate)
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")  # its new one
     reason = models.CharField(max_length=MAX_NAME)
 
     class Meta:

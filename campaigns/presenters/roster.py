@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rules.engine import book, fold, sanity
-from rules.engine.house_rules import HouseRules
 from rules.engine.words import percent
 
 from ..access import Viewer
@@ -32,7 +31,8 @@ class Card:
     rest: int
     adventures: int
     pips: list[bool]  # one for each session of rest; true while still to come
-    back: str  # when a resting character returns
+    back_for: int | None  # the session, where that is known
+    back: str  # the same, in words
     risk: int | None  # a percentage, while ready
     high_risk: bool
     owes_check: bool
@@ -45,6 +45,12 @@ class Card:
     @property
     def is_gone(self) -> bool:
         return self.status in (fold.DEAD, fold.RETIRED)
+
+    def has_status(self, status: str) -> bool:
+        """An empty status stands for any that is still in play."""
+        if status == fold.OWED:
+            return self.owes_check
+        return self.status == status if status else not self.is_gone
 
     @property
     def can_play(self) -> bool:
@@ -69,6 +75,7 @@ class Stable:
 class RosterView:
     number: int  # of the running session, or else the next
     live_uid: str
+    live_number: int  # differs from `number` while an old session is reopened
     played: int
     stables: list[Stable]
     sitting_out: list[str]
@@ -80,13 +87,10 @@ class RosterView:
 
 
 def present_roster(roster: Roster, viewer: Viewer) -> RosterView:
-    calendar, rules = roster.calendar, viewer.campaign.rules
+    calendar, every_card = roster.calendar, cards_of(roster)
     stables = []
     for player in sorted(roster.players, key=lambda player: not viewer.holds(player.pk)):
-        cards = [
-            present_card(character, player.name, calendar, rules, roster.adventures)
-            for character in roster.stables[player.pk]
-        ]
+        cards = [every_card[character.uid] for character in roster.stables[player.pk]]
         cards.sort(key=lambda card: (not card.playing, STATUS_ORDER.index(card.status)))
         active = [card for card in cards if card.playing or not card.is_gone]
         if active or not player.is_referee:  # a referee needs no character
@@ -99,6 +103,7 @@ def present_roster(roster: Roster, viewer: Viewer) -> RosterView:
     return RosterView(
         number=calendar.next_number,
         live_uid=calendar.live.uid if calendar.live else "",
+        live_number=calendar.live.number if calendar.live else 0,
         played=calendar.next_number - 1,
         stables=stables,
         sitting_out=[card.name for card in cards if card.rest and not card.playing],
@@ -116,10 +121,9 @@ def present_card(
     character: Character,
     player_name: str,
     calendar: Calendar,
-    rules: HouseRules,
     adventures: Mapping[int, Adventure],
 ) -> Card:
-    standing = character.standing
+    standing, rules, back_for = character.standing, calendar.rules, calendar.back_for(character)
     risk = sanity.risk(character.level, standing.streak, rules)
     tonight = calendar.playing.get(character.pk)
     kind = "name only"
@@ -139,7 +143,8 @@ def present_card(
         rest=standing.rest,
         adventures=standing.adventures,
         pips=[i < standing.rest for i in range(standing.rest_total)][:MOST_PIPS],
-        back=_back(character, player_name, calendar, rules) if standing.rest else "",
+        back_for=back_for,
+        back=f"· back for {back_for}" if back_for else f"of {player_name}'s games",
         risk=percent(risk) if standing.status == fold.READY else None,
         high_risk=risk > HIGH_RISK,
         owes_check=bool(standing.checks_owed),
@@ -151,9 +156,10 @@ def present_card(
     )
 
 
-def _back(character: Character, player_name: str, calendar: Calendar, rules: HouseRules) -> str:
-    if rules.rest_needs_player:
-        return f"of {player_name}'s games"
-    live = calendar.live
-    stands_still = bool(live and (live.same_evening or character.pk in calendar.playing))
-    return f"· back for {calendar.next_number + character.rest + stands_still}"
+def cards_of(roster: Roster) -> dict[str, Card]:
+    calendar = roster.calendar
+    return {
+        character.uid: present_card(character, seat.name, calendar, roster.adventures)
+        for seat in roster.seats
+        for character in roster.stables[seat.pk]
+    }

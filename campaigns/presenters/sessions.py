@@ -8,7 +8,7 @@ from rules.engine.book import SANITY_DIE
 from rules.engine.words import counted, listed
 
 from ..access import Viewer
-from ..models import Adjustment, Attendance, Check, Session
+from ..models import Adjustment, Adventure, Attendance, Check, Session
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class SessionView:
 def present_session(session: Session, viewer: Viewer) -> SessionView:
     """`session` comes from `queries.sessions.story`."""
     running = "Reopened" if session.was_closed else "Under way"
-    unclosed = running if session.is_live else "Cancelled"
+    unclosed = running if session.is_live else "Deleted" if session.was_closed else "Cancelled"
     ended = session.is_closed and session.outcome != Session.Outcome.CONTINUES
     adventure = session.adventure.name
     return SessionView(
@@ -69,7 +69,9 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
         date=session.date,
         state=session.outcome if session.is_closed else session.state,
         state_name=session.get_outcome_display() if session.is_closed else unclosed,
-        adventure="" if adventure == session.name_for_adventure else adventure,
+        adventure=""
+        if adventure == Adventure.name_from(session.title, session.number)
+        else adventure,
         same_evening=session.same_evening,
         notes=session.notes,
         played=[(row.character.name, _part(row)) for row in session.attendance.all()],
@@ -89,6 +91,8 @@ def _part(row: Attendance) -> str:
     facts = [row.player.name, f"level {row.level}"]
     if row.overridden:
         facts.append("fielded while resting")
+    elif row.irregular:
+        facts.append(f"played while {row.irregular}")
     if row.fate:
         facts.append(row.get_fate_display().lower())
     return ", ".join(facts)
@@ -97,6 +101,8 @@ def _part(row: Attendance) -> str:
 def tell_adjustment(change: Adjustment) -> str:
     if change.fate:
         return f"{change.character.name} {change.get_fate_display().lower()}."
+    if change.player:
+        return f"{change.character.name} passed to {change.player.name}."
     values = {"rest": change.rest, "streak": change.streak, "adventures": change.adventures}
     told = listed(f"{name} {value}" for name, value in values.items() if value is not None)
     return f"{change.character.name} was set to {told}: {change.reason}"

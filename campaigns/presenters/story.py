@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.engine.build import CATALOG
-from rules.engine.words import listed
+from rules.engine.words import counted, listed
 
 from ..models import Change, Check, Session
 from .sessions import tell_result, tell_sum
 
 # The kinds of change whose values anyone who can see the sheet may read.
-OPEN_KINDS = ("character.edit", "character.level", "log.adjust")
+OPEN_KINDS = ("character.edit", "character.level", "log.adjust", "campaign.settings")
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,16 @@ def present_event(change: Change) -> Event:
     summary, detail, session = change.summary, "", change.session
     if change.kind == "session.close" and session:
         outcome = Session.Outcome(change.after.get("outcome", session.outcome)).label
-        summary = f"Session {session.number}{': ' * bool(session.title)}{session.title}"
+        summary += f": {session.title}" if session.title else ""
         detail = outcome if session.is_closed else f"{outcome}, but since reopened or cancelled"
-    elif change.kind == "log.check":
+    elif change.kind.startswith("check."):
         check = Check(**change.after)
         detail = f"{tell_result(check)}. {tell_sum(check) if check.face else ''}"
+    elif change.kind == "session.correct":
+        parts = dict.fromkeys(
+            "who played" if n.startswith("seat-") else n.replace("_", " ") for n in change.after
+        )
+        detail = f"Changed: {listed(parts)}" if parts else ""
     elif change.kind in OPEN_KINDS:
         detail = "; ".join(
             f"{name.removeprefix('character_').replace('_', ' ')}: "
@@ -44,6 +49,8 @@ def present_event(change: Change) -> Event:
 def tell_value(name: str, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if name.endswith("_table"):
+        return counted(len(value), "line")
     known = CATALOG.get(name, {})
     parts = value if isinstance(value, list) else [] if value in ("", None) else [value]
     return listed(known[part].name if part in known else str(part) for part in parts) or "none"

@@ -12,20 +12,27 @@ def revisions(uids: Iterable[str]) -> dict[str, int]:
 
 
 def seats_of(person: Person | None) -> list[Player]:
-    """The campaign that changed last comes first, and the sample last."""
+    """The campaign that changed last comes first, and the sample and the archived last."""
     if person is None:
         return []
-    seats = person.seats.select_related("campaign")
-    return list(seats.order_by("campaign__is_sample", "-campaign__changed", "id"))
+    seats = person.seats.exclude(campaign__state=Campaign.State.DELETED).select_related("campaign")
+    return list(
+        seats.order_by("campaign__state", "campaign__is_sample", "-campaign__changed", "id")
+    )
 
 
 def players(campaign: Campaign) -> list[Player]:
     return sorted(campaign.players.all(), key=lambda player: player.name.casefold())
 
 
-def is_removable(player: Player) -> bool:
-    in_log = player.attendance.exists() or player.characters.filter(checks__isnull=False).exists()
-    return not (player.is_referee or in_log)
+def deleted_campaigns(person: Person | None) -> list[Campaign]:
+    """Those that this person can restore."""
+    owned = (
+        person.seats.filter(role=Player.Role.OWNER, campaign__state=Campaign.State.DELETED)
+        if person
+        else []
+    )
+    return [seat.campaign for seat in owned]
 
 
 def players_with_holders(campaign: Campaign) -> QuerySet[Player]:
@@ -37,5 +44,6 @@ def settings_facts(campaign: Campaign) -> Facts:
         "name": campaign.name,
         "kind": campaign.kind,
         "earlier_sessions": campaign.earlier_sessions,
+        "downtime_table": list(campaign.downtime_events),
         "quirk_table": list(campaign.quirks),
     } | asdict(campaign.rules)

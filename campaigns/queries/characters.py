@@ -56,12 +56,14 @@ def settled_choices(access: CharacterAccess) -> dict[str, str]:
 
 
 def profile_facts(character: Character) -> Facts:
-    return {name: getattr(character, name) for name in (*TEXT_FIELDS, "own_quirks")}
+    return {name: getattr(character, name) for name in (*TEXT_FIELDS, "own_quirks", "epitaph")}
 
 
 def party(campaign: Campaign) -> QuerySet[Character]:
     """The built characters who are still in play."""
-    active = Character.objects.filter(player__campaign=campaign, deleted=None, fate="")
+    active = Character.objects.filter(
+        player__campaign=campaign, player__left=None, deleted=None, fate=""
+    )
     built = active.exclude(character_class="").select_related("player__campaign")
     return built.order_by("player__name", "id")
 

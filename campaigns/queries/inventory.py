@@ -13,7 +13,11 @@ def item_facts(item: Item) -> Facts:
 def receivers(person: Person, item: Item) -> list[Character | Campaign]:
     """Where an item can go: within its campaign, or between one person's other characters."""
     campaign = item.campaign
-    near = Character.objects.filter(player__campaign=campaign) if campaign else person.characters
+    near = (
+        Character.objects.filter(player__campaign=campaign, player__left=None)
+        if campaign
+        else person.characters
+    )
     others = near.filter(deleted=None, fate="").select_related("player").defer(*TEXT_FIELDS)
     own_seats = {seat.pk for seat in seats_held(person, campaign)} if campaign else set()
     places: list[Character | Campaign] = [campaign] if campaign else []

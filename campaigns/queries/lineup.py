@@ -1,21 +1,27 @@
-"""A guess at the next session, from the last one."""
+"""A guess at the next session, from the last one and from any answers to its plan."""
 
 from django.db.models import Exists, OuterRef, Q, Subquery
 
-from ..models import Attendance, Campaign, Character, Check, Session
+from ..models import Answer, Attendance, Campaign, Character, Check, Session
 from .roster import Roster
 from .sessions import seat_key
 from .versions import Facts
 
 
-def likely_lineup(roster: Roster) -> Facts:
+def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
     """Who comes, whom they play and on which adventure, in the shape of `session_facts`."""
     campaign, last = roster.calendar.campaign, roster.calendar.last
     last_time = dict(last.attendance.values_list("player_id", "character_id")) if last else {}
     expected = set(last_time)
     if not last or campaign.kind == Campaign.Kind.REGULAR:
         expected |= _new_or_back_from_rest(campaign)
-    facts: Facts = {}
+    facts: Facts = {"title": planned.title, "notes": planned.notes} if planned else {}
+    for answer in planned.answers.all() if planned else ():
+        expected.discard(answer.player_id)
+        if answer.reply == Answer.Reply.YES:
+            expected.add(answer.player_id)
+            if answer.character_id:
+                last_time[answer.player_id] = answer.character_id
     party: list[Character] = []
     for player in roster.players:
         fit = [c for c in roster.stables[player.pk] if not c.rest and not c.fate]

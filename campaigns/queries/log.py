@@ -11,9 +11,11 @@ from ..models import Attendance, Campaign, Check, Session
 
 def log_entries(campaign: Campaign) -> Iterator[fold.Session | fold.Adjustment]:
     played = defaultdict(list)
-    for session, character, player, level, fate in Attendance.objects.filter(
-        session__campaign=campaign
-    ).values_list("session_id", "character_id", "player_id", "level", "fate"):
+    for session, character, player, level, fate in (
+        Attendance.objects.filter(session__campaign=campaign)
+        .order_by()
+        .values_list("session_id", "character_id", "player_id", "level", "fate")
+    ):
         played[session].append(fold.Played(character, player, level, fate))
 
     verdicts = defaultdict(list)
@@ -36,7 +38,7 @@ def log_entries(campaign: Campaign) -> Iterator[fold.Session | fold.Adjustment]:
 
     yield from adjustments[None]
     for session, adventure, state, outcome, same_evening, rest_counts in campaign.sessions.order_by(
-        "number"
+        "position", "id"
     ).values_list(
         "id", "adventure_id", "state", "outcome", "same_evening", "house_rules__rest_counts"
     ):

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Exists, Min, OuterRef, Prefetch, QuerySet
 
 from ..models import Adjustment, Adventure, Attendance, Campaign, Character, Check, Player, Session
 from .versions import Facts
@@ -11,28 +11,37 @@ def live_session(campaign: Campaign) -> Session | None:
 
 
 def last_closed(campaign: Campaign) -> Session | None:
-    return campaign.sessions.filter(state=Session.State.CLOSED).order_by("-number").first()
+    return campaign.sessions.filter(state=Session.State.CLOSED).order_by("-position").first()
 
 
 def number_after(last: Session | None, campaign: Campaign) -> int:
     return (last.number if last else campaign.earlier_sessions) + 1
 
 
-def can_reopen(session: Session) -> bool:
-    """Only the end of the log can be reopened."""
-    if live_session(session.campaign):
-        return False
-    last = last_closed(session.campaign)
-    if session.is_closed:
-        return session == last
-    return session.number == number_after(last, session.campaign) and not has_ended(
-        session.adventure
-    )
+def latest_place(campaign: Campaign) -> Session | None:
+    """What an adjustment made now comes after. A reopened session is in the past."""
+    played = campaign.sessions.exclude(outcome="")
+    return played.order_by("position", "id").last()
 
 
 def has_ended(adventure: Adventure) -> bool:
-    closed = adventure.sessions.filter(state=Session.State.CLOSED)
-    return closed.exclude(outcome=Session.Outcome.CONTINUES).exists()
+    last = adventure.sessions.filter(state=Session.State.CLOSED).order_by("position").last()
+    return bool(last and last.outcome != Session.Outcome.CONTINUES)
+
+
+def adventures_played(campaign: Campaign) -> QuerySet[Adventure]:
+    """The latest first."""
+    played = campaign.adventures.filter(sessions__state=Session.State.CLOSED)
+    return played.annotate(began=Min("sessions__number")).order_by("-began")
+
+
+def earlier_party(session: Session) -> set[int]:
+    rows = Attendance.objects.filter(
+        session__adventure=session.adventure,
+        session__state=Session.State.CLOSED,
+        session__position__lt=session.position,
+    )
+    return set(rows.values_list("character_id", flat=True))
 
 
 def unfinished_adventures(characters: Iterable[Character]) -> dict[int, Adventure]:
@@ -40,7 +49,7 @@ def unfinished_adventures(characters: Iterable[Character]) -> dict[int, Adventur
     return Adventure.objects.order_by("id").in_bulk(ids)
 
 
-def begins_its_adventure(session: Session) -> bool:
+def is_whole_adventure(session: Session) -> bool:
     others = session.adventure.sessions.exclude(pk=session.pk)
     return not others.filter(state=Session.State.CLOSED).exists()
 
@@ -50,13 +59,14 @@ def seat_key(player: Player) -> str:
 
 
 def session_facts(session: Session) -> Facts:
-    """What the session form edits. An empty adventure means one that begins here."""
+    """What the session form edits. An empty adventure means one of its own."""
     facts: Facts = {
         "date": session.date and session.date.isoformat(),
         "title": session.title,
+        "outcome": session.outcome,
         "notes": session.notes,
         "same_evening": session.same_evening,
-        "adventure": "" if begins_its_adventure(session) else session.adventure.uid,
+        "adventure": "" if is_whole_adventure(session) else session.adventure.uid,
         "left_out": sorted(session.left_out.values_list("uid", flat=True)),
     }
     for row in session.attendance.select_related("player", "character"):
@@ -70,6 +80,7 @@ def owed_checks(campaign: Campaign) -> QuerySet[Check]:
         character__player__campaign=campaign,
         character__checks_owed__gt=0,
         character__deleted=None,
+        character__player__left=None,
         state=Check.State.OWED,
     )
     return owed.select_related("session", "character").order_by("session__number", "id")
@@ -78,14 +89,15 @@ def owed_checks(campaign: Campaign) -> QuerySet[Check]:
 def story(campaign: Campaign) -> QuerySet[Session]:
     """The newest session first, with all that it takes to tell it."""
     return (
-        campaign.sessions.select_related("adventure")
+        campaign.sessions.filter(Exists(Attendance.objects.filter(session=OuterRef("pk"))))
+        .select_related("adventure")
         .prefetch_related(
             Prefetch("attendance", Attendance.objects.select_related("character", "player")),
             Prefetch("checks", Check.objects.select_related("character__player")),
-            Prefetch("adjustments", Adjustment.objects.select_related("character")),
+            Prefetch("adjustments", Adjustment.objects.select_related("character", "player")),
             "left_out",
         )
-        .order_by("-number", "-id")
+        .order_by("-position", "-id")
     )
 
 

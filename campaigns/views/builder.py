@@ -26,7 +26,7 @@ def build(request: HttpRequest) -> HttpResponse:
 
 @form_page
 def build_for_seat(request: HttpRequest, uid: str) -> HttpResponse:
-    viewer, player = access.seat(person_of(request), uid)
+    viewer, player = access.seat(person_of(request), uid, playing=True)
     return _builder(request, Subject(player=player, rules=viewer.campaign.rules))
 
 
@@ -48,7 +48,7 @@ def roll(request: HttpRequest) -> HttpResponse:
 @require_POST
 def roll_for_seat(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    viewer, player = access.seat(person, uid)
+    viewer, player = access.seat(person, uid, playing=True)
     character = characters.roll_character(person, player=player, key=one_use_key(request))
     messages.success(request, f"{character.name} joins {player.name}'s characters.")
     return redirect(viewer.campaign)

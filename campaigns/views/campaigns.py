@@ -7,14 +7,16 @@ from django.views.decorators.http import require_POST, require_safe
 from .. import access
 from ..actions import campaigns, sample
 from ..forms.campaigns import NewCampaignForm, SettingsForm
-from ..queries.campaigns import revisions, seats_of
+from ..queries.campaigns import deleted_campaigns, revisions, seats_of
 from .http import form_page, posted, public_link
 from .identity import any_person, known_person, person_of
 
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "campaigns/index.html", {"seats": seats_of(person_of(request))})
+    person = person_of(request)
+    context = {"seats": seats_of(person), "deleted": deleted_campaigns(person)}
+    return render(request, "campaigns/index.html", context)
 
 
 # A referee who lost a guest session would have nobody to give them a new link.
@@ -41,7 +43,7 @@ def settings(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             seen = form.cleaned_data["seen"]
             campaigns.change_settings(person, viewer.campaign, form.facts(), seen)
-            messages.success(request, "Saved. House rules apply from now on.")
+            messages.success(request, "Saved.")
             return redirect(viewer.campaign)
     return render(request, "campaigns/settings.html", {"viewer": viewer, "form": form})
 

@@ -10,6 +10,7 @@ from ..actions import adjustments, characters
 from ..forms.characters import AdjustForm
 from ..presenters.emblem import emblem
 from ..presenters.sheet import describe
+from ..queries.campaigns import players
 from ..queries.characters import characters_of
 from .http import form_page, one_use_key, posted
 from .identity import known_person, person_of
@@ -67,7 +68,10 @@ def adjust(request: HttpRequest, uid: str) -> HttpResponse:
             adjustments.adjust(person, character, form.facts(), clean["reason"], clean["seen"])
             messages.success(request, f"Saved {character.name}'s standing.")
             return redirect(character.campaign or character)
-    return render(request, "characters/adjust.html", {"form": form, "character": character})
+    seats = players(character.campaign) if character.campaign else []
+    return render(
+        request, "characters/adjust.html", {"form": form, "character": character, "seats": seats}
+    )
 
 
 @require_POST

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +13,7 @@ from ..actions import checks
 from ..forms.checks import DiceForm
 from ..models import Check, Session
 from ..presenters.sessions import tell_result
+from .corrections import preview
 from .identity import known_person
 from .sessions import session_page
 
@@ -37,13 +39,18 @@ def enter(request: HttpRequest, uid: str) -> HttpResponse:
     form = DiceForm(request.POST, uid, check.rest_sides)
     if form.is_valid():
         with form.showing_refusals():
+            if "correct" in request.POST:
+                correct = partial(
+                    checks.enter_check, person, check, **form.cleaned_data, correct=True
+                )
+                title = f"Correct {check.character.name}'s check?"
+                return preview(request, viewer.campaign, title, correct) or redirect(check.session)
             try:
                 entered = checks.enter_check(
                     person,
                     check,
                     **form.cleaned_data,
                     roll_rest="roll_rest" in request.POST,
-                    correct="correct" in request.POST,
                 )
             except checks.RestRollNeeded:
                 form.offer_rest_roll = True

@@ -43,5 +43,8 @@ def public_link(request: HttpRequest, route: str, token: str | None) -> str:
     """An address to give to someone else. Empty if the link is switched off."""
     if token is None:
         return ""
-    path = reverse(route, args=[token])
+    return absolute(request, reverse(route, args=[token]))
+
+
+def absolute(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -80,7 +80,7 @@ def design_for_character(request: HttpRequest, uid: str) -> HttpResponse:
 @form_page
 def design_for_stash(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    return _design(request, person, access.campaign(person, uid).campaign)
+    return _design(request, person, access.campaign(person, uid, writing=True).campaign)
 
 
 def _design(request: HttpRequest, person: Person, holder: Holder) -> HttpResponse:

@@ -50,10 +50,10 @@ def seat(request: HttpRequest, uid: str) -> HttpResponse:
         "player": player,
         "rename": rename,
         "name_only": name_only,
-        "link": public_link(request, "personal_link", player.token),
+        "link": viewer.manages(player) and public_link(request, "personal_link", player.token),
         "characters": player.characters.order_by("id"),
         "free_characters": free_characters(person),
-        "removable": viewer.is_referee and campaigns.is_removable(player),
+        "roles": viewer.roles_to_give(player),
     }
     return render(request, "players/seat.html", context)
 
@@ -65,15 +65,6 @@ def reissue(request: HttpRequest, uid: str) -> HttpResponse:
     players.reissue_link(person, player, detach_account="detach" in request.POST)
     messages.success(request, "Here is the new link. The old one no longer works.")
     return redirect(player)
-
-
-@require_POST
-def remove(request: HttpRequest, uid: str) -> HttpResponse:
-    person = known_person(request)
-    viewer, player = access.seat(person, uid)
-    players.remove_player(person, player)
-    messages.success(request, f"Removed {player.name}.")
-    return redirect("players", viewer.campaign.uid)
 
 
 @form_page
@@ -94,7 +85,7 @@ def personal_link(request: HttpRequest, token: str) -> HttpResponse:
     """Taking the seat needs a tap, since chat apps open links to preview them."""
     player = access.personal_link(token)
     viewer = access.Viewer(player.campaign, access.seats_held(person_of(request), player.campaign))
-    if viewer.acts_for(player.pk):
+    if viewer.manages(player):
         return redirect(player.campaign)
     if request.method == "POST":
         players.take_seat(any_person(request), token)

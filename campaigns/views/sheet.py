@@ -22,6 +22,7 @@ from ..queries.campaigns import seats_of
 from ..queries.characters import wounded_near
 from ..queries.rolls import roll_log
 from . import roll_memory
+from .http import previous_page
 from .identity import known_person, person_of
 
 RECENT_ROLLS = 3
@@ -55,7 +56,9 @@ def sheet_page(request: HttpRequest, rights: CharacterAccess, **sent: Form) -> H
     shown = present_sheet(character.kit, life, situation)
     context: dict[str, Any] = {
         "rights": rights,
-        "can_play": rights.can_edit and not character.deleted,
+        "can_play": rights.can_edit
+        and not character.deleted
+        and (not character.campaign or character.campaign.is_active),
         "character": character,
         "campaign": character.campaign,
         "sheet": shown,
@@ -74,15 +77,13 @@ def sheet_page(request: HttpRequest, rights: CharacterAccess, **sent: Form) -> H
     if (player := character.player) and rights.viewer:
         calendar = roster.calendar(player.campaign)
         adventures = sessions.unfinished_adventures([character])
-        context["card"] = present_card(
-            character, player.name, calendar, character.rules, adventures
-        )
+        context["card"] = present_card(character, player.name, calendar, adventures)
         context["rolls"] = roll_log(rights.viewer)[:RECENT_ROLLS]
         if character.checks_owed:
             context["owed"] = (
                 sessions.owed_checks(player.campaign).filter(character=character).first()
             )
-    else:
+    elif not player:
         context["seats"] = seats_of(person_of(request))
     return render(request, "sheet/sheet.html", context | sent)
 
@@ -99,4 +100,4 @@ def change_hit_points(request: HttpRequest, uid: str) -> HttpResponse:
     if excess:
         limit = f"above the maximum of {character.max_hp}" if excess > 0 else "below 0"
         messages.info(request, f"Hit points can't go {limit}.")
-    return redirect(character)
+    return redirect(previous_page(request) if "stay" in request.POST else character)

@@ -1,11 +1,15 @@
 """Template tags that every page can use."""
 
+import datetime
+import re
 from urllib.parse import urlsplit
 
 import segno
 from django import template
 from django.template import Context
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
@@ -37,6 +41,23 @@ def post(context: Context, content: str, route: str, *args: str, **attributes: s
         new_uid(),
         content,
     )
+
+
+@register.simple_block_tag(takes_context=True)
+def plain_post(
+    context: Context, content: str, route: str, *args: str, **attributes: str
+) -> SafeString:
+    """The same without htmx, for a form whose answer may be a whole other page."""
+    return mark_safe(
+        re.sub(r' hx-post="[^"]*"', "", post(context, content, route, *args, **attributes), count=1)
+    )
+
+
+@register.filter
+def local_time(moment: datetime.datetime) -> SafeString:
+    """In the reader's zone. A script corrects it on a first visit, before we know that zone."""
+    text = date_format(timezone.localtime(moment), "l j F Y, H:i T")
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), text)
 
 
 @register.filter

@@ -204,3 +204,4 @@ SETTINGS = _table("settings", Setting)
 EFFECTS = _table("effects", Effect)
 READY_MADE = _table("ready_made", ReadyMade)
 MODIFIER_TARGETS: dict[str, str] = _DATA["modifier_targets"]
+DOWNTIME: tuple[str, ...] = tuple(_DATA["downtime"])

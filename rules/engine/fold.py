@@ -4,7 +4,7 @@ Characters, players, sessions and adventures are plain integers here.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -46,6 +46,7 @@ class Adjustment(NamedTuple):
     rest: int | None = None
     adventures: int | None = None
     fate: str = ""
+    player: int | None = None
 
 
 class Due(NamedTuple):
@@ -79,13 +80,21 @@ class Standing(NamedTuple):
 class Folded:
     standings: dict[int, Standing]
     due: dict[tuple[int, int], Due]  # by session and character, whether owed or settled
+    irregular: dict[tuple[int, int], str]  # who played while resting, dead or retired
+    resting: dict[int, frozenset[int]]  # as each watched session began
 
 
-def fold(players: Mapping[int, int], log: Iterable[Session | Adjustment]) -> Folded:
+def fold(
+    players: Mapping[int, int], log: Iterable[Session | Adjustment], watch: Container[int] = ()
+) -> Folded:
     """`players` says whose each character is, until a session says otherwise."""
     table = _Table(players)
     for entry in log:
         if isinstance(entry, Session):
+            if entry.id in watch:
+                table.watched[entry.id] = frozenset(
+                    c for c in table.resting if table.states[c].rest
+                )
             table.close(entry)
         else:
             table.adjust(entry)
@@ -110,6 +119,8 @@ class _Table:
         self.states = {character: _State(player) for character, player in players.items()}
         self.parties: defaultdict[int, dict[int, int]] = defaultdict(dict)
         self.due: dict[tuple[int, int], Due] = {}
+        self.irregular: dict[tuple[int, int], str] = {}
+        self.watched: dict[int, frozenset[int]] = {}
         # A session touches only these characters, however large the stables grow.
         self.resting: set[int] = set()
         self.on_streak: set[int] = set()
@@ -120,6 +131,8 @@ class _Table:
         for character, player, level, fate in session.played:
             state = self.states.setdefault(character, _State(player))
             state.player, state.level = player, level
+            if state.fate or state.rest:
+                self.irregular[session.id, character] = state.fate or RESTING
             self.parties[session.adventure][character] = player
             if fate:
                 self._meet_fate(character, fate)
@@ -128,6 +141,7 @@ class _Table:
 
     def adjust(self, change: Adjustment) -> None:
         state = self.states[change.character]
+        state.player = change.player or state.player
         if change.adventures is not None:
             state.adventures = change.adventures
         if change.streak is not None:
@@ -203,4 +217,4 @@ class _Table:
             )
             for character, state in self.states.items()
         }
-        return Folded(standings, self.due)
+        return Folded(standings, self.due, self.irregular, self.watched)

@@ -10,8 +10,9 @@
     if (fetching) return;
     fetching = true;
     const before = shown();
-    await htmx.ajax("GET", location.pathname + location.search, { source: marker() }).catch(() => {});
+    await htmx.ajax("GET", (marker().dataset.page ?? location.pathname + location.search), { source: marker() }).catch(() => {});
     fetching = false;
+    htmx.trigger(document.body, "refreshed");
     if (shown() < announced) setTimeout(refresh, shown() === before ? 2000 : 0);
   }
 

@@ -12,7 +12,7 @@
 
   // A swap never takes away an open menu, half-typed text or another form's error message.
   const typedIn = new Set();
-  let sender = null;
+  let sender = null, swapTarget = null;
   document.addEventListener("input", ({ target }) => typedIn.add(target));
   Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element, change) => {
     if (name === "open") return change !== "remove";
@@ -21,6 +21,7 @@
     return ![...typedIn].some((typed) => typed.form === field.form && typed.name === field.name);
   };
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
+    !(old.matches?.("[data-keep]") && old !== swapTarget) &&
     !(old.matches?.("form:has(.errorlist)") && old !== sender && old.action === fresh.action);
 
   // What was sent is the server's to redraw. What is typed after that stays the user's.
@@ -36,6 +37,7 @@
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (!detail.shouldSwap) return;
     sender = detail.requestConfig.elt.closest("form");
+    swapTarget = detail.target;
     const submitted = detail.requestConfig.triggeringEvent?.type === "submit";
     for (const [field, state] of sent.get(detail.xhr) ?? []) {
       const isText = field.matches("[type=text], [type=search], [type=number]");
@@ -110,6 +112,17 @@
     if (!target.matches("[data-show-password]")) return;
     for (const field of target.form.querySelectorAll("[name*=password]")) {
       field.type = target.checked ? "text" : "password";
+    }
+  });
+
+  // The server learns the time zone from the cookie, which a first visit doesn't have yet.
+  const when = { weekday: "long", day: "numeric", month: "long", year: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+  htmx.onLoad(() => {
+    for (const time of document.querySelectorAll("time[datetime]")) {
+      time.textContent = new Date(time.dateTime).toLocaleString(undefined, when);
+    }
+    for (const scroller of document.querySelectorAll(".timeline .scroll")) {
+      scroller.scrollLeft = scroller.scrollWidth; // the latest sessions first
     }
   });
 

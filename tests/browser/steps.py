@@ -1,6 +1,7 @@
 """What people do in a browser, by the words that they see."""
 
 import secrets
+import time
 
 from playwright.sync_api import expect
 
@@ -102,6 +103,8 @@ def every_page(page):
 
 
 def _campaign_pages(page, roster):
+    page.locator("#timeline").scroll_into_view_if_needed()
+    expect(page.locator("#window")).to_be_visible()
     yield "roster"
     press(page, "Deacon Ferro")
     yield "sheet"
@@ -109,7 +112,9 @@ def _campaign_pages(page, roster):
     for name in ("rolls", "stash", "print", "sessions", "settings", "players"):
         page.goto(f"{roster}{name}/")
         yield name
-    press(page, "Characters and link of Amara")
+    yield from _between_games_pages(page, roster)
+    page.goto(f"{roster}players/")
+    press(page, "Manage Amara")
     yield "seat"
     links["personal-link"] = page.get_by_label("Personal link").input_value()
     page.goto(roster)
@@ -167,3 +172,41 @@ def _sheet_pages(page):
         yield name.replace("/", "-")
     press(page, "Make read-only link")
     return {"shared-sheet": page.get_by_label("Read-only link").input_value()}
+
+
+def _between_games_pages(page, roster):
+    page.goto(f"{roster}journal/new/")
+    page.get_by_label("Title").fill("The Sentinel speaks")
+    page.get_by_label("Text").fill("It asked for **Echo** by name.")
+    yield "journal-form"
+    press(page, "Save")
+    yield "journal"
+    page.goto(f"{roster}schedule/new/")
+    page.get_by_label("Date and time").fill(f"{time.gmtime().tm_year + 1}-03-05T19:30")
+    press(page, "Save")
+    press(page, "Add a scene")
+    page.get_by_label("The scene").fill("Ambush at the lock")
+    press(page, "Save")
+    press(page.locator(".answers li", has_text="Bruno"), "Yes")
+    expect(page.get_by_text("1 of 4 coming")).to_be_visible()
+    yield "plan"
+    press(page, "Cancel it")
+    for name in (
+        "schedule",
+        "table",
+        "forecast",
+        "hall",
+        "discord",
+        "rules",
+        "rules/edit",
+        "activity",
+    ):
+        page.goto(f"{roster}{name}/")
+        yield f"campaign-{name.replace('/', '-')}"
+    page.goto(f"{roster}sessions/")
+    press(page, "Session 4", exact=False)
+    press(page, "Correct or move it")
+    page.get_by_label("Failure").check()
+    yield "correction"
+    press(page, "Preview and save")
+    yield "preview"

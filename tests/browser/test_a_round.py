@@ -8,7 +8,7 @@ def test_a_round_on_a_phone_with_the_table_watching(visitor):
     referee, player = visitor(), visitor(phone=True)
     roster = steps.open_sample(referee)
     referee.goto(f"{roster}players/")
-    press(referee, "Characters and link of Amara")
+    press(referee, "Manage Amara")
     player.goto(referee.get_by_label("Personal link").input_value())
     referee.goto(f"{roster}rolls/")
     press(player, "Continue as Amara")

@@ -1,14 +1,17 @@
 """Every URL, as every kind of visitor. A route with no rule here fails."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
-from django.db import transaction
+from django.db import connection, reset_queries, transaction
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 
-from campaigns.actions import campaigns, characters, profile, rolls
+from campaigns.actions import campaigns, characters, journal, members, plans, profile, rolls
 from campaigns.exchange.portraits import shrink
 from rules.engine.dice import parse
 
@@ -16,11 +19,13 @@ from ..factories import WARRIOR, PersonFactory
 from ..helpers import client_for, fresh, picture
 
 # "guest" has a guest's session; "player" holds the seat in question, and "teammate" another.
-REFEREE = {"referee"}
-OWNER = {"player"}
-SEAT = REFEREE | OWNER
-MEMBERS = SEAT | {"teammate"}
-ACCOUNTS = MEMBERS | {"stranger"}
+OWNER = {"owner"}
+REFEREE = OWNER | {"co-referee"}
+HOLDER = {"player"}
+SEAT = REFEREE | HOLDER
+WRITERS = SEAT | {"teammate"}
+MEMBERS = WRITERS | {"spectator"}
+ACCOUNTS = MEMBERS | {"stranger", "former player"}
 ANYONE = ACCOUNTS | {"visitor", "guest"}
 
 # Route: who may use it, and the things in its address.
@@ -44,7 +49,7 @@ RULES = {
     "character_level": (SEAT, "character level"),
     "character_fate": (SEAT, "character"),
     "character_adjust": (REFEREE, "character"),
-    "character_bring": (OWNER, "free_character seat"),
+    "character_bring": (HOLDER, "free_character seat"),
     "character_roll": (SEAT, "character"),
     "character_dice": (SEAT, "character"),
     "character_effect": (SEAT, "character"),
@@ -64,7 +69,7 @@ RULES = {
     "shared_portrait": (ANYONE, "sheet_token"),
     "blank_sheet": (ANYONE, ""),
     "roll_dismiss": (ANYONE, ""),
-    "roll_heal": (OWNER, "roll"),
+    "roll_heal": (HOLDER, "roll"),
     "item": (SEAT, "item"),
     "item_quantity": (SEAT, "item"),
     "item_equip": (SEAT, "item"),
@@ -72,7 +77,7 @@ RULES = {
     "item_remove": (SEAT, "item"),
     "rolls": (MEMBERS, "campaign"),
     "stash": (MEMBERS, "campaign"),
-    "stash_item_new": (MEMBERS, "campaign"),
+    "stash_item_new": (WRITERS, "campaign"),
     "party": (MEMBERS, "campaign"),
     "party_file": (MEMBERS, "campaign"),
     "roster": (MEMBERS, "campaign"),
@@ -85,13 +90,46 @@ RULES = {
     "player_build": (SEAT, "seat"),
     "player_roll": (SEAT, "seat"),
     "player_reissue": (SEAT, "seat"),
-    "player_remove": (REFEREE, "seat"),
+    "player_remove": (SEAT, "seat"),
     "session_new": (REFEREE, "campaign"),
     "session": (MEMBERS, "session"),
     "session_edit": (REFEREE, "session"),
     "session_reopen": (REFEREE, "session"),
     "session_cancel": (REFEREE, "session"),
-    "session_checks": (MEMBERS, "session"),  # each rolls only their own
+    "session_checks": (WRITERS, "session"),  # each rolls only their own
+    "activity": (MEMBERS, "campaign"),
+    "timeline": (MEMBERS, "campaign"),
+    "table": (MEMBERS, "campaign"),
+    "forecast": (MEMBERS, "campaign"),
+    "hall": (MEMBERS, "campaign"),
+    "discord": (MEMBERS, "campaign"),
+    "house_rules": (MEMBERS, "campaign"),
+    "schedule": (MEMBERS, "campaign"),
+    "journal": (MEMBERS, "campaign"),
+    "session_forgotten": (REFEREE, "campaign"),
+    "house_rules_edit": (REFEREE, "campaign"),
+    "plan_new": (REFEREE, "campaign"),
+    "entry_new": (WRITERS, "campaign"),
+    "campaign_state": (OWNER, "campaign"),
+    "session_correct": (REFEREE, "session"),
+    "session_restore": (REFEREE, "session"),
+    "undo": (REFEREE, "change"),
+    "character_epitaph": (SEAT, "character"),
+    "character_downtime": (SEAT, "character"),
+    "character_move": (REFEREE, "character"),
+    "shared_timeline": (ANYONE, "roster_token"),
+    "shared_recaps": (ANYONE, "roster_token"),
+    "calendar": (ANYONE, "calendar_token"),
+    "plan": (MEMBERS, "plan"),
+    "plan_edit": (REFEREE, "plan"),
+    "scene_new": (REFEREE, "plan"),
+    "plan_answer": (SEAT, "plan seat"),
+    "scene": (REFEREE, "scene"),
+    "calendar_renew": (HOLDER, "seat"),
+    "player_role": (REFEREE, "seat"),
+    "player_restore": (REFEREE, "former_seat"),
+    "entry": (MEMBERS, "entry"),
+    "entry_edit": (SEAT, "entry"),
     "check_roll": (SEAT, "check"),
     "check_enter": (SEAT, "check"),
     "check_waive": (REFEREE, "check"),
@@ -116,7 +154,18 @@ def world(table):
     profile.set_portrait(player, character, shrink(picture()))
     campaign, guest = fresh(table.campaign), Client()
     guest.post(reverse("roll_character"))
+    plan = plans.plan_session(table.referee, campaign, {"starts": timezone.now()})
+    plans.save_scene(table.referee, plan, {"title": "Ambush"})
+    journal.write_entry(player, campaign, {"kind": "recap", "title": "Hull"})
+    former = table.holder("Zoë")
+    members.remove_player(former, table.seat("Zoë"))
     things = {
+        "plan": plan.uid,
+        "scene": plan.scenes.get().uid,
+        "entry": campaign.entries.get().uid,
+        "change": session.changes.get().uid,
+        "former_seat": table.seat("Zoë").uid,
+        "calendar_token": character.player.calendar_token,
         "campaign": campaign.uid,
         "invite_token": campaign.invite_token,
         "roster_token": campaign.roster_token,
@@ -138,7 +187,10 @@ def world(table):
         "stranger": client_for(PersonFactory()),
         "teammate": client_for(table.holder("Theo")),
         "player": client_for(player),
-        "referee": table.client,
+        "owner": table.client,
+        "co-referee": client_for(table.holder("Idris", "referee")),
+        "spectator": client_for(table.holder("Gran", "spectator")),
+        "former player": client_for(former),
     }
     return SimpleNamespace(things=things, clients=clients)
 
@@ -152,19 +204,29 @@ def test_no_rule_outlives_its_route():
     assert set(RULES) <= set(routes(get_resolver().url_patterns))
 
 
-@pytest.mark.parametrize("route", list(routes(get_resolver().url_patterns)))
-def test_each_route_keeps_its_rule(world, route):
-    assert route in RULES, "state who may use this route"
+@pytest.mark.parametrize("share", range(4))  # in shares, since the world takes a while to make
+def test_each_route_keeps_its_rule(world, share):
+    for route in list(routes(get_resolver().url_patterns))[share::4]:
+        assert route in RULES, "state who may use this route"
+        check_route(world, route)
+
+
+def check_route(world, route):
     allowed, arguments = RULES[route]
     url = reverse(route, args=[world.things[name] for name in arguments.split()])
-    stored = everything()
     for role, client in world.clients.items():
         answers = []
         for send in (client.get, client.post):
-            with transaction.atomic():
+            reset_queries()
+            with transaction.atomic(), CaptureQueriesContext(connection) as queries:
                 response = send(url)
+                written = [
+                    q
+                    for q in queries
+                    if re.match(r'(INSERT INTO|UPDATE|DELETE FROM) "campaigns_', q["sql"])
+                ]
                 if role not in allowed or send == client.get:
-                    assert everything() == stored, f"{role} changed something"
+                    assert not written, f"{role} changed something at {route}"
                 transaction.set_rollback(True)
             if response.status_code != 405:
                 answers.append(response)
@@ -172,19 +234,20 @@ def test_each_route_keeps_its_rule(world, route):
         for response in answers:
             sent_to_sign_in = response.get("Location", "").startswith("/accounts/")
             refused = response.status_code == 404 or (allowed == ACCOUNTS and sent_to_sign_in)
-            assert refused == (role not in allowed), f"{role} got {response.status_code}"
+            assert refused == (role not in allowed), f"{role} got {response.status_code} at {route}"
             assert refused or response.status_code in (200, 302)
 
 
 def test_a_character_outside_a_campaign_is_private(world):
     url = reverse("sheet", args=[world.things["free_character"]])
     found = {role for role, client in world.clients.items() if client.get(url).status_code == 200}
-    assert found == OWNER
+    assert found == HOLDER
 
 
 def test_links_show_only_to_those_who_may_use_them(world):
     secrets = [
-        world.things[name] for name in ("invite_token", "roster_token", "seat_token", "sheet_token")
+        world.things[name]
+        for name in ("invite_token", "roster_token", "seat_token", "sheet_token", "calendar_token")
     ]
     for route, (allowed, arguments) in RULES.items():
         if "token" not in arguments and "teammate" in allowed:

@@ -5,7 +5,7 @@ from campaigns.actions import adjustments, checks
 from campaigns.models import Check
 from rules.engine.refusal import Refusal
 
-from ..helpers import client_for, fresh, scripted, text_of
+from ..helpers import client_for, confirm, fresh, scripted, text_of
 
 
 @pytest.fixture
@@ -70,7 +70,9 @@ def test_a_settled_check_stands_unless_the_referee_corrects_it(table, rook):
         checks.enter_check(mara, check, 1)
     url = reverse("check_enter", args=[check.uid])
     assert client_for(mara).post(url, {"face": 1, "correct": "yes"}).status_code == 404
-    type_dice(table, check, face=8, correct="yes")
+    assert "Rook has no rest left, where it was 4." in confirm(
+        table.client, url, face=8, correct="yes"
+    )
     assert (fresh(rook).rest, fresh(rook).streak, fresh(rook).quirks) == (0, 1, [])
 
 

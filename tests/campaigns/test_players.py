@@ -73,16 +73,6 @@ def test_signing_up_attaches_the_seat_and_lands_on_the_roster(table):
     assert table.seat("Zoë").holders.get().name == "zoe"
 
 
-def test_only_a_seat_that_never_played_can_be_removed(table):
-    rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
-    theo = table.holder("Theo")
-    table.play(rook)
-    with pytest.raises(Refusal, match="history"):
-        players.remove_player(table.referee, rook.player)
-    players.remove_player(table.referee, quill.player)
-    assert (fresh(quill).owner, fresh(quill).player) == (theo, None)
-
-
 def test_a_full_table_names_the_limit(table):
     Player.objects.bulk_create(Player(campaign=table.campaign, name=str(n)) for n in range(199))
     with pytest.raises(Refusal, match="at most 200 players"):
@@ -95,8 +85,8 @@ def test_an_open_table_counts_sessions_attended(db):
 
 
 def test_settings_are_checked_and_saved(table):
-    url = reverse("settings", args=[table.campaign.uid])
-    shown = form_data(table.client.get(url), "rest_die")
+    url = reverse("house_rules_edit", args=[table.campaign.uid])
+    shown = form_data(table.client.get(url), "rest_die") | {"save": ""}
     refused = table.client.post(url, shown | {"level_3_at": 1})
     assert refused.context["form"].errors == {
         "level_3_at": ["Level 3 can't come sooner than level 2."]

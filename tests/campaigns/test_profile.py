@@ -102,7 +102,7 @@ def test_the_story_tells_sessions_checks_and_changes_with_their_authors(table, r
         "Took Rook from 0 to 20 credits",
         "Adjusted Rook: Good doctor",
         "Typed in Rook's sanity check for session 1",
-        "Session 1: Hull",
+        "Ended session 1: Hull",
         "Made Rook",
     ]
     assert [event.author for event in events[:2]] == ["Mara", table.referee.name]

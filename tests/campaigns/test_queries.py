@@ -6,7 +6,10 @@ from django.urls import reverse
 from ..factories import CharacterFactory
 
 
-@pytest.mark.parametrize("route", ["roster", "sessions", "session_new", "players"])
+@pytest.mark.parametrize(
+    "route",
+    ["roster", "sessions", "session_new", "players", "table", "timeline", "forecast", "activity"],
+)
 def test_a_page_makes_as_many_queries_for_60_characters_as_for_6(table, route):
     client, counts = table.client, []
     for players in (range(3), range(3, 30)):

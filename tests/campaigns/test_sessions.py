@@ -4,13 +4,13 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.actions import adjustments, hit_points, levels, sessions
+from campaigns.actions import adjustments, hit_points, levels, places
 from campaigns.actions.attendance import Part
 from campaigns.models import Change, Character, Check, Session
 from campaigns.queries.sessions import seat_key
 from rules.engine.refusal import Refusal
 
-from ..helpers import AWKWARD_NAME, Table, form_data, fresh, text_of
+from ..helpers import AWKWARD_NAME, OpenForm, Table, fresh, text_of
 
 
 @pytest.fixture
@@ -21,24 +21,6 @@ def rook(table):
 @pytest.fixture
 def quill(table):
     return table.add("Theo", "Quill")
-
-
-class OpenForm:
-    """The session form, open in one tab."""
-
-    def __init__(self, table, url=None):
-        self.client = table.client
-        self.show(
-            self.client.get(url or reverse("session_new", args=[table.campaign.uid]), follow=True)
-        )
-
-    def show(self, page):
-        self.page, self.text = page, text_of(page)
-        if page.context and "calendar" in page.context:
-            self.url, self.data = page.request["PATH_INFO"], form_data(page, "notes")
-
-    def send(self, *more, **changes):
-        self.show(self.client.post(self.url, self.data | dict(*more) | changes, follow=True))
 
 
 def test_the_form_is_prefilled_from_last_time(table, rook, quill):
@@ -170,21 +152,15 @@ def test_a_roll_outlives_a_wrong_outcome(table, rook):
     session = table.play(rook)
     table.roll(session, rook, 19, 2)
     for outcome, rest in (("failure", 0), ("success", 2)):
-        sessions.reopen_session(table.referee, session)
+        places.reopen_session(table.referee, session)
         table.play(rook, session=session, outcome=outcome)
         assert (fresh(rook).rest, len(fresh(rook).quirks)) == (rest, bool(rest))
     assert Check.objects.get().face == 19
 
 
-def test_only_the_last_session_reopens(table, rook):
-    first, _ = table.play(rook), table.play(rook)
-    with pytest.raises(Refusal, match="Only the last session"):
-        sessions.reopen_session(table.referee, first)
-
-
 def test_a_cancelled_session_counts_for_nothing_and_frees_its_number(table, rook, quill):
     table.roll(table.play(rook), rook, 20, 2)
-    sessions.cancel_session(table.referee, table.play(quill, outcome=""))
+    places.cancel_session(table.referee, table.play(quill, outcome=""))
     assert fresh(rook).rest == 2
     assert table.play(quill).number == 2
 
@@ -278,7 +254,7 @@ def test_a_death_can_be_undone_by_its_player_only_until_the_session_closes(table
 def test_an_adjustment_during_a_reopened_session_comes_last(table, rook):
     session = table.play(rook)
     adjustments.adjust(table.referee, rook, {"rest": 3}, "First thought")
-    sessions.reopen_session(table.referee, session)
+    places.reopen_session(table.referee, session)
     adjustments.adjust(table.referee, rook, {"rest": 1}, "Second thought")
     table.play(rook, session=session)
     assert fresh(rook).rest == 1

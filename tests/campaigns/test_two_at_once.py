@@ -32,7 +32,7 @@ def test_two_phones_roll_a_check_once(table):
     people = (table.referee, table.holder("Mara"))
     results = at_once(*(partial(checks.roll_checks, person, session) for person in people))
     assert sorted(map(len, results)) == [0, 1]
-    assert Change.objects.filter(kind="log.check").count() == 1
+    assert Change.objects.filter(kind="check.roll").count() == 1
 
 
 def test_levelling_up_twice_gives_one_level(table):

@@ -1,0 +1,27 @@
+"""Trying a change to the log, so as to show what follows from it before it is kept."""
+
+from collections.abc import Callable
+
+from django.db import transaction
+
+from .. import access
+from ..models import Campaign, Person
+from ..queries.corrections import Snapshot, snapshot
+from .writing import lock_campaign
+
+
+def rehearse(
+    person: Person,
+    campaign: Campaign,
+    act: Callable[[], object],
+    keep: Callable[[Snapshot, Snapshot], bool],
+) -> bool:
+    """Do it, and take it back unless `keep` likes the campaign before and after."""
+    with transaction.atomic():
+        campaign = access.member(person, lock_campaign(campaign)).campaign
+        before = snapshot(campaign)
+        act()
+        campaign.refresh_from_db()
+        kept = keep(before, snapshot(campaign))
+        transaction.set_rollback(not kept)
+        return kept

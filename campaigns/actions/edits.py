@@ -1,0 +1,124 @@
+"""Row-by-row notes of what an action wrote, from which it can be undone.
+
+Actions write facts through `insert`, `update` and `remove`. What is derived is left out, since
+the fold brings it back, and so are tokens.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import Model
+
+from rules.engine.fold import Standing
+
+from ..models import Change, Edit
+from ..queries.versions import Facts
+
+DERIVED = {
+    "character": Standing._fields,
+    "session": ("number",),
+    "attendance": ("irregular",),
+    "check": ("due_level", "due_streak"),
+}
+_Row = TypeVar("_Row", bound=Model)
+
+
+@dataclass
+class _Action:
+    changes: list[Change] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+
+
+_current: ContextVar[_Action | None] = ContextVar("action", default=None)
+
+
+@contextmanager
+def one_action() -> Iterator[None]:
+    """A transaction. An action that calls others is undone as a whole, under its last record."""
+    if _current.get():
+        yield
+        return
+    token = _current.set(action := _Action())
+    try:
+        with transaction.atomic():
+            yield
+            if action.changes and action.changes[-1].campaign_id:
+                _store(action)
+    finally:
+        _current.reset(token)
+
+
+def _store(action: _Action) -> None:
+    *parts, whole = action.changes
+    Change.objects.filter(pk__in=[part.pk for part in parts]).update(part_of=whole)
+    if action.edits and whole.kind not in Change.FINAL_KINDS:
+        Change.objects.filter(pk=whole.pk).update(undoable=True)
+    for edit in action.edits:
+        edit.change = whole
+    Edit.objects.bulk_create(action.edits)
+
+
+def note_change(change: Change) -> None:
+    if action := _current.get():
+        action.changes.append(change)
+
+
+def facts_of(row: Model, names: Iterable[str] | None = None) -> Facts:
+    """As they would come back from JSON."""
+    untracked = ("id", "created", *DERIVED.get(table_of(row), ()))
+    wanted = None if names is None else set(names)
+    values = {
+        column.attname: getattr(row, column.attname)
+        for column in row._meta.fields
+        if column.name not in untracked and not column.name.endswith("token")
+        if wanted is None or wanted & {column.name, column.attname}
+    }
+    facts: Facts = json.loads(json.dumps(values, default=str))
+    return facts
+
+
+def table_of(row: Model) -> str:
+    return str(row._meta.model_name)
+
+
+def _note(row: Model, before: Facts | None, after: Facts | None) -> None:
+    if (action := _current.get()) and before != after:
+        action.edits.append(Edit(table=table_of(row), row=row.pk, before=before, after=after))
+
+
+def insert(row: _Row) -> _Row:
+    row.save(force_insert=True)
+    _note(row, None, facts_of(row))
+    return row
+
+
+def remove(*rows: Model) -> None:
+    for row in rows:
+        _note(row, facts_of(row), None)
+        row.delete()
+
+
+def update(row: Model, values: Facts) -> None:
+    """Write these fields and no others, so that nobody else's change is lost."""
+    with changing(row, list(values)):
+        for name, value in values.items():
+            setattr(row, name, value)
+
+
+@contextmanager
+def changing(row: Model, names: list[str] | None = None) -> Iterator[None]:
+    before = facts_of(row, names)
+    yield
+    row.save(update_fields=names)
+    _note(row, *changed(before, facts_of(row, names)))
+
+
+def changed(before: Facts, after: Facts) -> tuple[Facts, Facts]:
+    """Both, cut down to what differs."""
+    names = [name for name in after if after[name] != before.get(name)]
+    return {name: before.get(name) for name in names}, {name: after[name] for name in names}

@@ -1,0 +1,94 @@
+"""Roles, leaving, and characters changing hands. None of it deletes any history."""
+
+from django.utils import timezone
+
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..models import Adjustment, Character, Entry, Person, Player, Session
+from ..models.base import new_token
+from ..queries.sessions import latest_place
+from .edits import insert, update
+from .players import free_name
+from .roster import clear_standing, refold
+from .writing import for_seat, on_character
+
+
+def set_role(person: Person, player: Player, role: str) -> None:
+    """Only the owner makes or unmakes a referee. Giving away ownership leaves them a co-referee."""
+    with for_seat(person, player) as (writer, viewer, player):
+        access.require(role in viewer.roles_to_give(player))
+        if role == player.role:
+            return
+        if role == Player.Role.SPECTATOR and player.characters.filter(deleted=None, fate=""):
+            raise Refusal(
+                f"{player.name} has characters in play. Move or retire them first.", "role"
+            )
+        if role == Player.Role.OWNER:
+            if player.account is None:
+                raise Refusal(f"{player.name} must attach an account to own a campaign.", "role")
+            owner = viewer.campaign.players.get(role=Player.Role.OWNER)
+            update(owner, {"role": Player.Role.REFEREE})
+        before = {"player": player.uid, "role": player.role}
+        update(player, {"role": role})
+        summary = f"Made {player.name} {player.get_role_display().lower()}"
+        writer.record("player.role", summary, before=before, after=before | {"role": role})
+
+
+def remove_player(person: Person, player: Player) -> None:
+    """Leave, or remove someone. Whoever holds the seat takes its characters with them."""
+    with for_seat(person, player, archived=True) as (writer, viewer, player):
+        access.require(viewer.manages(player))
+        if player.role == Player.Role.OWNER:
+            raise Refusal("The owner can't leave. Hand the campaign over first, or delete it.")
+        leaving = viewer.holds(player.pk)
+        if heir := player.account or (person if leaving else player.holders.first()):
+            for character in player.characters.all():
+                _take_out(character, heir)
+        player.holders.clear()
+        gone = {"left": timezone.now(), "account": None, "role": Player.Role.PLAYER}
+        update(player, gone | {"token": new_token(), "calendar_token": new_token()})
+        refold(viewer.campaign)
+        writer.record("player.remove", "Left the campaign" if leaving else f"Removed {player.name}")
+
+
+def restore_player(person: Person, player: Player) -> None:
+    with for_seat(person, player, left=True) as (writer, viewer, player):
+        access.require(viewer.is_referee)
+        free_name(player.campaign, player.name, "Rename that player first.", player)
+        update(player, {"left": None})
+        writer.record("player.restore", f"Gave {player.name} their seat back")
+
+
+def move_character(person: Person, character: Character, player: Player) -> None:
+    """A streak belongs to one player's use of a character, so it starts again."""
+    with on_character(person, character, referee=True) as (writer, rights):
+        character = rights.character
+        _, player = access.seat(person, player.uid, playing=True)
+        access.require(player.campaign == character.campaign)
+        if player == character.player:
+            return
+        if character.attendance.filter(session__state=Session.State.LIVE):
+            raise Refusal(f"{character.name} is playing now. End the session first.")
+        update(character, {"player": player})
+        place = {"campaign": player.campaign, "after": latest_place(player.campaign)}
+        insert(Adjustment(**place, character=character, player=player, streak=0))
+        refold(player.campaign)
+        writer.record("log.move", f"Moved {character.name} to {player.name}", character=character)
+
+
+def _take_out(character: Character, heir: Person) -> None:
+    """A name-only stand-in takes its place in the log, so the campaign's history stays whole."""
+    kept = ("player", "name", "level", "deleted", "rest_die", "epitaph")
+    stand_in = Character.objects.create(**{name: getattr(character, name) for name in kept})
+    for rows in (
+        character.attendance,
+        character.checks,
+        character.adjustments,
+        character.answers,
+        Entry.objects.filter(character=character),
+        Session.left_out.through.objects.filter(character=character),
+    ):
+        rows.update(character=stand_in)
+    update(character, {"player": None, "owner": heir, "own_quirks": character.all_quirks})
+    clear_standing(character)

@@ -1,0 +1,162 @@
+"""Undo is a new action. It needs what the old one wrote still to hold, and never erases a roll."""
+
+from collections import Counter
+from typing import Any, NoReturn
+
+from django.apps import apps
+from django.db import IntegrityError, transaction
+from django.db.models import ForeignKey, Model
+
+from rules.engine.amend import revise
+from rules.engine.kit import WORN_SINGLY
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..models import Change, Character, Check, Edit, Item, Person, Roll
+from ..queries.versions import Facts
+from .edits import facts_of, insert, remove, table_of, update
+from .roster import refold
+from .writing import in_campaign
+
+# These change by deltas, so they are reversed by deltas.
+DELTAS = {("character", "wounds"), ("character", "credits"), ("item", "quantity")}
+# Dice that a correction rolled stay on the check, to be used if they are called for again.
+ROLLED = ("rest", "rest_die", "rest_typed", "quirk")
+
+
+def undo(person: Person, change: Change) -> None:
+    assert change.campaign
+    with in_campaign(person, change.campaign) as (writer, viewer):
+        change = viewer.campaign.changes.get(pk=change.pk)
+        access.require(viewer.may_undo(change))
+        if change.undone:
+            return
+        if not change.undoable:
+            raise Refusal("That can't be undone here. Rolls, in particular, always stand.")
+        touched = set()
+        for edit in change.edits.order_by("-id"):
+            try:
+                with transaction.atomic():
+                    touched.add(_reverse(change, edit))
+            except IntegrityError:
+                _refuse(change, edit.table, None)
+        for character in Character.objects.filter(pk__in=touched - {None}):
+            _check_still_legal(change, character)
+        refold(viewer.campaign)
+        Change.objects.filter(pk=change.pk).update(undone=True)
+        about = Change.objects.get(pk=change.pk)  # its character or session may have just gone
+        summary = change.summary.removeprefix("Undid: ")
+        writer.record(
+            "undo",
+            f"Undid: {summary}" if summary == change.summary else f"Redid: {summary}",
+            character=about.character,
+            session=about.session,
+            secret=change.secret,
+        )
+
+
+def _reverse(change: Change, edit: Edit) -> int | None:
+    """Gives the character whose build or gear it touched."""
+    model = apps.get_model("campaigns", edit.table)
+    if edit.after is None:
+        row = model(pk=edit.row, **_values(change, model, edit.before))
+        insert(row)
+    else:
+        row = model.objects.filter(pk=edit.row).first()
+        if row is None:
+            _refuse(change, edit.table, edit.row)
+        _check_in_campaign(change, row)
+        if edit.before is None:
+            _check_unchanged(change, row, edit.after)
+            _check_nothing_needs(change, row)
+            remove(row)
+        else:
+            update(row, _values(change, model, _restored(change, row, edit.before, edit.after)))
+    return (
+        row.pk
+        if isinstance(row, Character)
+        else row.character_id
+        if isinstance(row, Item)
+        else None
+    )
+
+
+def _restored(change: Change, row: Model, before: Facts, after: Facts) -> Facts:
+    deltas = [name for name in after if (table_of(row), name) in DELTAS]
+    _check_unchanged(change, row, {k: v for k, v in after.items() if k not in deltas})
+    values = dict(before)
+    for name in deltas:
+        values[name] = getattr(row, name) + before[name] - after[name]
+        if name == "wounds":  # healed since
+            values[name] = max(values[name], 0)
+        elif values[name] < 0:  # spent since
+            _refuse(change, table_of(row), row.pk, name)
+    if isinstance(row, Check) and not before.get("rest", True):
+        return {name: value for name, value in values.items() if name not in ROLLED}
+    return values
+
+
+def _values(change: Change, model: type[Model], facts: Facts) -> Facts:
+    values: Facts = {}
+    for column in model._meta.fields:
+        if column.attname in facts:
+            value = values[column.attname] = column.to_python(facts[column.attname])
+            if isinstance(column, ForeignKey) and value is not None:
+                target: Any = column.related_model
+                if (parent := target.objects.filter(pk=value).first()) is None:
+                    _refuse(change, target._meta.model_name, value)
+                _check_in_campaign(change, parent)
+    return values
+
+
+def _check_in_campaign(change: Change, row: Model) -> None:
+    if isinstance(row, Character | Item) and row.campaign != change.campaign:
+        raise Refusal("That can't be undone: the character has since left the campaign.")
+
+
+def _check_unchanged(change: Change, row: Model, after: Facts) -> None:
+    now = facts_of(row, after)
+    for name, value in after.items():
+        if now.get(name, value) != value:
+            _refuse(change, table_of(row), row.pk, name)
+
+
+def _check_nothing_needs(change: Change, row: Model) -> None:
+    for link in row._meta.get_fields(include_hidden=True):
+        model: Any = link.related_model
+        if (link.one_to_many or link.one_to_one) and model not in (Change, Roll):
+            others = model.objects.filter(**{link.field.name: row})  # type: ignore[union-attr]
+            if model is Check:
+                others.filter(state=Check.State.OWED).delete()  # these are the fold's own
+            if other := others.first():
+                _refuse(change, table_of(other), other.pk)
+
+
+def _check_still_legal(change: Change, character: Character) -> None:
+    worn = Counter(gear.kind for gear in character.kit.equipped if gear.kind in WORN_SINGLY)
+    if revise(character.build, character.build).notices:
+        _refuse(change, "character", character.pk)
+    if max(worn.values(), default=0) > 1:
+        _refuse(change, "item", character.items.filter(equipped=True).latest("id").pk)
+
+
+def _refuse(change: Change, table: str, row: int | None, name: str = "") -> NoReturn:
+    later = Edit.objects.filter(table=table, change__campaign=change.campaign, change__gt=change)
+    later = later.filter(row=row) if row else later
+    for edit in later.select_related("change").order_by("-id").iterator():
+        if not name or edit.after is None or name in edit.after:
+            culprit = edit.change
+            what = (
+                "a private change"
+                if culprit.secret and not change.secret
+                else f"“{culprit.summary}”"
+            )
+            advice = (
+                "Undo that first."
+                if culprit.undoable
+                else "That stands, so make a correction instead."
+            )
+            raise Refusal(
+                f"Undoing this would trample a later change: {what}, by {culprit.author}. {advice}"
+            )
+    raise Refusal("Undoing this would trample what has happened since. Make a correction instead.")

@@ -1,0 +1,51 @@
+from typing import Any
+
+from django import forms
+
+from rules.engine import book
+from rules.engine.house_rules import HouseRules
+
+from ..models import Campaign
+from ..presenters.house_rules import tell_setting
+from ..queries.campaigns import settings_facts
+from ..queries.versions import Facts, version_of
+from .base import Form, LinesField, ModifierField, VersionField
+
+
+def _table(label: str) -> LinesField:
+    advice = "One to a line. Empty it to get the standard table back."
+    return LinesField(label=label, help_text=advice, widget=forms.Textarea(attrs={"rows": 8}))
+
+
+class HouseRulesForm(Form):
+    quirk_table = _table("Quirk table")
+    downtime_table = _table("Downtime events")
+    seen = VersionField(required=False)
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        self.stored = settings_facts(campaign)
+        super().__init__(data, initial=self.stored | {"seen": version_of(self.stored)})
+        self.fields |= {slug: _setting_field(s) for slug, s in book.SETTINGS.items()}
+
+    def settings(self) -> list[forms.BoundField]:
+        return [self[slug] for slug in book.SETTINGS]
+
+    def facts(self) -> Facts:
+        return {name: value for name, value in self.cleaned_data.items() if name != "seen"}
+
+    def rules(self) -> HouseRules:
+        """As typed, where that is valid."""
+        return HouseRules.of(self.stored | (self.facts() if self.is_bound else {}))
+
+
+def _setting_field(setting: book.Setting) -> forms.Field:
+    source = "Default" if setting.ruling else "Book"
+    shown: Any = {
+        "label": setting.name,
+        "help_text": f"{source}: {tell_setting(setting, setting.default)}",
+    }
+    if isinstance(setting.default, bool):
+        return forms.BooleanField(required=False, **shown)
+    if isinstance(setting.default, str):
+        return forms.ChoiceField(choices=list(setting.options.items()), **shown)
+    return ModifierField(required=True, least=setting.minimum, most=setting.maximum, **shown)

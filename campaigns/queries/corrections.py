@@ -1,0 +1,29 @@
+from dataclasses import dataclass
+
+from django.db.models import F
+
+from ..models import Attendance, Campaign, Check, Session
+from .roster import Roster, roster
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that a correction can move."""
+
+    roster: Roster
+    numbers: dict[int, int]  # of the sessions that count
+    shaken_checks: list[Check]  # rolled, on a level or streak that the log no longer has
+    irregular: list[Attendance]
+
+
+def snapshot(campaign: Campaign) -> Snapshot:
+    rolled = Check.objects.filter(session__campaign=campaign, state=Check.State.ROLLED)
+    shaken = rolled.exclude(due_level=F("level"), due_streak=F("streak"))
+    irregular = Attendance.objects.filter(session__campaign=campaign).exclude(irregular="")
+    counted = campaign.sessions.filter(state__in=Session.NUMBERED)
+    return Snapshot(
+        roster(campaign),
+        dict(counted.values_list("id", "number")),
+        list(shaken.select_related("session", "character")),
+        list(irregular.select_related("session", "character")),
+    )

@@ -1,0 +1,40 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..actions import undo as undoing
+from ..presenters.story import present_event
+from ..queries.activity import activity
+from .corrections import preview
+from .identity import known_person, person_of
+
+PAGE_SIZE = 30
+
+
+@require_safe
+def feed(request: HttpRequest, uid: str) -> HttpResponse:
+    viewer, everything = access.campaign(person_of(request), uid), "all" in request.GET
+    changes = activity(viewer, everything=everything)
+    page = Paginator(changes, PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = [(change, present_event(change), viewer.may_undo(change)) for change in page]
+    context = {"viewer": viewer, "page": page, "rows": rows, "everything": everything}
+    return render(request, "campaigns/activity.html", context)
+
+
+@require_POST
+def undo(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    viewer, change = access.change(person, uid)
+    try:
+        title = f"Undo “{change.summary}”?"
+        if page := preview(request, viewer.campaign, title, lambda: undoing.undo(person, change)):
+            return page
+        messages.success(request, "Undone.")
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect("activity", viewer.campaign.uid)

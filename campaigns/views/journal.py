@@ -1,0 +1,94 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from .. import access
+from ..actions import journal
+from ..forms.journal import EntryForm
+from ..models import Entry
+from ..presenters.journal import present_hit
+from ..queries import journal as queries
+from .http import form_page, posted
+from .identity import known_person, person_of
+
+PAGE_SIZE = 10
+MOST_WORDS = 8
+
+
+@require_safe
+def index(request: HttpRequest, uid: str) -> HttpResponse:
+    viewer = access.campaign(person_of(request), uid)
+    query, kind = request.GET.get("q", "").replace("\0", "")[:200], request.GET.get("kind", "")
+    words, entries = query.split()[:MOST_WORDS], queries.entries(viewer)
+    if kind in Entry.Kind.values:
+        entries = entries.filter(kind=kind)
+    context = {
+        "viewer": viewer,
+        "query": query.strip(),
+        "kind": kind,
+        "kinds": Entry.Kind.choices,
+        "hits": [present_hit(hit, words[0]) for hit in queries.search(viewer, words)]
+        if words
+        else [],
+        "page": Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page")),
+    }
+    return render(request, "journal/index.html", context)
+
+
+@require_safe
+def shared_recaps(request: HttpRequest, token: str) -> HttpResponse:
+    viewer = access.shared_roster(token)
+    page = Paginator(queries.entries(viewer), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "journal/recaps.html", {"viewer": viewer, "page": page, "token": token})
+
+
+@require_safe
+def entry(request: HttpRequest, uid: str) -> HttpResponse:
+    viewer, found = access.entry(person_of(request), uid)
+    context = {"viewer": viewer, "entry": found, "can_edit": viewer.acts_for(found.author_id)}
+    return render(request, "journal/entry_page.html", context)
+
+
+@form_page
+def create(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    viewer = access.campaign(person, uid, writing=True)
+    form = EntryForm(posted(request), viewer, session=request.GET.get("session", ""))
+    if form.is_valid():
+        with form.showing_refusals():
+            journal.write_entry(person, viewer.campaign, form.facts(), key=form.cleaned_data["key"])
+            return redirect("journal", uid)
+    context = {
+        "form": form,
+        "title": "Write in the journal",
+        "back": reverse("journal", args=[uid]),
+    }
+    return render(request, "form_page.html", context)
+
+
+@form_page
+def edit(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    viewer, found = access.entry(person, uid, edit=True)
+    if "delete" in request.POST:
+        journal.delete_entry(person, found)
+        messages.success(request, "Deleted. You can undo that under Activity.")
+        return redirect("journal", viewer.campaign.uid)
+    form = EntryForm(posted(request), viewer, found)
+    if form.is_valid():
+        with form.showing_refusals():
+            journal.edit_entry(person, found, form.facts(), form.cleaned_data["seen"])
+            return redirect(found)
+    context = {"form": form, "title": "Edit the entry", "back": found.get_absolute_url()}
+    return render(request, "form_page.html", context)
+
+
+@require_POST
+def downtime(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    return redirect(
+        journal.roll_downtime(person, access.character(person, uid, edit=True).character)
+    )

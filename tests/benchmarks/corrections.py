@@ -1,0 +1,82 @@
+"""`make bench`: correcting session 1 of 500, against showing the roster. It only reports."""
+
+import random
+import statistics
+import time
+from dataclasses import asdict
+
+from django.urls import reverse
+
+from campaigns.actions.roster import refold
+from campaigns.models import Adventure, Attendance, Check, Session
+
+from ..helpers import form_data
+
+ROUNDS = 21
+
+
+def seed(table, sessions=500, players=6, each=10):
+    dice, campaign = random.Random(1), table.campaign
+    stables = [
+        [table.add(f"Player {p}", f"Hero {p}.{n}") for n in range(each)] for p in range(players)
+    ]
+    adventures = Adventure.objects.bulk_create(
+        Adventure(campaign=campaign) for _ in range(sessions)
+    )
+    common = {
+        "campaign": campaign,
+        "state": "closed",
+        "outcome": "success",
+        "house_rules": asdict(campaign.rules),
+    }
+    log = Session.objects.bulk_create(
+        Session(adventure=a, position=n, **common) for n, a in enumerate(adventures)
+    )
+    played, checks = [], []
+    for stable in stables:
+        turn = streak = 0
+        for session in log:
+            character, face, streak = stable[turn % each], dice.randint(1, 20), streak + 1
+            broke = face + 1 + streak >= 20
+            played.append(
+                Attendance(session=session, character=character, player=character.player, level=1)
+            )
+            rolled = {"face": face, "level": 1, "streak": streak, "threshold": 20, "broke": broke}
+            checks.append(
+                Check(
+                    session=session,
+                    character=character,
+                    state="rolled",
+                    rest=broke * dice.randint(1, 4),
+                    **rolled,
+                )
+            )
+            if broke:
+                turn, streak = turn + 1, 0
+    Attendance.objects.bulk_create(played)
+    Check.objects.bulk_create(checks)
+    refold(campaign)
+    return log[0]
+
+
+def timed(request, *arguments):
+    start = time.perf_counter()
+    response = request(*arguments)
+    return response, time.perf_counter() - start
+
+
+def test_correcting_the_first_of_500_sessions(transactional_db, table):
+    url, client = reverse("session_correct", args=[seed(table).uid]), table.client
+    times = {"roster": [], "preview": [], "save": []}
+    for turn in range(ROUNDS):
+        times["roster"].append(timed(client.get, table.campaign.get_absolute_url())[1])
+        sent = form_data(client.get(url), "notes") | {"outcome": ["failure", "success"][turn % 2]}
+        preview, seconds = timed(client.post, url, sent)
+        times["preview"].append(seconds)
+        saved, seconds = timed(client.post, url, sent | {"agreed": preview.context["digest"]})
+        times["save"].append(seconds)
+        assert saved.status_code == 302
+    roster = statistics.median(times["roster"])
+    for name, seconds in times.items():
+        median = statistics.median(seconds)
+        print(f"\n{name:8} {median * 1000:5.0f} ms  {median / roster:.1f} times the roster", end="")

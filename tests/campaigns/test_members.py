@@ -1,0 +1,134 @@
+import pytest
+from django.http import Http404
+from django.test import Client
+from django.urls import reverse
+
+from campaigns.actions import campaigns, characters, hit_points, inventory, members, players
+from campaigns.actions.undo import undo
+from campaigns.models import Change
+from rules.engine.refusal import Refusal
+
+from ..helpers import OpenForm, Table, client_for, fresh, text_of
+
+
+def test_a_player_who_leaves_keeps_their_characters_and_the_campaign_its_history(table):
+    rook, mara = table.add("Mara", "Rook"), table.holder("Mara")
+    session = table.play(rook, table.add("Theo", "Quill"))
+    table.roll(session, rook, 20, 2)
+    inventory.change_credits(mara, rook, 50)
+    gain, client = Change.objects.latest("id"), client_for(mara)
+    client.post(reverse("player_remove", args=[rook.player.uid]))
+    rook = fresh(rook)
+    assert (rook.owner, rook.credits, rook.rest, len(rook.all_quirks)) == (mara, 50, 0, 1)
+    assert client.get(table.campaign.get_absolute_url()).status_code == 404
+    assert "Rook" not in text_of(table.client.get(table.campaign.get_absolute_url()))
+    assert "Rook (Mara) · Saw too much" in text_of(table.client.get(session.get_absolute_url()))
+    with pytest.raises(Refusal, match="left the campaign"):
+        undo(table.referee, gain)
+    elsewhere = Table()
+    players.take_seat(mara, elsewhere.seat("Mara").token)
+    characters.bring_to_campaign(mara, rook, elsewhere.seat("Mara"))
+    OpenForm(table, reverse("session_correct", args=[session.uid])).send()
+    assert (session.attendance.count(), fresh(rook).adventures) == (2, 0)
+
+
+def test_a_seat_that_nobody_holds_comes_back_with_its_characters(table):
+    rook = table.add("Mara", "Rook")
+    members.remove_player(table.referee, rook.player)
+    members.restore_player(table.referee, rook.player)
+    assert "Rook" in text_of(table.client.get(table.campaign.get_absolute_url()))
+
+
+def test_a_co_referee_runs_sessions_and_leaves_them_behind(table):
+    rook, idris = table.add("Mara", "Rook"), table.holder("Idris", "referee")
+    owner, table.referee = table.referee, idris
+    table.play(rook)
+    members.remove_player(idris, table.seat("Idris"))
+    assert fresh(rook).adventures == 1
+    assert "Ended session 1 Success By Idris" in text_of(
+        client_for(owner).get(reverse("activity", args=[table.campaign.uid]))
+    )
+
+
+def test_a_co_referee_cannot_take_the_owners_seat(table):
+    own = table.campaign.players.get()
+    idris = table.holder("Idris", "referee")
+    assert own.token not in client_for(idris).get(own.get_absolute_url()).content.decode()
+    for attempt in (
+        lambda: players.reissue_link(idris, own),
+        lambda: members.remove_player(idris, own),
+        lambda: members.set_role(idris, table.seat("Idris"), "owner"),
+        lambda: members.set_role(idris, table.seat("Mara"), "referee"),
+    ):
+        with pytest.raises(Http404):
+            attempt()
+
+
+def test_ownership_is_handed_over_to_an_account(table):
+    own = table.campaign.players.get()
+    with pytest.raises(Refusal, match="Hand the campaign over first"):
+        members.remove_player(table.referee, own)
+    with pytest.raises(Refusal, match="must attach an account"):
+        members.set_role(table.referee, table.seat("Mara"), "owner")
+    table.holder("Mara", "owner")
+    assert (fresh(own).role, table.seat("Mara").role) == ("referee", "owner")
+
+
+def test_a_spectator_changes_nothing(table):
+    gran, uid = client_for(table.holder("Gran", "spectator")), table.campaign.uid
+    assert gran.post(reverse("rolls", args=[uid]), {"expression": "d6"}).status_code == 404
+    assert (
+        gran.post(reverse("stash", args=[uid]), {"name": "Rock", "quantity": 1}).status_code == 404
+    )
+    assert (
+        gran.post(table.seat("Gran").get_absolute_url(), {"name": "Zed", "level": 1}).status_code
+        == 404
+    )
+
+
+def test_a_moved_character_rests_by_its_new_players_games(table):
+    table.house_rules(rest_counts="sessions-attended")
+    rook, pike, quill = (
+        table.add("Mara", "Rook"),
+        table.add("Mara", "Pike"),
+        table.add("Theo", "Quill"),
+    )
+    first = table.play(rook)
+    table.roll(first, rook, 20, 3)
+    table.client.post(reverse("character_move", args=[rook.uid]), {"player": quill.player.uid})
+    table.play(pike)
+    table.play(quill)
+    assert (fresh(rook).player, fresh(rook).rest) == (quill.player, 2)
+    OpenForm(table, reverse("session_correct", args=[first.uid])).send()
+    assert first.attendance.get().player == pike.player
+
+
+def test_an_archived_campaign_is_read_only_until_it_is_brought_back(table):
+    rook = table.add("Mara", "Rook")
+    campaigns.set_state(table.referee, table.campaign, "archived")
+    assert "This campaign is archived" in text_of(
+        table.client.get(table.campaign.get_absolute_url())
+    )
+    for write in (
+        lambda: table.play(rook),
+        lambda: hit_points.change_hit_points(table.referee, rook, -1),
+    ):
+        with pytest.raises(Refusal, match="is archived"):
+            write()
+    campaigns.set_state(table.referee, table.campaign, "active")
+    assert table.play(rook).number == 1
+
+
+def test_a_deleted_campaign_is_gone_for_all_until_its_owner_restores_it(table):
+    rook, mara = table.add("Mara", "Rook"), client_for(table.holder("Mara"))
+    state = reverse("campaign_state", args=[table.campaign.uid])
+    assert "Restore The Ninth Colossus" in text_of(
+        table.client.post(state, {"state": "deleted"}, follow=True)
+    )
+    assert mara.get(table.campaign.get_absolute_url()).status_code == 404
+    assert Client().get(reverse("join", args=[table.campaign.invite_token])).status_code == 404
+    assert "Rook (copy)" in text_of(
+        mara.post(reverse("character_copy", args=[rook.uid]), follow=True)
+    )
+    table.client.post(state, {"state": "active"})
+    assert mara.get(table.campaign.get_absolute_url()).status_code == 200
