@@ -46,6 +46,10 @@ class Viewer:
     def acts_for(self, player_id: int | None) -> bool:
         return self.is_referee or (self.can_write and self.holds(player_id))
 
+    def is_own_seat(self, player: Player) -> bool:
+        """A referee may hold a player's seat too, without being that player."""
+        return self.holds(player.pk) and (player.is_referee or not self.is_referee)
+
     def manages(self, player: Player) -> bool:
         """Its name and personal link. A co-referee doesn't get another referee's."""
         return self.holds(player.pk) or self.is_owner or (self.is_referee and not player.is_referee)
@@ -57,12 +61,12 @@ class Viewer:
         return [Player.Role.PLAYER, Player.Role.SPECTATOR] if ordinary else []
 
     def may_undo(self, change: Change) -> bool:
+        if self.is_referee:
+            return True
         own = self.person and change.person_id == self.person.pk and self.can_write
-        character = change.character
-        theirs = not character or change.kind.startswith("item.") or self.holds(character.player_id)
-        return self.is_referee or bool(
-            own and theirs and change.kind.startswith(Change.PLAYERS_KINDS)
-        )
+        # Of secrets, only a character's private notes are a player's.
+        theirs = self.holds(change.character.player_id) if change.character else not change.secret
+        return bool(own and theirs and change.kind.startswith(Change.PLAYERS_KINDS))
 
 
 @dataclass(frozen=True)

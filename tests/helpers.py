@@ -167,7 +167,7 @@ class OpenForm:
 
     def agree(self):
         """Press Save on a preview."""
-        sent = form_data(self.page, "notes") | {"agreed": self.page.context["digest"]}
+        sent = form_data(self.page, "notes") | {"accept": self.page.context["digest"]}
         self.show(self.client.post(self.url, sent, follow=True))
 
 
@@ -176,5 +176,5 @@ def confirm(client, url, **sent):
     page = client.post(url, sent)
     if page.status_code == 302:
         return []
-    assert client.post(url, sent | {"agreed": page.context["digest"]}).status_code == 302
+    assert client.post(url, sent | {"accept": page.context["digest"]}).status_code == 302
     return page.context["lines"]

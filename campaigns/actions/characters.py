@@ -23,6 +23,7 @@ from .edits import changed, insert, update
 from .effects import end_effects_of
 from .inventory import copy_items, swap_starting_gear
 from .levels import follow_level
+from .stand_ins import take_back
 from .writing import Writer, as_person, for_seat, on_character, spent, tidy_name
 
 
@@ -117,6 +118,7 @@ def bring_to_campaign(person: Person, character: Character, player: Player) -> N
             raise Refusal(f"{character.name} is off-book, which only a referee can bring in.")
         _check_room(player)
         update(character, {"owner": None, "player": player})
+        take_back(character, player)
         writer.record(
             "character.join",
             f"Brought in {character.name}",

@@ -7,6 +7,7 @@ from django.db import transaction
 from .. import access
 from ..models import Campaign, Person
 from ..queries.corrections import Snapshot, snapshot
+from ..queries.roster import Roster
 from .writing import lock_campaign
 
 
@@ -15,11 +16,12 @@ def rehearse(
     campaign: Campaign,
     act: Callable[[], object],
     keep: Callable[[Snapshot, Snapshot], bool],
+    known: Roster | None = None,
 ) -> bool:
     """Do it, and take it back unless `keep` likes the campaign before and after."""
     with transaction.atomic():
         campaign = access.member(person, lock_campaign(campaign)).campaign
-        before = snapshot(campaign)
+        before = snapshot(campaign, known)
         act()
         campaign.refresh_from_db()
         kept = keep(before, snapshot(campaign))

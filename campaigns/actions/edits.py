@@ -68,6 +68,11 @@ def note_change(change: Change) -> None:
         action.changes.append(change)
 
 
+def has_edits() -> bool:
+    action = _current.get()
+    return bool(action and action.edits)
+
+
 def facts_of(row: Model, names: Iterable[str] | None = None) -> Facts:
     """As they would come back from JSON."""
     untracked = ("id", "created", *DERIVED.get(table_of(row), ()))

@@ -129,8 +129,8 @@ def give(person: Person, item: Item, receiver: Holder, quantity: int, *, key: st
         )
         gift = _put(receiver, Item(state=item.state, **_design(item)), quantity)
         _add_quantity(item, -quantity)
-        _record(writer, item, summary, item.quantity + quantity, key)
         _record(writer, gift, summary, gift.quantity - quantity)
+        _record(writer, item, summary, item.quantity + quantity, key)
         if not item.quantity:
             remove(item)
 

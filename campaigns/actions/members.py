@@ -5,12 +5,13 @@ from django.utils import timezone
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..models import Adjustment, Character, Entry, Person, Player, Session
+from ..models import Adjustment, Character, Person, Player, Session
 from ..models.base import new_token
 from ..queries.sessions import latest_place
 from .edits import insert, update
 from .players import free_name
-from .roster import clear_standing, refold
+from .roster import refold
+from .stand_ins import take_out
 from .writing import for_seat, on_character
 
 
@@ -24,9 +25,13 @@ def set_role(person: Person, player: Player, role: str) -> None:
             raise Refusal(
                 f"{player.name} has characters in play. Move or retire them first.", "role"
             )
-        if role == Player.Role.OWNER:
+        if role in (Player.Role.OWNER, Player.Role.REFEREE):
             if player.account is None:
-                raise Refusal(f"{player.name} must attach an account to own a campaign.", "role")
+                raise Refusal(f"{player.name} must attach an account to referee.", "role")
+            # Other referees have seen this seat's link, which would now give more than it did.
+            player.holders.set([player.account])
+            update(player, {"token": new_token()})
+        if role == Player.Role.OWNER:
             owner = viewer.campaign.players.get(role=Player.Role.OWNER)
             update(owner, {"role": Player.Role.REFEREE})
         before = {"player": player.uid, "role": player.role}
@@ -41,10 +46,11 @@ def remove_player(person: Person, player: Player) -> None:
         access.require(viewer.manages(player))
         if player.role == Player.Role.OWNER:
             raise Refusal("The owner can't leave. Hand the campaign over first, or delete it.")
-        leaving = viewer.holds(player.pk)
-        if heir := player.account or (person if leaving else player.holders.first()):
+        leaving = viewer.is_own_seat(player)
+        others = player.holders.exclude(pk=person.pk)
+        if heir := player.account or (person if leaving else others.first()):
             for character in player.characters.all():
-                _take_out(character, heir)
+                take_out(character, heir)
         player.holders.clear()
         gone = {"left": timezone.now(), "account": None, "role": Player.Role.PLAYER}
         update(player, gone | {"token": new_token(), "calendar_token": new_token()})
@@ -75,20 +81,3 @@ def move_character(person: Person, character: Character, player: Player) -> None
         insert(Adjustment(**place, character=character, player=player, streak=0))
         refold(player.campaign)
         writer.record("log.move", f"Moved {character.name} to {player.name}", character=character)
-
-
-def _take_out(character: Character, heir: Person) -> None:
-    """A name-only stand-in takes its place in the log, so the campaign's history stays whole."""
-    kept = ("player", "name", "level", "deleted", "rest_die", "epitaph")
-    stand_in = Character.objects.create(**{name: getattr(character, name) for name in kept})
-    for rows in (
-        character.attendance,
-        character.checks,
-        character.adjustments,
-        character.answers,
-        Entry.objects.filter(character=character),
-        Session.left_out.through.objects.filter(character=character),
-    ):
-        rows.update(character=stand_in)
-    update(character, {"player": None, "owner": heir, "own_quirks": character.all_quirks})
-    clear_standing(character)

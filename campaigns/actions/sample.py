@@ -9,7 +9,7 @@ from rules.engine.build import Build
 from rules.engine.fold import CONTINUES
 
 from ..models import Campaign, Character, Person, Player
-from . import campaigns, characters, checks, levels, players, sessions
+from . import campaigns, characters, checks, journal, levels, players, sessions
 from .attendance import Part
 from .edits import update
 from .writing import as_person
@@ -37,6 +37,7 @@ def copy_sample(person: Person) -> Campaign:
         for weeks, scene in enumerate(script["sessions"], -len(script["sessions"])):
             date = timezone.localdate() + datetime.timedelta(weeks=weeks)
             adventure = _play(person, campaign, cast, scene, date, adventure)
+        journal.write_entry(person, campaign, script["recap"])
         return campaign
 
 

@@ -10,9 +10,9 @@ from rules.engine.refusal import Refusal
 from ..models import Adventure, Campaign, Character, Person, Session
 from ..queries import sessions
 from ..queries.versions import Facts, Version, merge
-from . import places
+from . import places, positions
 from .attendance import Part, party_facts, store_attendance
-from .edits import changed, insert, update
+from .edits import changed, has_edits, insert, update
 from .hit_points import heal_party
 from .levels import take_level
 from .roster import refold
@@ -61,15 +61,15 @@ def save_session(
             session, seen = _start(campaign, session, entry), None
         else:
             _check_state(session, entry)
-            stored = sessions.session_facts(session)
+            stored = sessions.session_facts(session) | {"number": session.number}
             if entry.place not in (None, entry.number):
-                places.move(session, entry.place)
+                positions.move(session, entry.place)
         ends_tonight = bool(entry.outcome) and not entry.past and not session.was_closed
         facts = merge(seen, _typed_facts(person, session, entry), stored)
         _store(session, facts, entry)
         for character, level in entry.level_ups:
             take_level(person, character, level)
-            # Ticked on this form, it counts for this session even if that is a reopened one.
+            # It counts for this session, even one that this form closes.
             for row in session.attendance.filter(character=character):
                 update(row, {"level": level})
         if entry.outcome:
@@ -82,8 +82,10 @@ def save_session(
         session.refresh_from_db()
         if ends_tonight and entry.outcome != Session.Outcome.CONTINUES and not _is_late(session):
             heal_party(writer, session)
+        if entry.past and not has_edits():
+            return session
         kind, verb = _deed(entry, is_new=not stored)
-        before, after = changed(stored, facts)
+        before, after = changed(stored, facts | {"number": session.number})
         summary = f"{verb} session {session.number}"
         writer.record(kind, summary, session=session, before=before, after=after, key=key)
         return session
@@ -114,9 +116,9 @@ def _start(campaign: Campaign, planned: Session | None, entry: SessionEntry) -> 
                 f"not {entry.number}. If this is a different session, send it again."
             )
     position = (
-        places.in_the_past(campaign, entry.place, entry.date)
+        positions.in_the_past(campaign, entry.place, entry.date)
         if entry.past
-        else places.at_the_end(campaign)
+        else positions.at_the_end(campaign)
     )
     following = campaign.sessions.filter(state=Session.State.CLOSED, position__gt=position)
     neighbour = following.order_by("position").first()  # played under much the same rules

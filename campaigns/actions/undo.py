@@ -5,14 +5,14 @@ from typing import Any, NoReturn
 
 from django.apps import apps
 from django.db import IntegrityError, transaction
-from django.db.models import ForeignKey, Model
+from django.db.models import Case, ForeignKey, Model, When
 
 from rules.engine.amend import revise
 from rules.engine.kit import WORN_SINGLY
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..models import Change, Character, Check, Edit, Item, Person, Roll
+from ..models import Campaign, Change, Character, Check, Edit, Item, Person, Roll, Session
 from ..queries.versions import Facts
 from .edits import facts_of, insert, remove, table_of, update
 from .roster import refold
@@ -33,6 +33,10 @@ def undo(person: Person, change: Change) -> None:
             return
         if not change.undoable:
             raise Refusal("That can't be undone here. Rolls, in particular, always stand.")
+        entries = viewer.campaign.entries.filter(
+            pk__in=change.edits.filter(table="entry").values("row")
+        )
+        access.require(viewer.is_referee or not entries.filter(secret=True))
         touched = set()
         for edit in change.edits.order_by("-id"):
             try:
@@ -42,13 +46,16 @@ def undo(person: Person, change: Change) -> None:
                 _refuse(change, edit.table, None)
         for character in Character.objects.filter(pk__in=touched - {None}):
             _check_still_legal(change, character)
+        _check_order(change)
         refold(viewer.campaign)
         Change.objects.filter(pk=change.pk).update(undone=True)
         about = Change.objects.get(pk=change.pk)  # its character or session may have just gone
-        summary = change.summary.removeprefix("Undid: ")
+        original = change.after["summary"] if change.kind == "undo" else change.summary
+        is_redo = change.kind == "undo" and not change.after["is_redo"]
         writer.record(
             "undo",
-            f"Undid: {summary}" if summary == change.summary else f"Redid: {summary}",
+            f"{'Redid' if is_redo else 'Undid'}: {original}",
+            after={"summary": original, "is_redo": is_redo},
             character=about.character,
             session=about.session,
             secret=change.secret,
@@ -72,23 +79,27 @@ def _reverse(change: Change, edit: Edit) -> int | None:
             remove(row)
         else:
             update(row, _values(change, model, _restored(change, row, edit.before, edit.after)))
-    return (
-        row.pk
-        if isinstance(row, Character)
-        else row.character_id
-        if isinstance(row, Item)
-        else None
-    )
+    if isinstance(row, Item):
+        return row.character_id
+    return edit.row if isinstance(row, Character) else None
 
 
 def _restored(change: Change, row: Model, before: Facts, after: Facts) -> Facts:
     deltas = [name for name in after if (table_of(row), name) in DELTAS]
-    _check_unchanged(change, row, {k: v for k, v in after.items() if k not in deltas})
+    keyed = ["house_rules"] if isinstance(row, Campaign) and "house_rules" in after else []
+    _check_unchanged(change, row, {k: v for k, v in after.items() if k not in deltas + keyed})
     values = dict(before)
+    for name in keyed:  # each house rule is a fact of its own
+        was, became, now = before[name], after[name], getattr(row, name)
+        moved = {rule for rule in was | became if was.get(rule) != became.get(rule)}
+        if any(now.get(rule) != became.get(rule) for rule in moved):
+            _refuse(change, table_of(row), row.pk, name)
+        values[name] = {rule: value for rule, value in now.items() if rule not in moved}
+        values[name] |= {rule: value for rule, value in was.items() if rule in moved}
     for name in deltas:
         values[name] = getattr(row, name) + before[name] - after[name]
-        if name == "wounds":  # healed since
-            values[name] = max(values[name], 0)
+        if isinstance(row, Character) and name == "wounds":  # healed or hurt since
+            values[name] = min(max(values[name], 0), max(row.max_hp, before[name]))
         elif values[name] < 0:  # spent since
             _refuse(change, table_of(row), row.pk, name)
     if isinstance(row, Check) and not before.get("rest", True):
@@ -140,10 +151,29 @@ def _check_still_legal(change: Change, character: Character) -> None:
         _refuse(change, "item", character.items.filter(equipped=True).latest("id").pk)
 
 
+def _check_order(change: Change) -> None:
+    sessions = Session.objects.filter(campaign=change.campaign)
+    placed = sessions.filter(pk__in=change.edits.filter(table="session").values("row"))
+    if (
+        rival := sessions.filter(position__in=placed.values("position"))
+        .exclude(pk__in=placed)
+        .first()
+    ):
+        _refuse(change, "session", rival.pk)
+    # An old session must not become tonight's, to be ended under today's rules.
+    if tonight := sessions.filter(state=Session.State.LIVE, outcome="").first():
+        later = sessions.filter(state=Session.State.CLOSED, position__gt=tonight.position).first()
+        if later:
+            _refuse(change, "session", later.pk)
+
+
 def _refuse(change: Change, table: str, row: int | None, name: str = "") -> NoReturn:
     later = Edit.objects.filter(table=table, change__campaign=change.campaign, change__gt=change)
+    later = later.exclude(change__undone=True)
     later = later.filter(row=row) if row else later
-    for edit in later.select_related("change").order_by("-id").iterator():
+    # An undo is rarely the cause: what it brought back is.
+    is_undo = Case(When(change__kind="undo", then=1), default=0)
+    for edit in later.select_related("change").order_by(is_undo, "-id").iterator():
         if not name or edit.after is None or name in edit.after:
             culprit = edit.change
             what = (

@@ -29,6 +29,7 @@ def calendar_feed(
             "dtstart": session.starts,
             "duration": USUAL_LENGTH,
             "summary": f"{campaign.name}: {session.title}" if session.title else campaign.name,
+            "description": session.notes if session.is_planned else "",
             "url": absolute(session.get_absolute_url()),
             "status": "CANCELLED" if session.state == Session.State.CANCELLED else "CONFIRMED",
         }

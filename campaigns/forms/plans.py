@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from ..actions.sessions import A_DAY
 from ..models import Scene, Session
 from ..queries.plans import SCENE_FIELDS, plan_facts, scene_facts
 from ..queries.versions import Facts, version_of
@@ -34,6 +35,8 @@ class PlanForm(Form):
         starts: datetime.datetime = self.cleaned_data["starts"]
         if abs(starts - timezone.now()) > FARTHEST:
             raise forms.ValidationError(f"Check the year: {starts.year} seems to be a slip.")
+        if starts < timezone.now() - A_DAY and starts != self.initial.get("starts"):
+            raise forms.ValidationError("That has passed. To record a game, log it under Sessions.")
         return starts
 
     def facts(self) -> Facts:

@@ -10,10 +10,11 @@ from rules.engine import book
 from ..actions.attendance import Part
 from ..models import Character, Player
 from ..models.log import Fate
+from ..queries.lineup import NEW_CHARACTER as NEW
 from ..queries.sessions import seat_key
 from .base import Form, NameField
 
-NEW, REMOVED = "new", "removed"
+REMOVED = "removed"
 FATES = [("", "Came through"), *Fate.choices]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 from django.utils import timezone
+from django.utils.choices import CallableChoiceIterator
 
 from ..actions.sessions import A_DAY, SessionEntry
 from ..models import Character, Player, Session
@@ -77,19 +78,23 @@ class SessionForm(Form):
         if logged:
             usual = {"number": logged.number, "place": logged.number, "agreed": facts["adventure"]}
         elif past:
-            facts.pop("adventure", None)
+            facts = {}  # last time says nothing about a night long ago
+        long_ago = past or bool(logged and logged.was_closed)
         super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
         self.past = past
         self.characters = {character.uid: character for character in roster.characters}
         self.threads = _threads(roster, logged, past=past)
         if past:
-            played = [
-                (a.uid, a.name)
-                for a in adventures_played(campaign)
-                if not logged or a.pk != logged.adventure_id or facts["adventure"]
-            ]
-            self.fields["adventure"] = forms.ChoiceField(
-                label="Part of", required=False, choices=[("", "An adventure of its own"), *played]
+            alone = logged.adventure_id if logged and not facts["adventure"] else 0
+
+            def adventures() -> list[tuple[str, str]]:  # read only when the form is drawn
+                played = adventures_played(campaign).exclude(pk=alone).values_list("uid", "name")
+                return [("", "An adventure of its own"), *played]
+
+            self.fields["adventure"] = forms.CharField(
+                label="Part of",
+                required=False,
+                widget=forms.Select(choices=CallableChoiceIterator(adventures)),
             )
             self.fields["outcome"] = forms.ChoiceField(
                 choices=Session.Outcome.choices,
@@ -99,7 +104,9 @@ class SessionForm(Form):
             self.fields["place"] = forms.IntegerField(
                 label="Its number in the log",
                 required=False,
-                help_text="Change this to move it." if logged else "Empty: placed by its date.",
+                help_text="Change this to move it. A new date doesn't."
+                if logged
+                else "Empty: placed by its date.",
             )
         in_threads = [c.uid for thread in self.threads for c in thread.party]
         left_out = facts.get("left_out", [])
@@ -115,7 +122,7 @@ class SessionForm(Form):
                 facts.get(seat_key(player), []),
                 left_out=[uid for uid in left_out if uid not in in_threads],
                 bring_in=bring_in == seat_key(player),
-                past=past,
+                past=long_ago,
             )
             for player in roster.seats
             if seat_key(player) in facts or _could_play(player, roster, past=past)
@@ -124,7 +131,7 @@ class SessionForm(Form):
         self.levels_waiting = {
             f"{character.uid}:{level}": (character, level)
             for character in roster.characters
-            if not past and not character.deleted and (level := character.waiting_level(rules))
+            if not long_ago and not character.deleted and (level := character.waiting_level(rules))
         }
         self.fields["left_out"] = _Ticks()
         self.fields["level_ups"] = _Ticks()

@@ -13,7 +13,10 @@ class Change(Addressed):
     # Rolls always stand. The others have an opposite action, with checks of its own.
     FINAL_KINDS = (
         "check.roll",
+        "character.create",
         "character.join",
+        "log.move",
+        "player.rename",
         "character.portrait",
         "campaign.state",
         "player.role",

@@ -21,6 +21,7 @@ class Character(Addressed):
     # In a campaign a character belongs to a seat, so that its rights follow the seat's link.
     owner = models.ForeignKey(Person, models.PROTECT, null=True, related_name="characters")
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="characters")
+    stands_in_for = models.ForeignKey("self", models.SET_NULL, null=True, related_name="stand_ins")
     deleted = models.DateTimeField(null=True)
 
     # Its choices. With no class, it is name only. The gear here is what it started with; what it
@@ -97,7 +98,7 @@ class Character(Addressed):
 
     @property
     def all_quirks(self) -> list[str]:
-        return [*self.quirks, *self.own_quirks]
+        return list(dict.fromkeys([*self.quirks, *self.own_quirks]))
 
     @property
     def standing(self) -> fold.Standing:

@@ -51,8 +51,12 @@ def _standing(then: Card, now: Card) -> Iterator[str]:
     if now.rest and then.rest and now.back_for != then.back_for:
         yield f"{name} is back for session {now.back_for}, not {then.back_for}."
     elif now.rest != then.rest and now.status != fold.DEAD:
-        rest = f"sits out {counted(now.rest, 'more session')}" if now.rest else "has no rest left"
-        yield f"{name} {rest}, where it was {then.rest}."
+        sessions = counted(now.rest, "more session")
+        yield (
+            f"{name} sits out {sessions}, not {then.rest}."
+            if now.rest
+            else f"{name} no longer sits out."
+        )
     if now.streak != then.streak:
         yield f"{name}'s streak is {now.streak}, not {then.streak}."
     if now.adventures != then.adventures:

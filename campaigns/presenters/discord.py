@@ -1,5 +1,6 @@
 """The roster as one Discord message that pings nobody."""
 
+import datetime
 import re
 
 from rules.engine.words import listed
@@ -9,9 +10,11 @@ from .roster import Card, RosterView
 LIMIT = 2000  # as Discord counts: in UTF-16 units
 
 
-def discord_text(name: str, roster: RosterView, link: str) -> str:
+def discord_text(name: str, roster: RosterView, link: str, starts: datetime.datetime | None) -> str:
     """If it is too long, the least urgent lines go first."""
     head = [f"**{_inert(name)}**, session {roster.number}"]
+    if starts:  # Discord shows this in each reader's time zone
+        head[0] += f", <t:{starts.timestamp():.0f}:F>"
     if not roster.sitting_out:
         head.append("Nobody sits out.")
     stables = sorted(

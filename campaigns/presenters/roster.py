@@ -94,7 +94,10 @@ def present_roster(roster: Roster, viewer: Viewer) -> RosterView:
         cards.sort(key=lambda card: (not card.playing, STATUS_ORDER.index(card.status)))
         active = [card for card in cards if card.playing or not card.is_gone]
         if active or not player.is_referee:  # a referee needs no character
-            own, can_act = viewer.holds(player.pk), viewer.acts_for(player.pk)
+            own, can_act = (
+                viewer.holds(player.pk),
+                viewer.acts_for(player.pk) and viewer.campaign.is_active,
+            )
             gone = [card for card in cards if card.is_gone and not card.playing]
             stables.append(Stable(player.uid, player.name, own, can_act, active, gone))
     cards = [card for stable in stables for card in stable.active]

@@ -62,6 +62,7 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
     unclosed = running if session.is_live else "Deleted" if session.was_closed else "Cancelled"
     ended = session.is_closed and session.outcome != Session.Outcome.CONTINUES
     adventure = session.adventure.name
+    players = {row.character_id: row.player.name for row in session.attendance.all()}
     return SessionView(
         uid=session.uid,
         number=session.number,
@@ -77,7 +78,7 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
         played=[(row.character.name, _part(row)) for row in session.attendance.all()],
         left_out=[character.name for character in session.left_out.all() if ended],
         checks=[
-            present_check(check, viewer)
+            present_check(check, viewer, players.get(check.character_id, ""))
             for check in sorted(
                 session.checks.all(), key=lambda c: not viewer.holds(c.character.player_id)
             )
@@ -118,13 +119,13 @@ def tell_result(check: Check) -> str:
     )
 
 
-def present_check(check: Check, viewer: Viewer) -> CheckView:
+def present_check(check: Check, viewer: Viewer, player: str) -> CheckView:
     character, rolled = check.character, check.state == Check.State.ROLLED
     state = ("broke" if check.broke else "holds") if rolled else check.state
     return CheckView(
         uid=check.uid,
         character=character.name,
-        player=character.player.name if character.player else "",
+        player=player or (character.player.name if character.player else ""),
         state=state if check.due else "void",
         can_roll=viewer.acts_for(character.player_id),
         total=check.face + check.level + check.streak if rolled else None,

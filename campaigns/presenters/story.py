@@ -33,17 +33,24 @@ def present_event(change: Change) -> Event:
         check = Check(**change.after)
         detail = f"{tell_result(check)}. {tell_sum(check) if check.face else ''}"
     elif change.kind == "session.correct":
-        parts = dict.fromkeys(
-            "who played" if n.startswith("seat-") else n.replace("_", " ") for n in change.after
-        )
-        detail = f"Changed: {listed(parts)}" if parts else ""
+        summary += f": {session.title}" if session and session.title else ""
+        detail = "; ".join(dict.fromkeys(_correction(change, name) for name in change.after))
     elif change.kind in OPEN_KINDS:
-        detail = "; ".join(
-            f"{name.removeprefix('character_').replace('_', ' ')}: "
-            f"{tell_value(name, change.before.get(name))} → {tell_value(name, value)}"
-            for name, value in change.after.items()
-        )
+        detail = "; ".join(_from_to(change, name) for name in change.after)
     return Event(change.created, change.author, summary, detail, session.uid if session else "")
+
+
+def _correction(change: Change, name: str) -> str:
+    if name.startswith("seat-") or name == "left_out":
+        return "changed who played"
+    if name in ("notes", "adventure"):
+        return f"changed the {name}"
+    return _from_to(change, name)
+
+
+def _from_to(change: Change, name: str) -> str:
+    label = name.removeprefix("character_").replace("_", " ")
+    return f"{label}: {tell_value(name, change.before.get(name))} → {tell_value(name, change.after[name])}"
 
 
 def tell_value(name: str, value: Any) -> str:

@@ -17,20 +17,20 @@ MARKS = {
     fold.DEAD: "died",
     fold.RETIRED: "retired",
 }
-COLUMN, ROW, TOP = 56, 28, 30  # pixels
+COLUMN, ROW, TOP = 30, 28, 30  # pixels; a column stretches where there is room
 FEWEST_AHEAD, MOST_AHEAD = 3, 8
 
 
 @dataclass(frozen=True)
 class Column:
     number: int
-    x: int
+    x: str
     is_coming: bool
 
 
 @dataclass(frozen=True)
 class Cell:
-    x: int
+    x: str
     mark: str
     meaning: str
 
@@ -49,7 +49,7 @@ class Timeline:
     rows: list[Row]
     width: int
     height: int
-    future_x: int
+    future_x: str
     earlier: int | None  # where the neighbouring windows end
     later: int | None
     legend: dict[str, str]
@@ -62,9 +62,8 @@ def present_timeline(window: Window) -> Timeline:
     longest_rest = max((character.rest for character in window.roster.characters), default=0)
     ahead = min(max(longest_rest + 1, FEWEST_AHEAD), MOST_AHEAD) * is_latest
     coming = range(calendar.next_number, calendar.next_number + ahead)
-    columns = [
-        Column(n, i * COLUMN + COLUMN // 2, n in coming) for i, n in enumerate([*numbers, *coming])
-    ]
+    every = [*numbers, *coming]
+    columns = [Column(n, f"{(i + 0.5) / len(every):.2%}", n in coming) for i, n in enumerate(every)]
     marks = _marks(window)
     rows: list[Row] = []
     for player in window.roster.seats:
@@ -88,7 +87,7 @@ def present_timeline(window: Window) -> Timeline:
         rows,
         width=len(columns) * COLUMN,
         height=TOP + len(rows) * ROW,
-        future_x=len(numbers) * COLUMN,
+        future_x=f"{len(numbers) / len(every):.2%}",
         earlier=numbers[0] - 1 if numbers and numbers[0] > campaign.earlier_sessions + 1 else None,
         later=None if is_latest else numbers[-1] + WINDOW,
         legend=MARKS,

@@ -16,13 +16,15 @@ class Snapshot:
     irregular: list[Attendance]
 
 
-def snapshot(campaign: Campaign) -> Snapshot:
+def snapshot(campaign: Campaign, known: Roster | None = None) -> Snapshot:
+    """`known` saves reading the roster again, if it is of the same revision."""
+    current = known if known and known.calendar.campaign.revision == campaign.revision else None
     rolled = Check.objects.filter(session__campaign=campaign, state=Check.State.ROLLED)
     shaken = rolled.exclude(due_level=F("level"), due_streak=F("streak"))
     irregular = Attendance.objects.filter(session__campaign=campaign).exclude(irregular="")
     counted = campaign.sessions.filter(state__in=Session.NUMBERED)
     return Snapshot(
-        roster(campaign),
+        current or roster(campaign),
         dict(counted.values_list("id", "number")),
         list(shaken.select_related("session", "character")),
         list(irregular.select_related("session", "character")),

@@ -1,6 +1,7 @@
 """The journal, and search across a campaign. Secrets are dropped here."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -36,6 +37,19 @@ def entry_facts(entry: Entry) -> Facts:
     }
 
 
+def _bare(letter: str) -> str:
+    return "'" if letter in "‘’" else unicodedata.normalize("NFD", letter)[0].lower()
+
+
+def _pattern(word: str) -> str:
+    """Whatever the accents or the style of apostrophe. SQLite's LIKE can ignore neither."""
+    known = ["'", "‘", "’", *map(chr, range(ord("A"), ord("ž") + 1))]
+    alike = (
+        [letter, *(other for other in known if _bare(other) == _bare(letter))] for letter in word
+    )
+    return "".join(f"[{re.escape(''.join(letters))}]" for letters in alike)
+
+
 def search(viewer: Viewer, words: list[str]) -> Iterator[Hit]:
     campaign = viewer.campaign
     characters = Character.objects.filter(player__campaign=campaign, deleted=None)
@@ -54,8 +68,7 @@ def search(viewer: Viewer, words: list[str]) -> Iterator[Hit]:
         )
     for kind, (rows, fields) in sources.items():
         for word in words:
-            # SQLite's LIKE ignores case only in ASCII.
-            anywhere = Q.create([(f"{name}__iregex", re.escape(word)) for name in fields], Q.OR)
+            anywhere = Q.create([(f"{name}__iregex", _pattern(word)) for name in fields], Q.OR)
             rows = rows.filter(anywhere)
         for row in rows[:MOST_HITS]:
             yield Hit(kind, row, " ".join(getattr(row, name) for name in fields[1:]))

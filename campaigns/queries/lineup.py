@@ -7,6 +7,8 @@ from .roster import Roster
 from .sessions import seat_key
 from .versions import Facts
 
+NEW_CHARACTER = "new"  # in place of a uid
+
 
 def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
     """Who comes, whom they play and on which adventure, in the shape of `session_facts`."""
@@ -16,10 +18,12 @@ def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
     if not last or campaign.kind == Campaign.Kind.REGULAR:
         expected |= _new_or_back_from_rest(campaign)
     facts: Facts = {"title": planned.title, "notes": planned.notes} if planned else {}
+    coming = set()
     for answer in planned.answers.all() if planned else ():
         expected.discard(answer.player_id)
         if answer.reply == Answer.Reply.YES:
             expected.add(answer.player_id)
+            coming.add(answer.player_id)
             if answer.character_id:
                 last_time[answer.player_id] = answer.character_id
     party: list[Character] = []
@@ -28,6 +32,8 @@ def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
         if fit and player.pk in expected:
             party.append(max(fit, key=lambda c: (c.pk == last_time.get(player.pk), c.adventures)))
             facts[seat_key(player)] = [[party[-1].uid, ""]]
+        elif player.pk in coming:  # with nobody fit to play
+            facts[seat_key(player)] = [[NEW_CHARACTER, ""]]
     under_way = [adventure for character in party for adventure in character.unfinished]
     if last and last.adventure_id in roster.adventures:
         under_way = [last.adventure_id]

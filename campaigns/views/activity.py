@@ -10,8 +10,8 @@ from .. import access
 from ..actions import undo as undoing
 from ..presenters.story import present_event
 from ..queries.activity import activity
-from .corrections import preview
 from .identity import known_person, person_of
+from .preview import preview
 
 PAGE_SIZE = 30
 

@@ -13,8 +13,8 @@ from ..actions import checks
 from ..forms.checks import DiceForm
 from ..models import Check, Session
 from ..presenters.sessions import tell_result
-from .corrections import preview
 from .identity import known_person
+from .preview import preview
 from .sessions import session_page
 
 

@@ -25,7 +25,7 @@ def remove(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, player = access.seat(person, uid)
     members.remove_player(person, player)
-    if viewer.holds(player.pk):
+    if viewer.is_own_seat(player):
         messages.success(
             request, f"You have left {viewer.campaign.name}. Your characters are here."
         )

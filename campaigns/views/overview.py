@@ -15,6 +15,7 @@ from ..presenters.forecast import present_forecasts
 from ..presenters.roster import STATUS_ORDER, cards_of, present_roster
 from ..presenters.timeline import present_timeline
 from ..queries import timeline as queries
+from ..queries.plans import planned
 from ..queries.roster import roster
 from .http import form_page, is_htmx, posted, public_link
 from .identity import known_person, person_of
@@ -127,5 +128,8 @@ def discord(request: HttpRequest, uid: str) -> HttpResponse:
     link = public_link(
         request, "shared_roster", campaign.roster_token if viewer.is_referee else None
     )
-    text = discord_text(campaign.name, present_roster(roster(campaign), Viewer(campaign)), link)
+    starts = planned(campaign).values_list("starts", flat=True).first()
+    text = discord_text(
+        campaign.name, present_roster(roster(campaign), Viewer(campaign)), link, starts
+    )
     return render(request, "overview/discord.html", {"viewer": viewer, "text": text})

@@ -12,10 +12,10 @@ from ..access import Viewer
 from ..actions import sessions
 from ..forms.sessions import SessionForm
 from ..models import Session
-from ..queries.roster import Calendar, calendar, roster
-from .corrections import preview
+from ..queries.roster import Roster, calendar, roster
 from .http import form_page, posted
 from .identity import known_person, person_of
+from .preview import preview
 
 
 @form_page
@@ -64,13 +64,14 @@ def _form(
     form = SessionForm(posted(request), everyone, session, bring_in, past=past)
     if form.is_valid() and "amend" not in request.POST:
         with form.showing_refusals():
-            return _save(request, form, session, everyone.calendar)
+            return _save(request, form, session, everyone)
         if not past:
             form.retype("number", str(everyone.calendar.next_number))
     context = {
         "viewer": viewer,
         "form": form,
         "session": None if session and session.is_planned else session,
+        "prep": session and session.scenes.exists() and session.uid,
         "calendar": everyone.calendar,
         "owed": () if past else everyone.owed,
     }
@@ -78,8 +79,9 @@ def _form(
 
 
 def _save(
-    request: HttpRequest, form: SessionForm, session: Session | None, now: Calendar
+    request: HttpRequest, form: SessionForm, session: Session | None, everyone: Roster
 ) -> HttpResponse:
+    now = everyone.calendar
     entry, campaign, results = form.entry(), now.campaign, []
     last_date = now.last and now.last.date
     if not session and entry.outcome and entry.date and last_date and entry.date < last_date:
@@ -92,9 +94,12 @@ def _save(
             sessions.save_session(person, campaign, entry, session=session, seen=seen, key=key)
         )
 
-    if entry.past:
+    reopened_long_ago = (
+        session and session.is_live and now.last and now.last.position > session.position
+    )
+    if entry.past or (reopened_long_ago and entry.outcome):
         title = f"Correct session {session.number}?" if session else "Add this earlier session?"
-        if page := preview(request, campaign, title, save, amendable=True):
+        if page := preview(request, campaign, title, save, form_roster=everyone):
             return page
         messages.success(request, f"Saved session {results[0].number}.")
         return redirect(results[0])

@@ -1,10 +1,12 @@
 """`make bench`: correcting session 1 of 500, against showing the roster. It only reports."""
 
 import random
+import re
 import statistics
 import time
 from dataclasses import asdict
 
+from django.template import Template
 from django.urls import reverse
 
 from campaigns.actions.roster import refold
@@ -65,7 +67,9 @@ def timed(request, *arguments):
     return response, time.perf_counter() - start
 
 
-def test_correcting_the_first_of_500_sessions(transactional_db, table):
+def test_correcting_the_first_of_500_sessions(transactional_db, table, monkeypatch):
+    # Under test, Django copies each template's context, which would flatter the ratio.
+    monkeypatch.setattr(Template, "_render", lambda self, context: self.nodelist.render(context))
     url, client = reverse("session_correct", args=[seed(table).uid]), table.client
     times = {"roster": [], "preview": [], "save": []}
     for turn in range(ROUNDS):
@@ -73,7 +77,11 @@ def test_correcting_the_first_of_500_sessions(transactional_db, table):
         sent = form_data(client.get(url), "notes") | {"outcome": ["failure", "success"][turn % 2]}
         preview, seconds = timed(client.post, url, sent)
         times["preview"].append(seconds)
-        saved, seconds = timed(client.post, url, sent | {"agreed": preview.context["digest"]})
+        saved, seconds = timed(
+            client.post,
+            url,
+            sent | {"accept": re.search(r'name="accept" value="(\w+)"', preview.text)[1]},
+        )
         times["save"].append(seconds)
         assert saved.status_code == 302
     roster = statistics.median(times["roster"])

@@ -16,7 +16,7 @@ def test_a_correction_is_previewed_and_reaches_a_players_open_roster(visitor):
     press(referee, "Correct or move it")
     referee.get_by_label("Failure").check()
     press(referee, "Preview and save")
-    expect(referee.locator("#consequences")).to_contain_text("Korrin Tusk has no rest left")
+    expect(referee.locator("#consequences")).to_contain_text("Korrin Tusk no longer sits out")
     press(referee, "Back to the form")
     expect(referee.get_by_label("Failure")).to_be_checked()
     expect(card(player, "Korrin Tusk")).to_contain_text("back for 8")
@@ -27,7 +27,7 @@ def test_a_correction_is_previewed_and_reaches_a_players_open_roster(visitor):
 
     referee.goto(f"{roster}activity/")
     referee.get_by_role("button", name="Corrected session 4").click()
-    press(referee, "Save")
+    press(referee, "Go ahead")
     expect(card(player, "Korrin Tusk")).to_contain_text("back for 8")
 
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from django.db import transaction
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -241,15 +241,25 @@ class History(RuleBasedStateMachine):
         assert {c.pk: c.standing for c in models.Character.objects.all()} == folded.standings
         due = {(c.session_id, c.character_id): c.due for c in models.Check.objects.all() if c.due}
         assert due == folded.due
+        positions = list(campaign.sessions.values_list("position", flat=True))
+        assert len(set(positions)) == len(positions)
+        unplayed = campaign.sessions.filter(state="live", outcome="").first()
+        assert not unplayed or not campaign.sessions.filter(
+            state="closed", position__gt=unplayed.position
+        )
         counted = campaign.sessions.filter(state__in=["live", "closed"]).order_by("position", "id")
         assert [session.number for session in counted] == list(range(1, len(counted) + 1))
 
 
 def test_any_history(db):
+    # No shrinking: against a database it takes minutes, and fifteen steps can be read as they are.
     run_state_machine_as_test(
         History,
         settings=settings(
-            max_examples=12, stateful_step_count=15, suppress_health_check=list(HealthCheck)
+            max_examples=12,
+            phases=[Phase.generate],
+            stateful_step_count=15,
+            suppress_health_check=list(HealthCheck),
         ),
     )
     assert History.undos > 30

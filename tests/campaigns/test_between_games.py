@@ -45,9 +45,11 @@ def test_starting_a_planned_session_takes_the_answers(table):
     for reply in ("maybe", "yes"):
         client_for(table.holder("Mara")).post(url, {"reply": reply, "character": pike.uid})
     plans.answer(table.referee, session, quill.player, "no")
+    plans.answer(table.referee, session, zed.player, "yes", zed)
     form = OpenForm(table, reverse("session_edit", args=[session.uid]))
     assert [form.data[seat_key(c.player)] for c in (pike, quill)] == [[pike.uid], [""]]
-    form.send(outcome="success")
+    assert form.data[seat_key(zed.player)] == ["new"]
+    form.send({seat_key(zed.player): ""}, outcome="success")
     session = fresh(session)
     assert (session.number, session.title, session.attendance.get().character) == (2, "Hull", pike)
     assert Session.objects.count() == 2
@@ -79,6 +81,7 @@ def test_search_covers_the_campaign(table):
         "Session 1",
         "Character",
     ]
+    assert len(client.get(url, {"q": "zoe’s"}).context["hits"]) == 1
     assert len(client.get(url, {"q": "(100%) fence"}).context["hits"]) == 1
 
 

@@ -70,9 +70,7 @@ def test_a_settled_check_stands_unless_the_referee_corrects_it(table, rook):
         checks.enter_check(mara, check, 1)
     url = reverse("check_enter", args=[check.uid])
     assert client_for(mara).post(url, {"face": 1, "correct": "yes"}).status_code == 404
-    assert "Rook has no rest left, where it was 4." in confirm(
-        table.client, url, face=8, correct="yes"
-    )
+    assert "Rook no longer sits out." in confirm(table.client, url, face=8, correct="yes")
     assert (fresh(rook).rest, fresh(rook).streak, fresh(rook).quirks) == (0, 1, [])
 
 

@@ -3,7 +3,7 @@ import datetime
 import pytest
 from django.urls import reverse
 
-from campaigns.actions import adjustments, hit_points, inventory, places
+from campaigns.actions import adjustments, hit_points, inventory, journal, places
 from campaigns.actions.attendance import Part
 from campaigns.actions.undo import undo
 from campaigns.models import Change, Character, Check, Session
@@ -43,6 +43,7 @@ def test_a_correction_is_previewed_before_it_is_saved(table, rook, quill):
     revision, form = fresh(table.campaign).revision, correction(table, second)
     form.send(same_evening="on", notes="Two\r\nlines")
     assert form.page.context["lines"] == ["Rook is back for session 6, not 5."]
+    assert "while you were looking" not in form.text
     assert (fresh(rook).rest, fresh(table.campaign).revision) == (2, revision)
     form.agree()
     assert (fresh(rook).rest, fresh(second).notes) == (3, "Two\nlines")
@@ -71,11 +72,12 @@ def test_a_past_session_saved_untouched_changes_nothing_though_its_attendee_has_
     adjustments.adjust(table.referee, rook, {"level": 3}, "")
     adjustments.set_fate(table.referee, rook, "dead")
     hit_points.change_hit_points(table.referee, quill, -2)
+    latest = last_change()
     for session in (first, second):
         form = correction(table, session)
         form.send()
         assert f"Saved session {session.number}." in form.text
-        assert not last_change().edits.exists()
+        assert last_change() == latest
     assert (Check.objects.get().face, fresh(quill).hp) == (18, 5)
 
 
@@ -119,7 +121,7 @@ def test_a_forgotten_session_takes_its_place_by_date_and_heals_nobody(table, roo
 def test_sessions_are_inserted_moved_deleted_and_restored(table, rook):
     first, *_ = (table.play(rook, title=title, outcome="failure") for title in "ABC")
     form = OpenForm(table, reverse("session_forgotten", args=[table.campaign.uid]))
-    form.send(title="Z", outcome="failure", place=9)
+    form.send({seat_key(rook.player): rook.uid}, title="Z", outcome="failure", place=9)
     assert "Choose a number from 1 to 4." in form.text
     form.send(place=1)
     form.agree()
@@ -127,6 +129,9 @@ def test_sessions_are_inserted_moved_deleted_and_restored(table, rook):
     form.send(place=4)
     form.agree()
     assert titles() == [(1, "Z"), (2, "B"), (3, "C"), (4, "A")]
+    assert "Corrected session 4: A Number: 2 → 4" in text_of(
+        table.client.get(reverse("activity", args=[table.campaign.uid]))
+    )
     doomed = Session.objects.get(title="B")
     assert confirm(table.client, reverse("session_cancel", args=[doomed.uid])) == [
         "Session 2 stops counting.",
@@ -146,9 +151,14 @@ def test_there_is_always_room_to_insert(table, rook):
 
 def test_an_old_session_can_be_reopened(table, rook, quill):
     first, _ = table.play(rook, outcome="failure"), table.play(quill, outcome="failure")
-    places.reopen_session(table.referee, first)
+    assert confirm(table.client, reverse("session_reopen", args=[first.uid])) == [
+        "Rook's streak is 0, not 1."
+    ]
     assert "session 1 is reopened" in text_of(table.client.get(table.campaign.get_absolute_url()))
-    OpenForm(table).send(outcome="success")
+    form = OpenForm(table)
+    form.send(outcome="success")
+    assert "Rook owes a check for session 1." in form.text
+    form.agree()
     assert (fresh(first).number, fresh(rook).adventures) == (1, 1)
 
 
@@ -205,3 +215,28 @@ def test_a_player_undoes_only_their_own_small_changes(table, rook):
             client_for(mara).post(reverse("undo", args=[last_change().uid])).status_code == status
         )
     assert fresh(rook).credits == 5
+
+
+def test_an_old_session_cannot_be_undone_into_tonights(table, rook):
+    table.play(rook, session=table.play(rook, outcome=""), outcome="failure")
+    ended = last_change()
+    table.play(rook, outcome="failure")
+    with pytest.raises(Refusal, match="“Ended session 2”"):
+        undo(table.referee, ended)
+
+
+def test_house_rules_are_undone_one_by_one(table):
+    table.house_rules(sanity_threshold=15)
+    first = last_change()
+    table.house_rules(rest_die=6)
+    undo(table.referee, first)
+    assert fresh(table.campaign).house_rules == {"rest_die": 6}
+
+
+def test_a_player_cannot_undo_their_way_into_a_secret(table):
+    mara = table.holder("Mara")
+    journal.write_entry(mara, table.campaign, {"kind": "place", "title": "Hull"})
+    journal.edit_entry(mara, table.campaign.entries.get(), {"body": "Mine"})
+    edited = last_change()
+    journal.edit_entry(table.referee, table.campaign.entries.get(), {"secret": True})
+    assert client_for(mara).post(reverse("undo", args=[edited.uid])).status_code == 404

@@ -5,9 +5,10 @@ from django.urls import reverse
 
 from campaigns.actions import campaigns, characters, hit_points, inventory, members, players
 from campaigns.actions.undo import undo
-from campaigns.models import Change
+from campaigns.models import Change, Character
 from rules.engine.refusal import Refusal
 
+from ..factories import PersonFactory
 from ..helpers import OpenForm, Table, client_for, fresh, text_of
 
 
@@ -132,3 +133,27 @@ def test_a_deleted_campaign_is_gone_for_all_until_its_owner_restores_it(table):
     )
     table.client.post(state, {"state": "active"})
     assert mara.get(table.campaign.get_absolute_url()).status_code == 200
+
+
+def test_leaving_and_coming_back_clears_no_rest(table):
+    rook, mara = table.add("Mara", "Rook"), table.holder("Mara")
+    table.roll(table.play(rook), rook, 20, 3)
+    members.remove_player(mara, rook.player)
+    seat = players.join(mara, table.campaign.invite_token, "Mara")
+    characters.bring_to_campaign(mara, fresh(rook), seat)
+    assert (fresh(rook).rest, len(fresh(rook).all_quirks), Character.objects.count()) == (3, 1, 1)
+
+
+def test_a_promoted_seats_old_link_gives_nothing(table):
+    table.holder("Mara")
+    seen_by_others = table.seat("Mara").token
+    members.set_role(table.referee, table.seat("Mara"), "owner")
+    assert Client().get(reverse("personal_link", args=[seen_by_others])).status_code == 404
+
+
+def test_a_referee_who_holds_a_seat_removes_it_without_taking_its_characters(table):
+    rook = table.add("Mara", "Rook")
+    players.take_seat(guest := PersonFactory(user=None), rook.player.token)
+    rook.player.holders.add(table.referee)
+    members.remove_player(table.referee, rook.player)
+    assert (fresh(rook).owner, Change.objects.latest("id").summary) == (guest, "Removed Mara")

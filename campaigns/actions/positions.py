@@ -1,0 +1,64 @@
+"""A session's place in the log.
+
+Order is kept as a position, so that inserting or moving a session changes one fact. Numbers are
+derived from it.
+"""
+
+import datetime
+
+from django.db.models import Max
+
+from rules.engine.refusal import Refusal
+
+from ..models import Campaign, Session
+from .edits import update
+
+
+def at_the_end(campaign: Campaign) -> float:
+    return float(campaign.sessions.aggregate(last=Max("position"))["last"] or 0) + 1
+
+
+def move(session: Session, number: int | None) -> None:
+    """Adjustments made after it stay where they were in the log."""
+    earlier = session.campaign.sessions.filter(
+        state__in=Session.NUMBERED, position__lt=session.position
+    )
+    predecessor = earlier.order_by("position").last()
+    for adjustment in session.adjustments.all():
+        update(adjustment, {"after": predecessor})
+    position = in_the_past(session.campaign, number, None, moving=session.pk)
+    session.refresh_from_db(fields=["position"])  # making room may have shifted it
+    update(session, {"position": position})
+
+
+def in_the_past(
+    campaign: Campaign, number: int | None, date: datetime.date | None, moving: int = 0
+) -> float:
+    """The position that gives this number, or else the one that this date calls for."""
+    counted = campaign.sessions.filter(state__in=Session.NUMBERED).exclude(pk=moving)
+    others = list(counted.order_by("position").only("position", "date", "outcome", "campaign"))
+    first, played = campaign.earlier_sessions + 1, [row for row in others if row.outcome]
+    if number is not None:
+        index = number - first
+        if not 0 <= index <= len(played):
+            raise Refusal(f"Choose a number from {first} to {first + len(played)}.", "place")
+    elif date is not None:
+        index = next(
+            (i for i, row in enumerate(played) if row.date and row.date > date), len(played)
+        )
+    else:
+        raise Refusal("Give its date, or its number in the log.", "date")
+    if index == len(others):
+        return at_the_end(campaign)
+    upper = others[index].position
+    # Deleted sessions keep their positions too, for when they are restored.
+    below = campaign.sessions.filter(position__lt=upper).aggregate(nearest=Max("position"))[
+        "nearest"
+    ]
+    lower = upper - 2 if below is None else float(below)
+    if lower < (middle := (lower + upper) / 2) < upper:
+        return middle
+    # After some fifty insertions at one spot, no float is left between the neighbours.
+    for position, session in enumerate(campaign.sessions.order_by("position").only("position"), 1):
+        update(session, {"position": float(position)})
+    return in_the_past(campaign, number, date, moving)

@@ -1,0 +1,42 @@
+"""When a character leaves a campaign, a name-only stand-in keeps its place in the log."""
+
+from ..models import Adjustment, Character, Person, Player, Session
+from ..queries.sessions import latest_place
+from .edits import update
+from .roster import clear_standing, refold
+
+
+def take_out(character: Character, heir: Person) -> None:
+    kept = ("player", "name", "level", "deleted", "rest_die", "epitaph")
+    facts = {name: getattr(character, name) for name in kept}
+    _hand_over_history(character, Character.objects.create(stands_in_for=character, **facts))
+    update(character, {"player": None, "owner": heir, "own_quirks": character.all_quirks})
+    clear_standing(character)
+
+
+def take_back(character: Character, player: Player) -> None:
+    """One that returns has its history again, rest and fate included."""
+    campaign = player.campaign
+    if stand_in := character.stand_ins.filter(
+        player__campaign=campaign, character_class=""
+    ).first():
+        _hand_over_history(stand_in, character)
+        stand_in.items.update(character=character)
+        if stand_in.player != player:
+            place = {"campaign": campaign, "after": latest_place(campaign)}
+            Adjustment.objects.create(**place, character=character, player=player)
+        stand_in.delete()
+        refold(campaign)
+
+
+def _hand_over_history(giver: Character, taker: Character) -> None:
+    left_out = Session.left_out.through.objects.filter(character=giver)
+    for rows in (
+        giver.attendance,
+        giver.checks,
+        giver.adjustments,
+        giver.answers,
+        giver.entries,
+        left_out,
+    ):
+        rows.update(character=taker)

@@ -1,0 +1,54 @@
+"""Showing what a change to the log will do, before it is kept."""
+
+import hashlib
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from ..actions import corrections
+from ..models import Campaign
+from ..presenters.corrections import tell_changes
+from ..queries.corrections import Snapshot
+from ..queries.roster import Roster
+from .http import previous_page
+from .identity import known_person
+
+
+def preview(
+    request: HttpRequest,
+    campaign: Campaign,
+    title: str,
+    act: Callable[[], object],
+    *,
+    form_roster: Roster | None = None,
+) -> HttpResponse | None:
+    """None once it is done: the roster is unmoved, or moves exactly as the user was shown.
+
+    Otherwise nothing is kept, and this gives a page that shows the changes and asks.
+    `form_roster` comes with a session form, which the user can then go back to.
+    """
+    lines: list[str] = []
+
+    def digest() -> str:
+        return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+    def agreed(before: Snapshot, after: Snapshot) -> bool:
+        lines.extend(tell_changes(before, after))
+        return not lines or request.POST.get("accept") == digest()
+
+    if corrections.rehearse(known_person(request), campaign, act, agreed, form_roster):
+        return None
+    ours = ("csrfmiddlewaretoken", "accept", "back")
+    context = {
+        "title": title,
+        "lines": lines,
+        "digest": digest(),
+        "has_moved": "accept" in request.POST,
+        "sent": [(k, v) for k, values in request.POST.lists() if k not in ours for v in values],
+        "amendable": form_roster is not None,
+        "back": previous_page(request)
+        if "accept" not in request.POST
+        else campaign.get_absolute_url(),
+    }
+    return render(request, "sessions/preview.html", context)
