@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/starlite serve $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 bench: .venv/.dev
 	$(BIN)/pytest -q -s tests/benchmarks/corrections.py

@@ -50,7 +50,8 @@ def _correction(change: Change, name: str) -> str:
 
 def _from_to(change: Change, name: str) -> str:
     label = name.removeprefix("character_").replace("_", " ")
-    return f"{label}: {tell_value(name, change.before.get(name))} → {tell_value(name, change.after[name])}"
+    was, now = (tell_value(name, facts.get(name)) for facts in (change.before, change.after))
+    return f"{label}: {was} → {now}"
 
 
 def tell_value(name: str, value: Any) -> str:
