@@ -129,7 +129,7 @@ def _start(campaign: Campaign, planned: Session | None, entry: SessionEntry) -> 
     }
     if planned is None:
         return insert(places.new_session(campaign, **values))
-    update(planned, values)
+    update(planned, values | {"created": timezone.now()})
     return planned
 
 
@@ -165,5 +165,4 @@ def _adventure(session: Session, uid: str, entry: SessionEntry) -> Adventure:
 
 
 def _is_late(session: Session) -> bool:
-    started = timezone.localdate(max(session.created, session.starts or session.created))
-    return bool(session.date and session.date + A_DAY < started)
+    return bool(session.date and session.date + A_DAY < timezone.localdate(session.created))

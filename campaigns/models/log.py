@@ -52,7 +52,7 @@ class Session(Addressed):
     same_evening = models.BooleanField(default=False)
     house_rules = models.JSONField(default=dict)  # all of them, as it was played
     left_out = models.ManyToManyField(Character, related_name="+")  # of the party, at its end
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(auto_now_add=True)  # a plan counts from when it is started
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "state", "position"])]

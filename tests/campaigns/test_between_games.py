@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from icalendar import Calendar
 
-from campaigns.actions import adjustments, campaigns, journal, places, plans
+from campaigns.actions import adjustments, campaigns, hit_points, journal, places, plans
 from campaigns.models import Session
 from campaigns.queries.sessions import seat_key
 from rules.engine.refusal import Refusal
@@ -157,3 +157,12 @@ def test_one_downtime_event_for_each_session_of_rest(table):
     table.play(table.add("Theo", "Quill"))
     events.append(journal.roll_downtime(table.referee, rook, dice=scripted(1)).body)
     assert events == ["Fishes.", "Fishes.", "Naps."]
+
+
+def test_a_planned_session_that_is_logged_late_heals_nobody(table):
+    rook, last_week = table.add("Mara", "Rook"), timezone.now() - datetime.timedelta(7)
+    session = plan(table, starts=last_week)
+    Session.objects.update(created=last_week)
+    hit_points.change_hit_points(table.referee, rook, -3)
+    table.play(rook, session=session, date=last_week.date())
+    assert fresh(rook).hp == 4
