@@ -9,7 +9,7 @@ from ..models import Answer, Campaign, Character, Person, Player, Scene, Session
 from ..models.base import new_token
 from ..queries.plans import plan_facts, scene_facts
 from ..queries.versions import Facts, Version, merge
-from . import places, positions
+from . import positions, session_states
 from .edits import changed, insert, remove, update
 from .writing import for_seat, in_campaign, spent
 
@@ -19,7 +19,7 @@ def plan_session(person: Person, campaign: Campaign, facts: Facts, *, key: str =
         if (done := spent(person, key)) and done.session:
             return done.session
         place = {"state": Session.State.PLANNED, "position": positions.at_the_end(campaign)}
-        session = insert(places.new_session(viewer.campaign, **place, **facts))
+        session = insert(session_states.new_session(viewer.campaign, **place, **facts))
         writer.record("plan.create", "Planned a session", session=session, key=key)
         return session
 

@@ -10,7 +10,7 @@ from rules.engine.refusal import Refusal
 from ..models import Adventure, Campaign, Character, Person, Session
 from ..queries import sessions
 from ..queries.versions import Facts, Version, merge
-from . import places, positions
+from . import positions, session_states
 from .attendance import Part, party_facts, store_attendance
 from .edits import changed, has_edits, insert, update
 from .hit_points import heal_party
@@ -108,7 +108,7 @@ def _check_state(session: Session, entry: SessionEntry) -> None:
 
 def _start(campaign: Campaign, planned: Session | None, entry: SessionEntry) -> Session:
     if not entry.past:
-        places.check_none_running(campaign)
+        session_states.check_none_running(campaign)
         number = sessions.number_after(sessions.last_closed(campaign), campaign)
         if entry.number not in (None, number):
             raise Refusal(
@@ -128,7 +128,7 @@ def _start(campaign: Campaign, planned: Session | None, entry: SessionEntry) -> 
         "house_rules": neighbour.house_rules if neighbour else asdict(campaign.rules),
     }
     if planned is None:
-        return insert(places.new_session(campaign, **values))
+        return insert(session_states.new_session(campaign, **values))
     update(planned, values | {"created": timezone.now()})
     return planned
 

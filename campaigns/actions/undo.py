@@ -86,16 +86,12 @@ def _reverse(change: Change, edit: Edit) -> int | None:
 
 def _restored(change: Change, row: Model, before: Facts, after: Facts) -> Facts:
     deltas = [name for name in after if (table_of(row), name) in DELTAS]
-    keyed = ["house_rules"] if isinstance(row, Campaign) and "house_rules" in after else []
-    _check_unchanged(change, row, {k: v for k, v in after.items() if k not in deltas + keyed})
+    whole = {name: value for name, value in after.items() if name not in deltas}
     values = dict(before)
-    for name in keyed:  # each house rule is a fact of its own
-        was, became, now = before[name], after[name], getattr(row, name)
-        moved = {rule for rule in was | became if was.get(rule) != became.get(rule)}
-        if any(now.get(rule) != became.get(rule) for rule in moved):
-            _refuse(change, table_of(row), row.pk, name)
-        values[name] = {rule: value for rule, value in now.items() if rule not in moved}
-        values[name] |= {rule: value for rule, value in was.items() if rule in moved}
+    if isinstance(row, Campaign) and "house_rules" in whole:
+        became = whole.pop("house_rules")
+        values["house_rules"] = _restored_rules(change, row, before["house_rules"], became)
+    _check_unchanged(change, row, whole)
     for name in deltas:
         values[name] = getattr(row, name) + before[name] - after[name]
         if isinstance(row, Character) and name == "wounds":  # healed or hurt since
@@ -105,6 +101,16 @@ def _restored(change: Change, row: Model, before: Facts, after: Facts) -> Facts:
     if isinstance(row, Check) and not before.get("rest", True):
         return {name: value for name, value in values.items() if name not in ROLLED}
     return values
+
+
+def _restored_rules(change: Change, campaign: Campaign, was: Facts, became: Facts) -> Facts:
+    """Each house rule is a fact of its own."""
+    now = campaign.house_rules
+    moved = {rule for rule in was | became if was.get(rule) != became.get(rule)}
+    if any(now.get(rule) != became.get(rule) for rule in moved):
+        _refuse(change, table_of(campaign), campaign.pk, "house_rules")
+    untouched = {rule: value for rule, value in now.items() if rule not in moved}
+    return untouched | {rule: value for rule, value in was.items() if rule in moved}
 
 
 def _values(change: Change, model: type[Model], facts: Facts) -> Facts:

@@ -70,15 +70,17 @@ class SessionForm(Form):
         """With `past`, it corrects a closed session, or adds a forgotten one."""
         campaign = roster.calendar.campaign
         logged = session if session and not session.is_planned else None
-        facts = session_facts(logged) if logged else likely_lineup(roster, session)
         usual = {
             "number": roster.calendar.next_number,
             "date": None if past else timezone.localdate(),
         }
         if logged:
+            facts = session_facts(logged)
             usual = {"number": logged.number, "place": logged.number, "agreed": facts["adventure"]}
         elif past:
             facts = {}  # last time says nothing about a night long ago
+        else:
+            facts = likely_lineup(roster, session)
         long_ago = past or bool(logged and logged.was_closed)
         super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
         self.past = past

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from .. import access
-from ..actions import places
+from ..actions import session_states
 from ..queries.sessions import last_closed
 from .identity import known_person
 from .preview import preview
@@ -18,7 +18,7 @@ from .preview import preview
 def reopen(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, session = access.session(person, uid, referee=True)
-    act = partial(places.reopen_session, person, session)
+    act = partial(session_states.reopen_session, person, session)
     title = f"Reopen session {session.number}? It counts for nothing until you end it again"
     if session == last_closed(viewer.campaign):  # which only takes the roster back a step
         act()
@@ -32,12 +32,12 @@ def cancel(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, session = access.session(person, uid, referee=True)
     if not session.was_closed:
-        places.cancel_session(person, session)
+        session_states.cancel_session(person, session)
     elif page := preview(
         request,
         viewer.campaign,
         f"Delete session {session.number}?",
-        lambda: places.cancel_session(person, session),
+        lambda: session_states.cancel_session(person, session),
     ):
         return page
     messages.success(request, "It now counts for nothing. You can restore it from its page.")
@@ -52,6 +52,6 @@ def restore(request: HttpRequest, uid: str) -> HttpResponse:
         request,
         viewer.campaign,
         "Restore this session?",
-        lambda: places.restore_session(person, session),
+        lambda: session_states.restore_session(person, session),
     )
     return page or redirect(session)

@@ -1,7 +1,6 @@
 """Template tags that every page can use."""
 
 import datetime
-import re
 from urllib.parse import urlsplit
 
 import segno
@@ -31,16 +30,8 @@ def post(context: Context, content: str, route: str, *args: str, **attributes: s
 
     `route` is a route's name, or a path.
     """
-    return format_html(
-        '<form method="post" action="{0}" hx-post="{0}" novalidate{1}>'
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{2}">'
-        '<input type="hidden" name="key" value="{3}">{4}</form>',
-        route if route.startswith("/") else reverse(route, args=args),
-        format_html_join("", ' {}="{}"', attributes.items()),
-        context["csrf_token"],
-        new_uid(),
-        content,
-    )
+    url = _address(route, args)
+    return _form(context, content, url, {"hx-post": url} | attributes)
 
 
 @register.simple_block_tag(takes_context=True)
@@ -48,8 +39,23 @@ def plain_post(
     context: Context, content: str, route: str, *args: str, **attributes: str
 ) -> SafeString:
     """The same without htmx, for a form whose answer may be a whole other page."""
-    return mark_safe(
-        re.sub(r' hx-post="[^"]*"', "", post(context, content, route, *args, **attributes), count=1)
+    return _form(context, content, _address(route, args), attributes)
+
+
+def _address(route: str, args: tuple[str, ...]) -> str:
+    return route if route.startswith("/") else reverse(route, args=args)
+
+
+def _form(context: Context, content: str, url: str, attributes: dict[str, str]) -> SafeString:
+    return format_html(
+        '<form method="post" action="{}" novalidate{}>'
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="key" value="{}">{}</form>',
+        url,
+        format_html_join("", ' {}="{}"', attributes.items()),
+        context["csrf_token"],
+        new_uid(),
+        content,
     )
 
 

@@ -15,7 +15,7 @@ from campaigns.actions import (
     hit_points,
     inventory,
     members,
-    places,
+    session_states,
 )
 from campaigns.actions.attendance import Part
 from campaigns.actions.undo import undo
@@ -178,7 +178,11 @@ class History(RuleBasedStateMachine):
     @rule(
         which=some,
         action=st.sampled_from(
-            [places.reopen_session, places.cancel_session, places.restore_session]
+            [
+                session_states.reopen_session,
+                session_states.cancel_session,
+                session_states.restore_session,
+            ]
         ),
     )
     def change_state(self, which, action):

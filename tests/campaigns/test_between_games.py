@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from icalendar import Calendar
 
-from campaigns.actions import adjustments, campaigns, hit_points, journal, places, plans
+from campaigns.actions import adjustments, campaigns, hit_points, journal, plans, session_states
 from campaigns.models import Session
 from campaigns.queries.sessions import seat_key
 from rules.engine.refusal import Refusal
@@ -63,9 +63,9 @@ def test_the_calendar_feed_follows_a_cancellation_and_is_revocable(table):
         "The Ninth Colossus: Hull; part 2, again",
         session.starts,
     )
-    places.cancel_session(table.referee, session)
+    session_states.cancel_session(table.referee, session)
     assert b"STATUS:CANCELLED" in Client().get(url).content
-    assert places.restore_session(table.referee, session).is_planned
+    assert session_states.restore_session(table.referee, session).is_planned
     plans.renew_calendar(table.holder("Mara"), table.seat("Mara"))
     assert Client().get(url).status_code == 404
 

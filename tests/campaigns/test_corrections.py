@@ -3,7 +3,7 @@ import datetime
 import pytest
 from django.urls import reverse
 
-from campaigns.actions import adjustments, hit_points, inventory, journal, places
+from campaigns.actions import adjustments, hit_points, inventory, journal, session_states
 from campaigns.actions.attendance import Part
 from campaigns.actions.undo import undo
 from campaigns.models import Change, Character, Check, Session
@@ -54,7 +54,7 @@ def test_a_preview_that_has_gone_stale_is_shown_again(table, rook, quill):
     form = correction(table, table.play(quill, outcome="failure"))
     form.send(same_evening="on")
     adjustments.adjust(table.referee, quill, {"rest": 1}, "Flu")
-    places.cancel_session(
+    session_states.cancel_session(
         table.referee, table.play(Part(rook.player, rook, override=True), outcome="")
     )
     table.play(Part(rook.player, rook, override=True), outcome="failure")

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.actions import adjustments, hit_points, levels, places
+from campaigns.actions import adjustments, hit_points, levels, session_states
 from campaigns.actions.attendance import Part
 from campaigns.models import Change, Character, Check, Session
 from campaigns.queries.sessions import seat_key
@@ -152,7 +152,7 @@ def test_a_roll_outlives_a_wrong_outcome(table, rook):
     session = table.play(rook)
     table.roll(session, rook, 19, 2)
     for outcome, rest in (("failure", 0), ("success", 2)):
-        places.reopen_session(table.referee, session)
+        session_states.reopen_session(table.referee, session)
         table.play(rook, session=session, outcome=outcome)
         assert (fresh(rook).rest, len(fresh(rook).quirks)) == (rest, bool(rest))
     assert Check.objects.get().face == 19
@@ -160,7 +160,7 @@ def test_a_roll_outlives_a_wrong_outcome(table, rook):
 
 def test_a_cancelled_session_counts_for_nothing_and_frees_its_number(table, rook, quill):
     table.roll(table.play(rook), rook, 20, 2)
-    places.cancel_session(table.referee, table.play(quill, outcome=""))
+    session_states.cancel_session(table.referee, table.play(quill, outcome=""))
     assert fresh(rook).rest == 2
     assert table.play(quill).number == 2
 
@@ -254,7 +254,7 @@ def test_a_death_can_be_undone_by_its_player_only_until_the_session_closes(table
 def test_an_adjustment_during_a_reopened_session_comes_last(table, rook):
     session = table.play(rook)
     adjustments.adjust(table.referee, rook, {"rest": 3}, "First thought")
-    places.reopen_session(table.referee, session)
+    session_states.reopen_session(table.referee, session)
     adjustments.adjust(table.referee, rook, {"rest": 1}, "Second thought")
     table.play(rook, session=session)
     assert fresh(rook).rest == 1
