@@ -26,7 +26,9 @@ class Event:
 def present_event(change: Change) -> Event:
     summary, detail, session = change.summary, "", change.session
     if change.kind == "session.close" and session:
-        outcome = Session.Outcome(change.after.get("outcome", session.outcome)).label
+        # Ending it again the same way records no outcome, and an undo may since have cleared it.
+        recorded = change.after.get("outcome", session.outcome)
+        outcome = Session.Outcome(recorded).label if recorded else "Ended"
         summary += f": {session.title}" if session.title else ""
         detail = outcome if session.is_closed else f"{outcome}, but since reopened or cancelled"
     elif change.kind.startswith("check."):

@@ -240,3 +240,14 @@ def test_a_player_cannot_undo_their_way_into_a_secret(table):
     edited = last_change()
     journal.edit_entry(table.referee, table.campaign.entries.get(), {"secret": True})
     assert client_for(mara).post(reverse("undo", args=[edited.uid])).status_code == 404
+
+
+def test_the_feed_still_reads_once_every_ending_of_a_session_is_undone(table, rook):
+    session = table.play(rook, outcome="")
+    table.play(rook, session=session, outcome="failure")
+    session_states.reopen_session(table.referee, session)
+    table.play(rook, session=session, outcome="failure")
+    for change in list(Change.objects.order_by("-id")[:3]):
+        undo(table.referee, change)
+    feed = text_of(table.client.get(reverse("activity", args=[table.campaign.uid])))
+    assert "Ended, but since reopened or cancelled" in feed
