@@ -10,13 +10,19 @@ from .models import (
     Change,
     Character,
     Check,
+    Combatant,
     Entry,
+    Fight,
     Item,
+    OwnMonster,
+    OwnTable,
     Person,
     Player,
     Roll,
     Scene,
     Session,
+    ShipCombat,
+    Step,
 )
 
 
@@ -189,6 +195,44 @@ def item(person: Person | None, uid: str) -> Item:
     else:
         member(person, holder, writing=True)
     return found
+
+
+def fight(person: Person | None, uid: str, *, referee: bool = False) -> tuple[Viewer, Fight]:
+    """Until it begins, a fight is the referee's secret."""
+    found = get_object_or_404(Fight.objects.select_related("campaign"), uid=uid)
+    require(found.state != Fight.State.DELETED)
+    return member(person, found.campaign, referee=referee or found.is_prepared), found
+
+
+def combatant(person: Person, uid: str) -> Combatant:
+    found = get_object_or_404(Combatant.objects.select_related("fight"), uid=uid)
+    found.fight = fight(person, found.fight.uid, referee=True)[1]
+    return found
+
+
+def step(person: Person, uid: str) -> Step:
+    """One that this person may undo."""
+    found = get_object_or_404(Step, uid=uid)
+    member(person, found.owner.campaign, referee=True)
+    return found
+
+
+def monster(person: Person, uid: str) -> tuple[Viewer, OwnMonster]:
+    found = get_object_or_404(OwnMonster.objects.select_related("campaign"), uid=uid, deleted=None)
+    return member(person, found.campaign, referee=True), found
+
+
+def table(person: Person, uid: str) -> OwnTable:
+    found = get_object_or_404(OwnTable.objects.select_related("campaign"), uid=uid)
+    member(person, found.campaign, referee=True)
+    return found
+
+
+def ship_combat(
+    person: Person | None, uid: str, *, writing: bool = False
+) -> tuple[Viewer, ShipCombat]:
+    found = get_object_or_404(ShipCombat.objects.select_related("campaign"), uid=uid)
+    return member(person, found.campaign, writing=writing), found
 
 
 def own_roll(person: Person, uid: str) -> Roll:

@@ -14,8 +14,8 @@ def seed(*, apps: Apps = current_apps, using: str = DEFAULT_DB_ALIAS, **_: Any) 
     monsters = [
         asdict(monster)
         | {
-            "average_hit_points": _average(monster.hit_points),
-            "average_damage": _average(monster.damage),
+            "average_hit_points": parse(monster.hit_points).midpoint,
+            "average_damage": parse(monster.damage).midpoint,
         }
         for monster in book.MONSTERS.values()
     ]
@@ -30,8 +30,3 @@ def seed(*, apps: Apps = current_apps, using: str = DEFAULT_DB_ALIAS, **_: Any) 
             values = {field.name: row[field.name] for field in model._meta.fields}
             table.update_or_create(slug=row["slug"], defaults=values)
         table.exclude(slug__in=[row["slug"] for row in rows]).delete()
-
-
-def _average(dice: str) -> float:
-    expression = parse(dice)
-    return (expression.roll(lambda _: 1).total + expression.roll(lambda sides: sides).total) / 2

@@ -14,7 +14,20 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 from PIL import Image
 
-from campaigns.actions import campaigns, characters, checks, members, players, sessions
+from campaigns.actions import (
+    campaigns,
+    characters,
+    checks,
+    encounters,
+    fights,
+    members,
+    monsters,
+    players,
+    sessions,
+    ship_combats,
+    ships,
+    tables,
+)
 from campaigns.actions.attendance import Part
 
 from .factories import WARRIOR, PersonFactory
@@ -142,6 +155,32 @@ class Table:
     def roll(self, session, character, face, rest=None):
         check = session.checks.get(character=character)
         return checks.enter_check(self.referee, check, face, rest)
+
+    def fight(self, *cast, foes, begin=True, hit_points=6):
+        """With no surprise, and the party first."""
+        fight = encounters.prepare(self.referee, self.campaign, "Ambush")
+        fight.combatants.all().delete()
+        encounters.add_characters(self.referee, fight, [character.uid for character in cast])
+        for kind in foes:
+            encounters.add_monsters(self.referee, fight, kind, hit_points=[hit_points])
+        if begin:
+            fights.begin(self.referee, fight, surprise="neither", first="party")
+        return fresh(fight)
+
+    def own_monster(self, name, **stats):
+        plain = {"defense": 1, "hit_points": "1d6", "damage": "1d6", "attack": "bite"}
+        facts = plain | {"name": name, "bab": 7, "move": 12, "notes": ""} | stats
+        monsters.save_monster(self.referee, self.campaign, facts)
+        return self.campaign.monsters.latest("id")
+
+    def own_table(self, name, *lines, secret=False):
+        facts = {"name": name, "lines": list(lines), "secret": secret}
+        tables.save_table(self.referee, self.campaign, facts)
+        return self.campaign.tables.latest("id")
+
+    def ship_combat(self, pilot, *crew, **options):
+        ships.save_ship(self.referee, self.campaign, {"name": "Kestrel", "pilot_id": pilot.pk})
+        return ship_combats.start(self.referee, self.campaign, "Raider", crew, **options)
 
     def house_rules(self, **changes):
         campaigns.change_settings(self.referee, self.campaign, changes)

@@ -50,6 +50,12 @@ class Server:
         self.process.kill()
         raise TimeoutError(self.log.read_text())
 
+    def restart(self):
+        """With no warning, as in a power cut."""
+        self.process.kill()
+        self.process.wait()
+        self.__enter__()
+
     def __exit__(self, *_):
         self.process.terminate()
         self.process.wait(30)

@@ -15,7 +15,7 @@ def change_hit_points(person: Person, character: Character, change: int) -> tupl
         if not character.character_class:
             raise Refusal(f"Build {character.name} first: a name has no hit points.")
         wanted = character.hp + change
-        _set(writer, character, min(max(wanted, 0), character.max_hp))
+        set_hit_points(writer, character, min(max(wanted, 0), character.max_hp))
         return character, wanted - character.hp
 
 
@@ -30,7 +30,7 @@ def apply_healing(person: Person, roll: Roll, patient_uid: str) -> Character:
         if patient is None:
             raise Refusal("They aren't wounded any more.")
         hp = min(patient.hp + roll.healing, patient.max_hp)
-        _set(writer, patient, hp, why=f", healed by {roll.character_name}", key=roll.uid)
+        set_hit_points(writer, patient, hp, why=f", healed by {roll.character_name}", key=roll.uid)
         return patient
 
 
@@ -45,10 +45,12 @@ def heal_party(writer: Writer, session: Session) -> None:
             change_effects(
                 writer, character, tuple(e for e in character.active_effects if e.is_custom)
             )
-        _set(writer, character, character.max_hp, why=", as the adventure ended")
+        set_hit_points(writer, character, character.max_hp, why=", as the adventure ended")
 
 
-def _set(writer: Writer, character: Character, hp: int, *, why: str = "", key: str = "") -> None:
+def set_hit_points(
+    writer: Writer, character: Character, hp: int, *, why: str = "", key: str = ""
+) -> None:
     if (was := character.hp) != hp:
         update(character, {"wounds": character.max_hp - hp})
         writer.record(

@@ -5,6 +5,7 @@ from rules.engine.attempts import Situation, attempts
 from rules.engine.dice import Dice, Expression, TableDice
 from rules.engine.refusal import Refusal
 from rules.engine.resolve import Line, resolve, roll_expression
+from rules.engine.tools import Tool
 from rules.engine.words import counted, listed
 
 from ..models import Campaign, Character, Person, Roll
@@ -28,7 +29,7 @@ def roll_attempt(
 ) -> Roll:
     """Typed faces are used first, and the server rolls whatever else is needed."""
     with on_character(person, character, referee=secret) as (writer, rights):
-        if done := _already(person, key):
+        if done := already_rolled(person, key):
             return done
         character = rights.character
         kit = character.kit
@@ -49,7 +50,7 @@ def roll_attempt(
         if unused := [str(face) for source in typed for face in source.unused]:
             last = replace(last, working=f"{last.working}. Typed but not needed: {listed(unused)}")
         healing = last.amount if chosen.talent and chosen.talent.heals else 0
-        return _log(writer, character, [*lines, last], secret, key, healing)
+        return log_roll(writer, character, [*lines, last], secret, key, healing)
 
 
 def roll_dice(
@@ -65,7 +66,7 @@ def roll_dice(
 ) -> Roll:
     """The dice tray, on a sheet or in a campaign's roll log."""
     with on_holder(person, place, referee=secret) as writer:
-        if done := _already(person, key):
+        if done := already_rolled(person, key):
             return done
         line = roll_expression(expression, TableDice(faces, dice, "faces"))
         if faces and len(faces) != len(line.faces):
@@ -74,21 +75,46 @@ def roll_dice(
             )
             raise Refusal(message, "faces")
         character = place if isinstance(place, Character) else None
-        return _log(
+        return log_roll(
             writer, character, [replace(line, headline=label or line.headline)], secret, key
         )
 
 
-def _already(person: Person, key: str) -> Roll | None:
+def use_tool(
+    person: Person,
+    campaign: Campaign,
+    tool: Tool,
+    *,
+    faces: Sequence[int] = (),
+    secret: bool = False,
+    key: str = "",
+    dice: Dice = fair_dice,
+) -> Roll:
+    with on_holder(person, campaign, referee=secret) as writer:
+        return already_rolled(person, key) or log_roll(
+            writer, None, roll_tool(tool, faces, dice), secret, key
+        )
+
+
+def roll_tool(tool: Tool, faces: Sequence[int] = (), dice: Dice = fair_dice) -> list[Line]:
+    """Outside a campaign, this is all there is to it: nothing is stored."""
+    lines = tool.roll(typed := TableDice(faces, dice, "faces"))
+    if typed.unused:
+        needed = counted(len(faces) - len(typed.unused), "die", "dice")
+        raise Refusal(f"This takes {needed}, not {len(faces)}.", "faces")
+    return lines
+
+
+def already_rolled(person: Person, key: str) -> Roll | None:
     return person.rolls.exclude(key="").filter(key=key).first() if key else None
 
 
-def _log(
+def log_roll(
     writer: Writer,
     character: Character | None,
     lines: Sequence[Line],
-    secret: bool,
-    key: str,
+    secret: bool = False,
+    key: str = "",
     healing: int = 0,
 ) -> Roll:
     writer.announce()

@@ -37,6 +37,9 @@ def _hand_over_history(giver: Character, taker: Character) -> None:
         giver.adjustments,
         giver.answers,
         giver.entries,
+        giver.combatants,
+        giver.crewing,
         left_out,
     ):
         rows.update(character=taker)
+    giver.piloting.update(pilot=taker)

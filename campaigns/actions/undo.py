@@ -12,7 +12,7 @@ from rules.engine.kit import WORN_SINGLY
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..models import Campaign, Change, Character, Check, Edit, Item, Person, Roll, Session
+from ..models import Campaign, Change, Character, Check, Edit, Item, Person, Roll, Session, Step
 from ..queries.versions import Facts
 from .edits import facts_of, insert, remove, table_of, update
 from .roster import refold
@@ -37,6 +37,7 @@ def undo(person: Person, change: Change) -> None:
             pk__in=change.edits.filter(table="entry").values("row")
         )
         access.require(viewer.is_referee or not entries.filter(secret=True))
+        _check_steps_in_order(change)
         touched = set()
         for edit in change.edits.order_by("-id"):
             try:
@@ -171,6 +172,14 @@ def _check_order(change: Change) -> None:
         later = sessions.filter(state=Session.State.CLOSED, position__gt=tonight.position).first()
         if later:
             _refuse(change, "session", later.pk)
+
+
+def _check_steps_in_order(change: Change) -> None:
+    """Within a turn of a fight, steps can be undone in any order. Turns go back one by one."""
+    for step in Step.objects.filter(pk__in=change.edits.filter(table="step").values("row")):
+        later = step.owner.steps.filter(pk__gt=step.pk, undone=False)
+        if obstacle := (later if step.moves_on else later.filter(moves_on=True)).last():
+            _refuse(change, "step", obstacle.pk)
 
 
 def _refuse(change: Change, table: str, row: int | None, name: str = "") -> NoReturn:

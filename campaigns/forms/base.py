@@ -139,6 +139,10 @@ class Form(forms.Form):
     def refuse(self, field: str | None, message: str) -> None:
         self.add_error(field if field in self.fields else None, message)
 
+    def every_error(self) -> str:
+        """For a message, where the fields may be far from the button that was tapped."""
+        return " ".join(str(error) for errors in self.errors.values() for error in errors)
+
     def retype(self, field: str, value: str) -> None:
         """Change what a bound form will show."""
         data: Any = self.data

@@ -1,12 +1,16 @@
 from .campaigns import Campaign, Player
 from .changes import Change, Edit
 from .characters import Character, Draft, Portrait
+from .fights import Combatant, Fight, OwnMonster
 from .items import Item
 from .journal import Entry
 from .log import Adjustment, Adventure, Attendance, Check, Session
 from .people import Person
 from .plans import Answer, Scene
 from .rolls import Roll
+from .ships import CrewMember, Ship, ShipCombat
+from .steps import Step
+from .tables import OwnTable
 
 __all__ = [
     "Adjustment",
@@ -17,14 +21,22 @@ __all__ = [
     "Change",
     "Character",
     "Check",
+    "Combatant",
+    "CrewMember",
     "Draft",
     "Edit",
     "Entry",
+    "Fight",
     "Item",
+    "OwnMonster",
+    "OwnTable",
     "Person",
     "Player",
     "Portrait",
     "Roll",
     "Scene",
     "Session",
+    "Ship",
+    "ShipCombat",
+    "Step",
 ]

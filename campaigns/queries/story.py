@@ -4,7 +4,7 @@ from ..access import CharacterAccess
 from ..models import Change
 
 # What happens many times in an evening.
-SMALL_CHANGES = ("character.hp", "character.effect", "item.equip", "item.mend")
+SMALL_CHANGES = ("character.hp", "character.effect", "item.equip", "item.mend", "fight.step")
 
 
 def story(access: CharacterAccess, *, everything: bool) -> QuerySet[Change]:

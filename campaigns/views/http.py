@@ -1,11 +1,14 @@
 import hashlib
+import re
 from urllib.parse import urlsplit, urlunsplit
 
 from django.conf import settings
-from django.http import HttpRequest, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
+
+from ..exchange.sheet_formats import CONTENT_TYPES
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -48,3 +51,10 @@ def public_link(request: HttpRequest, route: str, token: str | None) -> str:
 
 def absolute(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def download(content: bytes, name: str, format: str) -> HttpResponse:
+    stem = " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name).split()).strip(". ") or "Sheet"
+    response = HttpResponse(content, content_type=CONTENT_TYPES[format])
+    response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{format}") or ""
+    return response

@@ -1,11 +1,8 @@
 """Printing and sharing."""
 
-import re
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from .. import access
@@ -15,7 +12,7 @@ from ..exchange.paper import PAPERS, NoFont, blank_pdf
 from ..models import Character
 from ..presenters.sheet import Sheet, present_for_paper
 from ..queries.characters import party
-from .http import public_link
+from .http import download, public_link
 from .identity import known_person, person_of
 
 
@@ -71,7 +68,7 @@ def party_file(request: HttpRequest, uid: str) -> HttpResponse:
 
 @require_safe
 def blank(request: HttpRequest) -> HttpResponse:
-    return _file(blank_pdf(request.GET.get("paper", "")), "Star Lite blank sheet", "pdf")
+    return download(blank_pdf(request.GET.get("paper", "")), "Star Lite blank sheet", "pdf")
 
 
 def _one(request: HttpRequest, character: Character, *, private: bool) -> HttpResponse:
@@ -83,15 +80,8 @@ def _download(request: HttpRequest, name: str, sheets: Sheet | list[Sheet]) -> H
     format = request.GET.get("format", "pdf")
     access.require(format in sheet_formats.CONTENT_TYPES)
     try:
-        return _file(
+        return download(
             sheet_formats.write(sheets, format, request.GET.get("paper", "")), name, format
         )
     except NoFont as refusal:
         return render(request, "paper/no_font.html", {"reason": refusal})
-
-
-def _file(content: bytes, name: str, format: str) -> HttpResponse:
-    stem = " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name).split()).strip(". ") or "Sheet"
-    response = HttpResponse(content, content_type=sheet_formats.CONTENT_TYPES[format])
-    response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{format}") or ""
-    return response

@@ -2,8 +2,10 @@
 
 from django.http import HttpRequest
 
+from ..access import Viewer
 from ..forms.rolls import TrayForm
-from ..models import Campaign, Character, Roll
+from ..models import Campaign, Character, Fight, Roll, Step
+from ..queries.fights import steps
 
 OPTIONS, TRAY, RESULT = "roll-options", "roll-tray", "roll-result"
 SECRET = "roll-in-secret"  # one switch for every sheet and tray
@@ -32,13 +34,23 @@ def keep_options(request: HttpRequest, character: Character, values: dict[str, s
     request.session[OPTIONS] = dict([*others, (character.uid, values)][-MOST_CHARACTERS:])
 
 
-def show_result(request: HttpRequest, place: Character | Campaign, roll: Roll) -> None:
+def show_result(
+    request: HttpRequest, place: Character | Campaign | Fight, roll: Roll | Step
+) -> None:
     request.session[RESULT] = [place.uid, roll.uid]
 
 
 def result(request: HttpRequest, place: Character | Campaign) -> Roll | None:
     where, uid = request.session.get(RESULT, ("", ""))
     return Roll.objects.filter(uid=uid).first() if where == place.uid else None
+
+
+def step(request: HttpRequest, fight: Fight, viewer: Viewer) -> Step | None:
+    """Until the fight moves on to another turn."""
+    where, uid = request.session.get(RESULT, ("", ""))
+    standing = steps(fight, viewer).filter(undone=False)
+    own = standing.filter(uid=uid).first() if where == fight.uid else None
+    return None if own and standing.filter(pk__gt=own.pk, moves_on=True).exists() else own
 
 
 def clear_result(request: HttpRequest) -> None:

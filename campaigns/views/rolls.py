@@ -42,10 +42,7 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
             roll_memory.keep_options(request, character, typed)
             return redirect(character)
     roll_memory.clear_result(request)
-    # The options may be far above the button that was tapped.
-    messages.error(
-        request, " ".join(str(error) for errors in form.errors.values() for error in errors)
-    )
+    messages.error(request, form.every_error())
     return sheet_page(request, rights, options=form)
 
 

@@ -9,6 +9,7 @@ from ..models import Person
 from ..presenters.roster import present_roster
 from ..queries import roster as queries
 from ..queries.characters import free_characters
+from ..queries.fights import under_way
 from ..queries.plans import planned
 from .identity import person_of
 
@@ -29,6 +30,7 @@ def _roster(request: HttpRequest, viewer: Viewer, person: Person | None = None) 
         "viewer": viewer,
         "roster": present_roster(queries.roster(viewer.campaign), viewer),
         "plan": planned(viewer.campaign).first(),
+        "under_way": viewer.seats and under_way(viewer.campaign),
         "form": AddPlayerForm(),
         "spare": free_characters(person)[:2],  # read only if the viewer has nobody to play
     }

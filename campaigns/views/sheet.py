@@ -20,6 +20,7 @@ from ..presenters.sheet import life_of, present_sheet
 from ..queries import roster, sessions
 from ..queries.campaigns import seats_of
 from ..queries.characters import wounded_near
+from ..queries.fights import under_way
 from ..queries.rolls import roll_log
 from . import roll_memory
 from .http import previous_page
@@ -79,6 +80,7 @@ def sheet_page(request: HttpRequest, rights: CharacterAccess, **sent: Form) -> H
         adventures = sessions.unfinished_adventures([character])
         context["card"] = present_card(character, player.name, calendar, adventures)
         context["rolls"] = roll_log(rights.viewer)[:RECENT_ROLLS]
+        context["under_way"] = under_way(player.campaign)
         if character.checks_owed:
             context["owed"] = (
                 sessions.owed_checks(player.campaign).filter(character=character).first()

@@ -25,10 +25,11 @@ class Situation:
     surprise: bool = False
     prepared: bool = False
     single: bool = False  # one attack at a time, so as to change target between them
+    foe: book.Monster | None = None  # in place of `monster`; it needn't be one of the book's
 
     @property
     def target(self) -> book.Monster | None:
-        return book.MONSTERS.get(self.monster)
+        return self.foe or book.MONSTERS.get(self.monster)
 
     def resistance(self, versus: str) -> int | None:
         field = {
@@ -53,6 +54,7 @@ class Attempt:
     extra_damage: tuple[Term, ...] = ()
     multiplier: int = 1
     talent: book.Talent | None = None
+    called: str = ""  # the referee's verdict, in place of a roll
 
 
 def attempts(kit: Kit, situation: Situation) -> list[Attempt]:
@@ -62,10 +64,10 @@ def attempts(kit: Kit, situation: Situation) -> list[Attempt]:
         *_talents(kit, numbers, situation),
         *_expertise(kit, numbers),
     ]
-    return [_against(attempt, situation) for attempt in every]
+    return [against(attempt, situation) for attempt in every]
 
 
-def _against(attempt: Attempt, situation: Situation) -> Attempt:
+def against(attempt: Attempt, situation: Situation) -> Attempt:
     bonus, target, versus = attempt.bonus, situation.target, attempt.versus
     if bonus is None:
         return replace(attempt, versus="")
@@ -74,7 +76,7 @@ def _against(attempt: Attempt, situation: Situation) -> Attempt:
     if resistance is not None:
         whose = (
             target.name
-            if target and resistance == Situation(situation.monster).resistance(versus)
+            if target and resistance == Situation(foe=target).resistance(versus)
             else "target"
         )
         bonus = Total((*bonus.terms, Term(f"{whose}'s {versus}", resistance)))

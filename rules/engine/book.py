@@ -49,6 +49,11 @@ class Talent(Entry):
     critical: str = ""  # if it differs from a success
     switches_on: str = ""
     critical_switches_on: str = ""
+    # In a fight.
+    aim: str = ""  # "kind" or "area", if it takes in more than one target
+    inflicts: str = ""  # a condition or an effect, for as many rounds as its dice show
+    critical_inflicts: str = ""
+    dice_are_minutes: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +61,8 @@ class Effect(Entry):
     modifiers: dict[str, int]
     talent: str = ""  # that causes it; effects of one talent replace each other
     ends_on_attack: bool = False
+    ends_with_fight: bool = False
+    prompt: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,6 +143,52 @@ class Monster(Entry):
     outer_darkness: bool = False
     critical_banish: str = ""  # where that doesn't destroy it
     ruling: str = ""
+    attacks: int = 1
+    specials: tuple[str, ...] = ()
+    surprise_on: int | None = None  # where it differs from the usual
+
+
+@dataclass(frozen=True, kw_only=True)
+class MonsterAttack(Entry):
+    word: str
+    kind: str
+    type: str = ""
+    area: bool = False
+    ignores_defense: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Special(Entry):
+    summary: str
+    attack: Talent | None = None
+    kind: str = ""  # of its attack: melee or ranged
+    extra: bool = False  # its attack comes on top of the usual ones
+    bonus: int | None = None  # in place of the monster's BAB
+    regenerates: int = 0
+    controls: bool = False
+    uncontrolled: int = 0
+    host: bool = False
+    when: str = ""
+    dice: str = ""
+    prompt: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition(Entry):
+    stops: bool = False
+    out: bool = False
+    final: bool = False
+    rounds: int = 0
+    prompt: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShipDamage(Entry):
+    effect: str
+    rolls: int = 0
+    crew: int = 0
+    lasts: bool = True
+    grounds: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,6 +210,38 @@ class ActionRoll:
     minimum_damage: int
     preparation_minutes: int
     misfire_face: int
+
+
+@dataclass(frozen=True)
+class Combat:
+    minutes_per_round: int
+    weapon_type: str
+
+
+@dataclass(frozen=True)
+class ShipCombat:
+    die: int
+    referees_bonus: int
+    edge: int
+    area: str
+    pilot_specializations: tuple[str, ...]
+    repair_specializations: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    rows: tuple[tuple[int, str], ...]  # how many faces give each result
+
+
+@dataclass(frozen=True)
+class Tools:
+    die: int
+    light_check_base: int
+    aimed_dice: int
+    urban: dict[str, str]  # by who is surprised
+    pool: dict[str, str]
+    relic: Table
 
 
 @dataclass(frozen=True)
@@ -205,3 +290,10 @@ EFFECTS = _table("effects", Effect)
 READY_MADE = _table("ready_made", ReadyMade)
 MODIFIER_TARGETS: dict[str, str] = _DATA["modifier_targets"]
 DOWNTIME: tuple[str, ...] = tuple(_DATA["downtime"])
+COMBAT = Combat(**_DATA["combat"])
+MONSTER_ATTACKS = _table("monster_attacks", MonsterAttack)
+SPECIALS = _table("specials", Special)
+CONDITIONS = _table("conditions", Condition)
+SHIP_COMBAT = TypeAdapter(ShipCombat).validate_python(_DATA["ship_combat"])
+SHIP_DAMAGE = _table("ship_damage", ShipDamage)
+TOOLS = TypeAdapter(Tools).validate_python(_DATA["tools"])

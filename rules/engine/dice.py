@@ -49,8 +49,8 @@ class Part:
         return sorted(ranked[: self.keep or None])
 
     def value(self, faces: Sequence[int]) -> int:
-        amount = sum(faces[i] for i in self.kept(faces)) if self.sides else self.count
-        return self.sign * amount * self.times
+        counted = [faces[i] for i in self.kept(faces)] if self.keep else faces
+        return self.sign * (sum(counted) if self.sides else self.count) * self.times
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,18 @@ class Expression:
     def __str__(self) -> str:
         text = "".join(f"{'+' if part.sign > 0 else MINUS}{part}" for part in self.parts)
         return self.multiplied(text.removeprefix("+"))
+
+    @property
+    def midpoint(self) -> float:
+        """Its average, unless it keeps only some of its dice."""
+        return (self.total(lambda _: 1) + self.total(lambda sides: sides)) / 2
+
+    def total(self, dice: Dice) -> int:
+        """A roll with no record of its faces, which is several times quicker."""
+        total = 0
+        for part in self.parts:
+            total += part.value(list(map(dice, [part.sides] * part.count)) if part.sides else ())
+        return total * self.times
 
     def roll(self, dice: Dice) -> "Rolled":
         faces = (tuple(dice(p.sides) for _ in range(p.count if p.sides else 0)) for p in self.parts)
@@ -162,6 +174,24 @@ class TableDice:
         if not self.unused:
             return self.dice(sides)
         return Typed(check_face(self.unused.pop(0), sides, self.field))
+
+
+class SameDice:
+    """Rolls once, and shows the same faces again after each `rewind`."""
+
+    def __init__(self, dice: Dice) -> None:
+        self.dice, self.next = dice, 0
+        self.faces: list[int] = []
+
+    def __call__(self, sides: int) -> int:
+        if self.next == len(self.faces):
+            self.faces.append(self.dice(sides))
+        self.next += 1
+        return self.faces[self.next - 1]
+
+    def rewind(self) -> "SameDice":
+        self.next = 0
+        return self
 
 
 def tell_face(face: int) -> str:

@@ -49,7 +49,7 @@ def resolve(kit: Kit, attempt: Attempt, d20: Dice, other_dice: Dice) -> Outcome:
         raise Refusal(f"{attempt.name}: {attempt.blocked}")
     if attempt.weapon:
         return _attack(kit, attempt, attempt.weapon, d20, other_dice)
-    line, _ = _action_roll(attempt, d20, attempt.name, ("succeeds", "fails"))
+    line, _ = action_roll(attempt, d20, attempt.name)
     talent, effects = attempt.talent, kit.effects
     if talent and talent.is_attack:
         effects = after_attacking(effects)
@@ -63,18 +63,24 @@ def resolve(kit: Kit, attempt: Attempt, d20: Dice, other_dice: Dice) -> Outcome:
     return Outcome((line,), effects)
 
 
-def _action_roll(
-    attempt: Attempt, d20: Dice, name: str, verbs: tuple[str, str]
+def action_roll(
+    attempt: Attempt, d20: Dice, name: str, verbs: tuple[str, str] = ("succeeds", "fails")
 ) -> tuple[Line, Result | None]:
+    if verdict := attempt.called:
+        return Line(_headline(name, verbs, verdict), None, verdict, "The referee's call."), None
     if attempt.bonus is None:
         return Line(f"{name} works", verdict=SUCCESS, working="Time taken, so no roll."), None
     result = Result(d20(ACTION.die), attempt.bonus.value)
     verdict = CRITICAL if result.critical else SUCCESS if result.success else FAILURE
-    headline = f"{name} {verbs[not result.success]}{': a critical' * result.critical}"
+    headline = _headline(name, verbs, verdict)
     if attempt.versus:
         headline += f" against {attempt.versus} 0"
-    working = f"d{ACTION.die} ({tell_face(result.face)}){_added(attempt.bonus.terms)}"
+    working = f"d{ACTION.die} ({tell_face(result.face)}){added(attempt.bonus.terms)}"
     return Line(headline, result.total, verdict, working, faces=(result.face,)), result
+
+
+def _headline(name: str, verbs: tuple[str, str], verdict: str) -> str:
+    return f"{name} {verbs[verdict == FAILURE]}{': a critical' * (verdict == CRITICAL)}"
 
 
 def _talent_works(talent: Talent, line: Line, level: int, dice: Dice) -> Line:
@@ -95,10 +101,10 @@ def _attack(kit: Kit, attempt: Attempt, weapon: Gear, d20: Dice, other_dice: Dic
     while len(lines) < attempt.repeats and state not in ammunition.STOPPED:
         restarting = state in ammunition.NEEDS_RESTART
         verbs = ("restarts", "doesn't restart") if restarting else ("hits", "misses")
-        line, result = _action_roll(attempt, d20, attempt.name, verbs)
+        line, result = action_roll(attempt, d20, attempt.name, verbs)
         if lines and result:  # the terms are the first attack's
             die = f"d{ACTION.die} ({tell_face(result.face)})"
-            line = replace(line, working=die + _added([Term("the same", result.bonus)]))
+            line = replace(line, working=die + added([Term("the same", result.bonus)]))
         if line.verdict != FAILURE and weapon.damage and not restarting:
             line = _with_damage(line, attempt, parse(weapon.damage).roll(other_dice))
         if result and kit.rules.ammo and weapon.kind == RANGED:
@@ -109,10 +115,14 @@ def _attack(kit: Kit, attempt: Attempt, weapon: Gear, d20: Dice, other_dice: Dic
     return Outcome(tuple(lines), after_attacking(kit.effects), state)
 
 
+def damage_dealt(rolled: int, multiplier: int = 1) -> int:
+    return max(rolled, ACTION.minimum_damage) * multiplier
+
+
 def _with_damage(line: Line, attempt: Attempt, rolled: Rolled) -> Line:
     raw = rolled.total + sum(term.value for term in attempt.extra_damage)
-    damage = max(raw, ACTION.minimum_damage) * attempt.multiplier
-    working = f"{rolled}{_added(attempt.extra_damage)}"
+    damage = damage_dealt(raw, attempt.multiplier)
+    working = f"{rolled}{added(attempt.extra_damage)}"
     if raw < ACTION.minimum_damage:
         working += f", at least {ACTION.minimum_damage}"
     if attempt.multiplier != 1:
@@ -121,7 +131,7 @@ def _with_damage(line: Line, attempt: Attempt, rolled: Rolled) -> Line:
     return replace(line, consequence=f"{damage} damage: {working}", amount=damage, faces=faces)
 
 
-def _added(terms: Iterable[Term]) -> str:
+def added(terms: Iterable[Term]) -> str:
     return "".join(f" {MINUS if t.value < 0 else '+'} {t.label} {abs(t.value)}" for t in terms)
 
 

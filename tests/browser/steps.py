@@ -70,9 +70,42 @@ def type_dice(page, character, face, rest=""):
     return row
 
 
+def add_monsters(page, name, count, hit_points=""):
+    page.get_by_label("Monster", exact=True).select_option(name)
+    page.get_by_label("How many").fill(str(count))
+    page.get_by_label("Hit points").fill(hit_points)
+    press(page, "Add monsters")
+    expect(page.locator("#foes")).to_contain_text(name)
+
+
+def begin_fight(page, first):
+    unfold(page, "Call surprise")
+    page.get_by_label("Who has surprise").select_option("Neither")
+    page.get_by_label("Who goes first").select_option(first)
+    press(page, "Begin the fight")
+    expect(page.locator("#headline")).to_contain_text("Round 1")
+
+
+def start_ship_combat(page, roster, pilot):
+    page.goto(f"{roster}ship/")
+    page.get_by_label("The ship's name").fill("Kestrel")
+    page.get_by_label("Pilot").select_option(pilot)
+    press(page, "Save the ship")
+    press(page, "Start the ship combat")
+    expect(page.locator("#headline")).to_contain_text("Round 1")
+
+
+def roll_exchange(page, ours, theirs):
+    unfold(page.locator("#status"), "Type real dice")
+    page.get_by_label("The party's real dice").fill(ours)
+    page.get_by_label("The other ship's real dice").fill(theirs)
+    press(page, "Roll the exchange")
+
+
 def every_page(page):
     """Visit each kind of page, in a telling state, and yield its name."""
     public = {"home": "/", "rules": "/rules/", "bestiary": "/rules/monsters/", "builder": "/build/"}
+    public |= {"tools": "/tools/"}
     public |= {"sign-in": "/accounts/login/", "no-characters": "/characters/", "missing": "/nope/"}
     for name, path in public.items():
         page.goto(path)
@@ -113,6 +146,7 @@ def _campaign_pages(page, roster):
         page.goto(f"{roster}{name}/")
         yield name
     yield from _between_games_pages(page, roster)
+    yield from _table_pages(page, roster)
     page.goto(f"{roster}players/")
     press(page, "Manage Amara")
     yield "seat"
@@ -210,3 +244,47 @@ def _between_games_pages(page, roster):
     yield "correction"
     press(page, "Preview and save")
     yield "preview"
+
+
+def _table_pages(page, roster):
+    page.goto(f"{roster}monsters/")
+    page.get_by_label("stat line").fill(
+        "Ghoul: HD 2; AC 6; Atk 2 claws (1d3), 1 bite (1d4); Move 9"
+    )
+    press(page, "Convert")
+    yield "monster-form"
+    press(page, "Save")
+    yield "monsters"
+    page.goto(f"{roster}tables/new/")
+    page.get_by_label("Name").fill("Salvage")
+    page.get_by_label("Results").fill("1-4 Scrap\n5 A fuel cell\n6 Something that ticks")
+    press(page, "Save")
+    press(page, "Roll Salvage")
+    expect(page.locator(".tool-result .roll-line")).to_be_visible()
+    yield "campaign-tools"
+    page.goto(f"{roster}fights/")
+    yield "fights"
+    press(page, "Prepare a fight")
+    add_monsters(page, "Space Dragon", 1)
+    add_monsters(page, "Flesh Eater", 2)
+    yield "fight-prepared"
+    press(page, "How deadly is this?")
+    yield "deadliness"
+    press(page, "Back to the fight")
+    begin_fight(page, "The monsters")
+    yield "fight"
+    press(page, "Change Flesh Eater 1")
+    yield "combatant"
+    press(page, "Take out of the fight")
+    press(page, "End the fight")
+    expect(page.get_by_text("Back to the roster")).to_be_visible()
+    start_ship_combat(page, roster, "Korrin Tusk")
+    press(page.locator("#side-0"), "Engage")
+    expect(page.locator("#side-0")).to_contain_text("Has chosen")
+    press(page.locator("#side-1"), "Engage")
+    roll_exchange(page, "20 1", "20 3")
+    expect(page.locator("#side-0")).to_contain_text("Dangerous leak")
+    yield "ship-combat"
+    press(page, "Escape")
+    press(page, "the ship")
+    yield "ship"

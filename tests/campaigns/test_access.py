@@ -134,6 +134,24 @@ RULES = {
     "check_enter": (SEAT, "check"),
     "check_waive": (REFEREE, "check"),
     "check_rejudge": (REFEREE, "check"),
+    **dict.fromkeys(["tools", "screen"], (ANYONE, "")),
+    **dict.fromkeys(["fights", "ship", "campaign_tools", "campaign_screen"], (MEMBERS, "campaign")),
+    **dict.fromkeys(["monsters", "monster_new", "own_table_new"], (REFEREE, "campaign")),
+    **dict.fromkeys(["fight_edit", "fight_monsters", "fight_characters"], (REFEREE, "fight")),
+    **dict.fromkeys(["fight_deadliness", "fight_begin", "fight_turn"], (REFEREE, "fight")),
+    "fight": (MEMBERS, "fight"),
+    "fight_act": (WRITERS, "fight"),  # each acts only for their own
+    "combatant": (REFEREE, "combatant"),
+    "step_undo": (REFEREE, "step"),
+    "monster": (REFEREE, "monster"),
+    "own_table": (REFEREE, "own_table"),
+    **dict.fromkeys(["ship_save", "ship_repair"], (WRITERS, "campaign")),
+    "ship_combat_new": (REFEREE, "campaign"),
+    "ship_combat": (MEMBERS, "ship_combat"),
+    "ship_combat_fly": (SEAT, "ship_combat side"),
+    "ship_combat_roll": (SEAT, "ship_combat"),
+    "ship_combat_repair": (WRITERS, "ship_combat"),
+    "ship_combat_override": (REFEREE, "ship_combat"),
 }
 
 
@@ -159,7 +177,15 @@ def world(table):
     journal.write_entry(player, campaign, {"kind": "recap", "title": "Hull"})
     former = table.holder("Zoë")
     members.remove_player(former, table.seat("Zoë"))
+    fight = table.fight(character, foes=["mooniac"])
     things = {
+        "fight": fight.uid,
+        "combatant": fight.combatants.last().uid,
+        "step": fight.steps.last().uid,
+        "monster": table.own_monster("Grue").uid,
+        "own_table": table.own_table("Loot", "A bolt").uid,
+        "ship_combat": table.ship_combat(character).uid,
+        "side": 0,
         "plan": plan.uid,
         "scene": plan.scenes.get().uid,
         "entry": campaign.entries.get().uid,

@@ -1,7 +1,8 @@
-"""Sheets as PDFs. Users' text reaches typst only as JSON data, never as markup."""
+"""Sheets and the screen as PDFs. Users' text reaches typst only as JSON data, never as markup."""
 
 import json
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from rules.engine.refusal import Refusal
 from rules.engine.words import listed, signed
 
 from ...presenters.markdown import as_tree
+from ...presenters.screen import present_screen
 from ...presenters.sheet import Sheet, tell_terms
 
 HERE = Path(__file__).parent
@@ -39,6 +41,10 @@ def blank_pdf(paper: str) -> bytes:
         "reminders": _reminders(DEFAULT_RULES),
     }
     return _compile("Star Lite character sheet", paper, [page])
+
+
+def screen_pdf(title: str, rules: HouseRules, quirks: Sequence[str], paper: str) -> bytes:
+    return _compile(title, paper, present_screen(rules, quirks), "screen.typ")
 
 
 def _page(sheet: Sheet) -> dict[str, Any]:
@@ -116,12 +122,14 @@ def _fonts() -> Any:
     return typst.Fonts(font_paths=[HERE / "fonts"])
 
 
-def _compile(title: str, paper: str, pages: list[dict[str, Any]]) -> bytes:
+def _compile(
+    title: str, paper: str, pages: list[dict[str, Any]], layout: str = "sheet.typ"
+) -> bytes:
     import typst
 
     data = {"title": title, "paper": {"letter": "us-letter"}.get(paper, "a4"), "pages": pages}
     compiler = typst.Compiler(
-        HERE / "sheet.typ", font_paths=_fonts(), sys_inputs={"data": json.dumps(data)}
+        HERE / layout, font_paths=_fonts(), sys_inputs={"data": json.dumps(data)}
     )
     try:
         # PDF/A refuses a missing glyph, where an ordinary PDF would drop it in silence.
@@ -130,12 +138,16 @@ def _compile(title: str, paper: str, pages: list[dict[str, Any]]) -> bytes:
         if found := re.search(r'the text `"(.+?)"`', error.message):
             glyph = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), found[1])
             whose = [
-                page["name"] for page in pages if glyph in json.dumps(page, ensure_ascii=False)
+                page["name"]
+                for page in pages
+                if "name" in page and glyph in json.dumps(page, ensure_ascii=False)
             ]
+            advice = ". Take it out of the name or the quirk table, or print the standard screen."
+            if whose:
+                advice = f", on the sheet of {listed(whose)}. "
+                advice += "The HTML sheet shows it, and prints from a browser."
             raise NoFont(
-                f"No font on this machine can print “{glyph}” (U+{ord(glyph[0]):04X})"
-                f"{f', on the sheet of {listed(whose)}' * bool(whose)}. "
-                "The HTML sheet shows it, and prints from a browser."
+                f"No font on this machine can print “{glyph}” (U+{ord(glyph[0]):04X}){advice}"
             ) from error
         raise
     assert isinstance(pdf, bytes)

@@ -1,11 +1,9 @@
 // The character sheet. Everything in `data` is shown as text; none of it is evaluated.
+#import "style.typ": *
 #let data = json(bytes(sys.inputs.data))
-#let (ink, dim, accent, rule) = (rgb("#171c2e"), rgb("#565e75"), rgb("#8a5200"), rgb("#bdb8a8"))
-#let display = text.with(font: ("Oxanium", "Noto Sans"), weight: "bold")
-#let small = text.with(size: 8pt, fill: dim)
 
 #set document(title: data.title, date: datetime.today())
-#set text(font: ("Atkinson Hyperlegible Next", "Noto Sans"), size: 9.5pt, fill: ink)
+#set text(font: body-fonts, size: 9.5pt, fill: ink)
 #set par(leading: 0.5em, spacing: 0.7em)
 #set page(paper: data.paper, margin: (x: 14mm, top: 13mm, bottom: 16mm), footer: small[
   † A ruling, where the book is silent. Star Lite is a game by Fr. Dave; this sheet is unofficial.

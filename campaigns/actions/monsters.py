@@ -1,0 +1,44 @@
+"""A campaign's own monsters."""
+
+from django.utils import timezone
+
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..models import Campaign, OwnMonster, Person
+from ..models.fights import MAX_OWN
+from ..queries.fights import monster_facts
+from ..queries.versions import Facts, Version, merge
+from .edits import insert, update
+from .writing import in_campaign, spent, tidy_name
+
+
+def save_monster(
+    person: Person,
+    campaign: Campaign,
+    typed: Facts,
+    *,
+    own: OwnMonster | None = None,
+    seen: Version | None = None,
+    key: str = "",
+) -> None:
+    with in_campaign(person, campaign, referee=True) as (writer, viewer):
+        if spent(person, key):
+            return
+        own = own and access.monster(person, own.uid)[1]
+        stats = merge(seen, typed, monster_facts(own)) if own else dict(typed)
+        values = {"name": tidy_name(stats.pop("name")), "stats": stats}
+        if own:
+            update(own, values)
+        elif viewer.campaign.monsters.filter(deleted=None).count() >= MAX_OWN:
+            raise Refusal(f"A campaign can have at most {MAX_OWN} monsters of its own.")
+        else:
+            insert(OwnMonster(campaign=campaign, **values))
+        writer.record("monster.edit", f"Saved the monster “{values['name']}”", key=key, secret=True)
+
+
+def delete_monster(person: Person, own: OwnMonster) -> None:
+    """Any that are in a fight stay there."""
+    with in_campaign(person, own.campaign, referee=True) as (writer, _):
+        update(access.monster(person, own.uid)[1], {"deleted": timezone.now()})
+        writer.record("monster.edit", f"Deleted the monster “{own.name}”", secret=True)

@@ -1,0 +1,60 @@
+"""The party's ship, between combats."""
+
+from collections.abc import Sequence
+
+from rules.engine import ships
+from rules.engine.dice import Dice, TableDice
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..models import Campaign, Character, Person, Roll, Ship
+from ..queries.characters import party
+from ..queries.fights import can_fight
+from ..queries.ships import live_combat, ship_facts, ship_of
+from ..queries.versions import Facts, Version, merge
+from .dice import fair_dice
+from .edits import changed, insert, update
+from .rolls import already_rolled, log_roll
+from .writing import in_campaign, on_character
+
+
+def save_ship(
+    person: Person, campaign: Campaign, typed: Facts, seen: Version | None = None
+) -> None:
+    """Anyone who plays can name it and choose its pilot. Its damage is the referee's to set."""
+    with in_campaign(person, campaign, referee="damage" in typed) as (writer, viewer):
+        if live_combat(campaign) and not viewer.is_referee:
+            raise Refusal("In a ship combat, only the referee can change the ship.")
+        ship = ship_of(campaign) or insert(Ship(campaign=campaign))
+        stored = ship_facts(ship)
+        after = changed(stored, merge(seen, typed, stored))[1]
+        if after.get("pilot_id") and not party(campaign).filter(pk=after["pilot_id"]):
+            raise Refusal("Choose a built character who is still in play.", "pilot")
+        if after:
+            update(ship, after)
+            writer.record("ship.edit", f"Changed the ship, {ship.name}")
+
+
+def repair_in_port(
+    person: Person,
+    character: Character,
+    slug: str,
+    *,
+    faces: Sequence[int] = (),
+    key: str = "",
+    dice: Dice = fair_dice,
+) -> Roll:
+    with on_character(person, character) as (writer, rights):
+        character = rights.character
+        ship = ship_of(character.campaign) if character.campaign else None
+        access.require(can_fight(character))
+        if done := already_rolled(person, key):
+            return done
+        if ship is None or live_combat(ship.campaign):
+            raise Refusal("A ship combat is under way. Make repairs from its page.")
+        skill, d20 = ships.crew_roll(character.kit, piloting=False), TableDice(faces, dice, "faces")
+        left, line = ships.repair(character.name, skill, tuple(ship.damage), slug, d20)
+        if slug not in left:
+            update(ship, {"damage": list(left)})
+            writer.record("ship.edit", f"Repaired {ship.name}", character=character)
+        return log_roll(writer, character, [line], key=key)

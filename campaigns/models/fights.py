@@ -1,0 +1,98 @@
+from django.db import models
+from django.urls import reverse
+from pydantic import TypeAdapter
+
+from rules.engine import book
+
+from .base import MAX_NAME, Addressed
+from .campaigns import Campaign
+from .characters import Character
+
+MAX_OWN = 500  # monsters of its own, in a campaign; and as many tables
+MONSTER_READER = TypeAdapter(book.Monster)
+
+
+class OwnMonster(Addressed):
+    """A campaign's own kind of monster. Only referees see it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="monsters")
+    name = models.CharField(max_length=MAX_NAME)
+    stats = models.JSONField()  # the other fields of `book.Monster`
+    deleted = models.DateTimeField(null=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("monster", args=[self.uid])
+
+    @property
+    def monster(self) -> book.Monster:
+        return MONSTER_READER.validate_python(self.stats | {"slug": self.uid, "name": self.name})
+
+
+class Fight(Addressed):
+    class State(models.TextChoices):
+        PREPARED = "prepared"
+        LIVE = "live"
+        ENDED = "ended"
+        DELETED = "deleted"
+
+    SHOWN_TO_PLAYERS = (State.LIVE, State.ENDED)
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="fights")
+    name = models.CharField(max_length=MAX_NAME)
+    state = models.CharField(max_length=10, choices=State, default=State.PREPARED)
+    round = models.PositiveIntegerField(default=0)
+    first = models.CharField(max_length=5)
+    turn = models.CharField(max_length=5)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_live_fight", fields=["campaign"], condition=models.Q(state="live")
+            ),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("fight", args=[self.uid])
+
+    @property
+    def is_live(self) -> bool:
+        return self.state == self.State.LIVE
+
+    @property
+    def is_prepared(self) -> bool:
+        return self.state == self.State.PREPARED
+
+    @property
+    def moment(self) -> str:
+        """What a form names, so that two people who end one turn end just the one."""
+        return f"{self.round}-{self.turn}"
+
+
+class Combatant(Addressed):
+    """A character, a monster from the book, or one of the campaign's own."""
+
+    fight = models.ForeignKey(Fight, models.CASCADE, related_name="combatants")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="combatants")
+    book_monster = models.SlugField(db_index=False)
+    own_monster = models.ForeignKey(OwnMonster, models.RESTRICT, null=True, related_name="+")
+
+    # A character's name and hit points are its sheet's, so these are for monsters.
+    name = models.CharField(max_length=MAX_NAME)
+    hp = models.PositiveIntegerField(default=0)
+    max_hp = models.PositiveIntegerField(default=0)
+    weapon_type = models.CharField(max_length=20, default=book.COMBAT.weapon_type)
+
+    conditions = models.JSONField(default=list)  # pairs of a slug and the rounds left
+    spent = models.PositiveIntegerField(default=0)
+    extra_spent = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(name="fights_once", fields=["fight", "character"])]
+
+    @property
+    def monster(self) -> book.Monster | None:
+        return (
+            self.own_monster.monster if self.own_monster else book.MONSTERS.get(self.book_monster)
+        )

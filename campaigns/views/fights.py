@@ -1,0 +1,153 @@
+"""A fight's page, and running it."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from rules.engine.combat.moves import is_waited_for
+
+from .. import access
+from ..access import Viewer
+from ..actions import encounters, fights, steps
+from ..forms.base import Form
+from ..forms.fights import (
+    ActionForm,
+    BeginForm,
+    FightNameForm,
+    MonstersForm,
+    OverrideForm,
+    TurnForm,
+)
+from ..models import Fight, ShipCombat
+from ..presenters.fights import present_fight
+from ..queries import fights as queries
+from ..queries.characters import party
+from . import roll_memory
+from .http import form_page, one_use_key, posted
+from .identity import known_person, person_of
+
+PAGE_SIZE = 20
+
+
+@require_safe
+def fight(request: HttpRequest, uid: str) -> HttpResponse:
+    return fight_page(request, *access.fight(person_of(request), uid))
+
+
+def fight_page(request: HttpRequest, viewer: Viewer, fight: Fight, **sent: Form) -> HttpResponse:
+    """`sent` is a form that was refused, to show in place of its empty twin."""
+    loaded, asked = queries.load(fight), request.POST or request.GET
+    picked = {name: asked.get(name, "") for name in ("actor", "target")}
+    context = log_context(request, viewer, fight) | {
+        "viewer": viewer,
+        "fight": fight,
+        "shown": present_fight(loaded, viewer, **picked),
+        "page_url": _address(fight, page=request.GET.get("page", ""), **picked),
+        "action_form": ActionForm(),
+        "own_step": roll_memory.step(request, fight, viewer),
+    }
+    if viewer.is_referee:
+        context |= {
+            "begin_form": BeginForm(),
+            "turn_form": TurnForm(),
+            "name_form": FightNameForm(initial={"name": fight.name}),
+            "monsters_form": MonstersForm(None, viewer.campaign),
+            "absent": party(viewer.campaign).exclude(combatants__fight=fight),
+        }
+    return render(request, "fights/fight.html", context | sent)
+
+
+def log_context(request: HttpRequest, viewer: Viewer, owner: Fight | ShipCombat) -> dict[str, Any]:
+    log = queries.steps(owner, viewer)
+    can_run = viewer.is_referee and viewer.campaign.is_active
+    return {
+        "page": Paginator(log, PAGE_SIZE).get_page(request.GET.get("page")),
+        "can_run": can_run,
+        "last_step": can_run and log.filter(undone=False).first(),
+    }
+
+
+def _address(fight: Fight, **picked: str) -> str:
+    query = urlencode({name: value for name, value in picked.items() if value})
+    return fight.get_absolute_url() + f"?{query}" * bool(query)
+
+
+@require_POST
+def begin(request: HttpRequest, uid: str) -> HttpResponse:
+    person, form = known_person(request), BeginForm(request.POST)
+    viewer, found = access.fight(person, uid, referee=True)
+    if form.is_valid():
+        with form.showing_refusals():
+            fights.begin(person, found, **form.cleaned_data)
+            return redirect(found)
+    return fight_page(request, viewer, found, begin_form=form)
+
+
+@require_POST
+def next_turn(request: HttpRequest, uid: str) -> HttpResponse:
+    person, form = known_person(request), TurnForm(request.POST)
+    viewer, found = access.fight(person, uid, referee=True)
+    roll_memory.clear_result(request)
+    if "end" in request.POST:
+        fights.end(person, found)
+        return redirect(found)
+    if form.is_valid():
+        with form.showing_refusals():
+            fights.next_turn(person, found, request.POST.get("moment", ""), **form.cleaned_data)
+            return redirect(found)
+    return fight_page(request, viewer, found, turn_form=form)
+
+
+@require_POST
+def act(request: HttpRequest, uid: str) -> HttpResponse:
+    person, form = known_person(request), ActionForm(request.POST)
+    viewer, found = access.fight(person, uid)
+    access.require(viewer.can_write)
+    if form.is_valid():
+        with form.showing_refusals():
+            order = form.order()
+            dice = {name: form.cleaned_data[name] for name in ("d20s", "other_faces")}
+            if step := fights.act(person, found, order, **dice, key=one_use_key(request)):
+                roll_memory.show_result(request, found, step)
+            # Whoever has more to do stays in hand; otherwise the page offers the next.
+            state = queries.load(found).state
+            actor = state.find(order.actor)
+            keep = order.actor if actor and is_waited_for(state, actor) else ""
+            return redirect(_address(found, actor=keep, target=request.POST.get("target", "")))
+    roll_memory.clear_result(request)
+    messages.error(request, form.every_error())
+    return fight_page(request, viewer, found, action_form=form)
+
+
+@form_page
+def combatant(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    row = access.combatant(person, uid)
+    if "remove" in request.POST:
+        encounters.take_out(person, row)
+        return redirect(row.fight)
+    fighter = queries.load(row.fight).state.find(row.uid)
+    if fighter is None:
+        return redirect(row.fight)
+    form = OverrideForm(posted(request), fighter)
+    if form.is_valid():
+        with form.showing_refusals():
+            fights.override(person, row, form.override(), key=one_use_key(request))
+            return redirect(row.fight)
+    context = {"form": form, "fighter": fighter, "fight": row.fight}
+    return render(request, "fights/combatant.html", context)
+
+
+@require_POST
+def undo(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    step = access.step(person, uid)
+    steps.undo_step(person, step)
+    roll_memory.clear_result(request)
+    messages.success(request, f"Undone: {step.lines[0]['headline']}")
+    return redirect(step.owner)

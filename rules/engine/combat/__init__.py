@@ -1,0 +1,1 @@
+"""Fights. Each step takes a `Fight` and dice, and gives the next `Fight` and what to tell."""

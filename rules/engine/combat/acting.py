@@ -1,0 +1,164 @@
+"""One fighter's action, and what it does to its targets."""
+
+import math
+from dataclasses import dataclass, replace
+
+from .. import ammunition, book
+from ..build import Build
+from ..dice import Dice, SameDice
+from ..kit import Kit, after_attacking
+from ..refusal import Refusal
+from ..resolve import CRITICAL, FAILURE, Line, added, resolve
+from .moves import ALLY, AREA, HOLY_WATER, KIND, NOBODY, PASS, Move, moves, why_not_now
+from .state import Condition, Fight, Fighter, Progress, Told, news, prompts
+
+
+@dataclass(frozen=True)
+class Order:
+    actor: str
+    move: str
+    targets: tuple[str, ...] = ()
+    modifier: int = 0
+    distance: int = 0
+    # The referee's overrides.
+    anyway: bool = False  # out of turn, or beyond its actions
+    verdict: str = ""
+    amount: int | None = None  # of damage, healing or duration
+
+
+def act(fight: Fight, order: Order, d20: Dice, other_dice: Dice) -> Progress:
+    """Several targets share one roll, to which each adds its own Defense."""
+    actor, *targets = (_present(fight, key) for key in (order.actor, *order.targets))
+    aimed = [(target, _move(fight, actor, target, order)) for target in targets]
+    move = aimed[0][1] if aimed else _move(fight, actor, None, order)
+    if not order.anyway and (reason := why_not_now(fight, actor, move)):
+        raise Refusal(reason)
+    if move.aim != NOBODY and (not targets or (len(targets) > 1 and move.aim != AREA)):
+        raise Refusal(f"{move.attempt.name} needs {'a' if move.aim == AREA else 'one'} target.")
+    actor = replace(
+        actor, spent=actor.spent + move.cost, extra_spent=actor.extra_spent or not move.cost
+    )
+    fight = fight.with_fighter(actor)
+    if move.attempt.bonus is None:
+        return _without_a_roll(fight, actor, targets, move)
+    dice, told = (SameDice(d20), SameDice(other_dice)), list[Told]()
+    for target, at_target in [(actor, move)] if move.aim == NOBODY else aimed:
+        fight, more = _roll(fight, order, target.key, at_target, dice)
+        told += more
+    return fight, told
+
+
+def _present(fight: Fight, key: str) -> Fighter:
+    if (fighter := fight.find(key)) is None:
+        raise Refusal("Someone in that action is no longer in the fight.")
+    return fighter
+
+
+def _move(fight: Fight, actor: Fighter, target: Fighter | None, order: Order) -> Move:
+    for move in moves(fight, actor, target, modifier=order.modifier, distance=order.distance):
+        if move.key == order.move:
+            if target and target.is_gone and move.aim != NOBODY:
+                raise Refusal(f"{target.name} is no longer in the fight.")
+            return move
+    raise Refusal(f"{actor.name} can't do that any more.")
+
+
+def _without_a_roll(fight: Fight, actor: Fighter, targets: list[Fighter], move: Move) -> Progress:
+    if move.key == PASS:
+        done = replace(actor, extra_spent=True)
+        return fight.with_fighter(done), [news(f"{actor.name} does something else.")]
+    if move.key == HOLY_WATER:
+        text = f"{actor.name} finishes {targets[0].name} for good, with holy water."
+        return fight.with_fighter(targets[0].under(Condition("destroyed"))), [news(text)]
+    weapon = move.attempt.weapon
+    assert weapon
+    mended = _with_weapon(actor, weapon.key, ammunition.STOPPED[weapon.state][2])
+    return fight.with_fighter(mended), [news(f"{actor.name}. {move.attempt.name}.")]
+
+
+def _with_weapon(actor: Fighter, key: str, state: str) -> Fighter:
+    assert actor.kit
+    gear = tuple(replace(g, state=state) if g.key == key else g for g in actor.kit.gear)
+    return replace(actor, kit=replace(actor.kit, gear=gear))
+
+
+def _roll(
+    fight: Fight, order: Order, target_key: str, move: Move, dice: tuple[SameDice, SameDice]
+) -> Progress:
+    actor, target = _present(fight, order.actor), _present(fight, target_key)
+    attempt = replace(move.attempt, called=order.verdict)
+    outcome = resolve(actor.kit or Kit(Build()), attempt, *(each.rewind() for each in dice))
+    line, talent = outcome.lines[0], attempt.talent
+    if order.amount is not None and line.amount:
+        told = talent.success.format(amount=order.amount) if talent else f"{order.amount} damage"
+        line = replace(line, amount=order.amount, consequence=f"{told.rstrip('.')}: set by hand")
+    if actor.kit:
+        effects = after_attacking(outcome.effects) if move.damage else outcome.effects
+        actor = replace(actor, kit=replace(actor.kit, effects=effects))
+        if attempt.weapon and outcome.weapon_state != attempt.weapon.state:
+            actor = _with_weapon(actor, attempt.weapon.key, outcome.weapon_state)
+    if talent and talent.switches_on and talent.minutes and line.verdict != FAILURE:
+        actor = actor.under(Condition(talent.switches_on, _rounds(talent.minutes)))
+    fight = fight.with_fighter(actor)
+    whom = "" if move.aim == NOBODY else f" → {target.name}"
+    if move.aim == KIND and target.monster:
+        whom = f" → every {target.monster.name}"
+    line = replace(line, headline=f"{actor.name}{whom}: {line.headline}")
+    lines = [Told(line, _public(line, actor, move))]
+    if line.verdict == FAILURE or move.aim == NOBODY:
+        return fight, lines
+    fight, more = _land(fight, actor, _present(fight, target_key), move, line, dice[1].dice)
+    return fight, lines + more
+
+
+def _public(line: Line, actor: Fighter, move: Move) -> Line:
+    """Without the monsters' numbers."""
+    if actor.monster:
+        return Line(line.headline, None, line.verdict, consequence=line.consequence.split(":")[0])
+    if move.resistance and line.total is not None:
+        working = line.working.removesuffix(added([move.resistance]))
+        total = line.total - move.resistance.value
+        return replace(line, total=total, working=f"{working}, before the target's Defense")
+    return line
+
+
+def _land(
+    fight: Fight, actor: Fighter, target: Fighter, move: Move, line: Line, dice: Dice
+) -> Progress:
+    talent = move.attempt.talent
+    if move.aim == ALLY:
+        return fight.with_fighter(target.healed(line.amount)), []
+    if not talent or not talent.inflicts:
+        hurt, told = wound(target, line.amount, dice)
+        if target.kit and target.hp and not hurt.hp:
+            told += prompts(actor, "fells", dice)
+        return fight.with_fighter(hurt), told
+    stronger = line.verdict == CRITICAL and talent.critical_inflicts
+    condition = Condition(stronger or talent.inflicts)
+    if isinstance(condition.entry, book.Condition) and condition.entry.rounds:
+        condition = condition._replace(rounds=condition.entry.rounds)
+    elif talent.dice and not stronger:
+        lasts = _rounds(line.amount) if talent.dice_are_minutes else line.amount
+        condition = condition._replace(rounds=max(lasts, 1))
+    kin = [f for f in fight.fighters if f.monster and f.monster == target.monster and not f.is_gone]
+    for victim in kin if move.aim == KIND and kin else [target]:
+        spared = condition.slug == "destroyed" and any(s.host for s in victim.specials)
+        fight = fight.with_fighter(victim.under(Condition("freed") if spared else condition))
+    return fight, []
+
+
+def wound(target: Fighter, damage: int, dice: Dice) -> tuple[Fighter, list[Told]]:
+    hurt = target.healed(-damage)
+    if hurt.hp or not target.hp:
+        return hurt, []
+    if any(special.host for special in target.specials):
+        text = f"{target.name} is knocked out, and the host is freed unharmed."
+        return hurt.under(Condition("freed")), [news(text)]
+    told = [news(f"{target.name} is down."), *prompts(target, "falls", dice)]
+    if hurt.regenerates:
+        told.append(news(f"{target.name} will rise unless holy water finishes it.", ""))
+    return hurt, told
+
+
+def _rounds(minutes: int) -> int:
+    return math.ceil(minutes / book.COMBAT.minutes_per_round)

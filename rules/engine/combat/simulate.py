@@ -1,0 +1,217 @@
+"""How deadly a fight is, by playing it many times with the tactics below.
+
+Every bonus and every die comes from `moves`, worked out once for each pairing. Only the
+bookkeeping of a round is done here, on plain lists, since that has to be quick.
+"""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from .. import book
+from ..action import odds
+from ..dice import Dice, parse
+from ..kit import after_attacking
+from ..resolve import damage_dealt
+from .moves import AREA, NOBODY, Move, moves
+from .rounds import NEITHER, roll_initiative, roll_surprise, surprise_faces
+from .state import FOES, OTHER_SIDE, PARTY, Fight
+
+TACTICS = (
+    "Everyone starts with the hit points, gear and effects that they have now.",
+    "Everyone uses the attack that does the most damage on average, at no range penalty.",
+    "The party gangs up on the first monster still standing. Monsters pick targets at random, "
+    "and a blast catches the whole party.",
+    "Surprise, paralysis, regeneration and control of Mechans count. Nobody flees, heals, "
+    "banishes, runs out of ammunition, or uses any other power or special.",
+    "The party wins when every monster is down at once.",
+)
+RUNS = 3_000
+MAX_ROUNDS = 100
+# The most work done for one answer, in dice. A larger fight is run fewer times.
+BUDGET = 1_200_000
+PAIRING_COST = 400
+CONFIDENCE_Z = 1.96  # 95%
+
+
+class Estimate(NamedTuple):
+    chance: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, hits: int, runs: int) -> "Estimate":
+        """With Wilson's interval, which stays honest near 0 and 1."""
+        chance, weight = hits / runs, CONFIDENCE_Z**2 / runs
+        middle = (chance + weight / 2) / (1 + weight)
+        reach = math.sqrt(weight * chance * (1 - chance) + weight**2 / 4) / (1 + weight)
+        return cls(chance, max(middle - reach, 0), min(middle + reach, 1))
+
+    @property
+    def margin(self) -> float:
+        return max(self.high - self.chance, self.chance - self.low)
+
+
+@dataclass(frozen=True)
+class Deadliness:
+    runs: int
+    win: Estimate
+    anyone_down: Estimate
+    wipe: Estimate
+    undecided: int  # runs that were still going at the limit
+
+
+def simulate(fight: Fight, dice: Dice, runs: int = RUNS) -> Deadliness:
+    arena, done = _Arena(fight, dice), 0
+    tally = Counter[str]()
+    while done < runs and arena.work < BUDGET:
+        beaten, anyone_down = arena.run()
+        if done and not beaten and arena.work >= BUDGET:
+            break  # cut short, so it says nothing
+        tally.update({beaten: 1, "down": anyone_down})
+        done += 1
+    win, down, wipe = (Estimate.of(tally[what], done) for what in (FOES, "down", PARTY))
+    return Deadliness(done, win, down, wipe, tally[""])
+
+
+class _Blow:
+    """A move, cut down to its numbers."""
+
+    def __init__(self, move: Move) -> None:
+        attempt = move.attempt
+        assert attempt.bonus
+        self.needs = book.ACTION.success - attempt.bonus.value
+        self.dice = parse(move.damage or attempt.talent.dice)  # type: ignore[union-attr]
+        self.plus = sum(term.value for term in attempt.extra_damage)
+        self.multiplier, self.cost, self.key = attempt.multiplier, move.cost, move.key
+        self.area, self.paralyzes = move.aim == AREA, not move.damage
+        self.work = sum(part.count for part in self.dice.parts if part.sides) + 2
+        average = damage_dealt(round(2 * (self.dice.midpoint + self.plus)), self.multiplier) / 2
+        self.worth = float(odds(attempt.bonus.value).success) * average / max(self.cost, 1)
+
+    def amount(self, dice: Dice) -> int:
+        return damage_dealt(self.dice.total(dice) + self.plus, self.multiplier)
+
+
+class _Arena:
+    def __init__(self, fight: Fight, dice: Dice) -> None:
+        self.fighters, self.dice, self.work = fight.fighters, dice, 0
+        self.surprise = surprise_faces(fight)
+        self.sides = {
+            side: [i for i, f in enumerate(self.fighters) if f.side == side and not f.is_gone]
+            for side in OTHER_SIDE
+        }
+        self.attacks = [fighter.attacks for fighter in self.fighters]
+        self.controllers = self._having("controls")
+        self.regenerators = self._having("regenerates")
+        # Monsters that are alike share their pairings.
+        kinds = [
+            (f.monster, f.weapon_type, f.conditions) if f.monster else f.key for f in self.fighters
+        ]
+        self.kind = [kinds.index(kind) for kind in kinds]
+        self.pairings: dict[tuple[int, int, bool, bool], dict[str, _Blow]] = {}
+        self.plans: dict[tuple[int, int, bool, bool], list[_Blow]] = {}
+
+    def _having(self, trait: str) -> list[int]:
+        foes = self.sides[FOES]
+        return [i for i in foes if any(getattr(s, trait) for s in self.fighters[i].specials)]
+
+    def run(self) -> tuple[str, bool]:
+        """The side that was beaten, if any, and whether a character went down."""
+        self.hp = [fighter.hp for fighter in self.fighters]
+        self.paralyzed = [0] * len(self.hp)
+        standing = [i for i in self.sides[PARTY] if self.hp[i]]
+        beaten = self._play()
+        return beaten, not all(self.hp[i] for i in standing)
+
+    def _play(self) -> str:
+        ahead = roll_surprise(self.surprise, self.dice)[0]
+        for number in range(ahead == NEITHER, MAX_ROUNDS + 1):
+            first = roll_initiative(self.dice)[0] if number else ahead
+            for side in (first, OTHER_SIDE[first]) if number else (first,):
+                if not self._turn(side, surprise=not number):
+                    return OTHER_SIDE[side]
+            for i in self.regenerators:
+                foe = self.fighters[i]
+                self.hp[i] = min(self.hp[i] + foe.regenerates, foe.max_hp)
+            if self.work >= BUDGET:
+                break
+        return ""
+
+    def _turn(self, side: str, *, surprise: bool) -> bool:
+        """Whether anyone on the other side is left standing."""
+        hp = self.hp
+        targets = [i for i in self.sides[OTHER_SIDE[side]] if hp[i]]
+        controlled = any(hp[i] for i in self.controllers)
+        self.work += len(hp) // 4 + 2
+        for actor in self.sides[side]:
+            if self.paralyzed[actor]:
+                self.paralyzed[actor] -= 1
+                continue
+            left = self.attacks[actor] if hp[actor] else 0
+            while left > 0 and targets and self.work < 2 * BUDGET:
+                target = targets[0 if side == PARTY else self.dice(len(targets)) - 1]
+                plan = self._plan(actor, target, surprise, controlled)
+                if not plan:
+                    break
+                main, *extras = plan
+                if main.cost > left:  # a whole action, after part of it has gone on attacks
+                    break
+                left -= main.cost
+                for blow in (main,) if left else (main, *extras):
+                    if blow.area:
+                        self._blast(actor, blow, targets, (surprise, controlled))
+                    elif hp[target]:
+                        self._strike(blow, target, targets)
+        return bool(targets)
+
+    def _strike(self, blow: _Blow, target: int, targets: list[int]) -> None:
+        self.work += blow.work
+        if self.dice(book.ACTION.die) >= blow.needs:
+            amount = blow.amount(self.dice)
+            if blow.paralyzes:
+                self.paralyzed[target] = max(self.paralyzed[target], amount)
+            else:
+                self._hurt(target, amount, targets)
+
+    def _blast(self, actor: int, blow: _Blow, targets: list[int], when: tuple[bool, bool]) -> None:
+        self.work += blow.work + len(targets)
+        face, amount = self.dice(book.ACTION.die), blow.amount(self.dice)
+        for target in list(targets):
+            if face >= self._blows(actor, target, *when)[blow.key].needs:
+                self._hurt(target, amount, targets)
+
+    def _hurt(self, target: int, amount: int, targets: list[int]) -> None:
+        self.hp[target] = max(self.hp[target] - amount, 0)
+        if not self.hp[target]:
+            targets.remove(target)
+
+    def _plan(self, actor: int, target: int, surprise: bool, controlled: bool) -> list[_Blow]:
+        """Its best attack, then any that come on top."""
+        key = self.kind[actor], self.kind[target], surprise, controlled
+        if key not in self.plans:
+            blows = self._blows(actor, target, surprise, controlled).values()
+            main = [blow for blow in blows if not blow.paralyzes]
+            extras = [blow for blow in blows if blow.paralyzes]
+            crowd = len(self.sides[PARTY])
+            best = max(main, key=lambda b: b.worth * (crowd if b.area else 1), default=None)
+            self.plans[key] = [best, *extras] if best else []
+        return self.plans[key]
+
+    def _blows(self, actor: int, target: int, surprise: bool, controlled: bool) -> dict[str, _Blow]:
+        key = self.kind[actor], self.kind[target], surprise, controlled
+        if key not in self.pairings:
+            self.work += PAIRING_COST
+            one, other = (replace(self.fighters[i], hp=1) for i in (actor, target))
+            if kit := other.kit:  # it will be attacking, so it can't stay unseen
+                other = replace(other, kit=replace(kit, effects=after_attacking(kit.effects)))
+            bosses = tuple(replace(self.fighters[i], hp=1) for i in self.controllers[:controlled])
+            scene = Fight(bosses, round=int(not surprise), turn=one.side)
+            self.pairings[key] = {
+                move.key: _Blow(move)
+                for move in moves(scene, one, other)
+                if move.aim != NOBODY and not move.attempt.blocked
+                if move.damage or not move.cost
+            }
+        return self.pairings[key]

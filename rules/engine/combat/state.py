@@ -1,0 +1,165 @@
+"""Who is in a fight, and how they stand."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from .. import book
+from ..dice import Dice, parse
+from ..kit import Effect, Kit, switched_on
+from ..resolve import Line
+from ..sheet import numbers
+
+PARTY, FOES = "party", "foes"
+OTHER_SIDE = {PARTY: FOES, FOES: PARTY}
+SIDE_NAMES = {PARTY: "the party", FOES: "the monsters"}
+MAX_FIGHTERS = 200
+
+
+class Condition(NamedTuple):
+    """One of the book's conditions, or the time left on one of its effects."""
+
+    slug: str
+    rounds: int = 0  # 0 lasts until it is lifted
+
+    @property
+    def entry(self) -> book.Condition | book.Effect:
+        return book.CONDITIONS.get(self.slug) or book.EFFECTS[self.slug]
+
+
+@dataclass(frozen=True)
+class Fighter:
+    """A character, with its kit, or else a monster."""
+
+    key: str
+    name: str
+    hp: int
+    max_hp: int
+    kit: Kit | None = None
+    monster: book.Monster | None = None
+    weapon_type: str = book.COMBAT.weapon_type
+    conditions: tuple[Condition, ...] = ()
+    spent: int = 0  # of this round's attacks
+    extra_spent: bool = False
+
+    @property
+    def side(self) -> str:
+        return FOES if self.monster else PARTY
+
+    @property
+    def attacks(self) -> int:
+        return numbers(self.kit).attacks if self.kit else self.monster.attacks  # type: ignore[union-attr]
+
+    @property
+    def specials(self) -> list[book.Special]:
+        return [book.SPECIALS[slug] for slug in self.monster.specials] if self.monster else []
+
+    @property
+    def _afflictions(self) -> list[book.Condition]:
+        return [c.entry for c in self.conditions if isinstance(c.entry, book.Condition)]
+
+    @property
+    def stopped_by(self) -> str:
+        """Why it can't act, or nothing."""
+        stopping = [entry.name for entry in self._afflictions if entry.stops]
+        return next(iter(stopping), "") if self.hp or self.is_gone else "Down"
+
+    @property
+    def is_out(self) -> bool:
+        return not self.hp or any(entry.out for entry in self._afflictions)
+
+    @property
+    def is_gone(self) -> bool:
+        return any(entry.final for entry in self._afflictions)
+
+    @property
+    def regenerates(self) -> int:
+        return 0 if self.is_gone else sum(special.regenerates for special in self.specials)
+
+    @property
+    def is_evil(self) -> bool:
+        return bool(self.monster and self.monster.outer_darkness) or self.has("evil")
+
+    def has(self, slug: str) -> bool:
+        return any(condition.slug == slug for condition in self.conditions)
+
+    def healed(self, amount: int) -> "Fighter":
+        return replace(self, hp=min(max(self.hp + amount, 0), self.max_hp))
+
+    def under(self, new: Condition) -> "Fighter":
+        """The same condition twice lasts for the longer of the two."""
+        for old in self.conditions:
+            if old.slug == new.slug and new.rounds and not 0 < old.rounds < new.rounds:
+                new = old
+        kit = self.kit
+        if kit and new.slug in book.EFFECTS and Effect(new.slug) not in kit.effects:
+            kit = replace(kit, effects=switched_on(kit.effects, Effect(new.slug)))
+        others = (old for old in self.conditions if old.slug != new.slug)
+        return replace(self, kit=kit, conditions=(*others, new))
+
+    def rid_of(self, slug: str) -> "Fighter":
+        kit = self.kit and replace(
+            self.kit, effects=tuple(effect for effect in self.kit.effects if effect.key != slug)
+        )
+        left = tuple(condition for condition in self.conditions if condition.slug != slug)
+        return replace(self, kit=kit, conditions=left)
+
+
+@dataclass(frozen=True)
+class Fight:
+    fighters: tuple[Fighter, ...]
+    round: int = 0  # 0 is the free round that surprise gives
+    first: str = ""  # the side that goes first in this round
+    turn: str = ""
+
+    def side(self, side: str) -> list[Fighter]:
+        return [fighter for fighter in self.fighters if fighter.side == side]
+
+    def find(self, key: str) -> Fighter | None:
+        return next((fighter for fighter in self.fighters if fighter.key == key), None)
+
+    def with_fighter(self, new: Fighter) -> "Fight":
+        return replace(self, fighters=tuple(new if f.key == new.key else f for f in self.fighters))
+
+    @property
+    def beaten(self) -> str:
+        """The side that has nobody left in the fight, if there is one."""
+        return next((s for s in OTHER_SIDE if all(f.is_out for f in self.side(s))), "")
+
+    @property
+    def is_last_turn_of_round(self) -> bool:
+        return not self.round or self.turn != self.first
+
+    @property
+    def has_controller(self) -> bool:
+        able = (foe for foe in self.side(FOES) if not foe.is_out)
+        return any(special.controls for foe in able for special in foe.specials)
+
+
+class Told(NamedTuple):
+    """A line of the log: as the referee reads it, and as players do, if they do."""
+
+    line: Line
+    public: Line | None = None
+
+
+Progress = tuple[Fight, list[Told]]
+
+
+def news(text: str, public: str | None = None) -> Told:
+    """With an empty `public`, only the referee is told."""
+    return Told(Line(text), None if public == "" else Line(public or text))
+
+
+def prompts(fighter: Fighter, when: str, dice: Dice) -> list[Told]:
+    """A monster's narrative specials, for the referee."""
+    told = []
+    for special in fighter.specials:
+        if special.when == when:
+            days = parse(special.dice).roll(dice).total if special.dice else 0
+            text = special.prompt.format(days=f"{days} day{'s' * (days != 1)}")
+            told.append(news(f"{fighter.name}: {text}", ""))
+    return told
+
+
+def roll_hit_points(monster: book.Monster, dice: Dice) -> int:
+    return max(parse(monster.hit_points).roll(dice).total, book.ENCOUNTER["minimum_hit_points"])

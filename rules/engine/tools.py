@@ -1,0 +1,177 @@
+"""Optional tools for the referee, none of them part of Star Lite. Each gives odds, and rolls."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from typing import Protocol
+
+from . import book
+from .action import Term, chance_to_reach
+from .dice import MAX_SIDES, Dice, tell_face
+from .refusal import Refusal
+from .resolve import FAILURE, SUCCESS, Line, added
+from .words import counted
+
+DIE = book.TOOLS.die
+Odds = list[tuple[str, Fraction]]
+
+
+class Tool(Protocol):
+    def odds(self) -> Odds: ...
+
+    def roll(self, dice: Dice) -> list[Line]: ...
+
+
+@dataclass(frozen=True)
+class UrbanSurprise:
+    party_surprised_on: int = book.ENCOUNTER["surprise_on"]
+    others_surprised_on: int = book.ENCOUNTER["surprise_on"]
+
+    def _meeting(self, party: int, others: int) -> str:
+        caught = (party <= self.party_surprised_on) + 2 * (others <= self.others_surprised_on)
+        return book.TOOLS.urban[("neither", "party", "others", "both")[caught]]
+
+    def odds(self) -> Odds:
+        counts = Counter(self._meeting(*faces) for faces in _every_roll(2))
+        return [(text, Fraction(counts[text], DIE**2)) for text in book.TOOLS.urban.values()]
+
+    def roll(self, dice: Dice) -> list[Line]:
+        party, others = faces = dice(DIE), dice(DIE)
+        working = f"d{DIE} for the party ({tell_face(party)}) and the others ({tell_face(others)})"
+        return [Line("Urban surprise", None, "", working, self._meeting(*faces), faces=faces)]
+
+
+@dataclass(frozen=True)
+class RollAD6:
+    level: int
+    characteristic: int
+    challenge: int
+
+    @property
+    def target(self) -> int:
+        return book.TOOLS.light_check_base + self.challenge - self.level
+
+    def odds(self) -> Odds:
+        return [(f"Reaches {self.target}", chance_to_reach(self.target, self.characteristic, DIE))]
+
+    def roll(self, dice: Dice) -> list[Line]:
+        total = (face := dice(DIE)) + self.characteristic
+        verdict, verb = (SUCCESS, "succeeds") if total >= self.target else (FAILURE, "fails")
+        terms = added([Term("characteristic", self.characteristic)])
+        working = f"d{DIE} ({tell_face(face)}){terms}, against {self.target}"
+        return [Line(f"Roll a D{DIE} {verb}", total, verdict, working, faces=(face,))]
+
+
+@dataclass(frozen=True)
+class DicePool:
+    situation: int
+    target_attribute: int = 0  # none, for a stationary target
+    skill: int = 0  # in ranks
+    shots: int = 1
+    attribute_shot: int = 0  # the one shot that the attacker's attribute serves, if any
+
+    def __post_init__(self) -> None:
+        if self.attribute_shot > self.shots:
+            raise Refusal(f"There is no shot {self.attribute_shot}.", "attribute_shot")
+
+    @property
+    def defense(self) -> int:
+        return self.situation + self.target_attribute
+
+    @property
+    def pools(self) -> list[int]:
+        """How many dice each shot rolls. A lone shot gets its second die only from skill."""
+        aimed = self.skill if self.shots == 1 else max(self.skill, 1)
+        return [
+            (book.TOOLS.aimed_dice if shot <= aimed else 1) + (shot == self.attribute_shot)
+            for shot in range(1, self.shots + 1)
+        ]
+
+    def _result(self, faces: Sequence[int]) -> str:
+        if sum(faces) <= self.defense:
+            return "exact" if sum(faces) == self.defense else "miss"
+        return ("hit", "pair", "triple")[max(Counter(faces).values()) - 1]
+
+    def odds(self) -> Odds:
+        found = []
+        for pool in dict.fromkeys(self.pools):
+            counts = Counter(self._result(faces) for faces in _every_roll(pool))
+            found += [
+                (f"{pool}d{DIE}: {text}", Fraction(counts[result], DIE**pool))
+                for result, text in book.TOOLS.pool.items()
+                if counts[result]
+            ]
+        return found
+
+    def roll(self, dice: Dice) -> list[Line]:
+        lines = []
+        for shot, pool in enumerate(self.pools, 1):
+            faces = tuple(dice(DIE) for _ in range(pool))
+            result, shown = self._result(faces), ", ".join(map(tell_face, faces))
+            name = "Dice-pool attack" if self.shots == 1 else f"Dice-pool shot {shot}"
+            working = f"{pool}d{DIE} ({shown}), against Defense {self.defense}"
+            verdict = FAILURE if result == "miss" else SUCCESS
+            text = book.TOOLS.pool[result]
+            lines.append(Line(name, sum(faces), verdict, working, text, faces=faces))
+        return lines
+
+
+@dataclass(frozen=True)
+class RandomTable:
+    table: book.Table
+
+    @property
+    def sides(self) -> int:
+        return sum(faces for faces, _ in self.table.rows)
+
+    def ranges(self) -> Iterator[tuple[str, int, str]]:
+        """Each row's faces in words, its highest face, and its text."""
+        high = 0
+        for faces, text in self.table.rows:
+            low, high = high + 1, high + faces
+            yield f"{low}–{high}" if faces > 1 else str(low), high, text
+
+    def odds(self) -> Odds:
+        return [
+            (f"{span}: {text}", Fraction(faces, self.sides))
+            for (span, _, text), (faces, _) in zip(self.ranges(), self.table.rows, strict=True)
+        ]
+
+    def roll(self, dice: Dice) -> list[Line]:
+        face = dice(self.sides)
+        text = next(text for _, high, text in self.ranges() if face <= high)
+        working = f"d{self.sides} ({tell_face(face)})"
+        return [Line(self.table.name, face, "", working, text, faces=(face,))]
+
+
+_NUMBERED = re.compile(r"([0-9]{1,4})(?: ?[-–] ?([0-9]{1,4}))?(?:[.:)]\s*|\s+)(\S.*)")
+
+
+def read_rows(lines: Sequence[str]) -> tuple[tuple[int, str], ...]:
+    """Each line is one face, unless the lines are numbered from 1, as in `1-10 Nothing`."""
+    found = [_NUMBERED.fullmatch(line) for line in lines]
+    if not lines:
+        raise Refusal("Type at least one result.")
+    if not found[0] or int(found[0][1]) != 1:
+        return tuple((1, line) for line in lines)
+    rows, high = [], 0
+    for number, match in enumerate(found, 1):
+        # On percentile dice, 00 is 100.
+        low, top = (int(match[1]) or 100, int(match[2] or match[1]) or 100) if match else (0, 0)
+        if not match or low != high + 1 or top < low:
+            raise Refusal(
+                f"The lines are numbered, so line {number} should run from {high + 1}. If the "
+                "first line's 1 is just text, spell it out."
+            )
+        rows.append((top - high, match[3]))
+        high = top
+    if high > MAX_SIDES:
+        raise Refusal(f"A table can run to {MAX_SIDES:,} at most, not {counted(high, 'face')}.")
+    return tuple(rows)
+
+
+def _every_roll(dice: int) -> Iterator[tuple[int, ...]]:
+    return product(range(1, DIE + 1), repeat=dice)

@@ -1,0 +1,82 @@
+import pytest
+from django.http import Http404
+
+from campaigns.actions import ship_combats, ships, steps
+from campaigns.actions.ship_combats import OURS, THEIRS
+from campaigns.queries.ships import ship_of
+from rules.engine.refusal import Refusal
+
+from ..helpers import client_for, fresh, scripted, text_of
+
+
+def exchange(table, combat, ours, theirs):
+    number = fresh(combat).round
+    for side in (OURS, THEIRS):
+        ship_combats.choose(table.referee, combat, side, "engage", number)
+    ship_combats.roll_exchange(
+        table.referee, combat, number, faces=ours, foe_faces=theirs, dice=scripted()
+    )
+
+
+@pytest.mark.parametrize("side", [OURS, THEIRS])
+def test_a_choice_shows_nowhere_to_the_other_side_until_both_are_in(table, side):
+    combat, pilot = table.ship_combat(table.add("Mara", "Rook")), table.holder("Mara")
+    chooser, other = (pilot, table.referee) if side == OURS else (table.referee, pilot)
+    client, seen = client_for(other), set()
+    for choice in ("engage", "evade"):
+        ship_combats.choose(chooser, combat, side, choice, 1)
+        page = client.get(combat.get_absolute_url())
+        assert "true" not in page.text.split('id="ships"')[1].split('id="aids"')[0]
+        seen.add(text_of(page).split("What has happened")[0])
+    assert len(seen) == 1
+    ship_combats.choose(other, combat, 1 - side, "engage", 1)
+    assert "evades" in text_of(client.get(combat.get_absolute_url()))
+    with pytest.raises(Refusal, match="too late"):
+        ship_combats.choose(chooser, combat, side, "engage", 1)
+
+
+def test_only_the_pilots_player_flies_and_each_other_repairs_once_a_round(table):
+    rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
+    combat, mara, theo = table.ship_combat(rook, quill), table.holder("Mara"), table.holder("Theo")
+    for person, side in ((theo, OURS), (mara, THEIRS)):
+        with pytest.raises(Http404):
+            ship_combats.choose(person, combat, side, "evade", 1)
+    exchange(table, combat, [1], [20, 3])
+    with pytest.raises(Refusal, match="but the pilot"):
+        ship_combats.repair(mara, combat, rook.uid, "leak", faces=[20])
+    with pytest.raises(Http404):
+        ship_combats.repair(mara, combat, quill.uid, "leak", faces=[20])
+    ship_combats.repair(theo, combat, quill.uid, "leak", faces=[13])  # +8, -2 for the leak
+    with pytest.raises(Refusal, match="one repair a round"):
+        ship_combats.repair(theo, combat, quill.uid, "leak", faces=[20])
+    exchange(table, combat, [1], [1])
+    ship_combats.repair(theo, combat, quill.uid, "leak", faces=[14])
+    assert ship_of(table.campaign).damage == []
+
+
+def test_a_crash_lasts_until_it_is_repaired_between_fights(table):
+    rook = table.add("Mara", "Rook")
+    combat = table.ship_combat(rook)
+    exchange(table, combat, [1], [20, 2])
+    exchange(table, combat, [1], [20, 6])
+    assert fresh(combat).ending == "crash"
+    with pytest.raises(Refusal, match="Crash landing"):
+        table.ship_combat(rook)
+    ships.repair_in_port(table.referee, rook, "crash", faces=[12])
+    assert table.ship_combat(rook) != combat
+    assert ship_of(table.campaign).damage == ["minor"]
+
+
+def test_boarding_prepares_a_fight_for_the_crew_and_all_of_it_can_be_undone(table):
+    combat = table.ship_combat(table.add("Mara", "Rook"), table.add("Theo", "Quill"))
+    exchange(table, combat, [1], [20, 5])
+    ship_combats.decide(table.referee, combat, THEIRS, "board")
+    fight = fresh(combat).fight
+    assert fight.name == "Boarding Kestrel"
+    assert [row.character.name for row in fight.combatants.all()] == ["Rook", "Quill"]
+    while step := combat.steps.filter(undone=False).last():
+        steps.undo_step(table.referee, step)
+    combat = fresh(combat)
+    assert (combat.ending, combat.round, combat.choice, combat.fight) == ("", 1, "", None)
+    assert ship_of(table.campaign).damage == []
+    assert not table.campaign.fights.exists()

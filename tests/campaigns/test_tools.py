@@ -1,0 +1,66 @@
+import io
+
+import pytest
+from django.urls import reverse
+from pypdf import PdfReader
+
+from campaigns.models import Person, Roll
+from rules.engine import book
+
+from ..helpers import client_for, text_of
+
+EXAMPLE = {"tool": "d6", "level": 1, "characteristic": 1, "challenge": 3}
+
+
+def test_anyone_can_use_the_tools_and_nothing_is_stored(db, client):
+    assert "Reaches 633%" in text_of(client.get("/tools/"))
+    assert "Reaches 550%" in text_of(client.post("/tools/", EXAMPLE | {"level": 2}))
+    assert "D6 succeeds" in text_of(client.post("/tools/", EXAMPLE | {"roll": "", "faces": "5"}))
+    refused = client.post("/tools/", EXAMPLE | {"roll": "", "faces": "5 5"})
+    assert "This takes 1 die, not 2." in text_of(refused)
+    assert (Person.objects.count(), Roll.objects.count()) == (0, 0)
+
+
+def test_in_a_campaign_a_roll_is_logged_once_and_a_secret_table_stays_secret(table):
+    uid, player = table.campaign.uid, client_for(table.holder("Mara"))
+    url, log = (reverse(name, args=[uid]) for name in ("campaign_tools", "rolls"))
+    loot = table.own_table("Loot", "1-5 Scrap", "6 A bolt")
+    plot = table.own_table("Plot", "xyzzy", secret=True)
+    for _ in range(2):
+        player.post(url, {"tool": loot.uid, "roll": "", "faces": "6", "key": "k"})
+    player.post(url, {"tool": plot.uid, "roll": ""})
+    table.client.post(url, {"tool": plot.uid, "roll": ""})
+    assert [roll.lines[0]["consequence"] for roll in Roll.objects.order_by("id")] == [
+        "A bolt",
+        "xyzzy",
+    ]
+    assert "xyzzy" not in player.get(url).text + player.get(log).text
+    assert "1–5: Scrap83%" in text_of(player.get(url))
+
+
+def pages_of(response):
+    pages = PdfReader(io.BytesIO(response.content)).pages
+    return [" ".join(page.extract_text().split()) for page in pages]
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_the_screen_is_four_pages_drawn_from_the_fixtures(db, client, paper):
+    pages = pages_of(client.get(f"/rules/screen.pdf?paper={paper}"))
+    assert len(pages) == 4
+    for page, table in zip(
+        pages, (book.WEAPONS, book.POWERS, book.MONSTERS, book.SHIP_DAMAGE), strict=True
+    ):
+        assert [entry.name for entry in table.values() if entry.name not in page] == []
+    assert "Sits out d4" in pages[3]
+
+
+@pytest.mark.parametrize("quirks", [20, 100])
+def test_a_campaigns_screen_has_its_house_rules_and_still_four_pages(table, quirks):
+    changed = {slug: s.maximum for slug, s in book.SETTINGS.items() if type(s.default) is int}
+    long_table = [f"#panic() {n} {'WM ' * 29}" for n in range(quirks)]
+    table.house_rules(**changed, ammo=True, rest_counts="sessions-attended", quirk_table=long_table)
+    pages = pages_of(table.client.get(reverse("campaign_screen", args=[table.campaign.uid])))
+    assert len(pages) == 4
+    assert "Unarmored +20" in pages[0]
+    assert "40 or more Sits out d100" in pages[3]
+    assert ("#panic() 19" in pages[3]) == (quirks == 20)

@@ -1,0 +1,107 @@
+import random
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+
+import pytest
+
+from rules.engine.combat import rounds
+from rules.engine.combat.acting import Order, act
+from rules.engine.combat.simulate import BUDGET, Estimate, simulate
+from rules.engine.combat.state import Fight
+
+from ..factories import WARRIOR
+from .test_combat import foe, hero
+
+
+def seeded(seed=1):
+    uniform = random.Random(seed).random
+    return lambda sides: int(uniform() * sides) + 1
+
+
+def exact_duel(own_hp, foe_hp, own_hit, foe_hit, foe_surprise):
+    """The chance of winning when each side has one attack of 1d6."""
+
+    @cache
+    def falls_to(hp, hit, attacks):
+        """The chance of going down to exactly this attack."""
+        if attacks == 1:
+            return hit * Fraction(max(7 - hp, 0), 6)
+        hurt = sum(falls_to(hp - d, hit, attacks - 1) for d in range(1, min(hp, 7)))
+        return (1 - hit) * falls_to(hp, hit, attacks - 1) + hit * hurt / 6
+
+    ours, theirs = Fraction(1, 3) * (1 - foe_surprise), Fraction(2, 3) * foe_surprise
+    win = 0
+    for head_start, chance in {1: ours, -1: theirs, 0: 1 - ours - theirs}.items():
+        for we_need in range(1, 80):
+            for they_need in range(1, 80):
+                lead = they_need - we_need + head_start
+                share = 1 if lead > 0 else 0.5 if lead == 0 else 0  # initiative is even
+                both = falls_to(foe_hp, own_hit, we_need) * falls_to(own_hp, foe_hit, they_need)
+                win += chance * share * both
+    return float(win)
+
+
+@pytest.mark.parametrize(
+    ("monster", "hp", "own_hit", "foe_hit", "foe_surprise"),
+    [
+        # Rook's rifle is +8. Against a claw or bite his Defense is 0, and a laser -1.
+        ("mooniac", 4, Fraction(10, 20), Fraction(7, 20), Fraction(2, 6)),
+        ("stoneback", 11, Fraction(9, 20), Fraction(10, 20), Fraction(3, 6)),
+    ],
+)
+def test_a_duel_agrees_with_the_exact_answer(monster, hp, own_hit, foe_hit, foe_surprise):
+    found = simulate(Fight((hero(), foe(monster, hp=hp))), seeded())
+    exact = exact_duel(7, hp, own_hit, foe_hit, foe_surprise)
+    assert found.runs == 3000
+    assert found.win.low <= exact <= found.win.high
+    assert found.win.margin < 0.02
+    assert found.wipe == found.anyone_down
+    assert found.wipe.chance == pytest.approx(1 - found.win.chance)
+
+
+def play_out(fight, dice, plans):
+    """The stated tactics, through the steps that a real fight takes."""
+    fight, _ = rounds.begin(fight, dice)
+    while True:
+        for key in [f.key for f in fight.side(fight.turn)]:
+            up = [f.key for f in fight.fighters if f.side != fight.turn and f.hp]
+            victim = up and up[dice(len(up)) - 1]
+            for move in plans[key] if not fight.find(key).stopped_by else ():
+                up = [f.key for f in fight.fighters if f.side != fight.turn and f.hp]
+                targets = up if move == "blast" else up[:1] if fight.turn == "party" else [victim]
+                if targets and targets[0] in up:
+                    fight, _ = act(fight, Order(key, move, tuple(targets)), dice, dice)
+            if fight.beaten:
+                return fight.beaten
+        fight, _ = rounds.next_turn(fight, dice)
+
+
+@pytest.mark.parametrize(
+    ("foes", "plans"),
+    [
+        ([foe("flesh-eater", hp=25)], {"foe": ["claw", "paralysis"]}),
+        ([foe("demon", hp=14)], {"foe": ["claw"]}),
+        ([foe("space-dragon", hp=14)], {"foe": ["blast"]}),
+    ],
+)
+def test_specials_weigh_as_they_do_in_a_real_fight(foes, plans):
+    fight = Fight((hero(), hero(replace(WARRIOR, level=2), key="veteran", hp=7), *foes))
+    plans |= {"hero": ["attack-laser-rifle"], "veteran": ["attack-laser-rifle"] * 2}
+    dice, runs = seeded(), 300
+    real = Estimate.of(sum(play_out(fight, dice, plans) == "foes" for _ in range(runs)), runs)
+    found = simulate(fight, seeded()).win
+    assert abs(found.chance - real.chance) <= found.margin + real.margin
+
+
+def test_the_work_is_bounded_for_the_largest_endless_fight():
+    wall = replace(foe("demon").monster, defense=-99, bab=-99, attacks=10, damage="100d6")
+    party = [hero(key=f"hero{n}") for n in range(100)]
+    foes = [replace(foe("demon", f"foe{n}"), monster=replace(wall, move=n)) for n in range(100)]
+    rolled = []
+    found = simulate(
+        Fight((*party, *foes)), lambda sides: rolled.append(1) or len(rolled) % sides + 1
+    )
+    assert len(rolled) < 2 * BUDGET
+    assert found.undecided == found.runs == 1
+    assert found.win.margin > 0.5
