@@ -25,7 +25,7 @@ def _number(label: str, initial: int, least: int, most: int, advice: str = "") -
 class ToolForm(Form):
     slug = title = intro = ""
     make: Callable[..., tools.Tool]
-    faces = FacesField(label="Real dice (optional)")
+    faces = FacesField(label="Real dice")
 
     def __init__(self, data: Any = None) -> None:
         is_sent = data and data.get("tool") == self.slug

@@ -100,7 +100,7 @@ def test_a_player_acts_only_for_their_own_in_turn_and_without_overrides(table):
 
 def test_players_find_no_monsters_number_and_no_prepared_fight(table):
     rook, priest = table.add("Mara", "Rook"), table.add("Mara", "Anselm", CRUSADER)
-    numbers = {"defense": 61, "banish_defense": 62, "bab": 63, "damage": "1d2-64"}
+    numbers = {"defense": 71, "banish_defense": 73, "bab": 75, "damage": "1d2-77"}
     grue = table.own_monster("Grue", notes="xyzzy", specials=["regeneration"], **numbers)
     fight = table.fight(rook, priest, foes=[grue.uid], begin=False, hit_points=6500)
     player, uid = client_for(table.holder("Mara")), table.campaign.uid
@@ -117,7 +117,7 @@ def test_players_find_no_monsters_number_and_no_prepared_fight(table):
     for moment in ("1-party", "1-foes"):
         fights.next_turn(table.referee, fight, moment, first="party")
     pages = [*lists, *(f"{fight.get_absolute_url()}?actor={key}" for key in keys(fight))]
-    markers = ["xyzzy", "61", "62", "63", "64", "6500", "%"]
+    markers = ["xyzzy", "71", "73", "75", "77", "6500", "%"]
     referees = text_of(table.client.get(pages[-1]))
     assert [marker for marker in markers if marker not in referees] == []
     for url in pages[1:]:

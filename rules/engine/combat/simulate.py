@@ -30,7 +30,7 @@ TACTICS = (
 RUNS = 3_000
 MAX_ROUNDS = 100
 # The most work done for one answer, in dice. A larger fight is run fewer times.
-BUDGET = 1_200_000
+BUDGET = 900_000
 PAIRING_COST = 400
 CONFIDENCE_Z = 1.96  # 95%
 
