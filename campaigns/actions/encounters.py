@@ -35,11 +35,18 @@ def prepare(person: Person, campaign: Campaign, name: str = "", *, key: str = ""
         if done := spent(person, key):
             return viewer.campaign.fights.get(uid=done.after["fight"])
         name = name or f"Fight {viewer.campaign.fights.count() + 1}"
-        fight = insert(Fight(campaign=viewer.campaign, name=tidy_name(name)))
+        fight = new_fight(viewer.campaign, tidy_name(name))
         enlist(fight, likely_party(viewer.campaign))
         summary, after = f"Prepared “{fight.name}”", {"fight": fight.uid}
         writer.record("fight.prepare", summary, after=after, key=key, secret=True)
         return fight
+
+
+def new_fight(campaign: Campaign, name: str) -> Fight:
+    """Undoing this marks it as deleted, so that its log is kept."""
+    fight = campaign.fights.create(name=name, state=Fight.State.DELETED)
+    update(fight, {"state": Fight.State.PREPARED})
+    return fight
 
 
 def rename(person: Person, fight: Fight, name: str) -> None:
@@ -80,7 +87,8 @@ def add_monsters(
             raise Refusal(f"Give at most {counted(count, 'number')}, each 1 or more.", "hit_points")
         _check_room(fight, count)
         kin = {"own_monster": own, "book_monster": "" if own else kind}
-        rolled = [*hit_points, *(roll_hit_points(monster, dice) for _ in range(count))][:count]
+        given = list(hit_points) * (count if len(hit_points) == 1 else 1)
+        rolled = [*given, *(roll_hit_points(monster, dice) for _ in range(count))][:count]
         names = _free_names(fight, monster.name, count)
         for name, hp in zip(names, rolled, strict=True):
             own_values = {"name": name, "hp": hp, "max_hp": hp, "weapon_type": weapon_type}

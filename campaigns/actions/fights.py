@@ -1,18 +1,17 @@
 """Running a fight. Each action asks the engine for the next state, and stores what differs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 from rules.engine.combat import acting, rounds, state
 from rules.engine.combat.acting import Order
-from rules.engine.combat.state import Condition, Fighter, Told, news
+from rules.engine.combat.override import Override, overridden
+from rules.engine.combat.state import Fighter
 from rules.engine.dice import Dice, TableDice
 from rules.engine.refusal import Refusal
-from rules.engine.words import counted
 
 from .. import access
 from ..models import Character, Combatant, Fight, Person, Step
-from ..queries.fights import Loaded, load
+from ..queries.fights import Loaded, load, with_earlier_timers
 from .dice import fair_dice
 from .edits import update
 from .effects import change_effects
@@ -38,7 +37,7 @@ def begin(
         if other := viewer.campaign.fights.filter(state=Fight.State.LIVE).first():
             raise Refusal(f"“{other.name}” is still under way. End that first.")
         loaded, typed = load(fight), TableDice(faces, dice, "faces")
-        new, told = rounds.begin(loaded.state, typed, surprise=surprise, first=first)
+        new, told = rounds.begin(with_earlier_timers(loaded), typed, surprise=surprise, first=first)
         update(fight, {"state": Fight.State.LIVE})
         _store(writer, loaded, new)
         log_step(writer, fight, told, moves_on=True, typed=[typed])
@@ -98,15 +97,6 @@ def act(
         return log_step(writer, fight, told, key=key, typed=typed)
 
 
-@dataclass(frozen=True)
-class Override:
-    hp_change: int = 0
-    add: Condition | None = None
-    lift: Sequence[str] = ()
-    weapon_type: str = ""
-    action_back: bool = False
-
-
 def override(
     person: Person, row: Combatant, change: Override, *, key: str = "", dice: Dice = fair_dice
 ) -> None:
@@ -117,38 +107,11 @@ def override(
             return
         if was is None or fight.state == Fight.State.ENDED:
             raise Refusal("That combatant's part in the fight is over.")
-        now, told = _overridden(was, change, dice)
+        now, told = overridden(was, change, dice)
         if now != was:
             _store(writer, loaded, loaded.state.with_fighter(now))
             hidden = [line._replace(public=None) for line in told]
             log_step(writer, fight, told if fight.is_live else hidden, key=key)
-
-
-def _overridden(was: Fighter, change: Override, dice: Dice) -> tuple[Fighter, list[Told]]:
-    now, said, more = was, [], list[Told]()
-    if change.hp_change < 0:
-        now, more = acting.wound(now, -change.hp_change, dice)
-    elif change.hp_change:
-        # A monster's maximum was only a roll, which the referee may overrule.
-        most = max(now.max_hp, now.hp + change.hp_change) if now.monster else now.max_hp
-        now = replace(now, max_hp=most).healed(change.hp_change)
-    for condition in now.conditions:
-        if condition.slug in change.lift:
-            now = now.rid_of(condition.slug)
-            said.append(f"“{condition.entry.name}” ends")
-    if new := change.add:
-        now = now.rid_of(new.slug).under(new)
-        said.append(new.entry.name + f" for {counted(new.rounds, 'round')}" * bool(new.rounds))
-    if change.weapon_type not in ("", now.weapon_type):
-        now = replace(now, weapon_type=change.weapon_type)
-        said.append(f"a {now.weapon_type} weapon")
-    if change.action_back:
-        now = replace(now, spent=0, extra_spent=False)
-        said.append("may act again")
-    hp = [f"{was.hp} to {now.hp} hit points"] * (now.hp != was.hp)
-    seen = ["hurt" if now.hp < was.hp else "healed"] * len(hp) if was.monster else hp
-    text, public = (f"By the referee, {was.name}: {'; '.join(part + said)}." for part in (hp, seen))
-    return now, [news(text, public), *more]
 
 
 def _store(writer: Writer, loaded: Loaded, new: state.Fight) -> None:

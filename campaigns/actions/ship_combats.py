@@ -14,10 +14,18 @@ from ..access import Viewer
 from ..models import Campaign, Character, CrewMember, Fight, Person, Ship, ShipCombat
 from ..models.base import MAX_NAME
 from ..queries.fights import can_fight
-from ..queries.ships import crew_of, live_combat, own_vessel, pilot_of, ship_of, vessels
+from ..queries.ships import (
+    crew_of,
+    live_combat,
+    own_vessel,
+    pilot_of,
+    ship_of,
+    vessels,
+    why_no_repairs,
+)
 from .dice import fair_dice
 from .edits import insert, update
-from .encounters import enlist
+from .encounters import enlist, new_fight
 from .steps import log_step
 from .writing import Writer, in_campaign, spent, tidy_name
 
@@ -138,8 +146,8 @@ def repair(
     with _on_combat(person, combat, None if who else THEIRS) as (writer, viewer, combat, ship):
         if spent(person, key):
             return
-        if combat.round == 1 or slug == ships.ENGINE:
-            raise Refusal("Repairs come after an exchange that both ships fly on from.")
+        if reason := why_no_repairs(combat, ship):
+            raise Refusal(reason)
         d20 = TableDice(faces, dice, "faces")
         if who:
             member = next((m for m in crew_of(combat, ship) if m.character.uid == who), None)
@@ -194,7 +202,7 @@ def _prepare_boarding(combat: ShipCombat, ship: Ship, boarder: int | None) -> No
     fight = combat.fight
     if fight is None or not fight.is_prepared:
         name = f"Boarding {ship.name if boarder == THEIRS else combat.foe_name}"[:MAX_NAME]
-        fight = insert(Fight(campaign=combat.campaign, name=name))
+        fight = new_fight(combat.campaign, name)
         update(combat, {"fight": fight})
     aboard = [member.character for member in combat.crew.all()]
     enlist(fight, [character for character in aboard if can_fight(character)])

@@ -13,7 +13,7 @@ from ..queries.fights import can_fight
 from ..queries.ships import live_combat, ship_facts, ship_of
 from ..queries.versions import Facts, Version, merge
 from .dice import fair_dice
-from .edits import changed, insert, update
+from .edits import changed, update
 from .rolls import already_rolled, log_roll
 from .writing import in_campaign, on_character
 
@@ -25,7 +25,9 @@ def save_ship(
     with in_campaign(person, campaign, referee="damage" in typed) as (writer, viewer):
         if live_combat(campaign) and not viewer.is_referee:
             raise Refusal("In a ship combat, only the referee can change the ship.")
-        ship = ship_of(campaign) or insert(Ship(campaign=campaign))
+        if (ship := ship_of(campaign)) is None:
+            # Its making isn't undone, since its combats would be left with no ship.
+            ship, seen = Ship.objects.create(campaign=campaign, name="The ship"), None
         stored = ship_facts(ship)
         after = changed(stored, merge(seen, typed, stored))[1]
         if after.get("pilot_id") and not party(campaign).filter(pk=after["pilot_id"]):

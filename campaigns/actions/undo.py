@@ -142,7 +142,12 @@ def _check_unchanged(change: Change, row: Model, after: Facts) -> None:
 def _check_nothing_needs(change: Change, row: Model) -> None:
     for link in row._meta.get_fields(include_hidden=True):
         model: Any = link.related_model
-        if (link.one_to_many or link.one_to_one) and model not in (Change, Roll):
+        if (
+            link.auto_created
+            and not link.concrete
+            and not link.many_to_many
+            and model not in (Change, Roll)
+        ):
             others = model.objects.filter(**{link.field.name: row})  # type: ignore[union-attr]
             if model is Check:
                 others.filter(state=Check.State.OWED).delete()  # these are the fold's own
@@ -175,11 +180,23 @@ def _check_order(change: Change) -> None:
 
 
 def _check_steps_in_order(change: Change) -> None:
-    """Within a turn of a fight, steps can be undone in any order. Turns go back one by one."""
+    """Turns of a fight go back one by one. Within one, so do the blows to one character."""
     for step in Step.objects.filter(pk__in=change.edits.filter(table="step").values("row")):
-        later = step.owner.steps.filter(pk__gt=step.pk, undone=False)
+        steps = step.owner.steps.all()
+        since = Edit.objects.filter(table="step", row__in=steps.values("pk"), change__gt=change)
+        if step.undone and since.exists():
+            raise Refusal("Play has gone on since that was undone. Do it again instead.")
+        later = steps.filter(pk__gt=step.pk, undone=False)
         if obstacle := (later if step.moves_on else later.filter(moves_on=True)).last():
             _refuse(change, "step", obstacle.pk)
+        standing = since.filter(row__in=later.values("pk")).values("change")
+        wounds = Edit.objects.filter(table="character", after__has_key="wounds")
+        if rival := wounds.filter(
+            change__in=standing, row__in=wounds.filter(change=change).values("row")
+        ).last():
+            _refuse(change, "character", rival.row, "wounds")
+        if step.ship_combat and step.ship_combat.has_led_to_a_fight:
+            raise Refusal("The boarding fight has begun. Undo its steps first.")
 
 
 def _refuse(change: Change, table: str, row: int | None, name: str = "") -> NoReturn:

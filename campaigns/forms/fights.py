@@ -5,17 +5,16 @@ from django import forms
 from rules.engine import book
 from rules.engine.combat.acting import Order
 from rules.engine.combat.moves import ALLY, AREA, NOBODY
+from rules.engine.combat.override import Override
 from rules.engine.combat.rounds import DIE, NEITHER
-from rules.engine.combat.state import FOES, MAX_FIGHTERS, PARTY, Condition, Fighter
+from rules.engine.combat.state import FOES, MAX_AMOUNT, MAX_FIGHTERS, PARTY, Condition, Fighter
 from rules.engine.resolve import CRITICAL, FAILURE, SUCCESS
 
-from ..actions.fights import Override
 from ..models import Campaign
 from ..queries.fights import own_monsters
 from .base import Form, ModifierField, NameField
 from .rolls import MAX_DISTANCE, FacesField
 
-MAX_AMOUNT = 9_999
 WEAPON_TYPES = [(type_, type_.title()) for type_ in book.ATTACK_TYPES]
 VERDICTS = [("", "Roll it"), (SUCCESS, "It succeeds"), (FAILURE, "It fails")]
 
@@ -27,7 +26,7 @@ class FightNameForm(Form):
 class MonstersForm(Form):
     kind = forms.ChoiceField()
     count = forms.IntegerField(label="How many", initial=1, min_value=1, max_value=MAX_FIGHTERS)
-    hit_points = FacesField(label="Hit points", help_text="Empty: rolled for each.")
+    hit_points = FacesField(label="Hit points", help_text="One number, or one each. Empty: rolled.")
     weapon_type = forms.ChoiceField(label="Any weapons are", choices=WEAPON_TYPES)
 
     def __init__(self, data: Any, campaign: Campaign) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 
 from rules.engine import book
+from rules.engine.combat.state import MAX_AMOUNT
 from rules.engine.stat_line import MAX_ATTACKS, MAX_LENGTH
 
 from ..queries.versions import Facts, version_of
@@ -69,6 +70,12 @@ class MonsterForm(Form):
     def __init__(self, data: Any, facts: Facts) -> None:
         words = {"attack": facts["attack"].split(" or ")} if "attack" in facts else {}
         super().__init__(data, initial=facts | words | {"seen": version_of(facts)})
+
+    def clean(self) -> None:
+        for name in ("hit_points", "damage"):
+            dice = self.cleaned_data.get(name)
+            if dice and max(dice.total(lambda _: 1), dice.total(int)) > MAX_AMOUNT:
+                self.add_error(name, f"This can come to at most {MAX_AMOUNT:,}.")
 
     def facts(self) -> Facts:
         facts = {k: v for k, v in self.cleaned_data.items() if k not in ("key", "seen")}

@@ -26,7 +26,7 @@ class FacesField(forms.CharField):
         )  # all that a number pad has
         for word in words:
             if not word.isdecimal() or len(word) > len(str(MAX_SIDES)):
-                raise forms.ValidationError(f"“{word}” isn't a face. Type numbers, such as 4, 6.")
+                raise forms.ValidationError(f"“{word}” won't do. Type whole numbers, such as 4, 6.")
         if len(words) > MAX_DICE:
             raise forms.ValidationError(f"At most {MAX_DICE} dice can be rolled at once.")
         return [int(word) for word in words]

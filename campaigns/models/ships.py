@@ -1,6 +1,8 @@
 from django.db import models
 from django.urls import reverse
 
+from rules.engine.ships import BOARDING
+
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign
 from .characters import Character
@@ -48,6 +50,11 @@ class ShipCombat(Addressed):
     @property
     def is_deciding(self) -> bool:
         return bool(self.deciding or self.foe_deciding)
+
+    @property
+    def has_led_to_a_fight(self) -> bool:
+        begun = self.fight and self.fight.state in Fight.SHOWN_TO_PLAYERS
+        return self.ending == BOARDING and bool(begun)
 
     @property
     def both_chosen(self) -> bool:

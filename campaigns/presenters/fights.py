@@ -9,11 +9,13 @@ from rules.engine.combat import simulate
 from rules.engine.combat.moves import (
     ALLY,
     AREA,
+    HOLY_WATER,
     KIND,
     NOBODY,
     Move,
     is_waited_for,
     moves,
+    why_not_at,
     why_not_now,
 )
 from rules.engine.combat.state import FOES, OTHER_SIDE, PARTY, SIDE_NAMES, Fight, Fighter
@@ -109,7 +111,7 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
     timed = {condition.slug for condition in fighter.conditions}
     effects = [e for e in fighter.kit.effects if e.on] if fighter.kit else []
     conditions = [
-        c.entry.name + f", {counted(c.rounds, 'round')}" * bool(c.rounds)
+        c.entry.name + f", {counted(c.rounds, 'round')}" * bool(c.rounds and is_open)
         for c in fighter.conditions
     ]
     reminders = [condition.entry.prompt for condition in fighter.conditions]
@@ -176,10 +178,12 @@ def _turn(
             bool(f.stopped_by),
         ),
     )
-    enemies = [f for f in present if f.side != actor.side and (f.hp or f.regenerates)]
+    # A target that has fallen since it was picked stays picked, so that no blow goes astray.
+    enemies = [
+        f for f in fight.side(OTHER_SIDE[actor.side]) if f.is_worth_hitting or f.key == target_key
+    ]
     allies = [f for f in present if f.side == actor.side]
-    # The charmed may turn on their friends.
-    if actor.has("charmed") or actor.has("compelled"):
+    if actor.is_turned:
         enemies += [f for f in allies if f != actor and f.hp]
     target = min(enemies, key=lambda f: (f.key != target_key, f.is_out), default=None)
     left = actor.attacks - actor.spent
@@ -199,12 +203,14 @@ def _option(
 ) -> Option:
     attempt, bonus, chance = move.attempt, move.attempt.bonus, ""
     if bonus and not is_referee and move.aim not in (NOBODY, ALLY):
-        bonus = Total(bonus.terms[:-1]) if move.resistance else bonus
+        bonus = move.own_bonus or bonus
     elif bonus:
         chance = f"{percent(odds(bonus.value).success)}%"
         if attempt.talent and attempt.talent.critical:
             chance += f", {percent(odds(bonus.value).critical)}% critical"
-    blocked = "There is no target." if not target and move.aim not in (NOBODY, ALLY) else ""
+    blocked = ""
+    if move.aim not in (NOBODY, ALLY):
+        blocked = why_not_at(actor, target, move) if target else "There is no target."
     return Option(
         move.key,
         attempt.name,
@@ -221,6 +227,8 @@ def _detail(move: Move) -> str:
     weapon, talent = move.attempt.weapon, move.attempt.talent
     if talent:
         return talent.effect + " It takes in all of the target's kind." * (move.aim == KIND)
+    if move.key == HOLY_WATER:
+        return "If the referee agrees that you have some. It costs no action."
     if not weapon or not move.attempt.bonus:
         return ""
     if weapon.state in ammunition.NEEDS_RESTART:

@@ -80,7 +80,7 @@ def _defense(rules: HouseRules) -> Table:
         ("Armor", signed(rules.armor), signed(rules.armor_matched)),
         ("Shield", signed(rules.shield), signed(rules.shield_matched)),
     ]
-    return _table("Defense, less Acuity†", rows, ("Lower is better", "Other types", "Its own type"))
+    return _table("Defense†: subtract Acuity too", rows, ("Worn", "Usually", "Against its type"))
 
 
 def _weapons() -> Table:
@@ -131,7 +131,7 @@ def _conversion() -> Table:
 
 
 def _by_level(values: Iterable[object]) -> str:
-    return " / ".join(map(str, values))
+    return "/".join(map(str, values))
 
 
 def _classes() -> Table:
@@ -141,7 +141,7 @@ def _classes() -> Table:
             _by_level(c.hit_points),
             _by_level(map(signed, c.bab)),
             _by_level(c.attacks),
-            "; ".join(f"list {name}: {_by_level(counts)}" for name, counts in c.powers.items())
+            "; ".join(f"{name}:\u00a0{_by_level(counts)}" for name, counts in c.powers.items())
             or _by_level(c.abilities)
             or "–",
         )
@@ -219,7 +219,10 @@ def _sanity(rules: HouseRules) -> Table:
     counts = book.SETTINGS["rest_counts"]
     rows = [
         ("After a success", f"d{book.SANITY_DIE} + level + streak"),
-        (f"{rules.sanity_threshold} or more", f"Sits out d{rules.rest_die} sessions; streak 0"),
+        (
+            f"{rules.sanity_threshold} or more",
+            f"Sits out d{rules.rest_die} sessions; streak\u00a00",
+        ),
         ("Rest counts†", counts.options[rules.rest_counts]),
         ("Levels†", f"At {rules.level_2_at} and {rules.level_3_at} successes"),
     ]

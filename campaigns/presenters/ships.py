@@ -8,7 +8,7 @@ from rules.engine.words import listed, percent
 
 from ..access import Viewer
 from ..models import Character, Ship, ShipCombat
-from ..queries.ships import crew_of, vessels
+from ..queries.ships import crew_of, vessels, why_no_repairs
 
 OUTCOMES = {
     "escapes": "We get away",
@@ -79,7 +79,7 @@ def present_combat(combat: ShipCombat, ship: Ship, viewer: Viewer) -> CombatView
             flies[number] and active,
             bool(vessel.choice),
             vessel.choice if combat.both_chosen or knows[number] else "",
-            [(option, DECISIONS[option]) for option in ships.options(vessel)],
+            [(option, _decision(vessel, option)) for option in ships.options(vessel)],
         )
         for number, vessel in enumerate(pair)
     ]
@@ -93,10 +93,14 @@ def present_combat(combat: ShipCombat, ship: Ship, viewer: Viewer) -> CombatView
         sides,
         _repairers(combat, ship, viewer) if active else [],
         [
-            (label, [f"{float(100 * cell[key]):.4g}%" if cell[key] else "" for cell in table])
+            (label, [f"{float(100 * cell[key]):.1f}%" if cell[key] else "" for cell in table])
             for key, label in OUTCOMES.items()
         ],
     )
+
+
+def _decision(vessel: ships.Vessel, option: str) -> str:
+    return "Hold off" if option == ships.FLY_OFF and vessel.grounded_by else DECISIONS[option]
 
 
 def tell_ending(combat: ShipCombat) -> str:
@@ -135,9 +139,7 @@ def _repairer(
 
 
 def _repairers(combat: ShipCombat, ship: Ship, viewer: Viewer) -> list[Repairer]:
-    wait = "Repairs come after the exchange." * (combat.round == 1)
-    if ships.ENGINE in (*ship.damage, *combat.foe_damage):
-        wait = "There is no more time for repairs."
+    wait = why_no_repairs(combat, ship)
     done = "Has tried a repair in this round."
     found = [
         present_repairer(member.character, ship, viewer, done if member.has_repaired else wait)

@@ -36,6 +36,22 @@ def load(fight: Fight) -> Loaded:
     return Loaded(fight, rows, state.Fight(fighters, fight.round, fight.first, fight.turn))
 
 
+def with_earlier_timers(loaded: Loaded) -> state.Fight:
+    """An effect that is still on from a character's last fight has at most the time it had left."""
+    fight = loaded.state
+    for fighter in fight.side(state.PARTY):
+        fought = Combatant.objects.filter(
+            character=loaded.rows[fighter.key].character, fight__state=Fight.State.ENDED
+        )
+        on = {effect.key for effect in fighter.kit.effects} if fighter.kit else set()
+        last = fought.last() if on else None
+        for slug, rounds in last.conditions if last else ():
+            if slug in on and not fighter.has(slug):
+                fighter = fighter.under(state.Condition(slug, rounds))
+        fight = fight.with_fighter(fighter)
+    return fight
+
+
 def can_fight(character: Character) -> bool:
     return bool(character.character_class and not character.deleted and not character.fate)
 

@@ -53,3 +53,10 @@ def vessels(ship: Ship, combat: ShipCombat) -> ships.Pair:
             combat.foe_deciding,
         ),
     )
+
+
+def why_no_repairs(combat: ShipCombat, ship: Ship) -> str:
+    """They stay open until the next dice are rolled, so that a quick pilot robs nobody of one."""
+    if ships.ENGINE in (*ship.damage, *combat.foe_damage):
+        return "There is no more time for repairs."
+    return "Repairs come after the exchange." if combat.round == 1 else ""

@@ -43,10 +43,13 @@ def fight_page(request: HttpRequest, viewer: Viewer, fight: Fight, **sent: Form)
     """`sent` is a form that was refused, to show in place of its empty twin."""
     loaded, asked = queries.load(fight), request.POST or request.GET
     picked = {name: asked.get(name, "") for name in ("actor", "target")}
+    shown = present_fight(loaded, viewer, **picked)
+    if shown.turn and shown.turn.target:
+        picked["target"] = shown.turn.target.key
     context = log_context(request, viewer, fight) | {
         "viewer": viewer,
         "fight": fight,
-        "shown": present_fight(loaded, viewer, **picked),
+        "shown": shown,
         "page_url": _address(fight, page=request.GET.get("page", ""), **picked),
         "action_form": ActionForm(),
         "own_step": roll_memory.step(request, fight, viewer),
@@ -108,6 +111,8 @@ def act(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), ActionForm(request.POST)
     viewer, found = access.fight(person, uid)
     access.require(viewer.can_write)
+    if "move" not in request.POST:  # only a change of actor or target
+        return fight_page(request, viewer, found, action_form=form)
     if form.is_valid():
         with form.showing_refusals():
             order = form.order()
@@ -116,9 +121,12 @@ def act(request: HttpRequest, uid: str) -> HttpResponse:
                 roll_memory.show_result(request, found, step)
             # Whoever has more to do stays in hand; otherwise the page offers the next.
             state = queries.load(found).state
-            actor = state.find(order.actor)
-            keep = order.actor if actor and is_waited_for(state, actor) else ""
-            return redirect(_address(found, actor=keep, target=request.POST.get("target", "")))
+            actor, target = state.find(order.actor), state.find(request.POST.get("target", ""))
+            kept = {
+                "actor": actor.key if actor and is_waited_for(state, actor) else "",
+                "target": target.key if target and target.is_worth_hitting else "",
+            }
+            return redirect(_address(found, **kept))
     roll_memory.clear_result(request)
     messages.error(request, form.every_error())
     return fight_page(request, viewer, found, action_form=form)

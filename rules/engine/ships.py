@@ -37,7 +37,7 @@ class Vessel:
     def bonus(self) -> Total:
         harm = [book.SHIP_DAMAGE[slug] for slug in self.damage]
         terms = (Term(entry.name, entry.rolls + entry.crew) for entry in harm)
-        return self.skill.plus(*terms, Term("edge", RULES.edge * self.edge))
+        return self.skill.plus(*terms, Term("outmaneuvering", RULES.edge * self.edge))
 
     @property
     def grounded_by(self) -> list[str]:
@@ -87,7 +87,7 @@ def exchange(
         face = damage_dice[hitter](RULES.die)
         results[hitter] = DAMAGE_FACES[face - 1]
         entry = book.SHIP_DAMAGE[results[hitter]]
-        headline = f"{ships[1 - hitter].name}: {entry.name}"
+        headline = f"{ships[hitter].name} → {ships[1 - hitter].name}: {entry.name}"
         working = f"d{RULES.die} ({tell_face(face)})"
         lines.append(Line(headline, face, "", working, entry.effect, faces=(face,)))
     if not hitters:

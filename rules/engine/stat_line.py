@@ -23,6 +23,18 @@ _LABELS = {
 _ANY_LABEL = re.compile(
     "|".join(rf"(?<![\w(])(?P<{name}>{words})\b:?" for name, words in _LABELS.items()), re.I
 )
+_ATTACK_HINTS = {
+    "weapon": "weapon|sword|spear|axe|mace|club|dagger|bow|sling|whip|gun|pistol|rifle",
+    "claw": "claw|talon",
+    "bite": "bite|fang|beak",
+    "strike": "strike|slam|fist|touch",
+}
+_SPECIAL_HINTS = {
+    "paralysis": "paraly",
+    "regeneration": "regenerat",
+    "web": "web",
+    "charm": "charm",
+}
 _DICE = r"\d{0,3}d\d{1,3}(?: ?[-+] ?\d{1,3})?"
 
 
@@ -42,6 +54,9 @@ def convert(text: str) -> tuple[dict[str, Any], list[str]]:
         "defense": _defense(parts, notices),
         "notes": parts.get("special", ""),
     }
+    for slug, hint in _SPECIAL_HINTS.items():
+        if hint in f"{parts.get('atk')} {parts.get('special')}".lower():
+            notices.append(f"Tick {book.SPECIALS[slug].name} if the book's version of it will do.")
     return fields | _attack(parts.get("atk", ""), notices) | _move(parts, notices), notices
 
 
@@ -103,9 +118,11 @@ def _defense(parts: dict[str, str], notices: list[str]) -> int:
 
 
 def _attack(text: str, notices: list[str]) -> dict[str, Any]:
-    known = ("weapon", "claw", "bite", "strike")
-    words = [word for word in known if word in text.lower()] or ["strike"]
-    damages = list(dict.fromkeys(str(parse(dice)) for dice in re.findall(_DICE, text.lower())))
+    words = [word for word, hints in _ATTACK_HINTS.items() if re.search(hints, text, re.I)]
+    if not words:
+        notices.append("We don't know that kind of attack, so we made it a strike.")
+    rolls = re.findall(_DICE, text.lower()) or re.findall(r"\((\d{1,3})\b", text)
+    damages = list(dict.fromkeys(str(parse(dice)) for dice in rolls))
     if not damages:
         notices.append(f"It gives no damage dice, so we used 1d{DIE}.")
     elif len(damages) > 1:
@@ -115,7 +132,7 @@ def _attack(text: str, notices: list[str]) -> dict[str, Any]:
     counts = [re.match(r" ?(\d{1,2})(?![\dd])", part) for part in routine if part.strip()]
     attacks = sum(int(count[1]) if count else 1 for count in counts)
     return {
-        "attack": " or ".join(words),
+        "attack": " or ".join(words or ["strike"]),
         "damage": damages[0] if damages else f"1d{DIE}",
         "attacks": min(max(attacks, 1), MAX_ATTACKS),
     }
@@ -126,6 +143,8 @@ def _move(parts: dict[str, str], notices: list[str]) -> dict[str, Any]:
     flying = re.search(r"fl(?:y|ies|ying):? ?(\d{1,3})", text) or re.search(
         r"(\d{1,3}) \(?(?:when )?fl", text
     )
+    if not flying and (flying := re.match(r"\d+ ?/ ?(\d{1,3})", text)):
+        notices.append(f"We took the second Move, {flying[1]}, to be for flying.")
     if not (walking := re.match(r"\d{1,3}", text)):
         notices.append(f"It gives no Move, so we used {book.MOVE}.")
     return {

@@ -156,6 +156,8 @@ def read_rows(lines: Sequence[str]) -> tuple[tuple[int, str], ...]:
     if not lines:
         raise Refusal("Type at least one result.")
     if not found[0] or int(found[0][1]) != 1:
+        if all(found) and any(match and match[2] for match in found):
+            raise Refusal("A table is rolled on one die, so its numbers must run from 1.")
         return tuple((1, line) for line in lines)
     rows, high = [], 0
     for number, match in enumerate(found, 1):

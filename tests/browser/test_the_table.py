@@ -24,7 +24,7 @@ def strike(page, move, d20, damage):
 
 
 def bring_korrin(referee):
-    if (absent := referee.get_by_label("Korrin Tusk")).count():
+    if (absent := referee.locator("#add").get_by_label("Korrin Tusk")).count():
         absent.check()
         press(referee, "Add characters")
     expect(referee.locator("#party")).to_contain_text("Korrin Tusk")
@@ -40,13 +40,12 @@ def test_a_referee_and_a_player_finish_a_fight_across_a_server_restart(visitor, 
     press(player, "Go to the fight")
     expect(player.locator("#foes")).to_contain_text("unhurt")
 
-    press(referee.locator("#targets"), "Korrin Tusk", exact=False)
-    expect(referee.locator("#targets [aria-current]")).to_contain_text("Korrin Tusk")
+    referee.locator("#targets").get_by_label("Korrin Tusk").check()
     strike(referee, "Weapon at range", 20, 4)
     expect(player.locator("#party")).to_contain_text("12 / 16 hp")
     press(referee, "Next: the party's turn")
     expect(player.locator("#headline")).to_contain_text("the party's turn")
-    press(player.locator("#actors"), "Korrin Tusk", exact=False)
+    player.locator("#actors").get_by_label("Korrin Tusk").check()
     expect(player.locator("#act")).to_contain_text("2 of 2 attacks left")
     strike(player, "Sonic sword", 15, 5)
     expect(player.locator(".result")).to_be_in_viewport(ratio=1)
@@ -81,3 +80,16 @@ def test_a_ship_combat_ends_in_boarding(visitor):
     steps.begin_fight(referee, "The party")
     press(player, "Go to the fight")
     expect(player.locator("#targets")).to_contain_text("Crater Man")
+
+
+def test_a_quick_tap_goes_to_the_ticked_target_on_a_slow_network(visitor):
+    page, held = visitor(), []
+    page.goto(f"{steps.open_sample(page)}fights/")
+    press(page, "Prepare a fight")
+    steps.add_monsters(page, "Demon", 2)
+    steps.begin_fight(page, "The party")
+    page.route("**/act/", lambda route: held.append(route), times=1)
+    page.locator("#targets").get_by_label("Demon 2").check()
+    page.locator("#act .actions button").first.click()
+    held[0].continue_()
+    expect(page.locator(".result")).to_contain_text("→ Demon 2")

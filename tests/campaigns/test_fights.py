@@ -2,9 +2,10 @@ import pytest
 from django.http import Http404
 from django.urls import reverse
 
-from campaigns.actions import encounters, fights, hit_points, members, steps
+from campaigns.actions import encounters, fights, hit_points, members, steps, undo
 from campaigns.queries.fights import load
 from rules.engine.combat.acting import Order
+from rules.engine.combat.override import Override
 from rules.engine.refusal import Refusal
 
 from ..factories import CRUSADER
@@ -54,7 +55,7 @@ def test_every_step_can_be_undone_and_its_dice_stay_on_record(table):
         lambda: attack(referee, fight, 20, 2),
         lambda: fights.next_turn(referee, fight, "1-party"),
         lambda: attack(referee, fight, 20, 1, actor=1, target=0, move="stink-gas"),
-        lambda: fights.override(referee, fight.combatants.first(), fights.Override(-4)),
+        lambda: fights.override(referee, fight.combatants.first(), Override(-4)),
         lambda: encounters.add_monsters(referee, fight, "demon"),
         lambda: fights.next_turn(referee, fight, "1-foes"),
         lambda: encounters.take_out(referee, fight.combatants.last()),
@@ -113,11 +114,11 @@ def test_players_find_no_monsters_number_and_no_prepared_fight(table):
     fights.begin(table.referee, fight, surprise="neither", first="party")
     attack(table.referee, fight, 1, 1)
     attack(table.referee, fight, 1, 1, actor=2, target=0, move="bite", anyway=True)
-    fights.override(table.referee, fight.combatants.last(), fights.Override(-10))
+    fights.override(table.referee, fight.combatants.last(), Override(-10))
     for moment in ("1-party", "1-foes"):
         fights.next_turn(table.referee, fight, moment, first="party")
     pages = [*lists, *(f"{fight.get_absolute_url()}?actor={key}" for key in keys(fight))]
-    markers = ["xyzzy", "71", "73", "75", "77", "6500", "%"]
+    markers = ["xyzzy", "71", "73", "75", "77", "6500"]
     referees = text_of(table.client.get(pages[-1]))
     assert [marker for marker in markers if marker not in referees] == []
     for url in pages[1:]:
@@ -126,6 +127,9 @@ def test_players_find_no_monsters_number_and_no_prepared_fight(table):
             marker for marker in markers if marker in text_of(page).split("Sign out")[1]
         ] == [], url
         assert 'max="6500"' not in page.text
+    assert [option.chance for option in player.get(pages[4]).context["shown"].turn.options] == [
+        ""
+    ] * 3
     assert "Grue wounded" in text_of(page)
 
 
@@ -176,3 +180,50 @@ def test_own_monsters_from_a_copy_or_a_stat_line_fight_by_their_numbers(table):
         1,
     )
     assert "There is no HD" in text_of(client.post(url, {"line": "a ghoul"}))
+
+
+def test_blows_to_one_character_are_undone_in_order(table):
+    rook = table.add("Mara", "Rook")
+    fight = table.fight(rook, foes=["sand-rat"] * 2)
+    first, second = (
+        attack(table.referee, fight, 20, 6, actor=rat, target=0, move="bite", anyway=True)
+        for rat in (1, 2)
+    )
+    with pytest.raises(Refusal, match="Undo that first"):
+        steps.undo_step(table.referee, first)
+    steps.undo_step(table.referee, second)
+    assert fresh(rook).hp == 1
+    steps.undo_step(table.referee, first)
+    assert fresh(rook).hp == 7
+
+
+def test_a_step_is_redone_only_while_nothing_else_has_happened(table):
+    fight = table.fight(table.add("Mara", "Rook"), foes=["mooniac"])
+    step = attack(table.referee, fight, 20, 2)
+    steps.undo_step(table.referee, step)
+    undo.undo(table.referee, table.campaign.changes.last())
+    assert fight.combatants.last().hp == 4
+    steps.undo_step(table.referee, step)
+    undoing = table.campaign.changes.last()
+    steps.undo_step(table.referee, fight.steps.filter(undone=False).last())
+    with pytest.raises(Refusal, match="Do it again"):
+        undo.undo(table.referee, undoing)
+
+
+def test_a_second_blow_at_a_fallen_monster_costs_no_action(table):
+    fight = table.fight(table.add("Mara", "Rook"), table.add("Theo", "Quill"), foes=["mooniac"])
+    attack(table.referee, fight, 20, 6)
+    for target, reason in ((2, "down already"), (0, "same side")):
+        with pytest.raises(Refusal, match=reason):
+            attack(table.referee, fight, actor=1, target=target)
+
+
+def test_time_left_on_an_effect_counts_on_in_the_next_fight(table):
+    rook = table.add("Mara", "Rook")
+    fight = table.fight(rook, foes=["crater-man"])
+    attack(table.referee, fight, 20, 1, actor=1, target=0, move="stink-gas", anyway=True)
+    fights.next_turn(table.referee, fight, "1-party")
+    fights.end(table.referee, fight)
+    assert load(table.fight(rook, foes=["mooniac"])).state.fighters[0].conditions == (
+        ("stink-gas", 9),
+    )

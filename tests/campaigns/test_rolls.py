@@ -57,7 +57,7 @@ def test_typed_dice_are_marked_and_used_once(theo, anselm):
         ({"monster": "mooniac"}, "The Mooniac has no Banish Def"),
         ({"d20s": "21"}, "A d20 shows 1 to 20, not 21."),
         ({"d20s": "3 4"}, "Banish takes 1 action roll."),
-        ({"d20s": "x"}, "“x” isn't a face"),
+        ({"d20s": "x"}, "“x” won't do"),
         ({"d20s": "20", "other_faces": "7"}, "A d6 shows 1 to 6, not 7."),
         ({"modifier": "lots"}, "Use a whole number from −99 to 99."),
         ({"attempt": "screen"}, "can't do that"),

@@ -1,7 +1,7 @@
 import pytest
 from django.http import Http404
 
-from campaigns.actions import ship_combats, ships, steps
+from campaigns.actions import encounters, fights, ship_combats, ships, steps, undo
 from campaigns.actions.ship_combats import OURS, THEIRS
 from campaigns.queries.ships import ship_of
 from rules.engine.refusal import Refusal
@@ -74,9 +74,21 @@ def test_boarding_prepares_a_fight_for_the_crew_and_all_of_it_can_be_undone(tabl
     fight = fresh(combat).fight
     assert fight.name == "Boarding Kestrel"
     assert [row.character.name for row in fight.combatants.all()] == ["Rook", "Quill"]
-    while step := combat.steps.filter(undone=False).last():
+    encounters.add_monsters(table.referee, fight, "mooniac")
+    fights.begin(table.referee, fight)
+    with pytest.raises(Refusal, match="boarding fight has begun"):
+        steps.undo_step(table.referee, combat.steps.last())
+    while (
+        step := fight.steps.filter(undone=False).last() or combat.steps.filter(undone=False).last()
+    ):
         steps.undo_step(table.referee, step)
     combat = fresh(combat)
     assert (combat.ending, combat.round, combat.choice, combat.fight) == ("", 1, "", None)
     assert ship_of(table.campaign).damage == []
-    assert not table.campaign.fights.exists()
+    assert fresh(fight).state == "deleted"
+
+
+def test_undoing_the_ships_first_save_leaves_it_for_its_combats(table):
+    combat = table.ship_combat(table.add("Mara", "Rook"))
+    undo.undo(table.referee, table.campaign.changes.get(kind="ship.edit"))
+    assert "The ship against Raider" in text_of(table.client.get(combat.get_absolute_url()))

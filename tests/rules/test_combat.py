@@ -155,7 +155,7 @@ def test_a_demon_regenerates_until_holy_water_finishes_it():
     assert "holy water" in said(told)
     assert "will rise again" in said(rounds.end(fight)[1])
     assert pass_round(fight).find("foe").hp == 3
-    fight, _ = do(fight, "hero", "holy-water", "foe", anyway=True)
+    fight, _ = do(fight, "hero", "holy-water", "foe")
     assert pass_round(fight).find("foe").hp == 0
     assert pass_round(scene(hero(), foe("demon", hp=9))).find("foe").hp == 10
 
@@ -305,7 +305,7 @@ def test_glands_and_bones_are_prompted_with_their_days():
 def test_players_lines_hold_none_of_a_monsters_numbers():
     fight = scene(hero(), foe("demon"))
     [(line, public)] = do(fight, "hero", "attack-sword", "foe", faces=(13,))[1]
-    assert (line.total, public.total) == (19, 20)
-    assert public.working == "d20 (13) + BAB 7, before the target's Defense"
+    assert (line.total, public.total) == (19, None)
+    assert public.working == "d20 (13) + BAB 7 = 20, before the target's Defense"
     [(_, public)] = do(fight, "foe", "claw", "hero", faces=(8, 4), anyway=True)[1]
     assert (public.total, public.working, public.consequence) == (None, "", "4 damage")

@@ -8,7 +8,7 @@ import pytest
 from rules.engine.combat import rounds
 from rules.engine.combat.acting import Order, act
 from rules.engine.combat.simulate import BUDGET, Estimate, simulate
-from rules.engine.combat.state import Fight
+from rules.engine.combat.state import Condition, Fight
 
 from ..factories import WARRIOR
 from .test_combat import foe, hero
@@ -105,3 +105,31 @@ def test_the_work_is_bounded_for_the_largest_endless_fight():
     assert len(rolled) < 2 * BUDGET
     assert found.undecided == found.runs == 1
     assert found.win.margin > 0.5
+
+
+def under_way(*fighters):
+    return simulate(Fight(fighters, 1, "party", "party"), seeded())
+
+
+def test_it_starts_from_where_the_fight_stands():
+    gone = [foe("mooniac", key, conditions=(Condition(key),)) for key in ("fleeing", "friendly")]
+    alone = under_way(hero(), foe("mooniac", hp=4)).win
+    assert under_way(hero(), foe("mooniac", hp=4), *gone).win.chance == pytest.approx(
+        alone.chance, abs=0.04
+    )
+    assert under_way(hero().under(Condition("paralyzed")), foe("mooniac", hp=4)).win.chance == 0
+
+
+def test_someone_can_go_down_in_a_fight_that_is_won():
+    sturdy = replace(hero(key="sturdy"), hp=900, max_hp=900)
+    found = under_way(hero(hp=1), sturdy, foe("stoneback", hp=11))
+    assert (found.win.chance, found.wipe.chance) == (1, 0)
+    assert found.anyone_down.chance > 0.3
+
+
+def test_mechans_hit_harder_while_a_brain_lord_stands():
+    # Uncontrolled, this Mechan is one short of ever hitting, and can't be hit.
+    mechan, boss = foe("mechan"), foe("brain-lord", "boss").under(Condition("paralyzed"))
+    mechan = replace(mechan, monster=replace(mechan.monster, bab=1, defense=-50))
+    assert under_way(hero(hp=1), mechan).wipe.chance == 0
+    assert under_way(hero(hp=1), mechan, replace(boss, hp=9000)).wipe.chance > 0.9

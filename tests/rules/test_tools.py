@@ -90,7 +90,7 @@ def test_reading_a_table(lines, rows):
 
 
 @pytest.mark.parametrize(
-    "lines", [["1-4 a", "4-6 b"], ["1 a", "3 b"], ["1 a", "b"], ["1-5000 a"], []]
+    "lines", [["1-4 a", "4-6 b"], ["1 a", "3 b"], ["1 a", "b"], ["1-5000 a"], ["2-6 a", "7 b"], []]
 )
 def test_a_table_with_a_gap_or_an_overlap_is_refused(lines):
     with pytest.raises(Refusal):
@@ -117,6 +117,7 @@ def test_a_table_with_a_gap_or_an_overlap_is_refused(lines):
             "hd 1-1, ac 7, atk weapon (1d6) or sling",
             {"defense": 2, "hit_points": "1d6-1", "attacks": 1},
         ),
+        ("HD 1; AC 9; Atk spear (1); Move 6/15", {"attack": "weapon", "damage": "1", "flying": 15}),
         ("HD 1/2; AC 12", {"defense": 2, "hit_points": "1d3", "bab": 6}),
         ("HD 1d4 hp; AC 5[14]", {"defense": 0, "hit_points": "1d4", "bab": 6}),
         (

@@ -21,7 +21,7 @@
     else if n == widest { 1fr } else if longest(n) > 26 { 0.42fr } else { auto }
   }
   block(below: 0.35em, display(size: 1.05em, fill: accent, part.title))
-  block(below: 1.2em, table(columns: range(count).map(width), inset: (x: 0.35em, y: 0.36em),
+  block(below: 1.2em, table(columns: range(count).map(width), inset: (x: 0.35em, y: if count > 8 { 0.5em } else { 0.36em }),
     stroke: (_, y) => if y == 0 { (top: 0.8pt + accent) },
     fill: (_, y) => if calc.odd(y) { rgb("#f0ede4") },
     ..part.head.map(cell => text(fill: dim, size: 0.9em, cell)),

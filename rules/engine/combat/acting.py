@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from .. import ammunition, book
 from ..build import Build
-from ..dice import Dice, SameDice
+from ..dice import Dice, SameDice, tell_face
 from ..kit import Kit, after_attacking
 from ..refusal import Refusal
 from ..resolve import CRITICAL, FAILURE, Line, added, resolve
-from .moves import ALLY, AREA, HOLY_WATER, KIND, NOBODY, PASS, Move, moves, why_not_now
+from .moves import ALLY, AREA, HOLY_WATER, KIND, NOBODY, PASS, Move, moves, why_not_at, why_not_now
 from .state import Condition, Fight, Fighter, Progress, Told, news, prompts
 
 
@@ -57,8 +57,9 @@ def _present(fight: Fight, key: str) -> Fighter:
 def _move(fight: Fight, actor: Fighter, target: Fighter | None, order: Order) -> Move:
     for move in moves(fight, actor, target, modifier=order.modifier, distance=order.distance):
         if move.key == order.move:
-            if target and target.is_gone and move.aim != NOBODY:
-                raise Refusal(f"{target.name} is no longer in the fight.")
+            excused = order.anyway and not (target and target.is_gone)
+            if not excused and (reason := why_not_at(actor, target, move)):
+                raise Refusal(reason)
             return move
     raise Refusal(f"{actor.name} can't do that any more.")
 
@@ -83,7 +84,11 @@ def _with_weapon(actor: Fighter, key: str, state: str) -> Fighter:
 
 
 def _roll(
-    fight: Fight, order: Order, target_key: str, move: Move, dice: tuple[SameDice, SameDice]
+    fight: Fight,
+    order: Order,
+    target_key: str,
+    move: Move,
+    dice: tuple[SameDice, SameDice],
 ) -> Progress:
     actor, target = _present(fight, order.actor), _present(fight, target_key)
     attempt = replace(move.attempt, called=order.verdict)
@@ -115,10 +120,11 @@ def _public(line: Line, actor: Fighter, move: Move) -> Line:
     """Without the monsters' numbers."""
     if actor.monster:
         return Line(line.headline, None, line.verdict, consequence=line.consequence.split(":")[0])
-    if move.resistance and line.total is not None:
-        working = line.working.removesuffix(added([move.resistance]))
-        total = line.total - move.resistance.value
-        return replace(line, total=total, working=f"{working}, before the target's Defense")
+    if move.own_bonus and line.total is not None:
+        face = line.faces[0]
+        working = f"d{book.ACTION.die} ({tell_face(face)}){added(move.own_bonus.terms)}"
+        working += f" = {face + move.own_bonus.value}, before the target's Defense"
+        return replace(line, total=None, working=working)
     return line
 
 

@@ -19,7 +19,7 @@ class Move:
     attempt: Attempt
     aim: str = NOBODY
     cost: int = 1  # in the round's attacks; 0 comes on top of them
-    resistance: Term | None = None  # what the target adds, which is the last of its terms
+    own_bonus: Total | None = None  # without what a monster adds, where it adds anything
 
     @property
     def key(self) -> str:
@@ -49,7 +49,7 @@ def moves(
     else:
         own = list(_of_monster(actor, fight.has_controller, situation))
     if target and not target.hp and target.regenerates:
-        own.append(Move(Attempt(HOLY_WATER, "Holy water", "", None), ONE, actor.attacks))
+        own.append(Move(Attempt(HOLY_WATER, "Holy water", "", None), ONE, cost=0))
     own.append(
         Move(Attempt(PASS, "Something else", "", None), NOBODY, max(actor.attacks - actor.spent, 1))
     )
@@ -64,6 +64,20 @@ def why_not_now(fight: Fight, actor: Fighter, move: Move) -> str:
         return f"It isn't {actor.name}'s turn."
     if actor.spent + move.cost > actor.attacks if move.cost else actor.extra_spent:
         return f"{actor.name} has no action left for that in this round."
+    return ""
+
+
+def why_not_at(actor: Fighter, target: Fighter | None, move: Move) -> str:
+    if target is None or move.aim == NOBODY:
+        return ""
+    if target.is_gone:
+        return f"{target.name} is no longer in the fight. Choose another target."
+    if move.aim == ALLY:
+        return ""
+    if target.side == actor.side and not actor.is_turned:
+        return f"{target.name} is on the same side."
+    if not target.is_worth_hitting:
+        return f"{target.name} is down already. Choose another target."
     return ""
 
 
@@ -119,8 +133,8 @@ def _aimed(move: Move, actor: Fighter, target: Fighter | None) -> Move:
         return move
     if target.monster:
         versus = attempt.talent.versus if attempt.talent else DEFENSE
-        resisted = bonus.terms[-1].label.endswith(f"'s {versus}")
-        return replace(move, resistance=bonus.terms[-1] if resisted else None)
+        resisted = versus and Situation(foe=target.monster).resistance(versus) is not None
+        return replace(move, own_bonus=Total(bonus.terms[:-1])) if resisted and actor.kit else move
     assert target.kit
     if attempt.versus == BANISH_DEFENSE:
         attempt = replace(attempt, blocked=f"{target.name} can't be banished.")

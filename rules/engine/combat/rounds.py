@@ -71,6 +71,8 @@ def end(fight: Fight) -> Progress:
             if minutes := condition.rounds * book.COMBAT.minutes_per_round:
                 left = counted(minutes, "more minute")
                 told.append(news(f"{fighter.name}: {condition.entry.name} for {left}."))
+            elif condition.entry.prompt:
+                told.append(news(f"{fighter.name}: still {condition.entry.name.lower()}."))
         for slug, effect in book.EFFECTS.items():
             if effect.ends_with_fight:
                 fighter = fighter.rid_of(slug)

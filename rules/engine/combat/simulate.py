@@ -16,10 +16,11 @@ from ..kit import after_attacking
 from ..resolve import damage_dealt
 from .moves import AREA, NOBODY, Move, moves
 from .rounds import NEITHER, roll_initiative, roll_surprise, surprise_faces
-from .state import FOES, OTHER_SIDE, PARTY, Fight
+from .state import FOES, OTHER_SIDE, PARTY, Fight, Fighter
 
 TACTICS = (
-    "Everyone starts with the hit points, gear and effects that they have now.",
+    "Everyone starts a new round with the hit points, gear, effects and paralysis that they have "
+    "now. Whoever has fled or turned friendly stays out of it.",
     "Everyone uses the attack that does the most damage on average, at no range penalty.",
     "The party gangs up on the first monster still standing. Monsters pick targets at random, "
     "and a blast catches the whole party.",
@@ -75,6 +76,11 @@ def simulate(fight: Fight, dice: Dice, runs: int = RUNS) -> Deadliness:
     return Deadliness(done, win, down, wipe, tally[""])
 
 
+def _rounds_held(fighter: Fighter) -> int:
+    stopping = (c for c in fighter.conditions if getattr(c.entry, "stops", False))
+    return max((c.rounds or MAX_ROUNDS + 1 for c in stopping), default=0)
+
+
 class _Blow:
     """A move, cut down to its numbers."""
 
@@ -97,9 +103,10 @@ class _Blow:
 class _Arena:
     def __init__(self, fight: Fight, dice: Dice) -> None:
         self.fighters, self.dice, self.work = fight.fighters, dice, 0
-        self.surprise = surprise_faces(fight)
+        self.surprise = None if fight.turn else surprise_faces(fight)
+        self.held = [_rounds_held(fighter) for fighter in self.fighters]
         self.sides = {
-            side: [i for i, f in enumerate(self.fighters) if f.side == side and not f.is_gone]
+            side: [i for i, f in enumerate(self.fighters) if f.side == side and not f.has_left]
             for side in OTHER_SIDE
         }
         self.attacks = [fighter.attacks for fighter in self.fighters]
@@ -120,13 +127,13 @@ class _Arena:
     def run(self) -> tuple[str, bool]:
         """The side that was beaten, if any, and whether a character went down."""
         self.hp = [fighter.hp for fighter in self.fighters]
-        self.paralyzed = [0] * len(self.hp)
+        self.paralyzed = list(self.held)
         standing = [i for i in self.sides[PARTY] if self.hp[i]]
         beaten = self._play()
         return beaten, not all(self.hp[i] for i in standing)
 
     def _play(self) -> str:
-        ahead = roll_surprise(self.surprise, self.dice)[0]
+        ahead = roll_surprise(self.surprise, self.dice)[0] if self.surprise else NEITHER
         for number in range(ahead == NEITHER, MAX_ROUNDS + 1):
             first = roll_initiative(self.dice)[0] if number else ahead
             for side in (first, OTHER_SIDE[first]) if number else (first,):
@@ -212,6 +219,6 @@ class _Arena:
                 move.key: _Blow(move)
                 for move in moves(scene, one, other)
                 if move.aim != NOBODY and not move.attempt.blocked
-                if move.damage or not move.cost
+                if move.attempt.bonus and (move.damage or not move.cost)
             }
         return self.pairings[key]

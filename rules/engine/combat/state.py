@@ -13,6 +13,7 @@ PARTY, FOES = "party", "foes"
 OTHER_SIDE = {PARTY: FOES, FOES: PARTY}
 SIDE_NAMES = {PARTY: "the party", FOES: "the monsters"}
 MAX_FIGHTERS = 200
+MAX_AMOUNT = 9_999  # of hit points, damage or rounds
 
 
 class Condition(NamedTuple):
@@ -65,7 +66,11 @@ class Fighter:
 
     @property
     def is_out(self) -> bool:
-        return not self.hp or any(entry.out for entry in self._afflictions)
+        return not self.hp or self.has_left
+
+    @property
+    def has_left(self) -> bool:
+        return any(entry.out for entry in self._afflictions)
 
     @property
     def is_gone(self) -> bool:
@@ -76,8 +81,17 @@ class Fighter:
         return 0 if self.is_gone else sum(special.regenerates for special in self.specials)
 
     @property
+    def is_worth_hitting(self) -> bool:
+        return bool(self.hp or self.regenerates) and not self.is_gone
+
+    @property
     def is_evil(self) -> bool:
         return bool(self.monster and self.monster.outer_darkness) or self.has("evil")
+
+    @property
+    def is_turned(self) -> bool:
+        """It may attack its own side."""
+        return self.has("charmed") or self.has("compelled")
 
     def has(self, slug: str) -> bool:
         return any(condition.slug == slug for condition in self.conditions)
@@ -162,4 +176,5 @@ def prompts(fighter: Fighter, when: str, dice: Dice) -> list[Told]:
 
 
 def roll_hit_points(monster: book.Monster, dice: Dice) -> int:
-    return max(parse(monster.hit_points).roll(dice).total, book.ENCOUNTER["minimum_hit_points"])
+    rolled = parse(monster.hit_points).total(dice)
+    return min(max(rolled, book.ENCOUNTER["minimum_hit_points"]), MAX_AMOUNT)
