@@ -10,7 +10,7 @@ test: .venv/.dev
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 bench: .venv/.dev
-	$(BIN)/pytest -q -s tests/benchmarks/corrections.py tests/benchmarks/simulator.py
+	$(BIN)/pytest -q -s tests/benchmarks/corrections.py tests/benchmarks/simulator.py tests/benchmarks/importing.py
 
 check: .venv/.dev
 	$(BIN)/ruff check .

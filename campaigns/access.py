@@ -23,6 +23,7 @@ from .models import (
     Session,
     ShipCombat,
     Step,
+    Upload,
 )
 
 
@@ -233,6 +234,12 @@ def ship_combat(
 ) -> tuple[Viewer, ShipCombat]:
     found = get_object_or_404(ShipCombat.objects.select_related("campaign"), uid=uid)
     return member(person, found.campaign, writing=writing), found
+
+
+def upload(person: Person, uid: str) -> tuple[Upload, Viewer | None]:
+    """With the viewer of the campaign that it is for, if there is one."""
+    found = get_object_or_404(person.uploads.select_related("onto"), uid=uid)
+    return found, member(person, found.onto, referee=True) if found.onto else None
 
 
 def own_roll(person: Person, uid: str) -> Roll:

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from .views import (
+    accounts,
     activity,
     builder,
     campaigns,
@@ -8,9 +9,11 @@ from .views import (
     checks,
     corrections,
     encounters,
+    exports,
     fights,
     home,
     house_rules,
+    imports,
     inventory,
     journal,
     levels,
@@ -197,6 +200,22 @@ urlpatterns = [
     path("campaigns/<slug:uid>/screen.pdf", tools.campaign_screen, name="campaign_screen"),
     path("campaigns/<slug:uid>/tables/new/", tools.add_table, name="own_table_new"),
     path("tables/<slug:uid>/", tools.edit_table, name="own_table"),
+    # Importing and exporting
+    path("import/", imports.start, name="import"),
+    path("import/<slug:uid>/", imports.upload, name="upload"),
+    path("campaigns/<slug:uid>/import/", imports.start_onto, name="campaign_import"),
+    path("campaigns/<slug:uid>/export/", exports.campaign_page, name="campaign_exports"),
+    path("campaigns/<slug:uid>/export/campaign", exports.campaign, name="campaign_export"),
+    path(
+        "campaigns/<slug:uid>/export/<slug:table>.<slug:format>",
+        exports.spreadsheet,
+        name="campaign_spreadsheet",
+    ),
+    path("characters/<slug:uid>/export", exports.character, name="character_export"),
+    path("data/", accounts.data, name="data"),
+    path("data/everything.zip", exports.everything, name="export_everything"),
+    path("data/tokens/", accounts.tokens, name="api_tokens"),
+    path("accounts/delete/", accounts.delete, name="account_delete"),
     # Members
     path("players/<slug:uid>/role/", members.set_role, name="player_role"),
     path("players/<slug:uid>/restore/", members.restore, name="player_restore"),

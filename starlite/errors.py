@@ -4,6 +4,7 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFie
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from campaigns.api.site import error as api_error
 from campaigns.views.http import is_htmx
 
 SET_URL = (
@@ -13,6 +14,8 @@ SET_URL = (
 
 
 def _page(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return api_error(status, f"{title}. {text}")
     if is_htmx(request):
         return HttpResponse(f"{title}. {text}", status=status, content_type="text/plain")
     # Without the request: the session or the database may be what has failed.

@@ -28,6 +28,7 @@ if _public.hostname:
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 TRUSTED_PROXIES = env.list("STARLITE_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
+API_RATE = env.int("STARLITE_API_RATE", default=240)  # requests a minute
 
 INSTALLED_APPS = [
     "starlite",
@@ -37,6 +38,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_htmx",
+    "ninja",  # so that the API's reference page comes from our own files
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -93,9 +95,13 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "timeout": 30,
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# In the database, so that every worker counts the same failed sign-ins.
+# In the database, so that every worker counts the same requests towards a limit.
 CACHES = {
-    "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
 }
 
 AUTH_USER_MODEL = "accounts.User"
@@ -116,6 +122,7 @@ SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["png", "woff2", "map"]
 STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"}}
 
 CONTENT_SECURITY_POLICY = {

@@ -6,6 +6,7 @@ from .accounts.views import signup
 
 urlpatterns = [
     path("", include("campaigns.urls")),
+    path("api/v1/", include("campaigns.api.site")),
     path("rules/", include("rules.urls")),
     # Only the account pages that work without a mail server.
     path("accounts/signup/", signup, name="account_signup"),

@@ -8,6 +8,7 @@ from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
@@ -208,6 +209,21 @@ class OpenForm:
         """Press Save on a preview."""
         sent = form_data(self.page, "notes") | {"accept": self.page.context["digest"]}
         self.show(self.client.post(self.url, sent, follow=True))
+
+
+def preview(client, content, url="/import/", name="log.csv", **options):
+    """Upload a file. Gives the preview."""
+    sent = SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
+    address = client.post(url, {"file": sent})["Location"]
+    return client.post(address, options)
+
+
+def import_file(client, content, url="/import/", **options):
+    """Gives the upload, and the text of the page that showed its progress."""
+    upload = preview(client, content, url, **options).context["upload"]
+    page = client.post(upload.get_absolute_url(), options | {"import": ""})
+    text = unescape(strip_tags(b"".join(page.streaming_content).decode()))
+    return fresh(upload), " ".join(text.split())
 
 
 def confirm(client, url, **sent):

@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+import requests
+
 MANAGE = Path(__file__).parent.parent / "manage.py"
 
 
@@ -60,3 +62,31 @@ class Server:
         self.process.terminate()
         self.process.wait(30)
         assert "Traceback" not in self.log.read_text(), self.log.read_text()
+
+
+class Browser(requests.Session):
+    """Plain HTTP to one server, with its cookies."""
+
+    def __init__(self, server):
+        super().__init__()
+        self.base, self.trust_env = server.url, False
+
+    def request(self, method, url, **options):
+        address = url if url.startswith("http") else self.base + url
+        return super().request(method, address, **{"timeout": 60} | options)
+
+    def post(self, url, *more, follow=True, **fields):
+        if "csrftoken" not in self.cookies:
+            self.get("/accounts/login/")
+        data = dict(*more) | fields | {"csrfmiddlewaretoken": self.cookies["csrftoken"]}
+        return self.request("POST", url, data=data, allow_redirects=follow)
+
+    def sign_up(self, name="referee"):
+        self.post("/accounts/signup/", username=name, password1="open the pod bay")
+        return self
+
+    def upload(self, content, url="/import/"):
+        """Gives the preview."""
+        self.get(url)
+        token = {"csrfmiddlewaretoken": self.cookies["csrftoken"]}
+        return self.request("POST", url, data=token, files={"file": ("log.csv", content)})

@@ -116,7 +116,7 @@ def bring_to_campaign(person: Person, character: Character, player: Player) -> N
             raise Refusal(f"{character.name} is already in {character.campaign.name}. Use a copy.")
         if character.off_book and not viewer.is_referee:
             raise Refusal(f"{character.name} is off-book, which only a referee can bring in.")
-        _check_room(player)
+        check_room(player)
         update(character, {"owner": None, "player": player})
         take_back(character, player)
         writer.record(
@@ -154,7 +154,7 @@ def _store_new(writer: Writer, build: Build, player: Player | None, key: str) ->
     if (done := spent(writer.person, key)) and done.character:
         return done.character
     if player:
-        _check_room(player)
+        check_room(player)
     facts = build.as_dict()
     character = insert(Character(owner=None if player else writer.person, player=player, **facts))
     swap_starting_gear(character, Build(), build)
@@ -163,7 +163,7 @@ def _store_new(writer: Writer, build: Build, player: Player | None, key: str) ->
     return character
 
 
-def _check_room(player: Player) -> None:
+def check_room(player: Player) -> None:
     access.require(not player.is_spectator)
     if characters_in(player.campaign).count() >= MAX_CHARACTERS:
         raise Refusal(f"A campaign can have at most {MAX_CHARACTERS:,} characters.")

@@ -6,10 +6,9 @@ from rules.engine.refusal import Refusal
 
 from ..models import Character, Person
 from ..models.base import new_uid
+from ..models.characters import MAX_EFFECTS
 from .edits import update
 from .writing import Writer, on_character, tidy_name
-
-MAX_EFFECTS = 20
 
 
 def set_effect(person: Person, character: Character, key: str, *, on: bool) -> None:

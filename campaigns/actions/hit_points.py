@@ -8,14 +8,16 @@ from .effects import change_effects
 from .writing import Writer, on_character, spent
 
 
-def change_hit_points(person: Person, character: Character, change: int) -> tuple[Character, int]:
+def change_hit_points(
+    person: Person, character: Character, change: int, *, key: str = ""
+) -> tuple[Character, int]:
     """By a delta, so that taps on two phones both count. Gives the part that didn't fit."""
     with on_character(person, character) as (writer, rights):
         character = rights.character
         if not character.character_class:
             raise Refusal(f"Build {character.name} first: a name has no hit points.")
         wanted = character.hp + change
-        set_hit_points(writer, character, min(max(wanted, 0), character.max_hp))
+        set_hit_points(writer, character, min(max(wanted, 0), character.max_hp), key=key)
         return character, wanted - character.hp
 
 

@@ -48,14 +48,18 @@ def remove_player(person: Person, player: Player) -> None:
             raise Refusal("The owner can't leave. Hand the campaign over first, or delete it.")
         leaving = viewer.is_own_seat(player)
         others = player.holders.exclude(pk=person.pk)
-        if heir := player.account or (person if leaving else others.first()):
-            for character in player.characters.all():
-                take_out(character, heir)
-        player.holders.clear()
-        gone = {"left": timezone.now(), "account": None, "role": Player.Role.PLAYER}
-        update(player, gone | {"token": new_token(), "calendar_token": new_token()})
+        vacate(player, player.account or (person if leaving else others.first()))
         refold(viewer.campaign)
         writer.record("player.remove", "Left the campaign" if leaving else f"Removed {player.name}")
+
+
+def vacate(player: Player, heir: Person | None) -> None:
+    if heir:
+        for character in player.characters.all():
+            take_out(character, heir)
+    player.holders.clear()
+    gone = {"left": timezone.now(), "account": None, "role": Player.Role.PLAYER}
+    update(player, gone | {"token": new_token(), "calendar_token": new_token()})
 
 
 def restore_player(person: Person, player: Player) -> None:

@@ -39,4 +39,5 @@ def adopt(guest: Person, user: Any) -> None:
             give_seat(person, player)
         person.drafts.filter(subject__in=guest.drafts.values("subject")).delete()
         guest.drafts.update(person=person)
+        guest.uploads.update(person=person)
         guest.delete()

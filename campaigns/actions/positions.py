@@ -11,6 +11,7 @@ from django.db.models import Max
 from rules.engine.refusal import Refusal
 
 from ..models import Campaign, Session
+from ..queries.sessions import numbered
 from .edits import update
 
 
@@ -26,9 +27,32 @@ def move(session: Session, number: int | None) -> None:
     predecessor = earlier.order_by("position").last()
     for adjustment in session.adjustments.all():
         update(adjustment, {"after": predecessor})
+    if session.skipped and (successor := _successor(session)):  # the gap stays where it is too
+        update(successor, {"skipped": successor.skipped + session.skipped})
+    update(session, {"skipped": 0})
     position = in_the_past(session.campaign, number, None, moving=session.pk)
     session.refresh_from_db(fields=["position"])  # making room may have shifted it
     update(session, {"position": position})
+    fill_gap(session, number)
+
+
+def fill_gap(session: Session, number: int | None) -> None:
+    """One that goes where an import skipped numbers takes one of them, and nothing shifts."""
+    if (successor := _successor(session)) and successor.skipped:
+        lowest = _numbers_without(session.campaign, session.pk)[successor.pk] - successor.skipped
+        before = max((number or lowest) - lowest, 0)
+        update(session, {"skipped": before})
+        update(successor, {"skipped": max(successor.skipped - before - 1, 0)})
+
+
+def _successor(session: Session) -> Session | None:
+    later = session.campaign.sessions.filter(position__gt=session.position)
+    return later.order_by("position").first()
+
+
+def _numbers_without(campaign: Campaign, absent: int) -> dict[int, int]:
+    rows = campaign.sessions.exclude(pk=absent).order_by("position", "id")
+    return numbered(campaign.earlier_sessions, rows.values_list("id", "state", "skipped"))
 
 
 def in_the_past(
@@ -36,12 +60,14 @@ def in_the_past(
 ) -> float:
     """The position that gives this number, or else the one that this date calls for."""
     counted = campaign.sessions.filter(state__in=Session.NUMBERED).exclude(pk=moving)
-    others = list(counted.order_by("position").only("position", "date", "outcome", "campaign"))
+    others = list(counted.order_by("position").defer("notes", "house_rules"))
     first, played = campaign.earlier_sessions + 1, [row for row in others if row.outcome]
     if number is not None:
-        index = number - first
-        if not 0 <= index <= len(played):
-            raise Refusal(f"Choose a number from {first} to {first + len(played)}.", "place")
+        numbers = _numbers_without(campaign, moving)
+        index = sum(numbers[row.pk] < number for row in played)
+        last = numbers[played[-1].pk] + 1 if played else first
+        if not first <= number <= last:
+            raise Refusal(f"Choose a number from {first} to {last}.", "place")
     elif date is not None:
         index = next(
             (i for i, row in enumerate(played) if row.date and row.date > date), len(played)

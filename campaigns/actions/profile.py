@@ -1,11 +1,10 @@
 """A character's words, portrait and read-only link."""
 
-import hashlib
-
 from rules.engine.words import listed
 
 from ..models import Character, Person, Portrait
 from ..models.base import new_token
+from ..models.characters import portrait_tag
 from ..queries.characters import profile_facts
 from ..queries.versions import Facts, Version, merge
 from .edits import changed, update
@@ -39,7 +38,7 @@ def set_portrait(person: Person, character: Character, jpeg: bytes | None) -> No
         Portrait.objects.filter(character=character).delete()
         if jpeg:
             Portrait.objects.create(character=character, jpeg=jpeg)
-        update(character, {"portrait_tag": hashlib.sha256(jpeg).hexdigest()[:12] if jpeg else ""})
+        update(character, {"portrait_tag": portrait_tag(jpeg)})
         summary = f"{'Changed' if jpeg else 'Removed'} {character.name}'s portrait"
         writer.record("character.portrait", summary, character=character)
 

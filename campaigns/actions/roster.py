@@ -9,6 +9,7 @@ from rules.engine import fold
 from ..models import Adventure, Attendance, Campaign, Character, Check, Session
 from ..queries.characters import characters_in
 from ..queries.log import log_entries
+from ..queries.sessions import numbered
 
 
 def refold(campaign: Campaign) -> None:
@@ -31,18 +32,18 @@ def clear_standing(character: Character) -> None:
 
 def _store_numbers(campaign: Campaign) -> None:
     """Sessions are numbered in order, and an adventure is named after its first."""
-    number = Campaign.objects.values_list("earlier_sessions", flat=True).get(pk=campaign.pk) + 1
-    shifts, named = defaultdict(list), set()
-    for pk, state, stored, title, adventure, name in campaign.sessions.order_by(
-        "position", "id"
-    ).values_list("id", "state", "number", "title", "adventure_id", "adventure__name"):
-        if stored != number:
-            shifts[number - stored].append(pk)
-        if state in Session.NUMBERED:
-            if adventure not in named and name != (new_name := Adventure.name_from(title, number)):
-                Adventure.objects.filter(pk=adventure).update(name=new_name)
+    earlier = Campaign.objects.values_list("earlier_sessions", flat=True).get(pk=campaign.pk)
+    rows = campaign.sessions.order_by("position", "id").values_list(
+        "id", "state", "skipped", "number", "title", "adventure_id", "adventure__name"
+    )
+    numbers, shifts, named = numbered(earlier, (row[:3] for row in rows)), defaultdict(list), set()
+    for pk, state, _, stored, title, adventure, name in rows:
+        if stored != numbers[pk]:
+            shifts[numbers[pk] - stored].append(pk)
+        if state in Session.NUMBERED and adventure not in named:
             named.add(adventure)
-            number += 1
+            if name != (new_name := Adventure.name_from(title, numbers[pk])):
+                Adventure.objects.filter(pk=adventure).update(name=new_name)
     for shift, sessions in shifts.items():
         Session.objects.filter(pk__in=sessions).update(number=F("number") + shift)
 

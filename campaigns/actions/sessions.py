@@ -128,7 +128,9 @@ def _start(campaign: Campaign, planned: Session | None, entry: SessionEntry) -> 
         "house_rules": neighbour.house_rules if neighbour else asdict(campaign.rules),
     }
     if planned is None:
-        return insert(session_states.new_session(campaign, **values))
+        session = insert(session_states.new_session(campaign, **values))
+        positions.fill_gap(session, entry.place)
+        return session
     update(planned, values | {"created": timezone.now()})
     return planned
 

@@ -1,16 +1,13 @@
 """The character file (docs/formats.md)."""
 
-import json
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+import base64
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import IO, Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     StringConstraints,
@@ -20,75 +17,61 @@ from pydantic import (
 
 from rules.engine import book
 from rules.engine import build as builds
+from rules.engine.amend import revise
 from rules.engine.build import CATALOG, GEAR, Build
-from rules.engine.dice import parse
-from rules.engine.kit import CONVENTIONAL, KINDS, OTHER, STANDARD_GEAR, WORN_SINGLY, Gear, Kit
+from rules.engine.kit import (
+    CONVENTIONAL,
+    OTHER,
+    STANDARD_GEAR,
+    WORN_SINGLY,
+    Gear,
+    Kit,
+    starting_gear,
+)
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
-from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES
-from ..models.characters import MAX_CREDITS
-from ..models.items import MAX_ITEM_NOTE, MAX_ITEMS, MAX_QUANTITY
+from ..actions.imports import NewCharacter
+from ..models import Character
+from ..models.characters import BUILD_FIELDS, MAX_CREDITS, MAX_EFFECTS, TEXT_FIELDS, portrait_tag
+from ..models.items import DESIGN, MAX_ITEM_NOTE, MAX_ITEMS, MAX_QUANTITY
 from ..presenters.sheet import Life, texts_of
+from . import files, values
+from .columns import letters
+from .files import MAX_BYTES
+from .values import DiceText, EffectEntry, Modifier, Number, Phrases, Picture, Prose, Strict, Text
 
-VERSION = 1
-MAX_BYTES = 20 * 1024 * 1024
-
-
-def _not_a_truth_value(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("should be a number")
-    return value
-
-
-def _one_line(text: str) -> str:
-    line = " ".join(text.split())
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in line):
-        raise ValueError("holds a control character")
-    return line
-
-
-Text = Annotated[str, StringConstraints(max_length=MAX_NAME), AfterValidator(_one_line)]
-Number = Annotated[int, BeforeValidator(_not_a_truth_value)]
+FORMAT, VERSION = "starlite-character", 1
+MAX_CHARACTERS = 2_000
+ITEM_FIELDS = (*DESIGN, "quantity", "equipped", "state")
+# What the file and the stored character hold under the same name, beside the build.
+PLAIN_FIELDS = (
+    *TEXT_FIELDS,
+    "credits",
+    "wounds",
+    "epitaph",
+    "set_aside",
+    "rest_die",
+    "intended_class",
+)
 
 
-Prose = Annotated[str, StringConstraints(max_length=MAX_NOTES, pattern=r"^[^\x00]*$")]
-Modifier = Annotated[Number, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
-
-
-def _one_of(options: Iterable[str]) -> AfterValidator:
-    def check(text: str) -> str:
-        if text.lower() not in options:
-            raise ValueError(f"should be {listed(options, 'or')}")
-        return text.lower()
-
-    return AfterValidator(check)
-
-
-def _dice(text: str) -> str:
-    try:
-        return text and str(parse(text))
-    except Refusal as refusal:
-        raise ValueError(str(refusal).removesuffix(".")) from refusal
-
-
-class ItemEntry(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    slug: Annotated[str, _one_of(STANDARD_GEAR)] = ""
+class ItemEntry(Strict):
+    slug: values.GearSlug = ""
     name: Text = ""
     quantity: Annotated[Number, Field(ge=0, le=MAX_QUANTITY)] = 1
     equipped: bool = False
-    kind: Annotated[str, _one_of(KINDS)] = OTHER
-    type: Annotated[str, _one_of(book.ATTACK_TYPES)] = CONVENTIONAL
-    damage: Annotated[str, AfterValidator(_dice)] = ""
-    range_step: Annotated[Number, Field(ge=0)] = 0
+    kind: values.GearKind = OTHER
+    type: values.AttackType = CONVENTIONAL
+    damage: DiceText = ""
+    range_step: Annotated[Number, Field(ge=0, le=MAX_QUANTITY)] = 0
     bonus: Modifier = 0
-    bonus_to: Annotated[str, _one_of(book.MODIFIER_TARGETS)] = "bab"
+    bonus_to: values.Target = "bab"
+    state: values.GunState = ""
     defense: Modifier = 0
-    note: Annotated[str, StringConstraints(max_length=MAX_ITEM_NOTE), AfterValidator(_one_line)] = (
-        ""
-    )
+    note: Annotated[
+        str, StringConstraints(max_length=MAX_ITEM_NOTE), AfterValidator(values.one_line)
+    ] = ""
 
     @model_validator(mode="after")
     def _is_something(self) -> "ItemEntry":
@@ -103,30 +86,39 @@ class CharacterFile(BaseModel):
     format: Literal["starlite-character"]
     version: Number
     name: Text
-    archetype: Text
-    character_class: Text = Field(alias="class")
+    archetype: Text = ""
+    character_class: Text = Field("", alias="class")
     level: Number
-    specialization: Text
+    specialization: Text = ""
     bonus: Text = ""
     detects: Text = ""
-    powers: list[Text] = []
-    abilities: list[Text] = []
-    weapons: list[Text] = []
+    powers: Phrases = []
+    abilities: Phrases = []
+    weapons: Phrases = []
     armor: Text = ""
     shield: Text = ""
     species: Text = ""
     ability_name: Text = ""
-    descriptors: list[Text] = []
+    descriptors: Phrases = []
     off_book: bool = False
     items: Annotated[list[ItemEntry], Field(max_length=MAX_ITEMS)] = []
     credits: Annotated[Number, Field(ge=0, le=MAX_CREDITS)] = 0
     wounds: Annotated[Number, Field(ge=0)] = 0
-    quirks: list[Text] = []
+    quirks: Phrases = []
     appearance: Prose = ""
     history: Prose = ""
     goals: Prose = ""
     notes: Prose = ""
     private_notes: Prose = ""
+    epitaph: Prose = ""
+    portrait: Picture = b""
+    effects: Annotated[list[EffectEntry], Field(max_length=2 * MAX_EFFECTS)] = []
+    rest_die: values.RestDie | None = None
+    set_aside: Phrases = []
+    intended_class: values.ClassSlug = ""
+    unfinished: bool = False  # it is name only, or has a pick still to make
+    # All that it carries, where that isn't its starting gear and then `items`.
+    inventory: Annotated[list[ItemEntry], Field(max_length=MAX_ITEMS)] | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -134,18 +126,63 @@ class CharacterFile(BaseModel):
         return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
 
     def build(self) -> Build:
-        build = Build.of({name: getattr(self, name) for name in type(self).model_fields})
-        for field in CATALOG:
-            build = build.with_picks(field, tuple(_slug(field, t) for t in build.picks(field)))
-        return build
+        return with_slugs(Build.of({name: getattr(self, name) for name in BUILD_FIELDS}))
+
+    def carried(self) -> list[ItemEntry]:
+        if self.inventory is not None:
+            return self.inventory + self.items
+        return _as_issued(self.build()) + self.items
 
     def kit(self) -> Kit:
-        named = Kit.starting(self.build())
-        items = (Gear.of(**item.model_dump()) for item in self.items)
-        return replace(named, gear=(*named.gear, *items))
+        gear = (Gear.of(**item.model_dump(), key=item.slug) for item in self.carried())
+        return Kit(self.build(), tuple(gear))
 
     def life(self, *, private: bool) -> Life:
-        return Life(self.wounds, self.credits, self.quirks, texts_of(self, private=private))
+        texts = texts_of(self, private=private)
+        return Life(self.wounds, self.credits, self.quirks, texts, self.portrait)
+
+    def to_store(self) -> NewCharacter:
+        """Gear that its class can't start with is carried, but isn't part of its build."""
+        build = self.build()
+        legal = revise(build, build).build
+        facts = replace(build, **{field: getattr(legal, field) for field in GEAR}).as_dict()
+        facts |= self.model_dump(include={*PLAIN_FIELDS, "effects"})
+        facts |= {"own_quirks": self.quirks, "portrait_tag": portrait_tag(self.portrait)}
+        facts["wounds"] = min(self.wounds, Character(**facts).max_hp)
+        return NewCharacter(facts, [item.model_dump() for item in self.carried()], self.portrait)
+
+
+def _as_issued(build: Build) -> list[ItemEntry]:
+    """Gear that the rules don't know is just a name."""
+    return [
+        ItemEntry(slug=slug, equipped=True) if slug in STANDARD_GEAR else ItemEntry(name=slug)
+        for slug in starting_gear(build)
+    ]
+
+
+def write(character: Character, *, private: bool = True) -> dict[str, Any]:
+    build = character.build
+    data: dict[str, Any] = {"format": FORMAT, "version": VERSION}
+    data |= {name.removeprefix("character_"): value for name, value in build.as_dict().items()}
+    data |= {"armor": build.armor or None, "shield": build.shield or None}
+    data |= {name: getattr(character, name) for name in (*PLAIN_FIELDS, "effects")}
+    data |= {"quirks": character.all_quirks, "unfinished": bool(builds.missing(build, gear=False))}
+    carried = [
+        ItemEntry.model_construct(**{name: getattr(item, name) for name in ITEM_FIELDS})
+        for item in character.items.all()
+    ]
+    issued, usual = _as_issued(build), ItemEntry.model_construct()
+    is_plain = [vars(item) for item in carried[: len(issued)]] == [vars(item) for item in issued]
+    data["items" if is_plain else "inventory"] = [
+        {name: value for name, value in vars(item).items() if value != getattr(usual, name)}
+        for item in carried[len(issued) * is_plain :]
+    ]
+    if character.portrait_tag:
+        data["portrait"] = base64.b64encode(character.portrait.jpeg).decode()
+    if not private:
+        del data["private_notes"]
+    always = ("powers", "abilities", "weapons", "armor", "shield", "inventory")
+    return {name: value for name, value in data.items() if value or name in always}
 
 
 @dataclass(frozen=True)
@@ -157,7 +194,13 @@ class Found:
 
 def read(source: IO[bytes]) -> Found:
     """One character or a list of them. Refuses any that isn't legal."""
-    data = _json(source.read(MAX_BYTES + 1))
+    files.check_size(content := source.read(MAX_BYTES + 1))
+    return from_data(files.parse_json(files.decode(content)[0]))
+
+
+def from_data(data: Any) -> Found:
+    if isinstance(data, list) and len(data) > MAX_CHARACTERS:
+        raise Refusal(f"the file is over the limit of {MAX_CHARACTERS:,} characters.")
     is_list = isinstance(data, list)
     characters, warnings = [], []
     for number, item in enumerate(data if is_list else [data], 1):
@@ -170,41 +213,26 @@ def read(source: IO[bytes]) -> Found:
     return Found(characters, is_list, warnings)
 
 
-def _json(content: bytes) -> Any:
-    if len(content) > MAX_BYTES:
-        raise Refusal(f"the file is over the limit of {MAX_BYTES // 1024**2} MB.")
-    try:
-        return json.loads(content, object_pairs_hook=_without_repeats)
-    except UnicodeDecodeError as error:
-        raise Refusal("the file isn't Unicode text. Save it as UTF-8.") from error
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise Refusal(f"the file isn't valid JSON at {place}: {error.msg}.") from error
-    except (RecursionError, ValueError) as error:
-        raise Refusal("the file is nested too deeply, or holds too long a number.") from error
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if found.setdefault(key, value) != value:
-            raise Refusal(f"“{key}” is given twice, with different values.")
-    return found
-
-
 def _character(item: Any) -> CharacterFile:
-    if not isinstance(item, dict) or item.get("format") != "starlite-character":
+    if not isinstance(item, dict) or item.get("format") != FORMAT:
         raise Refusal('this is not a character file: it needs "format": "starlite-character".')
     try:
         character = CharacterFile.model_validate(item)
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-        raise Refusal("; ".join(faults) + ".") from error
+        raise values.refusal_for(error) from error
+    return checked(character)
+
+
+def checked(character: CharacterFile) -> CharacterFile:
     if character.version != VERSION:
         raise Refusal(f"the file is version {character.version}; this release reads {VERSION}.")
     build = character.build()
     excused = character.off_book and build.name and build.archetype and build.character_class
-    if problems := builds.unreadable(build) if excused else builds.problems(build):
+    if character.unfinished and build.name and (build.archetype or not build.character_class):
+        problems = builds.illegal(build)
+    else:
+        problems = builds.problems(build)
+    if problems := builds.unreadable(build) if excused else problems:
         raise Refusal(f"{build.name or 'this'} is not a legal build: {'; '.join(problems)}.")
     for kind in WORN_SINGLY:
         if len(worn := [gear.name for gear in character.kit().equipped if gear.kind == kind]) > 1:
@@ -212,23 +240,26 @@ def _character(item: Any) -> CharacterFile:
     return character
 
 
+def with_slugs(build: Build) -> Build:
+    for field in CATALOG:
+        build = build.with_picks(field, tuple(_slug(field, text) for text in build.picks(field)))
+    return build
+
+
 def _slug(field: str, text: str) -> str:
     """People write `Mind Mage` for `mind-mage`."""
-    wanted = _letters(text)
+    wanted = letters(text)
     for slug, entry in CATALOG[field].items():
-        if wanted in (_letters(slug), _letters(entry.name)):
+        if wanted in (letters(slug), letters(entry.name)):
             return slug
     return text
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\s_-]", "", text).casefold()
 
 
 def _warnings(character: CharacterFile) -> Iterator[str]:
     build = character.build()
     if character.model_extra:
-        yield f"ignored {listed(f'“{key}”' for key in character.model_extra)}: no such field."
+        keys = listed(f"“{_printable(key)}”" for key in character.model_extra)
+        yield f"ignored {keys}: no such field."
     for field in GEAR:
         for slug in build.picks(field):
             if slug not in STANDARD_GEAR:
@@ -237,3 +268,7 @@ def _warnings(character: CharacterFile) -> Iterator[str]:
     for word in build.descriptors:
         if word not in known:
             yield f"ignored the descriptor “{word}”: use {listed(known, 'or')}."
+
+
+def _printable(text: str) -> str:
+    return "".join(filter(str.isprintable, text[:40]))

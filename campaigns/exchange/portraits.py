@@ -12,6 +12,17 @@ MAX_JPEG_MEGAPIXELS = 50  # a JPEG can be decoded already scaled down
 SIDE = 400
 
 
+def stored_form(content: bytes) -> bytes:
+    """One of our own is kept as it is, so that moving it doesn't wear it down."""
+    from PIL import Image
+
+    shrunk = shrink(io.BytesIO(content))  # which also proves it sound
+    with Image.open(io.BytesIO(content)) as source:
+        is_bare = all(str(key).startswith("jfif") for key in source.info)
+        is_ours = source.format == "JPEG" and source.size == (SIDE, SIDE) and is_bare
+    return content if is_ours and len(content) <= 2 * len(shrunk) else shrunk
+
+
 def shrink(upload: IO[bytes]) -> bytes:
     from PIL import ExifTags, Image, ImageOps  # slow to import, and rarely needed
 

@@ -1,7 +1,6 @@
 """A sheet, or a list of them, as a file."""
 
 import base64
-import json
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -12,6 +11,7 @@ from rules.engine.action import Total
 from rules.engine.words import signed
 
 from ..presenters.sheet import Sheet, tell_terms
+from .files import write_json
 from .paper import sheets_pdf
 
 CONTENT_TYPES = {
@@ -28,8 +28,10 @@ def write(sheets: Sheet | list[Sheet], format: str, paper: str = "a4") -> bytes:
     if format == "pdf":
         return sheets_pdf(every, paper)
     if format == "json":
-        data = [_values(sheet) for sheet in every] if isinstance(sheets, list) else _values(sheets)
-        return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
+        data = (
+            [values_of(sheet) for sheet in every] if isinstance(sheets, list) else values_of(sheets)
+        )
+        return write_json(data)
     if format == "html":
         pages = [(sheet, base64.b64encode(sheet.life.portrait).decode()) for sheet in every]
         return render_to_string("paper/sheet.html", {"pages": pages}).encode()
@@ -37,7 +39,7 @@ def write(sheets: Sheet | list[Sheet], format: str, paper: str = "a4") -> bytes:
     return "\n".join("\n".join(lines(sheet)) + "\n" for sheet in every).encode()
 
 
-def _values(sheet: Sheet) -> dict[str, Any]:
+def values_of(sheet: Sheet) -> dict[str, Any]:
     values: dict[str, Any] = {"name": sheet.build.name, "level": sheet.build.level}
     values |= {stat.slug: stat.value for stat in sheet.stats}
     if numbers := sheet.numbers:

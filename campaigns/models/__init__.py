@@ -11,11 +11,14 @@ from .rolls import Roll
 from .ships import CrewMember, Ship, ShipCombat
 from .steps import Step
 from .tables import OwnTable
+from .tokens import ApiToken
+from .uploads import Upload
 
 __all__ = [
     "Adjustment",
     "Adventure",
     "Answer",
+    "ApiToken",
     "Attendance",
     "Campaign",
     "Change",
@@ -39,4 +42,5 @@ __all__ = [
     "Ship",
     "ShipCombat",
     "Step",
+    "Upload",
 ]

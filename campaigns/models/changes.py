@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign
@@ -49,7 +50,7 @@ class Change(Addressed):
     part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     undoable = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

@@ -1,3 +1,4 @@
+import hashlib
 from dataclasses import fields
 
 from django.db import models
@@ -12,6 +13,7 @@ from .base import MAX_NAME, Addressed
 from .campaigns import Campaign, Player
 from .people import Person
 
+MAX_EFFECTS = 20
 MAX_CREDITS = 1_000_000_000
 TEXT_FIELDS = ("appearance", "history", "goals", "notes", "private_notes")
 BUILD_FIELDS = tuple(field.name for field in fields(Build))
@@ -43,6 +45,9 @@ class Character(Addressed):
     descriptors = models.JSONField(default=list)
     off_book = models.BooleanField(default=False)
     set_aside = models.JSONField(default=list)  # dropped picks, to offer again
+    intended_class = models.SlugField(
+        db_index=False, default=""
+    )  # from an import, until it is built
 
     # Its state.
     wounds = models.PositiveSmallIntegerField(default=0)
@@ -131,6 +136,10 @@ class Portrait(models.Model):
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True)
     jpeg = models.BinaryField()
+
+
+def portrait_tag(jpeg: bytes | None) -> str:
+    return hashlib.sha256(jpeg).hexdigest()[:12] if jpeg else ""
 
 
 class Draft(models.Model):

@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from pydantic import TypeAdapter
 
 from rules.engine import book
@@ -43,7 +44,7 @@ class Fight(Addressed):
     round = models.PositiveIntegerField(default=0)
     first = models.CharField(max_length=5)
     turn = models.CharField(max_length=5)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

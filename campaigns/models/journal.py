@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign, Player
@@ -23,7 +24,7 @@ class Entry(Addressed):
     secret = models.BooleanField(default=False)  # for referees only
     session = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="entries")
     character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="entries")
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
     deleted = models.DateTimeField(null=True)
 
     def get_absolute_url(self) -> str:

@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from rules.engine import fold, sanity
 from rules.engine.house_rules import HouseRules
@@ -20,9 +21,11 @@ class Adventure(Addressed):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="adventures")
     name = models.CharField(max_length=MAX_NAME)  # derived from its first session
 
+    UNTITLED = "the adventure of session"
+
     @staticmethod
     def name_from(title: str, number: int) -> str:
-        return title or f"the adventure of session {number}"
+        return title or f"{Adventure.UNTITLED} {number}"
 
 
 class Session(Addressed):
@@ -43,6 +46,7 @@ class Session(Addressed):
     adventure = models.ForeignKey(Adventure, models.RESTRICT, related_name="sessions")
     position = models.FloatField()  # its place in the log
     number = models.PositiveIntegerField(default=0)  # derived from its place
+    skipped = models.PositiveIntegerField(default=0)  # numbers before it that an import left out
     starts = models.DateTimeField(null=True)  # if it was planned
     state = models.CharField(max_length=10, choices=State, default=State.LIVE)
     outcome = models.CharField(max_length=10, choices=Outcome)  # empty until it first closes
@@ -52,7 +56,7 @@ class Session(Addressed):
     same_evening = models.BooleanField(default=False)
     house_rules = models.JSONField(default=dict)  # all of them, as it was played
     left_out = models.ManyToManyField(Character, related_name="+")  # of the party, at its end
-    created = models.DateTimeField(auto_now_add=True)  # a plan counts from when it is started
+    created = models.DateTimeField(default=timezone.now)  # a plan counts from when it is started
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "state", "position"])]
@@ -117,7 +121,7 @@ class Check(Addressed):
     due_streak = models.PositiveIntegerField(null=True)
 
     # As it was at the table.
-    face = models.PositiveSmallIntegerField(default=0)
+    face = models.PositiveSmallIntegerField(default=0)  # 0 if an import gave only the rest roll
     typed = models.BooleanField(default=False)
     level = models.PositiveSmallIntegerField(default=0)
     streak = models.PositiveIntegerField(default=0)
@@ -146,7 +150,7 @@ class Check(Addressed):
     @property
     def disputed(self) -> bool:
         """Whether the same face would get the other verdict from today's log."""
-        if self.state != self.State.ROLLED or not self.due:
+        if self.state != self.State.ROLLED or not self.due or not self.face:
             return False
         return sanity.breaks(self.face, *self.due, self.threshold) != self.broke
 

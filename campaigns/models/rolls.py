@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign
@@ -19,7 +20,7 @@ class Roll(Addressed):
     healing = models.PositiveIntegerField(default=0)
     secret = models.BooleanField(default=False)
     key = models.CharField(max_length=32)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

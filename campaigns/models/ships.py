@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from rules.engine.ships import BOARDING
 
@@ -21,7 +22,7 @@ class ShipCombat(Addressed):
     round = models.PositiveIntegerField(default=1)
     ending = models.CharField(max_length=10)  # empty while it is under way
     fight = models.ForeignKey(Fight, models.SET_NULL, null=True, related_name="+")  # on boarding
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     # The party's side. A choice is secret until both are in.
     choice = models.CharField(max_length=10)

@@ -129,7 +129,7 @@ def present_card(
     standing, rules, back_for = character.standing, calendar.rules, calendar.back_for(character)
     risk = sanity.risk(character.level, standing.streak, rules)
     tonight = calendar.playing.get(character.pk)
-    kind = "name only"
+    class_slug, kind = character.character_class or character.intended_class, "name only"
     if character.archetype:
         kind = character.species or book.ARCHETYPES[character.archetype].name
     if character.off_book:
@@ -139,7 +139,7 @@ def present_card(
         name=character.name,
         emblem=emblem(character.name, character.character_class),
         portrait_tag=character.portrait_tag,
-        summary=f"{class_and_level(character.character_class, character.level)} · {kind}",
+        summary=f"{class_and_level(class_slug, character.level)} · {kind}",
         level=character.level,
         status=(tonight and tonight.fate) or standing.status,
         streak=standing.streak,

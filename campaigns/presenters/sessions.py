@@ -128,7 +128,7 @@ def present_check(check: Check, viewer: Viewer, player: str) -> CheckView:
         player=player or (character.player.name if character.player else ""),
         state=state if check.due else "void",
         can_roll=viewer.acts_for(character.player_id),
-        total=check.face + check.level + check.streak if rolled else None,
+        total=check.face + check.level + check.streak if rolled and check.face else None,
         working=tell_sum(check) if rolled else _prospect(check),
         result=tell_result(check),
         quirk=check.quirk if check.broke else "",
@@ -144,6 +144,8 @@ def tell_sum(check: Check) -> str:
         f"d{SANITY_DIE} ({check.face}{typed * check.typed}) + level {check.level} + streak "
         f"{check.streak}, against {check.threshold}."
     )
+    if not check.face:
+        text = f"The d{SANITY_DIE} wasn't recorded."
     if check.broke:
         text += f" Rest: d{check.rest_die} ({check.rest}{typed * check.rest_typed})."
     return text

@@ -37,6 +37,9 @@ def resume(person: Person | None, subject: Subject) -> tuple[Revised, Version]:
     stored = subject.stored
     kept = person.drafts.filter(subject=subject.uid).first() if person else None
     if kept is None:
+        if (character := subject.character) and not character.character_class:
+            begun = replace(stored.build, character_class=character.intended_class)
+            return replace(stored, build=begun), version_of(stored.build.as_dict())
         return stored, version_of(stored.build.as_dict())
     merged = rebase(kept.seen, kept.build, stored.build.as_dict())
     resumed = Build.of(merged.values)

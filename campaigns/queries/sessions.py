@@ -18,6 +18,15 @@ def number_after(last: Session | None, campaign: Campaign) -> int:
     return (last.number if last else campaign.earlier_sessions) + 1
 
 
+def numbered(earlier: int, sessions: Iterable[tuple[int, str, int]]) -> dict[int, int]:
+    """From each session's key, state and skipped numbers, in order."""
+    numbers, number = {}, earlier + 1
+    for pk, state, skipped in sessions:
+        numbers[pk] = number = number + skipped
+        number += state in Session.NUMBERED
+    return numbers
+
+
 def latest_place(campaign: Campaign) -> Session | None:
     """What an adjustment made now comes after. A reopened session is in the past."""
     played = campaign.sessions.exclude(outcome="")
@@ -84,6 +93,11 @@ def owed_checks(campaign: Campaign) -> QuerySet[Check]:
         state=Check.State.OWED,
     )
     return owed.select_related("session", "character").order_by("session__number", "id")
+
+
+def checks_in(campaign: Campaign) -> QuerySet[Check]:
+    every = Check.objects.filter(session__campaign=campaign).select_related("session", "character")
+    return every.order_by("-session__position", "id")
 
 
 def story(campaign: Campaign) -> QuerySet[Session]:

@@ -1,5 +1,4 @@
 import hashlib
-import re
 from urllib.parse import urlsplit, urlunsplit
 
 from django.conf import settings
@@ -8,8 +7,14 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
-from ..exchange.sheet_formats import CONTENT_TYPES
+from ..exchange import sheet_formats
+from ..exchange.files import file_stem
 
+CONTENT_TYPES = sheet_formats.CONTENT_TYPES | {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+}
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
@@ -54,7 +59,8 @@ def absolute(request: HttpRequest, path: str) -> str:
 
 
 def download(content: bytes, name: str, format: str) -> HttpResponse:
-    stem = " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name).split()).strip(". ") or "Sheet"
     response = HttpResponse(content, content_type=CONTENT_TYPES[format])
-    response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{format}") or ""
+    response["Content-Disposition"] = (
+        content_disposition_header(True, f"{file_stem(name)}.{format}") or ""
+    )
     return response

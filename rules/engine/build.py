@@ -187,8 +187,8 @@ def unreadable(build: Build) -> list[str]:
     return found
 
 
-def problems(build: Build) -> list[str]:
-    """Why a build isn't legal. Gear is left alone: anything can be found in play."""
+def illegal(build: Build) -> list[str]:
+    """The picks that it may not have. Gear is left alone: anything can be found in play."""
     if found := unreadable(build):
         return found
     for field, known in CATALOG.items():
@@ -196,7 +196,14 @@ def problems(build: Build) -> list[str]:
             found.append(f"{known[slug].name} is not allowed: {why_not(build, field, slug)}")
     if build.detects and not needs_detects(build):
         found.append("this archetype detects nothing")
-    wanted = missing(build, gear=False)
+    return found
+
+
+def problems(build: Build) -> list[str]:
+    """Why a build isn't both legal and complete."""
+    if found := unreadable(build):
+        return found
+    found, wanted = illegal(build), missing(build, gear=False)
     if build.character_class:
         wanted.pop("character_class", None)  # a class that isn't allowed is reported above
     if wanted:

@@ -10,6 +10,7 @@ from django.conf import settings
 from .types import App, Message, Receive, Send
 
 MEGABYTE = 1024 * 1024
+ENVELOPE = 64 * 1024  # what a form adds to a file that is just within the limit
 
 
 def spooled(app: App) -> App:
@@ -23,7 +24,7 @@ def spooled(app: App) -> App:
                     return
                 body.write(message.get("body", b""))
                 more = message.get("more_body", False)
-                if body.tell() > limit:
+                if body.tell() > limit + ENVELOPE:
                     await _refuse(send, limit)
                     return
             size = body.tell()

@@ -2,8 +2,11 @@
 
 import secrets
 import time
+from pathlib import Path
 
 from playwright.sync_api import expect
+
+LOG = Path(__file__).parents[1] / "cases" / "log.csv"
 
 
 def press(page, name, *, exact=True):
@@ -105,7 +108,7 @@ def roll_exchange(page, ours, theirs):
 def every_page(page):
     """Visit each kind of page, in a telling state, and yield its name."""
     public = {"home": "/", "rules": "/rules/", "bestiary": "/rules/monsters/", "builder": "/build/"}
-    public |= {"tools": "/tools/"}
+    public |= {"tools": "/tools/", "import": "/import/"}
     public |= {"sign-in": "/accounts/login/", "no-characters": "/characters/", "missing": "/nope/"}
     for name, path in public.items():
         page.goto(path)
@@ -132,6 +135,7 @@ def every_page(page):
     page.get_by_label("Campaign name").fill("The Ninth Colossus")
     press(page, "Create campaign")
     yield "empty-roster"
+    yield from _data_pages(page)
     yield from _campaign_pages(page, open_sample(page))
 
 
@@ -142,7 +146,7 @@ def _campaign_pages(page, roster):
     press(page, "Deacon Ferro")
     yield "sheet"
     links = yield from _sheet_pages(page)
-    for name in ("rolls", "stash", "print", "sessions", "settings", "players"):
+    for name in ("rolls", "stash", "print", "sessions", "settings", "players", "export"):
         page.goto(f"{roster}{name}/")
         yield name
     yield from _between_games_pages(page, roster)
@@ -288,3 +292,21 @@ def _table_pages(page, roster):
     press(page, "Escape")
     press(page, "the ship")
     yield "ship"
+
+
+def _data_pages(page):
+    page.goto("/import/")
+    page.get_by_label("A file").set_input_files(LOG)
+    press(page, "Show the preview")
+    yield "import-preview"
+    press(page, "Import all of it")
+    expect(page.get_by_text("It is all in.")).to_be_visible()
+    yield "import-done"
+    page.goto("/data/")
+    yield "data"
+    press(page, "Your tokens")
+    page.get_by_label("What it is for").fill("A bot")
+    press(page, "Make a token")
+    yield "tokens"
+    page.goto("/accounts/delete/")
+    yield "delete-account"

@@ -11,7 +11,16 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from campaigns.actions import campaigns, characters, journal, members, plans, profile, rolls
+from campaigns.actions import (
+    campaigns,
+    characters,
+    imports,
+    journal,
+    members,
+    plans,
+    profile,
+    rolls,
+)
 from campaigns.exchange.portraits import shrink
 from rules.engine.dice import parse
 
@@ -152,13 +161,22 @@ RULES = {
     "ship_combat_roll": (SEAT, "ship_combat"),
     "ship_combat_repair": (WRITERS, "ship_combat"),
     "ship_combat_override": (REFEREE, "ship_combat"),
+    **dict.fromkeys(["import", "data"], (ANYONE, "")),
+    **dict.fromkeys(["api_tokens", "account_delete"], (ACCOUNTS, "")),
+    **dict.fromkeys(["campaign_exports", "campaign_export"], (MEMBERS, "campaign")),
+    "export_everything": (ANYONE - {"visitor"}, ""),
+    "upload": (HOLDER, "upload"),
+    "campaign_import": (REFEREE, "campaign"),
+    "campaign_spreadsheet": (MEMBERS, "campaign table format"),
+    "character_export": (MEMBERS, "character"),
 }
 
 
 def routes(patterns):
     for pattern in patterns:
         if isinstance(pattern, URLResolver):
-            yield from routes(pattern.url_patterns)
+            if not str(pattern.pattern).startswith("api/"):  # test_api.py has its rules
+                yield from routes(pattern.url_patterns)
         else:
             yield pattern.name
 
@@ -186,6 +204,9 @@ def world(table):
         "own_table": table.own_table("Loot", "A bolt").uid,
         "ship_combat": table.ship_combat(character).uid,
         "side": 0,
+        "upload": imports.keep_upload(player, "log.csv", b"Player,Character", None).uid,
+        "table": "log",
+        "format": "csv",
         "plan": plan.uid,
         "scene": plan.scenes.get().uid,
         "entry": campaign.entries.get().uid,

@@ -46,7 +46,7 @@ def test_markdown_shows_terms_and_keeps_text_as_text(sheet):
     assert "**+11** = BAB 9, Toughness +1, Hand to Hand +1" in text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_windows_saves_them(sheet, encoding):
     text = json.dumps(WARRIOR | {"name": "Zoë"}, ensure_ascii=False)
     assert sheet(text.encode(encoding))["name"] == "Zoë"
@@ -81,7 +81,7 @@ def test_an_illegal_build_is_refused_unless_off_book(sheet):
     ("content", "cause"),
     [
         (b"", "isn't valid JSON at line 1"),
-        (b'{"name": "Zo\xeb"}', "Save it as UTF-8"),
+        (b'{"name": "Zo\x81"}', "Save it as UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
         (b'{"level": 1, "level": 2}', "“level” is given twice"),
         ({"format": "other"}, "not a character file"),

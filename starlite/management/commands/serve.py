@@ -88,10 +88,11 @@ def _network_addresses() -> list[str]:
 
 
 def _collect_static() -> None:
-    digest = hashlib.sha256(version("django-htmx").encode())
+    digest = hashlib.sha256(f"{version('django-htmx')} {version('django-ninja')}".encode())
     for file in sorted(Path(settings.STATICFILES_DIRS[0]).rglob("*.*")):
         digest.update(file.name.encode() + file.read_bytes())
     stamp = Path(settings.STATIC_ROOT) / ".collected"
     if not stamp.exists() or stamp.read_text() != digest.hexdigest():
-        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+        quietly = {"interactive": False, "verbosity": 0}
+        call_command("collectstatic", clear=True, ignore_patterns=["redoc*"], **quietly)
         stamp.write_text(digest.hexdigest())

@@ -59,5 +59,8 @@ class Command(BaseCommand):
             found = character_file.read(source)
         for warning in found.warnings:
             self.stderr.write(f"{file}: {warning}")
+        for character in found.characters:
+            if not character.character_class:
+                raise Refusal(f"{character.name} is name only, so there is no sheet yet.")
         sheets = [present_sheet(c.kit(), c.life(private=private)) for c in found.characters]
         return sheet_formats.write(sheets if found.is_list else sheets[0], format, paper)

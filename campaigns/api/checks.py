@@ -1,0 +1,87 @@
+from typing import Any, Literal
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from rules.engine.book import SANITY_DIE
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..actions import checks
+from ..models import Check
+from ..queries.sessions import checks_in
+from .base import Input, Page, Paging, PathId, answers, caller, page
+
+router = Router()
+State = Literal["owed", "rolled", "waived"]
+
+
+class CheckOut(BaseModel):
+    id: str
+    session: str
+    character: str
+    name: str
+    state: State
+    counts: bool = Field(description="False if, after a correction, no check is due")
+    face: int | None
+    level: int
+    streak: int
+    broke: bool
+    rest: int
+    quirk: str
+
+
+class RealDice(Input):
+    """Leave both out, and the server rolls."""
+
+    face: int | None = Field(default=None, ge=1, le=SANITY_DIE)
+    rest: int | None = Field(default=None, ge=1, description="Needed if the face breaks")
+
+
+def show_check(check: Check) -> dict[str, Any]:
+    is_rolled = check.state == Check.State.ROLLED
+    level, streak = check.due if check.due and not is_rolled else (check.level, check.streak)
+    return {
+        "id": check.uid,
+        "session": check.session.uid,
+        "character": check.character.uid,
+        "name": check.character.name,
+        "state": check.state,
+        "counts": bool(check.due),
+        "face": check.face or None,
+        "level": level,
+        "streak": streak,
+        "broke": check.broke,
+        "rest": check.rest * check.broke,
+        "quirk": check.quirk * check.broke,
+    }
+
+
+@router.get("/campaigns/{campaign}/checks", response=answers(Page[CheckOut]))
+def list_checks(
+    request: HttpRequest, campaign: PathId, paging: Query[Paging], state: State | None = None
+) -> Any:
+    """The newest first."""
+    found = checks_in(access.campaign(caller(request), campaign).campaign)
+    return page(request, paging, found.filter(state=state) if state else found, show_check)
+
+
+@router.post("/checks/{check}/roll", response=answers(CheckOut))
+def roll_check(request: HttpRequest, check: PathId, dice: RealDice = RealDice()) -> Any:  # noqa: B008
+    """A check is rolled once: asking again gives the same result."""
+    person = caller(request)
+    found = access.check(person, check)[1]
+    if dice.face:
+        checks.enter_check(person, found, dice.face, dice.rest)
+    elif dice.rest:
+        raise Refusal("A rest roll needs the face that broke.", "face")
+    else:
+        checks.roll_checks(person, found.session, only=found)
+    return show_check(access.check(person, check)[1])
+
+
+@router.post("/checks/{check}/waive", response=answers(CheckOut))
+def waive_check(request: HttpRequest, check: PathId) -> Any:
+    person = caller(request)
+    return show_check(checks.waive_check(person, access.check(person, check)[1]))

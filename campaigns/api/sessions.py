@@ -1,0 +1,159 @@
+import datetime
+from typing import Any, Literal
+
+from django.http import HttpRequest
+from ninja import Query, Router, Status
+from pydantic import BaseModel, Field
+
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..actions import session_states, sessions
+from ..actions.attendance import Part
+from ..actions.writing import in_campaign
+from ..exchange.values import Prose, Text
+from ..models import Campaign, Session
+from ..queries import sessions as queries
+from ..queries.characters import characters_in
+from .base import Id, Input, Page, Paging, PathId, answers, caller, one_use_key, page
+from .checks import CheckOut, show_check
+
+router = Router()
+
+
+class Played(Input):
+    character: Id
+    fate: Literal["dead", "retired", ""] = ""
+    override: bool = Field(default=False, description="Field it even though it is resting")
+    left_out: bool = Field(default=False, description="Of the party, if the adventure ends here")
+
+
+class SessionChange(Input):
+    """Only what is given changes. An outcome ends a session that is under way."""
+
+    played: list[Played] = Field([], max_length=1_000)
+    outcome: Literal["success", "failure", "continues", ""] = ""
+    date: datetime.date | None = Field(default=None, le=datetime.date(9999, 1, 1))
+    title: Text = ""
+    notes: Prose = ""
+    same_evening: bool = False
+    adventure: Id | Literal[""] = Field("", description="One to carry on. Empty begins a new one")
+
+
+class NewSession(SessionChange):
+    """With no outcome, it is under way."""
+
+    played: list[Played] = Field(min_length=1, max_length=1_000)
+
+
+class PlayedOut(BaseModel):
+    character: str
+    name: str
+    player: str
+    level: int
+    fate: str
+    left_out: bool
+
+
+class SessionOut(BaseModel):
+    id: str
+    number: int
+    state: Literal["planned", "live", "closed", "cancelled"]
+    outcome: str
+    date: datetime.date | None
+    title: str
+    notes: str
+    same_evening: bool
+    adventure: str
+    played: list[PlayedOut]
+    checks: list[CheckOut]
+
+
+def _session(session: Session) -> dict[str, Any]:
+    """`session` comes from `queries.sessions.story`."""
+    played = [
+        {
+            "character": row.character.uid,
+            "name": row.character.name,
+            "player": row.player.name,
+            "level": row.level,
+            "fate": row.fate,
+            "left_out": row.character in session.left_out.all(),
+        }
+        for row in session.attendance.all()
+    ]
+    checks = [show_check(check) for check in session.checks.all()]
+    own = {
+        "id": session.uid,
+        "adventure": session.adventure.uid,
+        "played": played,
+        "checks": checks,
+    }
+    return vars(session) | own
+
+
+def _parts(campaign: Campaign, played: list[Played], session: Session | None = None) -> list[Part]:
+    cast = {c.uid: c for c in characters_in(campaign).select_related("player")}
+    that_day = {row.character_id: row.player for row in session.attendance.all()} if session else {}
+    parts = []
+    for entry in played:
+        if (character := cast.get(entry.character)) is None or character.player is None:
+            raise Refusal(f"The campaign has no character {entry.character}.", "played")
+        player = that_day.get(character.pk, character.player)
+        parts.append(Part(player, character, entry.fate, entry.override, entry.left_out))
+    return parts
+
+
+@router.get("/campaigns/{campaign}/sessions", response=answers(Page[SessionOut]))
+def list_sessions(request: HttpRequest, campaign: PathId, paging: Query[Paging]) -> Any:
+    """The newest first."""
+    found = access.campaign(caller(request), campaign).campaign
+    return page(request, paging, queries.story(found), _session)
+
+
+@router.post("/campaigns/{campaign}/sessions", response=answers(SessionOut, 201))
+def log_session(request: HttpRequest, campaign: PathId, new: NewSession) -> Any:
+    person = caller(request)
+    found = access.campaign(person, campaign, referee=True).campaign
+    entry = sessions.SessionEntry(_parts(found, new.played), **new.model_dump(exclude={"played"}))
+    made = sessions.save_session(person, found, entry, key=one_use_key(request))
+    return Status(201, read_session(request, made.uid))
+
+
+@router.get("/sessions/{session}", response=answers(SessionOut))
+def read_session(request: HttpRequest, session: PathId) -> Any:
+    viewer, found = access.session(caller(request), session)
+    return _session(queries.story(viewer.campaign).filter(pk=found.pk).first() or found)
+
+
+@router.patch("/sessions/{session}", response=answers(SessionOut))
+def change_session(request: HttpRequest, session: PathId, change: SessionChange) -> Any:
+    """For a closed session this is a correction, made with no preview. No die is rolled again."""
+    person, given = caller(request), change.model_dump(exclude_unset=True, exclude={"played"})
+    campaign = access.session(person, session, referee=True)[0].campaign
+    with in_campaign(person, campaign, referee=True):
+        found = access.session(person, session)[1]
+        facts = queries.session_facts(found)
+        kept = {name: facts[name] for name in ("title", "notes", "same_evening", "adventure")}
+        kept |= {"date": found.date, "outcome": found.outcome * found.is_closed}
+        played = change.played or [
+            Played.model_construct(character=row.character.uid, fate=row.fate)
+            for row in found.attendance.all()
+        ]
+        resent = {entry.character for entry in change.played}
+        entry = sessions.SessionEntry(
+            _parts(campaign, played, found),
+            left_out=[uid for uid in facts["left_out"] if uid not in resent],
+            past=found.is_closed,
+            **kept | given,
+        )
+        sessions.save_session(person, campaign, entry, session=found)
+    return read_session(request, session)
+
+
+@router.delete("/sessions/{session}", response=answers(None, 204))
+def delete_session(request: HttpRequest, session: PathId) -> Any:
+    """It stays on record, counts for nothing, and can be restored from its page."""
+    person = caller(request)
+    session_states.cancel_session(person, access.session(person, session, referee=True)[1])
+    return Status(204, None)

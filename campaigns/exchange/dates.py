@@ -1,0 +1,53 @@
+"""Dates as spreadsheets spell them."""
+
+import datetime
+import re
+from collections.abc import Iterable
+
+from dateutil import parser
+
+DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+_NUMERIC = re.compile(
+    r"(?:[a-z]{3,9}[., ]+)?([0-9]{1,2}) ?[-/. ] ?([0-9]{1,2}) ?[-/. ] ?[0-9]{2}", re.I
+)
+_SERIAL = re.compile(r"([3-6][0-9]{4})(?:[.,][0-9]+)?")  # days since Excel's epoch
+_EPOCH = datetime.date(1899, 12, 30)
+_DEFAULTS = [
+    datetime.datetime(year, n, n, tzinfo=datetime.UTC) for year, n in ((2000, 1), (2004, 3))
+]
+
+
+def possible_orders(texts: Iterable[str]) -> tuple[set[str], str]:
+    """The orders that suit every date, and a date that each would read differently."""
+    orders, unclear = {DAY_FIRST, MONTH_FIRST}, ""
+    for text in texts:
+        found = _NUMERIC.match(text)
+        if (found and not text[:1].isalpha()) or (found and _is_weekday(text)):
+            first, second = int(found[1]), int(found[2])
+            if max(first, second) <= 12:
+                unclear = unclear or text * (first != second)
+            elif min(first, second) <= 12:
+                orders.discard(MONTH_FIRST if first > 12 else DAY_FIRST)
+    return orders, unclear
+
+
+def _is_weekday(text: str) -> bool:
+    return parser.parserinfo().weekday(text[:3]) is not None
+
+
+def read_date(text: str, order: str) -> datetime.date | None:
+    """None unless it has a day, a month and a year."""
+    if found := _SERIAL.fullmatch(text):
+        return _EPOCH + datetime.timedelta(days=int(found[1]))
+    try:
+        if re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text):
+            return datetime.date.fromisoformat(text[:10])
+        day_first = order == DAY_FIRST and not re.match(r"\D*[0-9]{4}", text)
+        # A part that is missing would be filled in from the default, and so differ.
+        dates = {
+            parser.parse(text, default=default, dayfirst=day_first, ignoretz=True).date()
+            for default in _DEFAULTS
+        }
+    except (ValueError, OverflowError, ArithmeticError):
+        return None
+    return dates.pop() if len(dates) == 1 else None

@@ -1,0 +1,113 @@
+"""A session log's rows, gathered into sessions."""
+
+import datetime
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from ..presenters.records import name_key
+from ..queries.records import Row
+from . import dates
+from .columns import LOG_COLUMNS
+from .ledger import Entry, Ledger
+from .spreadsheets import Grid
+
+
+@dataclass(frozen=True)
+class Part:
+    entry: Entry
+    player: Row
+    character: Row
+
+
+@dataclass
+class Night:
+    number: int
+    rows: list[int]
+    outcome: str
+    date: datetime.date | None
+    title: str
+    adventure: str
+    same_evening: bool
+    parts: list[Part]
+
+
+def read_nights(grid: Grid, ledger: Ledger, date_order: str) -> tuple[list[Night], str]:
+    """In order. Also gives a date that could be read two ways, if the file doesn't settle it."""
+    entries = ledger.entries(grid, LOG_COLUMNS, ("Session", "Outcome", "Player", "Character"))
+    unclear = _read_dates(entries, ledger, date_order)
+    by_number: defaultdict[int, list[Entry]] = defaultdict(list)
+    parts: dict[int, Part] = {}
+    number, lost = None, False
+    for entry in entries:  # in the file's order, so that names are kept as first spelled
+        if entry["Session"] is not None or "Session" in entry.unreadable:
+            number, lost = entry["Session"], entry["Session"] is None
+        if number is not None:
+            by_number[number].append(entry)
+        elif not lost:
+            ledger.error([entry.row], "It has no Session, and neither has a row above it.")
+        about_someone = any(
+            entry[heading] for heading in ("Player", "Character", "Sanity roll", "Rest", "Fate")
+        )
+        if about_someone and ledger.has_names(entry):
+            parts[entry.row] = Part(entry, *ledger.cast(entry))
+    return [_night(n, by_number[n], parts, ledger) for n in sorted(by_number)], unclear
+
+
+def _read_dates(entries: list[Entry], ledger: Ledger, order: str) -> str:
+    rows_of = defaultdict(list)
+    for entry in entries:
+        if entry["Date"]:
+            rows_of[entry["Date"]].append(entry)
+    orders, unclear = dates.possible_orders(rows_of)
+    if len(orders) == 1:
+        order, unclear = orders.pop(), ""
+    unread = []
+    for text, dated in rows_of.items():
+        date = dates.read_date(text, order or dates.DAY_FIRST)
+        unread += [] if date else [(entry.row, text) for entry in dated]
+        for entry in dated:
+            entry.cells["Date"] = date
+    if unread:
+        text = f"A Date needs a day, a month and a year, so “{unread[0][1]}” is left empty."
+        ledger.warn(sorted(row for row, _ in unread), text)
+    return unclear
+
+
+def _night(number: int, entries: list[Entry], parts: dict[int, Part], ledger: Ledger) -> Night:
+    def agreed(heading: str, *, matters: bool = True) -> Any:
+        firsts: dict[str, Entry] = {}
+        for entry in entries:
+            if entry[heading] is not None:
+                firsts.setdefault(name_key(str(entry[heading])), entry)
+        if len(firsts) > 1:
+            values = " and ".join(f"“{entry[heading]}”" for entry in list(firsts.values())[:2])
+            text = f"Session {number} has more than one {heading}: {values}."
+            rows = [entry.row for entry in firsts.values()]
+            (ledger.error if matters else ledger.warn)(
+                rows, text + " The first was used." * (not matters)
+            )
+        return next((entry[heading] for entry in firsts.values()), None)
+
+    rows, outcome = [entry.row for entry in entries], agreed("Outcome")
+    if not outcome and not any("Outcome" in entry.unreadable for entry in entries):
+        ledger.error(rows, f"Session {number} has no Outcome: success, failure or continues.")
+    cast: dict[int, Part] = {}
+    for part in (parts[row] for row in rows if row in parts):
+        if (first := cast.setdefault(part.character["id"], part)) is not part:
+            name = part.character["name"]
+            ledger.error([first.entry.row, part.entry.row], f"{name} is in session {number} twice.")
+        if part.entry["Rest"] == 0:
+            ledger.error([part.entry.row], "Rest “0” is below 1. Leave it empty for no rest.")
+    if not any(entry["Character"] or entry["Player"] or entry.unreadable for entry in entries):
+        ledger.error(rows, f"Nobody plays in session {number}.")
+    return Night(
+        number,
+        rows,
+        outcome,
+        agreed("Date", matters=False),
+        agreed("Title", matters=False) or "",
+        agreed("Adventure") or "",
+        bool(agreed("Same evening")),
+        list(cast.values()),
+    )

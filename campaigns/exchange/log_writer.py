@@ -1,0 +1,67 @@
+"""The session log as a spreadsheet: a row for each character in each session."""
+
+from collections import Counter
+
+from rules.engine.fold import CONTINUES
+
+from ..models import Check, Session
+from ..presenters.records import class_name, grouped, in_order, labels, name_key
+from ..queries.records import Records, Row
+from .columns import LOG_COLUMNS
+from .spreadsheets import Table
+
+
+def write(records: Records) -> Table:
+    players, names = labels(records)
+    characters = {row["id"]: row for row in records["characters"]}
+    sessions = [row for row in in_order(records) if row["state"] == Session.State.CLOSED]
+    played, threads = grouped(records["attendance"], "session"), _threads(records, sessions)
+    checks, left_out = (grouped(records[name], "session") for name in ("checks", "left_out"))
+    table: list[list[object]] = [list(LOG_COLUMNS)]
+    parties: dict[int, dict[int, list[object]]] = {}  # each member's latest row, by adventure
+    for session in sessions:
+        party = parties.setdefault(session["adventure"], {})
+        for part in played[session["id"]]:
+            party[part["character"]] = [
+                session["number"],
+                session["date"],
+                session["title"],
+                threads.get(session["adventure"], ""),
+                "yes" * session["same_evening"],
+                session["outcome"],
+                players[part["player"]],
+                names[part["character"]],
+                class_name(characters[part["character"]]),
+                part["level"],
+                *("", ""),
+                part["fate"],
+                "",
+            ]
+            table.append(party[part["character"]])
+        if session["outcome"] != CONTINUES:
+            for check in checks[session["id"]]:
+                party.get(check["character"], [])[_DICE] = _dice(check)
+            for row in left_out[session["id"]]:
+                party.get(row["character"], [""])[-1] = "yes"
+            del parties[session["adventure"]]
+    return table
+
+
+_DICE = slice(LOG_COLUMNS.index("Sanity roll"), LOG_COLUMNS.index("Rest") + 1)
+
+
+def _dice(check: Row) -> list[object]:
+    if check["state"] != Check.State.ROLLED:
+        return ["owed" * (check["state"] == Check.State.OWED), ""]
+    return [check["face"] or "", check["rest"] if check["broke"] else ""]
+
+
+def _threads(records: Records, sessions: list[Row]) -> dict[int, str]:
+    """Distinct names for the adventures that run past one session. The others need none."""
+    long = {session["adventure"] for session in sessions if session["outcome"] == CONTINUES}
+    found, counts = {}, Counter[str]()
+    for adventure in (row for row in records["adventures"] if row["id"] in long):
+        counts[key := name_key(adventure["name"])] += 1
+        repeated = f"{adventure['name'][:90]} ({counts[key]})"
+        found[adventure["id"]] = adventure["name"] if counts[key] == 1 else repeated
+    return found

@@ -1,0 +1,116 @@
+"""The kinds of value that the character file and the campaign file share."""
+
+import base64
+import unicodedata
+from collections.abc import Callable, Collection
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from rules.engine import ammunition, book
+from rules.engine.dice import parse
+from rules.engine.kit import KINDS, STANDARD_GEAR
+from rules.engine.refusal import Refusal
+from rules.engine.words import listed
+
+from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES
+from . import portraits
+
+MOST_FAULTS = 10  # that a refusal lists
+
+
+def _not_a_truth_value(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+def one_line(text: str) -> str:
+    line = " ".join(text.split())
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in line):
+        raise ValueError("holds a control character")
+    return line
+
+
+def passes(check: Callable[[Any], Any]) -> AfterValidator:
+    """Makes a validator of a function that refuses."""
+
+    def validate(value: Any) -> Any:
+        try:
+            return check(value)
+        except Refusal as refusal:
+            raise ValueError(str(refusal).removesuffix(".")) from refusal
+
+    return AfterValidator(validate)
+
+
+def one_of(options: Collection[str], *, or_empty: bool = False) -> AfterValidator:
+    def check(text: str) -> str:
+        if text.lower() not in options and (text or not or_empty):
+            raise ValueError(f"should be {listed(options, 'or')}")
+        return text.lower()
+
+    return AfterValidator(check)
+
+
+def between(least: int, most: int) -> Any:
+    return Annotated[int, Field(ge=least, le=most), BeforeValidator(_not_a_truth_value)]
+
+
+def _picture(text: str) -> bytes:
+    return portraits.stored_form(base64.b64decode(text)) if text else b""
+
+
+Text = Annotated[str, StringConstraints(max_length=MAX_NAME), AfterValidator(one_line)]
+Number = Annotated[int, BeforeValidator(_not_a_truth_value)]
+Prose = Annotated[str, StringConstraints(max_length=MAX_NOTES, pattern=r"^[^\x00]*$")]
+Modifier = Annotated[
+    int, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER), BeforeValidator(_not_a_truth_value)
+]
+DiceText = Annotated[str, passes(lambda text: text and str(parse(text)))]
+Phrases = Annotated[list[Text], Field(max_length=1_000)]
+Picture = Annotated[
+    Any, Field(json_schema_extra={"type": "string"}), passes(lambda v: _picture(str(v)))
+]
+Target = Annotated[str, one_of(book.MODIFIER_TARGETS)]
+AttackType = Annotated[str, one_of(book.ATTACK_TYPES)]
+GearKind = Annotated[str, one_of(KINDS)]
+GearSlug = Annotated[str, one_of(STANDARD_GEAR, or_empty=True)]
+ClassSlug = Annotated[str, one_of(book.CLASSES, or_empty=True)]
+GunState = Annotated[str, one_of([*ammunition.NEWS, ammunition.RELOADED], or_empty=True)]
+RestDie = Annotated[Number, Field(ge=1, le=book.SETTINGS["rest_die"].maximum)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class EffectEntry(Strict):
+    key: Text
+    label: Text = ""
+    to: Annotated[str, one_of(book.MODIFIER_TARGETS, or_empty=True)] = ""
+    value: Modifier = 0
+    on: bool = True
+
+    @model_validator(mode="after")
+    def _is_known_or_described(self) -> "EffectEntry":
+        if self.key not in book.EFFECTS and not (self.label and self.to):
+            raise ValueError(f"needs a label and a “to”, or a key: {listed(book.EFFECTS, 'or')}")
+        return self
+
+
+def refusal_for(error: ValidationError, where: str = "") -> Refusal:
+    faults = []
+    for fault in error.errors(include_input=False, include_url=False)[:MOST_FAULTS]:
+        place = ".".join(map(str, (where, *fault["loc"]))).lstrip(".")
+        faults.append(f"{place}: {fault['msg'].removeprefix('Value error, ')}")
+    return Refusal("; ".join(faults).encode(errors="replace").decode() + ".")

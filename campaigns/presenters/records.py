@@ -1,0 +1,134 @@
+"""The roster that plain rows lead to. It needs no database."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rules.engine import book, fold, sanity
+from rules.engine.house_rules import SESSIONS_ATTENDED, HouseRules
+from rules.engine.words import percent
+
+from ..models import Check, Session
+from ..queries.records import Records, Row
+
+
+class RosterRow(NamedTuple):
+    player: str
+    character: str
+    level: int
+    status: str
+    streak: int
+    rest: int
+    adventures: int
+    risk: int | None
+    character_class: str
+
+
+def rules_of(records: Records) -> HouseRules:
+    return HouseRules.of(records["campaign"][0]["house_rules"])
+
+
+def in_order(records: Records) -> list[Row]:
+    return sorted(records["sessions"], key=lambda session: session["position"])
+
+
+def grouped(rows: list[Row], link: str) -> defaultdict[int | None, list[Row]]:
+    groups: defaultdict[int | None, list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[row[link]].append(row)
+    return groups
+
+
+def fold_records(records: Records) -> fold.Folded:
+    return fold.fold({row["id"]: row["player"] for row in records["characters"]}, _log(records))
+
+
+def _log(records: Records) -> Iterator[fold.Session | fold.Adjustment]:
+    played, checks, left_out = (
+        grouped(records[name], "session") for name in ("attendance", "checks", "left_out")
+    )
+    adjustments = grouped(records["adjustments"], "after")
+
+    def made_after(session: int | None) -> list[fold.Adjustment]:
+        names = fold.Adjustment._fields
+        return [fold.Adjustment(*(row[name] for name in names)) for row in adjustments[session]]
+
+    yield from made_after(None)
+    for session in in_order(records):
+        pk = session["id"]
+        if session["state"] == Session.State.CLOSED:
+            yield fold.Session(
+                pk,
+                session["adventure"],
+                session["outcome"],
+                tuple(
+                    fold.Played(*(row[name] for name in fold.Played._fields)) for row in played[pk]
+                ),
+                tuple(
+                    fold.Verdict(row["character"], row["rest"] * row["broke"], row["quirk"])
+                    for row in checks[pk]
+                    if row["state"] != Check.State.OWED
+                ),
+                frozenset(row["character"] for row in left_out[pk]),
+                session["same_evening"],
+                session["house_rules"].get("rest_counts") == SESSIONS_ATTENDED,
+            )
+        yield from made_after(pk)
+
+
+def labels(records: Records) -> tuple[dict[int, str], dict[int, str]]:
+    """Players' and characters' names, with `(2)` where a spreadsheet couldn't tell them apart."""
+    players = _distinct(sorted(records["players"], key=lambda row: bool(row["left"])), "")
+    characters = sorted(records["characters"], key=lambda row: bool(row["deleted"]))
+    return players, _distinct(characters, "player")
+
+
+def _distinct(rows: list[Row], within: str) -> dict[int, str]:
+    found, taken = {}, set()
+    for row in rows:
+        name, number = row["name"], 1
+        while (row.get(within), name_key(name)) in taken:
+            number += 1
+            name = f"{row['name'][:90]} ({number})"
+        taken.add((row.get(within), name_key(name)))
+        found[row["id"]] = name
+    return found
+
+
+_SAME_LETTERS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share."""
+    return unicodedata.normalize("NFC", name).translate(_SAME_LETTERS).casefold()
+
+
+def class_name(character: Row) -> str:
+    slug = character["character_class"] or character["intended_class"]
+    return book.CLASSES[slug].name if slug else ""
+
+
+def roster_rows(records: Records, folded: fold.Folded | None = None) -> list[RosterRow]:
+    standings, rules = (folded or fold_records(records)).standings, rules_of(records)
+    players, names = labels(records)
+    gone = {row["id"] for row in records["players"] if row["left"]}
+    rows = []
+    for character in records["characters"]:
+        if not character["deleted"] and character["player"] not in gone:
+            now, level = standings[character["id"]], character["level"]
+            risk = percent(sanity.risk(level, now.streak, rules))
+            rows.append(
+                RosterRow(
+                    players[character["player"]],
+                    names[character["id"]],
+                    level,
+                    now.status,
+                    now.streak,
+                    now.rest,
+                    now.adventures,
+                    risk if now.status == fold.READY else None,
+                    class_name(character),
+                )
+            )
+    return sorted(rows, key=lambda row: (row.player.casefold(), row.character.casefold()))

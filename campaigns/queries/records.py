@@ -1,0 +1,215 @@
+"""A campaign as plain rows, which is what its file holds and what an import inserts.
+
+Rows point at each other by `id`. What the fold derives is left out, and so is every token.
+"""
+
+from collections.abc import Iterable, Mapping, Sized
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Field, ForeignKey, Model, Q, QuerySet
+
+from rules.engine.refusal import Refusal
+
+from .. import models
+from ..access import Viewer
+from ..models import Campaign, Fight, Session
+from ..models.base import MAX_CHARACTERS, MAX_PLAYERS, MAX_SESSIONS
+from ..models.characters import BUILD_FIELDS, TEXT_FIELDS
+from ..models.items import DESIGN
+
+Row = dict[str, Any]
+Records = dict[str, list[Row]]
+
+
+@dataclass(frozen=True)
+class Section:
+    model: type[Model]
+    paths: str  # from a row to its campaign; any one of them
+    names: str
+
+    @cached_property
+    def fields(self) -> "dict[str, Field[Any, Any]]":
+        by_name = {field.name: field for field in self.model._meta.fields}
+        return {name: by_name[name] for name in self.names.split()}
+
+    @cached_property
+    def links(self) -> dict[str, str]:
+        """The section that each link points into."""
+        sections = {section.model: name for name, section in SECTIONS.items()}
+        return {
+            name: sections[field.related_model]  # type: ignore[index]
+            for name, field in self.fields.items()
+            if isinstance(field, ForeignKey)
+        }
+
+    def rows_of(self, campaign: Campaign) -> QuerySet[Any]:
+        inside = Q(*((path, campaign.pk) for path in self.paths.split()), _connector=Q.OR)
+        return self.model._default_manager.filter(inside).order_by("pk")
+
+
+_SHEET = " ".join((*BUILD_FIELDS, *TEXT_FIELDS))
+_VIA_SESSION, _VIA_CHARACTER = "session__campaign", "character__player__campaign"
+# A section links only to those above it, or to itself.
+SECTIONS = {
+    "campaign": Section(
+        Campaign,
+        "pk",
+        "name state kind house_rules quirk_table downtime_table earlier_sessions is_sample",
+    ),
+    "players": Section(models.Player, "campaign", "name role left"),
+    "characters": Section(
+        models.Character,
+        "player__campaign",
+        f"player {_SHEET} intended_class set_aside wounds rest_die credits effects epitaph "
+        "own_quirks portrait_tag deleted",
+    ),
+    "portraits": Section(models.Portrait, _VIA_CHARACTER, "character jpeg"),
+    "items": Section(
+        models.Item,
+        f"{_VIA_CHARACTER} stash",
+        f"character quantity equipped state {' '.join(DESIGN)}",
+    ),
+    "adventures": Section(models.Adventure, "campaign", "name"),
+    "sessions": Section(
+        Session,
+        "campaign",
+        "adventure position number skipped state outcome date starts title notes same_evening "
+        "house_rules created",
+    ),
+    "attendance": Section(
+        models.Attendance, _VIA_SESSION, "session character player level overridden fate"
+    ),
+    "left_out": Section(Session.left_out.through, _VIA_SESSION, "session character"),
+    "checks": Section(
+        models.Check,
+        _VIA_SESSION,
+        "session character state face typed level streak threshold broke rest_die rest rest_typed "
+        "quirk",
+    ),
+    "adjustments": Section(
+        models.Adjustment, "campaign", "after character streak rest adventures fate player reason"
+    ),
+    "answers": Section(models.Answer, _VIA_SESSION, "session player reply character"),
+    "scenes": Section(models.Scene, _VIA_SESSION, "session title wins loses runs stays_out"),
+    "entries": Section(
+        models.Entry, "campaign", "author kind title body secret session character created deleted"
+    ),
+    "rolls": Section(
+        models.Roll,
+        "campaign",
+        "character author character_name lines typed healing secret created",
+    ),
+    "monsters": Section(models.OwnMonster, "campaign", "name stats deleted"),
+    "tables": Section(models.OwnTable, "campaign", "name lines secret"),
+    "fights": Section(Fight, "campaign", "name state round first turn created"),
+    "combatants": Section(
+        models.Combatant,
+        "fight__campaign",
+        "fight character book_monster own_monster name hp max_hp weapon_type conditions spent "
+        "extra_spent",
+    ),
+    "ships": Section(models.Ship, "campaign", "name pilot damage"),
+    "ship_combats": Section(
+        models.ShipCombat,
+        "campaign",
+        "round ending fight created choice edge deciding foe_name foe_bonus foe_crew foe_repairs "
+        "foe_damage foe_choice foe_edge foe_deciding",
+    ),
+    "crew": Section(models.CrewMember, "combat__campaign", "combat character has_repaired"),
+    "steps": Section(
+        models.Step,
+        "fight__campaign ship_combat__campaign",
+        "fight ship_combat lines public moves_on undone",
+    ),
+    "changes": Section(
+        models.Change,
+        "campaign",
+        "author character session kind summary before after secret part_of undone created",
+    ),
+}
+# All that the roster and the spreadsheets need.
+LOG = (
+    "campaign",
+    "players",
+    "characters",
+    "adventures",
+    "sessions",
+    "attendance",
+    "left_out",
+    "checks",
+    "adjustments",
+)
+_SHOWN_FIGHT = Q(fight__state__in=Fight.SHOWN_TO_PLAYERS)
+_NOTHING = Q(pk=None)
+_SHOWN_TO_PLAYERS = {
+    "portraits": Q(character__deleted=None),
+    "items": Q(character__deleted=None),
+    "scenes": _NOTHING,
+    "entries": Q(secret=False, deleted=None),
+    "rolls": Q(secret=False),
+    "monsters": _NOTHING,
+    "tables": Q(secret=False),
+    "fights": Q(state__in=Fight.SHOWN_TO_PLAYERS),
+    "combatants": _SHOWN_FIGHT & Q(character__isnull=False),
+    "steps": (_SHOWN_FIGHT | Q(fight=None)) & ~Q(public=[]),
+    "changes": Q(secret=False) & ~Q(part_of__secret=True) & ~Q(kind="character.profile"),
+}
+
+
+def blank_row(section: str) -> Row:
+    return {name: field.get_default() for name, field in SECTIONS[section].fields.items()}
+
+
+def check_limits(records: Mapping[str, Sized]) -> None:
+    limits = {"players": MAX_PLAYERS, "characters": MAX_CHARACTERS, "sessions": MAX_SESSIONS}
+    for name, most in limits.items():
+        rows: Any = records[name]
+        if name == "players":
+            rows = [row for row in rows if not row["left"]]
+        if len(rows) > most:
+            raise Refusal(f"that would be over a campaign's limit of {most:,} {name}.")
+
+
+def dump(viewer: Viewer, sections: Iterable[str] = SECTIONS) -> Records:
+    """With database keys for ids. Only a referee's holds the secrets."""
+    records: Records = {}
+    for name in sections:
+        rows = SECTIONS[name].rows_of(viewer.campaign)
+        if not viewer.is_referee:
+            rows = rows.filter(_SHOWN_TO_PLAYERS.get(name, Q()))
+        names = ("id", *SECTIONS[name].fields)
+        found = rows.values_list("pk", *names[1:])
+        records[name] = [dict(zip(names, values, strict=True)) for values in found]
+    if not viewer.is_referee:
+        _drop_secrets(records, viewer)
+    return records
+
+
+def _drop_secrets(records: Records, viewer: Viewer) -> None:
+    for row in records.get("characters", ()):
+        if not viewer.acts_for(row["player"]):
+            row |= dict.fromkeys(TEXT_FIELDS if row["deleted"] else ["private_notes"], "")
+        if row["deleted"]:
+            row["portrait_tag"] = ""
+    for row in records.get("steps", ()):
+        row["lines"] = row["public"]
+    for row in records.get("ship_combats", ()):
+        if not row["choice"]:
+            row["foe_choice"] = ""
+
+
+def renumbered(records: Records) -> Records:
+    """Ids from 1, so that a file doesn't depend on its database. A link to a row that was
+    left out becomes null."""
+    ids = {name: {row["id"]: n for n, row in enumerate(rows, 1)} for name, rows in records.items()}
+    return {
+        name: [
+            row
+            | {"id": ids[name][row["id"]]}
+            | {link: ids[into].get(row[link]) for link, into in SECTIONS[name].links.items()}
+            for row in rows
+        ]
+        for name, rows in records.items()
+    }

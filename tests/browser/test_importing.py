@@ -1,0 +1,51 @@
+from playwright.sync_api import expect
+
+from . import steps
+from .steps import press
+
+WATCH_PROGRESS = """window.shown = new Set();
+setInterval(() => document.querySelectorAll("progress").forEach(
+  (bar) => bar.checkVisibility() && shown.add(bar.value)), 20)"""
+
+
+def test_a_visitor_pastes_a_log_answers_a_question_and_gets_a_roster(visitor):
+    page = visitor(phone=True)
+    page.goto("/")
+    press(page, "Or import a spreadsheet")
+    rows = ["Session\tDate\tResult\tPlayer\tPC\td20\tRest", "1\t2/3/2026\twon\tAda\tRook\t19\t2"]
+    page.get_by_label("pasted").fill("\n".join(rows))
+    press(page, "Show the preview")
+    press(page, "Make an account to import it")
+    steps.sign_up(page)
+    page.get_by_label("Month first").check()
+    expect(page.locator("#verdict")).to_contain_text("3 February 2026")
+    page.get_by_label("Campaign name").fill("Salvagers")
+    press(page, "Import all of it")
+    press(page, "Open the roster")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Salvagers")
+    expect(page.locator("#headline")).to_contain_text("Sitting out session 2: Rook.")
+
+
+def test_a_long_import_shows_its_progress_meanwhile(visitor):
+    page = visitor()
+    steps.start_campaign(page)
+    press(page, "import it")
+    rows = (f"{n},lost,Player {p},Hero {p}" for n in range(1, 3001) for p in range(4))
+    content = "\n".join(["Session,Outcome,Player,Character", *rows]).encode()
+    page.get_by_label("A file").set_input_files(
+        {"name": "log.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    press(page, "Show the preview")
+    # Playwright's locators wait for the page to finish, so a script in it does the watching.
+    page.add_init_script(WATCH_PROGRESS)
+    press(page, "Import all of it")
+    expect(page.get_by_text("It is all in.")).to_be_visible(timeout=60_000)
+    expect(page.locator("progress").filter(visible=True)).to_have_count(0)
+    assert len(page.evaluate("[...shown]")) > 3
+
+
+def test_the_apis_reference_is_drawn_from_our_own_files(visitor):
+    page = visitor()
+    page.goto("/api/v1/docs")
+    page.get_by_text("Read Roster").click()
+    expect(page.get_by_text("Who sits out next.")).to_be_visible()
