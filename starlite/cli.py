@@ -5,7 +5,7 @@ import sys
 
 from django.core.management import execute_from_command_line
 
-from . import data_folder
+from . import data_folder, environment
 
 STORE_NOTHING = {"sheet", "roster", "help", "version", "--help", "-h", "--version"}
 
@@ -15,6 +15,8 @@ def main() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command == "runserver":
         os.environ.setdefault("STARLITE_DEBUG", "1")
+    if fault := next(environment.faults(), ""):
+        sys.exit(fault)
     if command not in STORE_NOTHING:
         try:
             data_folder.create()

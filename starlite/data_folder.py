@@ -1,7 +1,9 @@
 """The one folder that holds the database, the secret key and the collected static files."""
 
+import errno
 import os
 import secrets
+import sys
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -24,8 +26,13 @@ def secret_key() -> str:
 
 def create() -> None:
     path().mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not os.access(path(), os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     if not secret_key():
-        file = path() / "secret-key"
-        file.touch(mode=0o600)
-        file.write_text(secrets.token_urlsafe(50))
-        print(f"Made a secret key in {file}", flush=True)
+        print(f"Made a secret key in {keep_secret_key(secrets.token_urlsafe(50))}", file=sys.stderr)
+
+
+def keep_secret_key(key: str) -> Path:
+    (file := path() / "secret-key").touch(mode=0o600)
+    file.write_text(key)
+    return file

@@ -1,11 +1,16 @@
 """Error pages that name the cause."""
 
+import sys
+
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from campaigns.actions.limits import TooOften
 from campaigns.api.site import error as api_error
 from campaigns.views.http import is_htmx
+
+from .logs import storage_fault
 
 SET_URL = (
     "Whoever hosts this site should set STARLITE_URL to the address in your browser's bar, "
@@ -24,6 +29,8 @@ def _page(request: HttpRequest, status: int, title: str, text: str) -> HttpRespo
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if fault := storage_fault(exception):  # in saving the session
+        return _storage_failed(request, fault)
     if isinstance(exception, DisallowedHost):
         return _page(request, 400, "This site doesn't know that address", SET_URL)
     if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
@@ -38,5 +45,23 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return _page(request, 403, "That form has expired", f"{advice} This site needs cookies.")
 
 
+def too_often(request: HttpRequest, refusal: TooOften) -> HttpResponse:
+    response = _page(request, 429, "That wasn't saved", str(refusal))
+    response["Retry-After"] = refusal.wait
+    return response
+
+
+def _storage_failed(request: HttpRequest, fault: BaseException) -> HttpResponse:
+    advice = "What was saved before is safe. Go back and try again in a moment"
+    if any(words in str(fault).lower() for words in ("disk", "space")):
+        text = f"That wasn't saved. {advice}, and tell whoever hosts this site."
+        return _page(request, 503, "The server's disk is full or failing", text)
+    return _page(
+        request, 503, "The database isn't answering", f"That may not have been saved. {advice}."
+    )
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    if fault := storage_fault(sys.exception()):
+        return _storage_failed(request, fault)
     return _page(request, 500, "Something went wrong on the server", "Go back and try again.")

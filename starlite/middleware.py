@@ -5,6 +5,7 @@ from contextlib import suppress
 from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -13,10 +14,15 @@ from django.utils import timezone
 from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
+from campaigns.actions import limits
 from campaigns.views.http import is_htmx, is_refresh, previous_page
 from campaigns.views.identity import person_of
 from rules.engine.refusal import Refusal
 
+from .errors import too_often
+
+# What a write counts as, where it stores much more than most.
+GUEST_COSTS = {"campaign_sample": 100, "import": 100, "character_portrait": 20, "roll_character": 5}
 View = Callable[[HttpRequest], HttpResponse]
 
 
@@ -46,6 +52,27 @@ class PageMiddleware:
         patch_vary_headers(response, ["HX-Request"])
         response.setdefault("Cache-Control", "no-store")
         return response
+
+    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+        """Guests' writes are limited by address, since a guest can always become a new one."""
+        if (
+            request.method != "POST"
+            or request.path.startswith("/api/")
+            or request.user.is_authenticated
+        ):
+            return None
+        name = request.resolver_match.url_name if request.resolver_match else ""
+        if str(name).startswith("account_"):  # which allauth limits
+            return None
+        try:
+            message = (
+                "Guests at your address have done a lot just now. Signing in lifts this limit."
+            )
+            bucket = f"guests:{limits.address_of(request.META['REMOTE_ADDR'])}"
+            limits.spend(bucket, settings.GUEST_RATE, 600, message, GUEST_COSTS.get(str(name), 1))
+        except limits.TooOften as refusal:
+            return too_often(request, refusal)
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         """A refusal that no form has caught goes back to the page that it came from."""

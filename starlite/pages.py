@@ -2,21 +2,35 @@
 
 from typing import Any
 
+from django import template
 from django.conf import settings
 from django.db import connection
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.templatetags.static import static
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.views.http import is_htmx, is_refresh, previous_page
 
+from .static_files import SCRIPTS, STYLES, files_of
+
+register = template.Library()
 THEMES = ("system", "dark", "light")
 
 
 class FormRenderer(TemplatesSetting):
     form_template_name = "components/form.html"
     field_template_name = "components/field.html"
+
+
+@register.simple_tag
+def styles_and_scripts() -> SafeString:
+    styles, scripts = ([(static(name),) for name in files_of(kind)] for kind in (STYLES, SCRIPTS))
+    links = format_html_join("", '<link rel="stylesheet" href="{}">', styles)
+    return links + format_html_join("", '<script src="{}" defer></script>', scripts)
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:
@@ -26,6 +40,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
         "is_refresh": is_refresh(request),
         "theme": theme if theme in THEMES else THEMES[0],
         "themes": THEMES,
+        "has_mail": settings.HAS_MAIL,
     }
 
 
@@ -40,5 +55,5 @@ def theme(request: HttpRequest) -> HttpResponse:
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
+        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")  # a failure here is a 503
     return HttpResponse("ok\n", content_type="text/plain")

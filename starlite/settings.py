@@ -8,6 +8,7 @@ import django_stubs_ext
 import environ
 
 from . import data_folder
+from .logs import without_addresses
 
 django_stubs_ext.monkeypatch()  # lets Django's generic classes take type arguments
 env = environ.Env()
@@ -28,6 +29,13 @@ if _public.hostname:
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 TRUSTED_PROXIES = env.list("STARLITE_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
+if _public.scheme == "https":
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # Redirecting to https is the proxy's job, and the rest of the domain isn't ours to commit.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
+INVITE_ONLY = env.str("STARLITE_SIGNUP", default="open").strip().lower() not in ("open", "")
+DAILY_BACKUPS = env.int("STARLITE_BACKUPS", default=14)
+GUEST_RATE = env.int("STARLITE_GUEST_RATE", default=1_200)  # writes in ten minutes, by address
 API_RATE = env.int("STARLITE_API_RATE", default=240)  # requests a minute
 
 INSTALLED_APPS = [
@@ -39,6 +47,7 @@ INSTALLED_APPS = [
     "allauth.account",
     "django_htmx",
     "ninja",  # so that the API's reference page comes from our own files
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -49,6 +58,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "starlite.logs.requests",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -74,7 +85,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "starlite.pages.frame",
             ],
-            "builtins": ["rules.filters", "campaigns.views.tags"],
+            "builtins": ["rules.filters", "campaigns.views.tags", "starlite.pages"],
         },
     }
 ]
@@ -94,6 +105,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # In the database, so that every worker counts the same requests towards a limit.
 CACHES = {
@@ -111,7 +124,13 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 ACCOUNT_ADAPTER = "starlite.accounts.adapter.AccountAdapter"
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+HAS_MAIL = bool(env.str("EMAIL_URL", default=""))
+if HAS_MAIL:
+    vars().update(env.email_url("EMAIL_URL"), EMAIL_TIMEOUT=15)
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default=f"starlite@{_public.hostname or 'localhost'}")
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", *["email"] * HAS_MAIL]
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 LOGIN_URL = "account_login"
@@ -123,7 +142,7 @@ STATIC_URL = "/static/"
 STATIC_ROOT = DATA / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["png", "woff2", "map"]
-STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"}}
+STORAGES = {"staticfiles": {"BACKEND": "starlite.static_files.Storage"}}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -144,9 +163,20 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "formatters": {"plain": {"format": "%(asctime)s %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"}},
+    "filters": {"no_addresses": {"()": lambda: without_addresses}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain"},
+        "errors": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain",
+            "level": "ERROR",
+            "filters": ["no_addresses"],
+        },
+    },
     "loggers": {
-        "django": {"handlers": ["console"], "level": "ERROR"},
+        "starlite": {"handlers": ["console"], "level": "INFO"},
+        "django": {"handlers": ["errors"], "level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # its page names the fix
     },
 }

@@ -1,21 +1,65 @@
 """The real `starlite serve`, on loopback, with a data folder of its own."""
 
 import os
+import re
+import secrets
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import pytest
 import requests
 
 MANAGE = Path(__file__).parent.parent / "manage.py"
 
 
+# With this set, each server gets a database of its own on that PostgreSQL server.
+POSTGRES = (
+    os.environ.get("DATABASE_URL", "") if "postgres" in os.environ.get("DATABASE_URL", "") else ""
+)
+_collected = []  # a folder of static files, which take seconds to make
+
+
+def on_postgres(statement, url=POSTGRES):
+    import psycopg
+
+    with psycopg.connect(url, autocommit=True) as connection:
+        cursor = connection.execute(statement)
+        return cursor.fetchall() if cursor.description else None
+
+
+def new_database(options=""):
+    """The setting for an empty database of the kind under test."""
+    if not POSTGRES:
+        return {}
+    on_postgres(f"CREATE DATABASE {(name := f'site_{secrets.token_hex(6)}')} {options}")
+    return {"DATABASE_URL": urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()}
+
+
 def environment(data, **extra):
-    ours = ("STARLITE_", "DJANGO_", "DATABASE_URL")
+    ours = ("STARLITE_", "DJANGO_", "DATABASE_URL", "EMAIL_")
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
-    return inherited | {"STARLITE_DATA": str(data)} | extra
+    return inherited | {"STARLITE_DATA": str(data), "STARLITE_GUEST_RATE": "1000000"} | extra
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(port, process, log):
+    for _ in range(2400):
+        assert process.poll() is None, log.read_text()
+        try:
+            return socket.create_connection(("127.0.0.1", port)).close()
+        except ConnectionRefusedError:
+            time.sleep(0.05)
+    process.kill()
+    raise TimeoutError(log.read_text())
 
 
 def starlite(*arguments, data, **extra):
@@ -30,27 +74,27 @@ def starlite(*arguments, data, **extra):
 
 class Server:
     def __init__(self, folder, *arguments, **extra):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port, self.data = free_port(), folder / "data"
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / "server.log"
         self.command = [sys.executable, MANAGE, "serve", "--port", str(self.port), *arguments]
-        self.environment = environment(folder / "data", **extra)
+        self.settings = extra if "DATABASE_URL" in extra else new_database() | extra
+        self.environment = environment(self.data, **self.settings)
+        if _collected and _collected[0].exists() and not (self.data / "static").exists():
+            shutil.copytree(_collected[0], self.data / "static")
+
+    def run(self, *arguments):
+        """Another command, on this server's site."""
+        return starlite(*arguments, data=self.data, **self.settings)
 
     def __enter__(self):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 self.command, env=self.environment, stdout=log, stderr=log
             )
-        for _ in range(1200):
-            assert self.process.poll() is None, self.log.read_text()
-            try:
-                socket.create_connection(("127.0.0.1", self.port)).close()
-                return self
-            except ConnectionRefusedError:
-                time.sleep(0.1)
-        self.process.kill()
-        raise TimeoutError(self.log.read_text())
+        wait_for(self.port, self.process, self.log)
+        _collected[:] = [self.data / "static"]
+        return self
 
     def restart(self):
         """With no warning, as in a power cut."""
@@ -69,10 +113,10 @@ class Browser(requests.Session):
 
     def __init__(self, server):
         super().__init__()
-        self.base, self.trust_env = server.url, False
+        self.server, self.trust_env = server, False
 
     def request(self, method, url, **options):
-        address = url if url.startswith("http") else self.base + url
+        address = url if url.startswith("http") else self.server.url + url
         return super().request(method, address, **{"timeout": 60} | options)
 
     def post(self, url, *more, follow=True, **fields):
@@ -90,3 +134,28 @@ class Browser(requests.Session):
         self.get(url)
         token = {"csrfmiddlewaretoken": self.cookies["csrftoken"]}
         return self.request("POST", url, data=token, files={"file": ("log.csv", content)})
+
+    def use_api(self):
+        """Later requests carry a new token too."""
+        page = self.post("/data/tokens/", name=secrets.token_hex(4))
+        self.headers["Authorization"] = f"Bearer {re.search(r'slt_[a-z0-9]+', page.text)[0]}"
+        return self
+
+    def api(self, method, path, body=None, **headers):
+        return self.request(method, f"/api/v1{path}", json=body, headers=headers)
+
+    def twin(self, server=None):
+        """The same person, on a connection of their own."""
+        other = Browser(server or self.server)
+        other.cookies, other.headers = self.cookies.copy(), self.headers.copy()
+        return other
+
+
+def revisions(response):
+    """The numbers that a live stream announces."""
+    return (int(line[6:]) for line in response.iter_lines(1) if line.startswith(b"data: "))
+
+
+def needs(found, what):
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this needs {what}")

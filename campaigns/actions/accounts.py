@@ -1,18 +1,23 @@
 """API tokens, and erasing a person."""
 
+import datetime
+
 from django.db import transaction
 from django.utils import timezone
 
 from rules.engine.refusal import Refusal
 
 from ..access import Viewer
-from ..models import ApiToken, Campaign, Change, Character, Person, Player
+from ..models import ApiToken, Campaign, Change, Character, Person, Player, Upload
 from ..models.base import new_token
 from ..models.tokens import MAX_TOKENS
 from ..queries.accounts import fate_of, heir_of
+from .imports import KEPT_FOR
 from .members import vacate
 from .roster import refold
 from .writing import Writer, as_person, lock_campaign, tidy_name
+
+GUESTS_KEPT_FOR = datetime.timedelta(days=366)
 
 
 def make_token(person: Person, name: str, *, read_only: bool) -> str:
@@ -57,8 +62,20 @@ def erase(person: Person) -> None:
         user.delete()
 
 
+def clear_away() -> int:
+    """Files that were never imported, and guests whose cookies have run out. Counts the guests."""
+    Upload.objects.filter(done=False, created__lt=timezone.now() - KEPT_FOR).delete()
+    cutoff = timezone.localdate() - GUESTS_KEPT_FOR
+    gone = list(Person.objects.filter(user=None, was_told=True, last_seen__lt=cutoff))
+    for guest in gone:
+        erase(guest)
+    return len(gone)
+
+
 def _leave(person: Person, campaign: Campaign) -> None:
     for seat in campaign.players.filter(holders=person, account=person):
+        if not seat.is_referee and seat.holders.exclude(pk=person.pk).exists():
+            continue  # someone else plays from this seat, and keeps its characters
         was_owner = seat.role == Player.Role.OWNER
         heir = heir_of(campaign, person)
         vacate(seat, person)

@@ -18,7 +18,7 @@ def note_visit(guest: Person) -> bool:
     """Whether this is their first visit today."""
     today = timezone.localdate()
     return guest.last_seen < today and bool(
-        Person.objects.filter(pk=guest.pk).update(last_seen=today)
+        Person.objects.filter(pk=guest.pk).update(last_seen=today, was_told=True)
     )
 
 

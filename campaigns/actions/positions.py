@@ -43,10 +43,15 @@ def fill_gap(session: Session, number: int | None) -> None:
         before = max((number or lowest) - lowest, 0)
         update(session, {"skipped": before})
         update(successor, {"skipped": max(successor.skipped - before - 1, 0)})
+    elif number and not successor:
+        numbers = _numbers_without(session.campaign, 0)
+        update(session, {"skipped": max(number - numbers[session.pk], 0)})
 
 
 def _successor(session: Session) -> Session | None:
-    later = session.campaign.sessions.filter(position__gt=session.position)
+    later = session.campaign.sessions.filter(
+        state__in=Session.NUMBERED, position__gt=session.position
+    )
     return later.order_by("position").first()
 
 
@@ -66,6 +71,7 @@ def in_the_past(
         numbers = _numbers_without(campaign, moving)
         index = sum(numbers[row.pk] < number for row in played)
         last = numbers[played[-1].pk] + 1 if played else first
+        last = max([last, *campaign.sessions.filter(pk=moving).values_list("number", flat=True)])
         if not first <= number <= last:
             raise Refusal(f"Choose a number from {first} to {last}.", "place")
     elif date is not None:

@@ -44,7 +44,7 @@ def answers(schema: Any, status: int = 200) -> dict[Any, Any]:
 def limit_anonymous(request: HttpRequest) -> None:
     most = settings.API_RATE // ANONYMOUS_SHARE
     message = f"Without a valid token, the limit is {most} requests a minute."
-    limits.spend(f"api:{request.META.get('REMOTE_ADDR')}", most, 60, message)
+    limits.spend(f"api:{limits.address_of(request.META['REMOTE_ADDR'])}", most, 60, message)
 
 
 class Token(HttpBearer):

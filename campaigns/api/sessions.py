@@ -133,6 +133,8 @@ def change_session(request: HttpRequest, session: PathId, change: SessionChange)
     campaign = access.session(person, session, referee=True)[0].campaign
     with in_campaign(person, campaign, referee=True):
         found = access.session(person, session)[1]
+        if found.is_planned:
+            raise Refusal("That session is only planned. Change or start it from its page.")
         facts = queries.session_facts(found)
         kept = {name: facts[name] for name in ("title", "notes", "same_evening", "adventure")}
         kept |= {"date": found.date, "outcome": found.outcome * found.is_closed}

@@ -258,7 +258,7 @@ def _slug(field: str, text: str) -> str:
 def _warnings(character: CharacterFile) -> Iterator[str]:
     build = character.build()
     if character.model_extra:
-        keys = listed(f"“{_printable(key)}”" for key in character.model_extra)
+        keys = listed(f"“{files.printable(key)}”" for key in character.model_extra)
         yield f"ignored {keys}: no such field."
     for field in GEAR:
         for slug in build.picks(field):
@@ -268,7 +268,3 @@ def _warnings(character: CharacterFile) -> Iterator[str]:
     for word in build.descriptors:
         if word not in known:
             yield f"ignored the descriptor “{word}”: use {listed(known, 'or')}."
-
-
-def _printable(text: str) -> str:
-    return "".join(filter(str.isprintable, text[:40]))

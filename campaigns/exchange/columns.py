@@ -13,7 +13,7 @@ from ..models.base import MAX_COUNT, MAX_NAME, MAX_SESSION_NUMBER
 from .values import one_line
 
 HEADINGS = {
-    "Session": "session no|session number|sessions|sess|game|game no|#|no",
+    "Session": "session no|session number|sess|game night|game|game no|#|no",
     "Date": "played on|day|when|session date",
     "Title": "session title|session name|episode",
     "Adventure": "adventure name|quest|mission|thread",
@@ -25,7 +25,7 @@ HEADINGS = {
     "Level": "lvl|lv|lev|character level",
     "Sanity roll": "d20|sanity|sanity check|roll|check|sanity d20|d20 roll",
     "Rest": "rest roll|d4|rest d4|sits out|resting|sessions out|rest sessions|rest left",
-    "Fate": "died or retired",
+    "Fate": "died or retired|died|dead",
     "Left out": "",
     "Status": "state",
     "Streak": "",
@@ -55,6 +55,8 @@ ROSTER_COLUMNS = (
     "Class",
     "Fate",
 )
+HELD = "held"  # under Rest: the check held, whatever these rules make of its die
+_NOT_A_NAME = re.compile(r"""["“”〃]|''|#(?:REF!|N/A|NAME\?|VALUE!|DIV/0!|NULL!|NUM!)""")
 _NOTHING = ("", "-", "–", "—", "n/a", "na", "none", "null")
 
 
@@ -85,7 +87,11 @@ def header_score(cells: Sequence[str]) -> int:
 
 
 def is_log(meanings: set[str]) -> bool:
-    return bool(meanings & {"Outcome", "Sanity roll"})
+    return "Outcome" in meanings or ("Session" in meanings and not meanings & {"Status", "Streak"})
+
+
+def names_the_cast(cells: Sequence[str]) -> bool:
+    return {"Player", "Character"} <= set(map(meaning_of, cells))
 
 
 def _words(**spellings: str) -> Callable[[str], str]:
@@ -125,7 +131,8 @@ def _name(text: str) -> str:
 
 
 _level = _whole(book.LEVELS[0], book.LEVELS[-1], "level|lvl|lv|l")
-_face = _whole(1, book.SANITY_DIE)
+_face = _whole(1, book.SANITY_DIE, "nat|natural")
+_rest = _whole(0, MAX_COUNT)
 _truth = _words(yes="y|true|x|1|1.0|✓|✔", no="n|false|0|0.0")
 _unrolled = _words(owed="pending|due|not rolled|?", waived="skipped")
 _FATES = {fold.DEAD: "died|killed|kia|deceased|rip", fold.RETIRED: "retires|retire"}
@@ -169,7 +176,9 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "Class": _class_and_level,
     "Level": _level_cell,
     "Sanity roll": _sanity,
-    "Rest": _whole(0, MAX_COUNT),
+    "Rest": lambda text: (
+        HELD if text.lower() == HELD else _rest(re.sub("(?i) sessions?$", "", text))
+    ),
     "Fate": lambda text: _fate(text).removeprefix("alive"),
     "Status": _words(
         ready="active|alive|ok|available|playing",
@@ -185,6 +194,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
 @lru_cache(maxsize=1024)
 def _read_short(heading: str, text: str) -> Any:
     if heading not in _READERS:
+        if _NOT_A_NAME.fullmatch(text):
+            raise Refusal("stands for something else. Write it out")
         return _name(text) or None
     return None if text.casefold() in _NOTHING else _READERS[heading](text)
 

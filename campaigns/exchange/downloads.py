@@ -46,21 +46,22 @@ def everything(person: Person) -> bytes:
             path = f"{stem} ({number}){suffix}"
         members[path] = content
 
+    seats = person.seats.select_related("campaign")
+    viewers = [
+        Viewer(c, access.seats_held(person, c), person)
+        for c in dict.fromkeys(s.campaign for s in seats)
+    ]
+    viewers = [v for v in viewers if v.campaign.state != Campaign.State.DELETED or v.is_owner]
+    for viewer in viewers:
+        name = viewer.campaign.name
+        add("campaigns", name, ".json", campaign_file.write(viewer))
+        for table in TABLES:
+            add("spreadsheets", f"{name} {table}", ".csv", spreadsheet(viewer, table, "csv"))
     for character in characters_of(person).prefetch_related("items"):
-        folder = f"characters/{IN_CAMPAIGNS}" if character.player else "characters"
+        is_held = any(viewer.campaign == character.campaign for viewer in viewers)
         name = character.name + " (deleted)" * bool(character.deleted)
-        add(folder, name, ".json", files.write_json(character_file.write(character)))
-    for found in dict.fromkeys(seat.campaign for seat in person.seats.select_related("campaign")):
-        viewer = Viewer(found, access.seats_held(person, found), person)
-        if found.state != Campaign.State.DELETED or viewer.is_owner:
-            add("campaigns", found.name, ".json", campaign_file.write(viewer))
-            for table in TABLES:
-                add(
-                    "spreadsheets",
-                    f"{found.name} {table}",
-                    ".csv",
-                    spreadsheet(viewer, table, "csv"),
-                )
+        content = files.write_json(character_file.write(character))
+        add(f"characters/{IN_CAMPAIGNS}" if is_held else "characters", name, ".json", content)
     members["README.txt"] = (
         f"Star Lite data for {person.name}, {timezone.localdate()}.\n\nImport this whole file, or "
         "any one file in it, at /import/ on any Star Lite site.\n"

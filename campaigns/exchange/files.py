@@ -16,6 +16,7 @@ MAX_BYTES = 20 * MEGABYTE
 MAX_UNPACKED = 100 * MEGABYTE
 MAX_ROWS = 50_000
 MAX_DEPTH = 32
+MAX_OBJECTS = 1_000_000
 MAX_MEMBERS = 5_000
 WINDOWS = "cp1252"
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.S)
@@ -38,6 +39,8 @@ def decode(content: bytes) -> tuple[str, str]:
 
 
 def parse_json(text: str) -> Any:
+    if text.count("{") + text.count("[") > MAX_OBJECTS or text.count(",") > 10 * MAX_OBJECTS:
+        raise Refusal(f"the file holds more than the limit of {MAX_OBJECTS:,} entries.")
     depth = 0
     for token in _STRING_OR_BRACKET.finditer(text):
         first = text[token.start()]
@@ -57,8 +60,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
         if found.setdefault(key, value) != value:
-            raise Refusal(f"“{key}” is given twice, with different values.")
+            raise Refusal(f"“{printable(key)}” is given twice, with different values.")
     return found
+
+
+def printable(text: str) -> str:
+    return "".join(filter(str.isprintable, text[:40]))
 
 
 def write_json(data: Any) -> bytes:

@@ -1,8 +1,11 @@
 """What reading a spreadsheet builds up: new rows on top of a campaign's, and the problems met."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rules.engine import book
@@ -10,11 +13,17 @@ from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
 from ..presenters.records import labels, name_key
-from ..queries.records import LOG, Records, Row, blank_row
+from ..queries.records import LOG, Records, Row, blank_row, check_limits
 from . import columns
 from .spreadsheets import Grid
 
 MOST_ROWS_NAMED = 6
+
+
+@lru_cache(maxsize=4096)
+def _bare(name: str) -> str:
+    """Without accents, spaces or marks."""
+    return columns.letters(unicodedata.normalize("NFKD", name))
 
 
 class Problem(NamedTuple):
@@ -47,6 +56,10 @@ class Entry:
 
     def __getitem__(self, heading: str) -> Any:
         return self.cells.get(heading)
+
+    @property
+    def rest(self) -> int:
+        return self["Rest"] if isinstance(self["Rest"], int) else 0
 
 
 class Ledger:
@@ -84,34 +97,73 @@ class Ledger:
         """A row's player and character, which are added if they are new."""
         player_key = name_key(entry["Player"])
         if player_key not in self._players:
+            self._check_new_name(entry, "Player", self._players.values())
             self._players[player_key] = self.add("players", name=entry["Player"])
         player = self._players[player_key]
         key = player["id"], name_key(entry["Character"])
         if key not in self._characters:
+            stable = (row for (whose, _), row in self._characters.items() if whose == key[0])
+            self._check_new_name(entry, "Character", stable)
             self._characters[key] = self.add("characters", name=entry["Character"], player=key[0])
         character = self._characters[key]
         if character["id"] < 0 and entry["Class"] in book.CLASSES:
+            if character["intended_class"] not in ("", entry["Class"]):
+                self.warn(
+                    [entry.row], f"{character['name']} changes class here. The last one is used."
+                )
             character["intended_class"] = entry["Class"]
         return player, character
+
+    def _check_new_name(self, entry: Entry, heading: str, known: Iterable[Row]) -> None:
+        name = entry[heading]
+        check_limits(self.records)
+        if twin := next((row for row in known if _bare(row["name"]) == _bare(name)), None):
+            self.warn([entry.row], f"“{name}” is taken to be someone other than “{twin['name']}”.")
+        elif heading == "Player" and re.search(", | & | and |/", name):
+            self.warn(
+                [entry.row], f"“{name}” is taken as one player. Give each a row of their own."
+            )
 
     def entries(self, grid: Grid, wanted: tuple[str, ...], needed: tuple[str, ...]) -> list[Entry]:
         meanings = self._meanings(grid, wanted)
         if lacking := [heading for heading in needed if heading not in meanings]:
             raise Refusal(f"the header, in row {grid.header_row}, has no {listed(lacking)} column.")
-        found, header = [], [cell.casefold() for cell in grid.header]
+        found, cast = [], [meanings.index("Player"), meanings.index("Character")]
         for number, cells in grid.rows:
-            if any(cells[len(header) :]):
+            if any(
+                columns.meaning_of(cell) for i in cast for cell in cells[i : i + 1]
+            ) and columns.names_the_cast(cells):
+                if [*map(columns.meaning_of, filter(None, cells))] != [
+                    *map(columns.meaning_of, filter(None, grid.header))
+                ]:
+                    self.error([number], "This is another header. Import one table at a time.")
+            elif any(cells[len(meanings) :]):
                 self.error(
                     [number],
                     "It has more cells than the header. Put quotes round any with a comma.",
                 )
-            elif [cell.casefold() for cell in cells] != header:  # a repeated header is passed over
+            else:
                 found.append(self._entry(number, zip(meanings, cells, strict=False)))
+        self._fill_in_players(found)
         unknown = [e for e in found if e["Class"] and e["Class"] not in book.CLASSES]
         for name in dict.fromkeys(entry["Class"] for entry in unknown[:MOST_ROWS_NAMED]):
             rows = [entry.row for entry in unknown if entry["Class"] == name]
             self.warn(rows, f"Star Lite has no class “{name}”, so it is left out.")
         return found
+
+    def _fill_in_players(self, entries: list[Entry]) -> None:
+        """Merged cells come out empty below the first."""
+        above, whose, filled = None, {}, []
+        for entry in (each for each in entries if each["Character"]):
+            name = name_key(entry["Character"])
+            if above and not entry["Player"] and "Player" not in entry.unreadable:
+                entry.cells["Player"] = whose.get(name) or above
+                filled.append(entry.row)
+            above = whose[name] = entry["Player"]
+        if filled:
+            self.warn(
+                filled, "With no Player, the character's last one, or the one above, was used."
+            )
 
     def _meanings(self, grid: Grid, wanted: tuple[str, ...]) -> list[str]:
         meanings = [columns.meaning_of(cell) for cell in grid.header]

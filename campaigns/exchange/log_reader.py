@@ -5,26 +5,32 @@ from dataclasses import asdict
 from rules.engine import book, fold, sanity
 
 from ..models import Adventure, Check, Session
-from ..presenters.records import fold_records, grouped, in_order, name_key, rules_of
+from ..presenters.records import fold_records, in_order, name_key, rules_of
 from ..queries.records import Row
 from .ledger import Ledger
+from .log_overlap import already_logged, warn_of_a_repeat
 from .log_sessions import Night, Part
+
+NOTE = "Adventure: "  # keeps an adventure's name, where its first session has another title
 
 
 def add_nights(nights: list[Night], ledger: Ledger, *, renumber: bool) -> None:
     log = _Log(ledger)
     shift = log.last_number + 1 - nights[0].number if renumber else int(nights[0].number == 0)
-    if nights[0].number == 0 and not renumber:
+    if renumber:
+        warn_of_a_repeat(nights, ledger)
+    elif shift:
         ledger.warn(
             nights[0].rows[:1], "Sessions are counted from 1, so every number goes up by 1."
         )
     for night in nights:
         night.number += shift
-        log.play(night)
-    if log.repeated:
-        first, last = log.repeated[0], log.repeated[-1]
-        which = f"Sessions {first} to {last} are" if first != last else f"Session {first} is"
-        ledger.warn([], f"{which} in the log already, and left alone.")
+    logged = already_logged([n for n in nights if n.number <= log.last_number], ledger)
+    for night in nights:
+        if night.number > log.last_number:
+            log.play(night, log.add_session(night))
+        elif night.number in logged:
+            log.play(night, logged[night.number])
     log.settle()
 
 
@@ -33,9 +39,9 @@ class _Log:
         self.ledger, self.rules = ledger, rules_of(ledger.records)
         records, sessions = ledger.records, in_order(ledger.records)
         closed = [row for row in sessions if row["state"] == Session.State.CLOSED]
-        self.logged = {row["number"]: row for row in closed}
-        self.played = grouped(records["attendance"], "session")
-        self.last_number = max(self.logged, default=records["campaign"][0]["earlier_sessions"])
+        self.last_number = (
+            closed[-1]["number"] if closed else records["campaign"][0]["earlier_sessions"]
+        )
         self.position = sessions[-1]["position"] if sessions else 0
         self.is_running = any(row["state"] == Session.State.LIVE for row in sessions)
         self.fates = {
@@ -47,33 +53,25 @@ class _Log:
         self.parties: dict[int, dict[int, Part]] = {}  # each member's latest row, by adventure
         self.dice: dict[tuple[int, int], Part] = {}  # by the session that ends it, and character
         self.parts: dict[tuple[int, int], tuple[Part, Row]] = {}  # of the new sessions
-        self.repeated: list[int] = []
+        self.seen: set[int] = set()
 
     def _unfinished(self, closed: list[Row]) -> dict[str, int]:
         """Adventures that a new session can carry on, by name."""
         latest = {row["adventure"]: row for row in closed}
+        firsts = {row["adventure"]: row for row in reversed(closed)}
         names = {row["id"]: row["name"] for row in self.ledger.records["adventures"]}
         threads = {}
         for adventure, session in latest.items():
             if session["outcome"] == fold.CONTINUES:
                 threads[name_key(names[adventure])] = adventure
+                noted = firsts[adventure]["notes"].partition("\n")[0]
+                if noted.startswith(NOTE):
+                    threads[name_key(noted.removeprefix(NOTE))] = adventure
                 if session is closed[-1]:
                     threads[""] = adventure
         return threads
 
-    def play(self, night: Night) -> None:
-        if night.number > self.last_number:
-            session = self._add_session(night)
-        elif self._is_logged(night):
-            session = self.logged[night.number]
-            self.repeated.append(night.number)
-        else:
-            self.ledger.error(
-                night.rows,
-                f"The log is already at session {self.last_number}, and has no session "
-                f"{night.number} like this one. Take it out, or tick “Number the sessions on”.",
-            )
-            return
+    def play(self, night: Night, session: Row) -> None:
         adventure, is_new = session["adventure"], session["id"] < 0
         party = self.parties.setdefault(adventure, {})
         party |= {part.character["id"]: part for part in night.parts}
@@ -88,16 +86,7 @@ class _Log:
             elif night.outcome == fold.SUCCESS:
                 self.dice[session["id"], character] = part
 
-    def _is_logged(self, night: Night) -> bool:
-        session = self.logged.get(night.number)
-        cast = {part.character["id"] for part in night.parts}
-        return bool(
-            session
-            and session["outcome"] == night.outcome
-            and cast == {row["character"] for row in self.played[session["id"]]}
-        )
-
-    def _add_session(self, night: Night) -> Row:
+    def add_session(self, night: Night) -> Row:
         ledger, title, notes = self.ledger, night.title, ""
         if self.is_running:
             self.is_running = False  # so as to say it once
@@ -106,7 +95,7 @@ class _Log:
             # An adventure is named after its first session's title.
             if night.adventure and not night.adventure.startswith(Adventure.UNTITLED):
                 title = title or night.adventure
-                notes = f"Adventure: {night.adventure}" * (night.adventure != title)
+                notes = f"{NOTE}{night.adventure}" * (night.adventure != title)
             adventure = ledger.add("adventures", name=Adventure.name_from(title, night.number))[
                 "id"
             ]
@@ -145,6 +134,9 @@ class _Log:
             )
         if entry["Fate"]:
             self.fates.setdefault(pk, (entry["Fate"], entry.row))
+        if pk in self.seen and (entry["Level"] or book.LEVELS[-1]) < self.levels[pk]:
+            self.ledger.warn([entry.row], f"{name}'s level goes down here.")
+        self.seen.add(pk)
         self.levels[pk] = level = entry["Level"] or self.levels.get(pk, book.LEVELS[0])
         ids = {"session": session["id"], "character": pk, "player": part.player["id"]}
         attendance = self.ledger.add("attendance", **ids, level=level, fate=entry["Fate"] or "")
@@ -186,7 +178,7 @@ class _Log:
         self._set_levels()
 
     def _verdict(self, part: Part) -> Row:
-        face, rest = part.entry["Sanity roll"], part.entry["Rest"] or 0
+        face, rest = part.entry["Sanity roll"], part.entry.rest
         if not rest and not isinstance(face, int):
             return {"state": face or Check.State.WAIVED}
         return {
@@ -208,9 +200,13 @@ class _Log:
         face, name, rows = check["face"], part.character["name"], [part.entry.row]
         breaks = sanity.breaks(face, *due, check["threshold"])
         sum_ = f"{name}'s {face} + level {due.level} + streak {due.streak} is {face + sum(due)}"
+        if check["rest"] > self.rules.rest_die:
+            self.ledger.warn(
+                rows, f"{name}'s Rest is more than a d{self.rules.rest_die} shows, but counts."
+            )
         if not face and part.entry["Sanity roll"]:
             self.ledger.warn(rows, f"{name} has a Rest roll, so the check counts as broken.")
-        elif face and breaks and not check["broke"]:
+        elif face and breaks and not part.entry["Rest"]:
             self.ledger.error(
                 rows, f"{sum_}, which breaks. Give the Rest roll: we never invent one."
             )

@@ -60,7 +60,9 @@ def _read_dates(entries: list[Entry], ledger: Ledger, order: str) -> str:
         if entry["Date"]:
             rows_of[entry["Date"]].append(entry)
     orders, unclear = dates.possible_orders(rows_of)
-    if len(orders) == 1:
+    if not orders:
+        ledger.warn([], "Some dates have the day first, and some the month. Check them.")
+    elif len(orders) == 1:
         order, unclear = orders.pop(), ""
     unread = []
     for text, dated in rows_of.items():

@@ -2,12 +2,14 @@
 
 from collections import Counter
 
-from rules.engine.fold import CONTINUES
+from rules.engine import sanity
+from rules.engine.fold import CONTINUES, Due
+from rules.engine.house_rules import DEFAULT_RULES
 
 from ..models import Check, Session
-from ..presenters.records import class_name, grouped, in_order, labels, name_key
+from ..presenters.records import class_name, fold_records, grouped, in_order, labels, name_key
 from ..queries.records import Records, Row
-from .columns import LOG_COLUMNS
+from .columns import HELD, LOG_COLUMNS
 from .spreadsheets import Table
 
 
@@ -17,6 +19,7 @@ def write(records: Records) -> Table:
     sessions = [row for row in in_order(records) if row["state"] == Session.State.CLOSED]
     played, threads = grouped(records["attendance"], "session"), _threads(records, sessions)
     checks, left_out = (grouped(records[name], "session") for name in ("checks", "left_out"))
+    due = fold_records(records | {"adjustments": []}).due  # as an import would find it
     table: list[list[object]] = [list(LOG_COLUMNS)]
     parties: dict[int, dict[int, list[object]]] = {}  # each member's latest row, by adventure
     for session in sessions:
@@ -40,7 +43,9 @@ def write(records: Records) -> Table:
             table.append(party[part["character"]])
         if session["outcome"] != CONTINUES:
             for check in checks[session["id"]]:
-                party.get(check["character"], [])[_DICE] = _dice(check)
+                party.get(check["character"], [])[_DICE] = _dice(
+                    check, due.get((session["id"], check["character"]))
+                )
             for row in left_out[session["id"]]:
                 party.get(row["character"], [""])[-1] = "yes"
             del parties[session["adventure"]]
@@ -50,10 +55,11 @@ def write(records: Records) -> Table:
 _DICE = slice(LOG_COLUMNS.index("Sanity roll"), LOG_COLUMNS.index("Rest") + 1)
 
 
-def _dice(check: Row) -> list[object]:
+def _dice(check: Row, due: Due | None) -> list[object]:
     if check["state"] != Check.State.ROLLED:
         return ["owed" * (check["state"] == Check.State.OWED), ""]
-    return [check["face"] or "", check["rest"] if check["broke"] else ""]
+    would_break = due and sanity.breaks(check["face"], *due, DEFAULT_RULES.sanity_threshold)
+    return [check["face"] or "", check["rest"] if check["broke"] else HELD if would_break else ""]
 
 
 def _threads(records: Records, sessions: list[Row]) -> dict[int, str]:

@@ -13,14 +13,18 @@ SIDE = 400
 
 
 def stored_form(content: bytes) -> bytes:
-    """One of our own is kept as it is, so that moving it doesn't wear it down."""
+    """A portrait from a file. It is kept as it is, so that moving it doesn't wear it down."""
     from PIL import Image
 
-    shrunk = shrink(io.BytesIO(content))  # which also proves it sound
-    with Image.open(io.BytesIO(content)) as source:
-        is_bare = all(str(key).startswith("jfif") for key in source.info)
-        is_ours = source.format == "JPEG" and source.size == (SIDE, SIDE) and is_bare
-    return content if is_ours and len(content) <= 2 * len(shrunk) else shrunk
+    try:
+        with Image.open(io.BytesIO(content), formats=["JPEG"]) as source:
+            if max(source.size) <= SIDE and len(content) <= 2 * SIDE**2:
+                source.load()
+                is_bare = all(str(key).startswith("jfif") for key in source.info)
+                return content if is_bare else shrink(io.BytesIO(content))
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        pass
+    raise Refusal(f"In a file, a portrait is a JPEG of at most {SIDE} pixels a side.")
 
 
 def shrink(upload: IO[bytes]) -> bytes:

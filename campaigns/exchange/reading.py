@@ -64,15 +64,20 @@ def _archive(content: bytes, options: Options, onto: Records | None) -> Reading:
     reading = Reading(OWN_FILES)
     with files.open_zip(content) as archive:
         if "[Content_Types].xml" in archive.namelist():
-            return _spreadsheet(spreadsheets.read_workbook(content), options, onto)
-        for path in map(PurePosixPath, archive.namelist()):
+            return _spreadsheet(spreadsheets.read_workbook(content, archive), options, onto)
+        for member in archive.infolist():
+            path = PurePosixPath(member.filename)
             if path.suffix == ".json" and IN_CAMPAIGNS not in path.parts and path.name[0] != ".":
-                with archive.open(str(path)) as member:  # reading by size stops a lying header
-                    text = files.decode(member.read(archive.getinfo(str(path)).file_size))[0]
+                with archive.open(member) as packed:  # reading by size stops a lying header
+                    text = files.decode(packed.read(member.file_size))[0]
                 try:
                     _own_file(files.parse_json(text), reading)
                 except Refusal as refusal:
                     raise Refusal(f"{path}: {refusal}") from refusal
+                if len(reading.characters) > character_file.MAX_CHARACTERS:
+                    raise Refusal(
+                        f"it is over the limit of {character_file.MAX_CHARACTERS:,} characters."
+                    )
     if not reading.campaigns and not reading.characters:
         raise Refusal("the file holds no Star Lite files, and isn't XLSX. Save it as XLSX or CSV.")
     return reading
@@ -96,9 +101,14 @@ def _spreadsheet(grid: spreadsheets.Grid, options: Options, onto: Records | None
         ledger.warn([], notice)
     if not grid.rows:
         raise Refusal(f"there is nothing below the header, in row {grid.header_row}.")
-    meanings = {columns.meaning_of(cell) for cell in grid.header}
-    firm = {columns.meaning_of(cell) for cell in grid.header if not columns.is_weak(cell)}
-    is_log = columns.is_log(meanings) or ("Session" in firm and not meanings & {"Status", "Streak"})
+    # A numbered list has a column headed "#", and is no log for that.
+    is_log = columns.is_log(
+        {
+            m
+            for cell in grid.header
+            if (m := columns.meaning_of(cell)) != "Session" or not columns.is_weak(cell)
+        }
+    )
     if is_log:
         nights, unclear = read_nights(grid, ledger, options.date_order)
         check_limits(ledger.records | {"sessions": nights})

@@ -17,17 +17,8 @@ def read(grid: Grid, ledger: Ledger) -> None:
     """Each character's standing becomes an adjustment at the end of the log."""
     played = [session["id"] for session in in_order(ledger.records) if session["outcome"]]
     seen: dict[int, int] = {}
-    above, filled, known = None, [], []
+    known = []
     for entry in ledger.entries(grid, ROSTER_COLUMNS, ("Player", "Character")):
-        if (
-            above
-            and entry["Character"]
-            and not entry["Player"]
-            and "Player" not in entry.unreadable
-        ):
-            entry.cells["Player"] = above  # as merged cells come out
-            filled.append(entry.row)
-        above = entry["Player"]
         if not ledger.has_names(entry):
             continue
         character = ledger.cast(entry)[1]
@@ -41,14 +32,12 @@ def read(grid: Grid, ledger: Ledger) -> None:
             for values in _standing(entry, ledger):
                 ledger.add("adjustments", **place, **values)
         seen[character["id"]] = entry.row
-    if filled:
-        ledger.warn(filled, "With no Player, the one above was used.")
     if known:
         ledger.warn(known, "Already in the campaign, and left as they are.")
 
 
 def _standing(entry: Entry, ledger: Ledger) -> list[dict[str, object]]:
-    name, status, rest = entry["Character"], entry["Status"], entry["Rest"] or 0
+    name, status, rest = entry["Character"], entry["Status"], entry.rest
     fate = status if status in (fold.DEAD, fold.RETIRED) else entry["Fate"]
     if status == fold.RESTING and not rest and "Rest" not in entry.unreadable:
         ledger.error([entry.row], f"{name} is resting. Say for how many sessions, under Rest.")

@@ -5,6 +5,7 @@ import datetime
 import io
 import re
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -14,9 +15,10 @@ from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
 from . import files
-from .columns import header_score
+from .columns import header_score, names_the_cast
 
 MAX_COLUMNS = 200
+MAX_TAGS = 80 * files.MAX_ROWS
 LAST_ROW = 2**20  # that a spreadsheet can have
 HEADER_WITHIN = 50  # rows
 NO_HEADER = (
@@ -45,11 +47,16 @@ def _tidy(cell: str) -> str:
 def _header(rows: Iterable[tuple[int, Cells]]) -> tuple[int, int, Cells]:
     """Its score, number and cells. A title may come before it."""
     scored = [(header_score(cells), number, cells) for number, cells in islice(rows, HEADER_WITHIN)]
-    return max(scored, key=lambda found: found[0], default=(0, 0, []))
+    whole = next((found for found in scored if names_the_cast(found[2])), None)
+    return whole or max(scored, key=lambda found: found[0], default=(0, 0, []))
+
+
+def _says_something(cell: str) -> bool:
+    return bool(cell.strip("-:="))  # a ruled line doesn't
 
 
 def _grid(rows: Rows, header_row: int, header: Cells, notices: list[str]) -> Grid:
-    below = (row for row in rows if row[0] > header_row and any(row[1]))
+    below = (row for row in rows if row[0] > header_row and any(map(_says_something, row[1])))
     kept = list(islice(below, files.MAX_ROWS + 1))
     if len(kept) > files.MAX_ROWS:
         raise Refusal(f"the file has more than the limit of {files.MAX_ROWS:,} rows.")
@@ -108,15 +115,19 @@ def _text_rows(text: str, mark: str, *, strict: bool, quoted: bool = True) -> Ro
 
 def _holds_rows(cell: str, mark: str, width: int) -> bool:
     """Whether a stray quotation mark has swallowed the rows after it."""
-    return ("\n" in cell or "\r" in cell) and cell.count(mark) >= max(width - 1, 3)
+    later_lines = cell.splitlines()[1:]
+    return any(
+        line.count(mark) - line.count(f"{mark} ") >= max(width - 1, 1) for line in later_lines
+    )
 
 
 def _unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def read_workbook(content: bytes) -> Grid:
-    """The sheet that looks most like a log, or else like a roster."""
+def read_workbook(content: bytes, archive: zipfile.ZipFile) -> Grid:
+    """The sheet that was open, if it will do; or else the one that looks most like a log."""
+    _check_bulk(archive)
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which we don't read
             return _workbook_grid(content)
@@ -128,12 +139,31 @@ def read_workbook(content: bytes) -> Grid:
         ) from error
 
 
+def _check_bulk(archive: zipfile.ZipFile) -> None:
+    """Before openpyxl makes an object of every cell in a row."""
+    tags = 0
+    for member in archive.infolist():
+        with archive.open(member) as part:
+            while chunk := part.read(files.MEGABYTE // 4):
+                tags += chunk.count(b"<") * member.filename.endswith(".xml")
+                is_one_row = chunk.count(b"<") > 20_000 and b"row>" not in chunk
+                if tags > MAX_TAGS or (is_one_row and "worksheets/" in member.filename):
+                    raise Refusal(
+                        f"the workbook has too many cells. The limit is {files.MAX_ROWS:,} rows "
+                        "of the usual columns: save just that sheet as CSV."
+                    )
+
+
 def _workbook_grid(content: bytes) -> Grid:
     from openpyxl import load_workbook  # slow to import, and rarely needed
 
     book = load_workbook(io.BytesIO(content), read_only=True, keep_links=False)
-    headers = {sheet.title: _header(_sheet_rows(sheet, [])) for sheet in book.worksheets}
-    title = max(headers, key=lambda each: headers[each][0])
+    shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    headers = {sheet.title: _header(_sheet_rows(sheet, [])) for sheet in shown}
+    open_one = book.active.title if book.active else ""
+    title = max(
+        headers, key=lambda t: (t == open_one and names_the_cast(headers[t][2]), headers[t][0])
+    )
     score, header_row, header = headers[title]
     if not score:
         raise Refusal(NO_HEADER)

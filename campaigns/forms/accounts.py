@@ -2,7 +2,10 @@ from typing import Any
 
 from django import forms
 
+from ..actions import limits
 from .base import Form, NameField
+
+MOST_TRIES = 10
 
 
 class TokenForm(Form):
@@ -10,7 +13,7 @@ class TokenForm(Form):
     read_only = forms.BooleanField(label="It can only read", required=False, initial=True)
 
 
-class DeleteAccountForm(Form):
+class PasswordForm(Form):
     password = forms.CharField(
         label="Your password",
         strip=False,
@@ -22,5 +25,6 @@ class DeleteAccountForm(Form):
         self.user = user
 
     def clean_password(self) -> None:
+        limits.spend(f"password:{self.user.pk}", MOST_TRIES, 300, "That is too many tries.")
         if not self.user.check_password(self.cleaned_data["password"]):
-            raise forms.ValidationError("That isn't your password. Nothing was deleted.")
+            raise forms.ValidationError("That isn't your password. Nothing was changed.")

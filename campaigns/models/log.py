@@ -59,7 +59,10 @@ class Session(Addressed):
     created = models.DateTimeField(default=timezone.now)  # a plan counts from when it is started
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "state", "position"])]
+        indexes = [
+            models.Index(fields=["campaign", "state", "position"]),
+            models.Index(fields=["campaign", "position"]),
+        ]
         constraints = [
             models.UniqueConstraint(
                 name="one_live_session", fields=["campaign"], condition=models.Q(state="live")

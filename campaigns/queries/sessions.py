@@ -22,8 +22,9 @@ def numbered(earlier: int, sessions: Iterable[tuple[int, str, int]]) -> dict[int
     """From each session's key, state and skipped numbers, in order."""
     numbers, number = {}, earlier + 1
     for pk, state, skipped in sessions:
-        numbers[pk] = number = number + skipped
-        number += state in Session.NUMBERED
+        counts = state in Session.NUMBERED
+        numbers[pk] = number = number + skipped * counts
+        number += counts
     return numbers
 
 

@@ -8,6 +8,9 @@ def earlier_import(upload: Upload) -> Upload | None:
     same = Upload.objects.filter(digest=upload.digest, done=True).defer("content")
     if upload.onto:
         return same.filter(campaign=upload.onto).first()
-    in_use = Q(campaign__players__holders=upload.person, campaign__state=Campaign.State.ACTIVE)
+    in_use = Q(
+        campaign__players__holders=upload.person,
+        campaign__state__in=(Campaign.State.ACTIVE, Campaign.State.ARCHIVED),
+    )
     in_use |= Q(character__isnull=False, character__deleted=None)
     return same.filter(in_use, person=upload.person, onto=None).first()

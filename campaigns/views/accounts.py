@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from ..actions import accounts
-from ..forms.accounts import DeleteAccountForm, TokenForm
+from ..forms.accounts import PasswordForm, TokenForm
 from ..queries.accounts import fate_of
 from ..queries.campaigns import deleted_campaigns, seats_of
 from ..queries.characters import characters_of
@@ -38,7 +38,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @login_required
 @form_page
 def delete(request: HttpRequest) -> HttpResponse:
-    form = DeleteAccountForm(posted(request), request.user)
+    form = PasswordForm(posted(request), request.user)
     if form.is_valid():
         accounts.erase(any_person(request))
         auth.logout(request)

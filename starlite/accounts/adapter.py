@@ -1,16 +1,54 @@
+import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from campaigns.views.identity import adopt_guest
+from campaigns.queries.campaigns import seats_of
+from campaigns.views.http import absolute
+from campaigns.views.identity import adopt_guest, person_of
+from rules.engine.refusal import Refusal
+
+from . import links
+
+INVITATION = "invitation"
+logger = logging.getLogger("starlite")
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        """A seat in someone's campaign counts as an invitation."""
+        if not settings.INVITE_ONLY:
+            return True
+        if INVITATION in request.GET:
+            request.session[INVITATION] = request.GET[INVITATION][:100]
+        is_seated = any(not seat.campaign.is_sample for seat in seats_of(person_of(request)))
+        return is_seated or links.is_invitation(request.session.get(INVITATION, ""))
+
+    def save_user(self, request: HttpRequest, *args: Any, **options: Any) -> Any:
+        user = super().save_user(request, *args, **options)
+        links.use_invitation(request.session.pop(INVITATION, ""))
+        return user
+
     def login(self, request: HttpRequest, user: Any) -> None:
         super().login(request, user)
         adopt_guest(request, user)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("landing")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        user, _, token = key.partition("-")
+        path = reverse("account_reset_password_from_key", kwargs={"uidb36": user, "key": token})
+        return absolute(self.request, path)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:  # SMTP's own errors among them
+            logger.error("Mail couldn't be sent. Check EMAIL_URL: %s", type(error).__name__)
+            raise Refusal(
+                "The mail couldn't be sent. Ask whoever hosts this site for a link."
+            ) from error

@@ -22,10 +22,15 @@ def spooled(app: App) -> App:
                 message = await receive()
                 if message["type"] == "http.disconnect":
                     return
-                body.write(message.get("body", b""))
+                try:
+                    body.write(message.get("body", b""))
+                except OSError:
+                    await _refuse(send, 503, "The server's disk is full, so that wasn't saved.")
+                    return
                 more = message.get("more_body", False)
                 if body.tell() > limit + ENVELOPE:
-                    await _refuse(send, limit)
+                    text = f"That is too much to send at once. The limit is {limit // MEGABYTE} MB."
+                    await _refuse(send, 413, text)
                     return
             size = body.tell()
             body.seek(0)
@@ -42,8 +47,7 @@ def spooled(app: App) -> App:
     return with_whole_body
 
 
-async def _refuse(send: Send, limit: int) -> None:
+async def _refuse(send: Send, status: int, text: str) -> None:
     headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
-    text = f"That is too much to send at once. The limit is {limit // MEGABYTE} MB."
+    await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": text.encode()})

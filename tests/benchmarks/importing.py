@@ -32,7 +32,5 @@ def test_importing(tmp_path):
                 found.append(imported(browser, log_of(sessions, 60, seed=turn)))
     small, large = (statistics.median(took for took, _ in found) for found in times.values())
     silence = max(wait for _, wait in times[5_000])
-    print(
-        f"\nImporting 500 sessions {small:.1f} s; 5,000 {large:.1f} s, {large / small:.1f} times as long"
-    )
+    print(f"\nImporting 500 sessions {small:.1f} s; 5,000 {large:.1f} s, {large / small:.1f} times")
     print(f"Longest wait between signs of progress: {silence / large:.0%} of the whole")

@@ -19,3 +19,8 @@ def log_of(sessions, characters, seed=1):
             if rest:
                 turns[player], streaks[player] = turns[player] + 1, 0
     return "\n".join(rows).encode()
+
+
+def roster_of(characters):
+    rows = (f"Player {n % PLAYERS},Spare {n},Warrior,{n % 5},{n % 3}" for n in range(characters))
+    return "\n".join(["Player,Character,Class,Streak,Adventures", *rows]).encode()

@@ -164,6 +164,11 @@ RULES = {
     **dict.fromkeys(["import", "data"], (ANYONE, "")),
     **dict.fromkeys(["api_tokens", "account_delete"], (ACCOUNTS, "")),
     **dict.fromkeys(["campaign_exports", "campaign_export"], (MEMBERS, "campaign")),
+    **dict.fromkeys(
+        ["account_reset_password_done", "account_reset_password_from_key_done"], (ANYONE, "")
+    ),
+    **dict.fromkeys(["account_address", "account_reset_password"], (set(), "")),  # with no mail
+    "account_reset_password_from_key": (ANYONE, "level link"),  # which says that it is no good
     "export_everything": (ANYONE - {"visitor"}, ""),
     "upload": (HOLDER, "upload"),
     "campaign_import": (REFEREE, "campaign"),
@@ -175,7 +180,7 @@ RULES = {
 def routes(patterns):
     for pattern in patterns:
         if isinstance(pattern, URLResolver):
-            if not str(pattern.pattern).startswith("api/"):  # test_api.py has its rules
+            if not str(pattern.pattern).startswith(("api/", "admin/")):  # tested apart
                 yield from routes(pattern.url_patterns)
         else:
             yield pattern.name

@@ -1,7 +1,7 @@
 from django.apps import apps
 from django.urls import reverse
 
-from campaigns.actions import accounts, characters, profile
+from campaigns.actions import accounts, characters, people, players, profile
 from campaigns.exchange import campaign_file
 from campaigns.models import Change, Character, Edit
 
@@ -50,3 +50,10 @@ def test_when_the_last_member_goes_nothing_is_left(table):
         model for model in apps.get_app_config("campaigns").get_models() if model.objects.exists()
     ]
     assert left == []
+
+
+def test_a_seat_that_someone_else_holds_keeps_its_characters(table):
+    rook, borrower, guest = table.add("Mara", "Rook"), table.holder("Mara"), people.new_guest()
+    players.take_seat(guest, table.seat("Mara").token)
+    accounts.erase(borrower)
+    assert list(guest.seats.get().characters.all()) == [rook]

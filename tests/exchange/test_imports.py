@@ -7,7 +7,7 @@ from django.urls import reverse
 from openpyxl import load_workbook
 
 from campaigns import access
-from campaigns.actions import imports
+from campaigns.actions import adjustments, campaigns, imports, session_states
 from campaigns.actions.attendance import Part
 from campaigns.exchange import reading
 from campaigns.models import Campaign, Character, Session
@@ -95,9 +95,7 @@ def test_a_log_that_has_grown_adds_only_its_new_sessions(table, overlap):
 def test_numbers_that_clash_are_refused_unless_numbered_on(table):
     table.play(table.add("Mara", "Rook"), outcome="failure")
     second_book = HEAD + "1,won,mara,ROOK,2,5\n"
-    assert (
-        "has no session 1 like this one" in import_file(table.client, second_book, onto(table))[1]
-    )
+    assert "has none like this one" in import_file(table.client, second_book, onto(table))[1]
     assert import_file(table.client, second_book, onto(table), renumber="on")[0].done
     assert roster_of(table.client, table.campaign) == [("Mara", "Rook", 1, "ready", 2, 0, 1)]
 
@@ -158,3 +156,54 @@ def test_a_change_while_the_file_was_being_read_stops_the_import(table):
     with pytest.raises(Exception, match="changed just now"):
         list(imports.import_upload(table.referee, upload, []))
     assert access.upload(table.referee, upload.uid)[0].done is False
+
+
+def numbers(table):
+    counted = table.campaign.sessions.filter(state="closed").order_by("position")
+    return [session.number for session in counted]
+
+
+def test_a_deleted_session_takes_its_gap_with_it(table):
+    rows = HEAD + "1,lost,A,B\n2,lost,A,B\n5,lost,A,B\n"
+    import_file(table.client, rows, onto(table))
+    character, fifth = Character.objects.get(), Session.objects.get(number=5)
+    table.play(character, session=fifth, past=True, place=4, number=5, outcome="failure")
+    assert numbers(table) == [1, 2, 4]
+    session_states.cancel_session(table.referee, fifth)
+    import_file(table.client, rows + "6,lost,A,B\n", onto(table))
+    table.play(character, past=True, place=3)
+    assert numbers(table) == [1, 2, 3, 5, 6]
+
+
+def test_rows_that_differ_from_the_log_are_named_and_change_nothing(table):
+    import_file(table.client, HEAD + "1,won,A,B,1,owed\n2,lost,A,B\n", onto(table))
+    grown = HEAD + "1,won,A,B,1,20,3\n2,won,A,B\n3,lost,A,B\n"
+    assert "Rows 2 and 3: This isn't what" in text_of(preview(table.client, grown, onto(table)))
+    import_file(table.client, grown, onto(table))
+    assert roster_of(table.client, table.campaign) == [("A", "B", 1, "owed", 3, 0, 1)]
+    again = preview(table.client, HEAD + "1,lost,A,B\n2,won,A,B\n", onto(table), renumber="on")
+    assert "Row 2: The log already ends with" in text_of(again)
+
+
+def test_a_later_file_carries_on_a_named_adventure(table):
+    head = "Session,Title,Adventure,Outcome,Player,Character\n"
+    for rows in ("1,Arrival,Hull,continues,A,Early", "2,Rats,hull,success,B,Late"):
+        import_file(table.client, head + rows, onto(table))
+    assert [c.adventures for c in Character.objects.all()] == [1, 1]
+
+
+def test_a_check_that_held_after_an_adjustment_imports_again(table):
+    rook = table.add("Mara", "Rook")
+    table.roll(table.play(rook), rook, 1)
+    adjustments.adjust(table.referee, rook, {"streak": 0}, "A holiday")
+    table.roll(table.play(rook), rook, 17)
+    copy = import_file(table.client, sheet_of(table.client, table.campaign, "log"))[0].campaign
+    assert roster_of(table.client, copy) == [("Mara", "Rook", 1, "ready", 2, 0, 2)]
+
+
+def test_everything_keeps_a_character_whose_campaign_was_deleted(table):
+    table.add("Mara", "Rook")
+    client = client_for(table.holder("Mara"))
+    campaigns.set_state(table.referee, table.campaign, "deleted")
+    download = client.get(reverse("export_everything")).content
+    assert import_file(client, download)[0].character.name == "Rook"

@@ -143,6 +143,8 @@ def test_the_command_names_every_bad_row(tmp_path):
         ("1,won,A,B,1.5", "Row 2: Level “1.5”"),
         ("1.000,won,A,B", "Row 2: Session “1.000”"),
         ("1,won,A,B,1,18", "Row 2: B's 18 + level 1 + streak 1 is 20, which breaks"),
+        ("1,won,A,B\nSession,Outcome,Player,Character,Class", "Row 3: This is another header"),
+        ("1,won,A,#REF!", "Row 2: Character “#REF!” stands for something else"),
         (",won,A,B", "Row 2: It has no Session"),
         ("1,won,,B", "Row 2: It has no Player"),
         ("1,won", "Row 2: Nobody plays in session 1"),
@@ -164,6 +166,10 @@ def test_errors_name_their_rows(rows, message):
         ("1,won,A,B,1,20,,dead", "No check is due", "A,B,1,dead,0,0,0,"),
         ("1,won,A,B,2\n2,won,A,B", "", "A,B,2,ready,2,0,2,30"),
         ("1,won,A,B,1,20,2\n2,won,A,B,,19,1", "fielded anyway", "A,B,1,resting,0,3,2,"),
+        ("1,won,A,B,1,20,40", "more than a d4", "A,B,1,resting,0,40,1,"),
+        ("1,lost,A,B,2\n2,lost,,B,1", "goes down", "A,B,1,ready,2,0,0,25"),
+        ('1,lost,"A, C",B', "one player", '"A, C",B,1,ready,1,0,0,20'),
+        ("1,lost,Zoë,B\n1,,Zoe,B", "other than", "Zoe,B,1,ready,1,0,0,20\nZoë,B,1,ready,1,0,0,20"),
         ("0,won,A,B", "goes up by 1", "A,B,1,ready,1,0,1,20"),
         ("1,won,A,Zed\n1,,C,Zed", "", "A,Zed,1,ready,1,0,1,20\nC,Zed,1,ready,1,0,1,20"),
     ],
@@ -219,6 +225,8 @@ def test_a_plain_roster():
         "Bo,Old,1,dead,0,0,0,",
     ]
     assert roster_of(ROSTER) == ROSTER
+    noted = 'Player,Character,Sessions,Notes\nA,B,3,"One,\ntwo, three, four, five"'
+    assert roster_of(noted).splitlines()[1:] == ["A,B,1,ready,0,0,0,15"]
     assert "Say for how many sessions" in str(
         read("Player,Character,Status\nA,B,resting").errors[0]
     )
@@ -231,6 +239,8 @@ def test_a_plain_roster():
         (b"%PDF-1.7", "a PDF"),
         (b"\xd0\xcf\x11\xe0", "old Excel"),
         (b"PK\x03\x04junk", "damaged"),
+        (b'{"\\ud800": 1, "\\ud800": 2}', "“” is given twice"),
+        (files.write_zip({"./a.json": b"{}"}), "a.json: this is not a character file"),
         (b"just some words", "no header"),
         (HEAD, "nothing below the header"),
         ("Session,Player,Character\n1,A,B", "has no Outcome column"),
@@ -242,6 +252,11 @@ def test_a_plain_roster():
 def test_a_file_that_cannot_be_read_says_why(content, cause):
     with pytest.raises(Refusal, match=cause):
         read(content)
+
+
+def one_endless_row():
+    sheet = b"<worksheet><sheetData><row>" + b"<c/>" * 500_000
+    return files.write_zip({"[Content_Types].xml": b"", "xl/worksheets/sheet1.xml": sheet})
 
 
 def zip_bomb(name):
@@ -260,8 +275,10 @@ def zip_bomb(name):
     [
         (lambda: zip_bomb("xl/sharedStrings.xml"), "100 MB", 1),
         (lambda: zip_bomb("campaign.json"), "100 MB", 1),
+        (lambda: one_endless_row(), "too many cells", 2),
+        (lambda: b"[" + b"{}," * 1_000_001, "1,000,000 entries", 8),
         (lambda: b"x" * (files.MAX_BYTES + 1), "20 MB", 1),
-        (lambda: b'{"a":' * 1_000_000, "32 levels", 12),
+        (lambda: b'{"a":' * 900_000, "32 levels", 12),
         (lambda: (HEAD + "1,won,A,B\n" * 1_000_000).encode(), "50,000 rows", 25),
     ],
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ..server import Browser, Server
+from ..server import Browser, Server, needs
 
 DOCS = Path(__file__).parents[2] / "docs" / "api.md"
 
@@ -21,8 +21,7 @@ def site(tmp_path_factory):
 
 
 def test_the_manuals_commands_print_what_it_says(site):
-    if not shutil.which("curl") or not shutil.which("jq"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("this needs curl and jq")
+    needs(shutil.which("curl") and shutil.which("jq"), "curl and jq")
     text = DOCS.read_text(encoding="utf-8")
     script = "set -euo pipefail\n" + "".join(re.findall(r"```sh\n(.*?)```", text, re.S))
     environment = os.environ | {"SITE": site[0].url, "TOKEN": site[1], "no_proxy": "127.0.0.1"}

@@ -1,8 +1,14 @@
+import logging
 import re
 import socket
 from contextlib import closing
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
+
+import pytest
+from django.urls import resolve
+
+from starlite import environment, logs
 
 from ..server import Server, starlite
 
@@ -76,3 +82,44 @@ def test_start_up_faults_name_the_fix(tmp_path):
     (tmp_path / "file").touch()
     done = starlite("serve", data=tmp_path / "file" / "data")
     assert (done.returncode, "Set STARLITE_DATA" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("STARLITE_URL", "games.example"),
+        ("STARLITE_URL", "https://games.example/starlite"),
+        ("STARLITE_SIGNUP", "closed"),
+        ("STARLITE_BACKUPS", "many"),
+        ("DATABASE_URL", "mysql://localhost/site"),
+        ("EMAIL_URL", "mail.example"),
+    ],
+)
+def test_a_wrong_setting_is_named(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    [fault] = environment.faults()
+    assert fault.startswith(f"{name} must be")
+
+
+def test_the_deployment_check_is_clean_with_an_https_address(tmp_path):
+    arguments = ("check", "--deploy", "--fail-level", "WARNING")
+    done = starlite(*arguments, data=tmp_path, STARLITE_URL="https://games.example")
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_log_names_routes_and_holds_no_address(server):
+    for path in ("/seat/xyzzy/?q=xyzzy", "/xyzzy/", "/healthz"):
+        ask(server, "GET", path)
+    log = server.log.read_text()
+    assert re.search(r"\d\d:\d\d:\d\d GET /seat/<slug:token>/ 404 \d+ ms", log)
+    assert "xyzzy" not in log
+
+
+def test_an_error_is_logged_without_its_address(rf):
+    request = rf.get("/seat/xyzzy/")
+    request.resolver_match = resolve(request.path)
+    record = logging.makeLogRecord(
+        {"msg": "Error: %s", "args": (request.path,), "request": request}
+    )
+    logs.without_addresses(record)
+    assert record.getMessage() == "Error at GET /seat/<slug:token>/"

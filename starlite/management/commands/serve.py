@@ -2,6 +2,7 @@ import hashlib
 import ipaddress
 import os
 import socket
+import threading
 from argparse import ArgumentParser
 from contextlib import suppress
 from importlib.metadata import version
@@ -12,12 +13,21 @@ import ifaddr
 import segno
 import uvicorn
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import CommandError, call_command
+from django.db import connection
 
+from ...accounts import links
+from ...accounts.models import User
+from ...server.upkeep import keep_up
+from ...static_files import BUNDLES
+from ..base import SiteCommand
+
+WITH_STATIC_FILES = ("django", "django-htmx", "django-ninja")
+UNUSED = ["redoc*", "htmax*", "htmx-4*", "ext", "i18n"]
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Sets the site up if need be, and serves it."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -30,8 +40,6 @@ class Command(BaseCommand):
         host = host or ("0.0.0.0" if lan else "127.0.0.1")
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
-        if os.environ.get("STARLITE_URL") and not settings.PUBLIC_URL:
-            raise CommandError("STARLITE_URL must be a whole address: https://games.example")
         _check_port(host, port)
         url = _publish(host, port)
         call_command("migrate", verbosity=0)
@@ -40,7 +48,11 @@ class Command(BaseCommand):
         if lan:
             with suppress(UnicodeEncodeError):  # a terminal that can't draw it has the address
                 segno.make_qr(url).terminal(compact=True)
+        if settings.INVITE_ONLY and not User.objects.exists():
+            self.stdout.write(f"Make the first account at {url}{links.signup_path()}")
         self.stdout.flush()
+        connection.close()
+        threading.Thread(target=keep_up, args=[threading.Event()], daemon=True).start()
         uvicorn.run(
             "starlite.asgi:application",
             host=host,
@@ -88,11 +100,11 @@ def _network_addresses() -> list[str]:
 
 
 def _collect_static() -> None:
-    digest = hashlib.sha256(f"{version('django-htmx')} {version('django-ninja')}".encode())
+    digest = hashlib.sha256(str([*map(version, WITH_STATIC_FILES), BUNDLES]).encode())
     for file in sorted(Path(settings.STATICFILES_DIRS[0]).rglob("*.*")):
         digest.update(file.name.encode() + file.read_bytes())
     stamp = Path(settings.STATIC_ROOT) / ".collected"
     if not stamp.exists() or stamp.read_text() != digest.hexdigest():
         quietly = {"interactive": False, "verbosity": 0}
-        call_command("collectstatic", clear=True, ignore_patterns=["redoc*"], **quietly)
+        call_command("collectstatic", clear=True, ignore_patterns=UNUSED, **quietly)
         stamp.write_text(digest.hexdigest())

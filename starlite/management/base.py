@@ -1,0 +1,35 @@
+import sqlite3
+from typing import Any
+
+from django import db
+from django.core.management import BaseCommand, CommandError
+from django.db.migrations.loader import MigrationLoader
+
+from ..database.versions import is_behind, refuse_if_newer
+
+
+class SiteCommand(BaseCommand):
+    """A command that tells of a fault in the disk or the database in a line, not a traceback."""
+
+    requires_system_checks: Any = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except (db.DatabaseError, sqlite3.DatabaseError) as error:
+            advice = "Check DATABASE_URL, and that its server is running."
+            if db.connection.vendor == "sqlite":
+                advice = (
+                    f"Check that {db.connection.settings_dict['NAME']} and its folder can be "
+                    "written to, and that the disk has room. If it is damaged, restore a backup."
+                )
+            raise CommandError(f"The database failed: {str(error).strip()}. {advice}") from error
+        except OSError as error:
+            raise CommandError(f"{error.filename or 'A file'}: {error.strerror}") from error
+
+    def require_current_database(self) -> None:
+        refuse_if_newer(loader := MigrationLoader(db.connection))
+        if is_behind(loader):
+            raise CommandError(
+                "The database isn't set up for this version. Run `starlite migrate`."
+            )

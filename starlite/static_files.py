@@ -1,0 +1,35 @@
+"""Styles and scripts are written as several files, and served as one of each."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+STYLES, SCRIPTS = "css/site.css", "js/site.js"
+BUNDLES = {
+    STYLES: ("css/base.css", "css/features.css", "css/sheet.css", "css/table.css"),
+    SCRIPTS: (
+        "django_htmx/htmx-2.min.js",
+        "vendor/idiomorph-ext.min.js",
+        "js/page.js",
+        "js/live.js",
+    ),
+}
+
+
+def files_of(bundle: str) -> tuple[str, ...]:
+    """The development server has no collected files, so it gets the parts."""
+    return BUNDLES[bundle] if settings.DEBUG else (bundle,)
+
+
+class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    def post_process(self, paths: dict[str, Any], **options: Any) -> Iterator[Any]:
+        for bundle, parts in BUNDLES.items():
+            between = b"\n;\n" if bundle == SCRIPTS else b"\n"
+            content = between.join(Path(self.path(part)).read_bytes() for part in parts)
+            self.delete(bundle)
+            paths[self.save(bundle, ContentFile(content))] = (self, bundle)
+        yield from super().post_process(paths, **options)

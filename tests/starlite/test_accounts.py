@@ -1,0 +1,133 @@
+import datetime
+import io
+import re
+
+import pytest
+from django.apps import apps
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.actions import accounts, limits, players
+from campaigns.models import Campaign, Character, Person
+from starlite import admin
+
+from ..factories import PersonFactory, UserFactory
+from ..helpers import client_for, fresh, text_of
+
+NEW = {"password1": "a different horse", "password2": "a different horse"}
+
+
+def printed(*command):
+    call_command(*command, stdout=(out := io.StringIO()))
+    return out.getvalue().strip()
+
+
+def reset_by(link):
+    client = Client()
+    return text_of(client.post(client.get(link).get("Location", link), NEW, follow=True))
+
+
+def test_a_reset_link_works_once(db):
+    user = UserFactory(username="Mara")
+    link = printed("reset_link", "mara")
+    assert "Your password is changed" in reset_by(link)
+    assert fresh(user).check_password(NEW["password1"])
+    assert "no longer works" in reset_by(link)
+    with pytest.raises(CommandError, match="no account called Theo"):
+        printed("reset_link", "Theo")
+
+
+def test_with_mail_a_password_is_reset_by_a_link_to_the_public_address(
+    db, settings, mailoutbox, client
+):
+    assert "by e-mail" not in text_of(client.get("/accounts/login/"))
+    settings.HAS_MAIL, settings.PUBLIC_URL = True, "https://games.example"
+    assert "Reset it by e-mail" in text_of(client.get("/accounts/login/"))
+    person = PersonFactory()
+    client_for(person).post(
+        "/accounts/email/", {"email": "M@example.com", "password": "open the pod bay"}
+    )
+    for address in ("nobody@example.com", "m@example.com"):
+        assert "Check your mail" in text_of(
+            client.post("/accounts/reset/", {"email": address}, follow=True)
+        )
+    [mail] = mailoutbox
+    assert "is changed" in reset_by(re.search(r"https://games.example(\S+)", mail.body)[1])
+
+
+def signs_up(client, name, link="/accounts/signup/"):
+    client.get(link)
+    client.post("/accounts/signup/", {"username": name, "password1": "open the pod bay"})
+    return Person.objects.filter(user__username=name).exists() or "_auth_user_id" in client.session
+
+
+def test_invite_only_takes_a_seat_or_a_one_use_link(table, settings):
+    settings.INVITE_ONLY, link = True, printed("signup_link")
+    guest, joiner = Client(), Client()
+    guest.post(reverse("campaign_sample"))
+    joiner.post(reverse("join", args=[table.campaign.invite_token]), {"name": "Mara"})
+    assert "by invitation" in text_of(guest.get("/accounts/signup/"))
+    assert not signs_up(guest, "sampler")
+    assert signs_up(joiner, "mara")
+    assert [signs_up(Client(), name, link) for name in ("first", "second")] == [True, False]
+
+
+def test_wrong_passwords_are_limited(db, client):
+    UserFactory(username="mara")
+    for _ in range(5):
+        client.post("/accounts/login/", {"login": "mara", "password": "wrong"})
+    page = client.post("/accounts/login/", {"login": "mara", "password": "open the pod bay"})
+    assert "Too many failed login attempts" in text_of(page)
+
+
+def test_guests_writes_are_limited_by_address_and_accounts_are_not(db, settings, monkeypatch):
+    monkeypatch.setattr(limits, "time", type("Clock", (), {"time": lambda: 0}))
+    settings.GUEST_RATE = 10  # two random characters
+    pages = [Client().post("/build/random/") for _ in range(3)]
+    assert [page.status_code for page in pages] == [302, 302, 429]
+    assert "Signing in lifts this limit" in text_of(pages[-1])
+    assert Client(REMOTE_ADDR="192.0.2.1").post("/build/random/").status_code == 302
+    assert client_for(PersonFactory()).post("/build/random/").status_code == 302
+    assert Character.objects.count() == 4
+    assert limits.address_of("2001:db8::1") == limits.address_of("2001:db8::2")
+
+
+def test_only_guests_who_were_told_and_stayed_away_a_year_are_erased(table):
+    rook, guests = table.add("Mara", "Rook"), {}
+    for name, days, was_told in (
+        ("gone", 367, True),
+        ("recent", 365, True),
+        ("untold", 900, False),
+    ):
+        client = Client()
+        assert "After a year with no visit" in text_of(client.post("/build/random/", follow=True))
+        guests[name] = guest = Person.objects.latest("id")
+        players.take_seat(guest, table.seat("Mara").token)
+        if name == "gone":
+            client.post(reverse("campaign_sample"))
+        away = {"last_seen": timezone.localdate() - datetime.timedelta(days), "was_told": was_told}
+        Person.objects.filter(pk__in=[guest.pk, table.referee.pk]).update(**away)
+    Person.objects.filter(pk=table.referee.pk).update(was_told=True)
+    assert accounts.clear_away() == 1
+    assert set(Person.objects.all()) == {table.referee, guests["recent"], guests["untold"]}
+    assert (list(Campaign.objects.all()), Character.objects.count()) == ([table.campaign], 3)
+    assert fresh(rook).player.name == "Mara"
+
+
+def test_the_admin_shows_no_token_and_changes_nothing_of_a_campaign(table):
+    client = client_for(PersonFactory(user__is_superuser=True, user__is_staff=True))
+    assert table.client.get("/admin/", follow=True).status_code == 403
+    assert not set(admin.site._registry) & set(apps.get_app_config("campaigns").get_models()) - {
+        Campaign
+    }
+    base = "/admin/campaigns/campaign/"
+    page = client.get(f"{base}{table.campaign.pk}/change/")
+    assert table.campaign.name in page.text + client.get(base).text
+    assert table.campaign.invite_token not in page.text
+    for base, row in ((base, table.campaign), ("/admin/accounts/user/", table.referee.user)):  # noqa: B020
+        for path in ("add/", f"{row.pk}/change/", f"{row.pk}/delete/"):
+            assert client.post(base + path, {"name": "X", "post": "yes"}).status_code == 403
+    client.post(base, {"action": "switch_off", "_selected_action": table.referee.user.pk})
+    assert table.client.get(table.campaign.get_absolute_url()).status_code == 404
