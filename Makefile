@@ -1,16 +1,31 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: run test check bench
+.PHONY: run test test-postgres test-faults test-hosting check bench pictures
 
 run: .venv/.run
 	$(BIN)/starlite serve $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# The rules and the readers touch no database.
+test-postgres: .venv/.dev
+	tests/postgres $(PYTEST) --ignore tests/rules --ignore tests/exchange/test_spreadsheets.py $(ARGS)
+
+test-faults: .venv/.dev
+	$(PYTEST) tests/faults $(ARGS)
+	tests/postgres $(PYTEST) tests/faults $(ARGS)
+
+test-hosting: .venv/.dev
+	$(PYTEST) tests/hosting $(ARGS)
 
 bench: .venv/.dev
-	$(BIN)/pytest -q -s tests/benchmarks/corrections.py tests/benchmarks/simulator.py tests/benchmarks/importing.py
+	$(BIN)/pytest -q -s $(addprefix tests/benchmarks/,pages.py corrections.py simulator.py importing.py) $(ARGS)
+
+pictures: .venv/.dev
+	$(BIN)/python -m tests.browser.pictures
 
 check: .venv/.dev
 	$(BIN)/ruff check .
@@ -28,5 +43,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,postgres]'
 	touch $@

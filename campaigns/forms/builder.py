@@ -8,12 +8,12 @@ from rules.engine import book
 from rules.engine.build import CATALOG, Build
 
 from ..presenters.story import tell_value
-from .base import Form, NameField, VersionField, key_field
+from .base import FixedForm, NameField, VersionField, key_field
 
 WORDS = ("name", "species", "detects", "ability_name")
 
 
-class BuilderForm(Form):
+class BuilderForm(FixedForm):
     """The words and the level. Picks go to the engine as they come, and it keeps what is legal."""
 
     name = NameField(required=False)

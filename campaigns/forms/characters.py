@@ -8,10 +8,10 @@ from ..models import Character
 from ..models.base import MAX_COUNT
 from ..queries.characters import standing_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, NameField, VersionField
+from .base import FixedForm, Form, NameField, VersionField
 
 
-class HitPointsForm(Form):
+class HitPointsForm(FixedForm):
     amount = forms.IntegerField(
         min_value=1, error_messages={"required": "Type how many hit points."}
     )

@@ -10,7 +10,7 @@ from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_ITEM_NOTE, MAX_QUANTITY
 from ..queries.inventory import item_facts
 from ..queries.versions import Facts, version_of
-from .base import DiceField, Form, ModifierField, NameField, VersionField, key_field
+from .base import DiceField, FixedForm, Form, ModifierField, NameField, VersionField, key_field
 from .rolls import MAX_DISTANCE
 
 
@@ -18,7 +18,7 @@ def _quantity() -> forms.IntegerField:
     return forms.IntegerField(initial=1, min_value=1, max_value=MAX_QUANTITY)
 
 
-class CreditsForm(Form):
+class CreditsForm(FixedForm):
     amount = forms.IntegerField(
         min_value=1,
         max_value=MAX_CREDITS,
@@ -33,7 +33,7 @@ class CreditsForm(Form):
         super().__init__(data, auto_id="credits-%s")
 
 
-class QuickItemForm(Form):
+class QuickItemForm(FixedForm):
     """A name. One that the rules know brings its numbers with it."""
 
     name = NameField(label="Item", widget=forms.TextInput(attrs={"list": "standard-gear"}))

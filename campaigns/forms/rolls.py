@@ -8,7 +8,7 @@ from rules.engine import book
 from rules.engine.attempts import Situation
 from rules.engine.dice import MAX_DICE, MAX_SIDES
 
-from .base import DiceField, Form, ModifierField, NameField
+from .base import DiceField, FixedForm, ModifierField, NameField
 
 MAX_DISTANCE = 100_000
 
@@ -36,7 +36,7 @@ def _secret() -> forms.BooleanField:
     return forms.BooleanField(label="In secret: only referees see it", required=False)
 
 
-class SituationForm(Form):
+class SituationForm(FixedForm):
     monster = forms.ChoiceField(
         label="Target",
         required=False,
@@ -82,7 +82,7 @@ class SituationForm(Form):
         return Situation(**{name: value for name, value in values.items() if value is not None})
 
 
-class TrayForm(Form):
+class TrayForm(FixedForm):
     expression = DiceField(label="Dice", help_text="Such as 2d6+1, 4d6kh3, 2d20kl or 1d6 x 10.")
     label = NameField(label="What for (optional)", required=False)
     faces = FacesField(label="Real dice (optional)")
@@ -96,7 +96,7 @@ class TrayForm(Form):
             self.retype("expression", data["quick"])
 
 
-class ModifierForm(Form):
+class ModifierForm(FixedForm):
     label = NameField(label="Label")
     to = forms.ChoiceField(label="Applies to", choices=list(book.MODIFIER_TARGETS.items()))
     value = ModifierField(label="Amount", required=True, help_text="For Defense, lower is better.")

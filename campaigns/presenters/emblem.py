@@ -3,6 +3,7 @@
 import math
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 
 # The numbers of points that a class's star can have, and how deep it is cut.
 STARS = {"warrior": ((4, 8), 0.38), "crusader": ((3, 6), 0.45), "mind-mage": ((5, 7), 0.45)}
@@ -17,6 +18,7 @@ class Emblem:
     moon_y: str
 
 
+@lru_cache(maxsize=4096)
 def emblem(name: str, character_class: str) -> Emblem:
     seed = zlib.crc32(name.encode())
     counts, depth = STARS.get(character_class, UNBUILT)

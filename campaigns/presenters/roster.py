@@ -30,15 +30,15 @@ class Card:
     streak: int
     rest: int
     adventures: int
-    pips: list[bool]  # one for each session of rest; true while still to come
+    pips: tuple[bool, ...]  # one for each session of rest; true while still to come
     back_for: int | None  # the session, where that is known
     back: str  # the same, in words
     risk: int | None  # a percentage, while ready
     high_risk: bool
     owes_check: bool
     waiting_level: int | None
-    quirks: list[str]
-    unfinished: list[str]
+    quirks: tuple[str, ...]
+    unfinished: tuple[str, ...]
     playing: bool  # in the running session, whose fates `status` already shows
     overridden: bool
 
@@ -86,8 +86,10 @@ class RosterView:
     checks_session_uid: str
 
 
-def present_roster(roster: Roster, viewer: Viewer) -> RosterView:
-    calendar, every_card = roster.calendar, cards_of(roster)
+def present_roster(
+    roster: Roster, viewer: Viewer, known: Mapping[str, Card] | None = None
+) -> RosterView:
+    calendar, every_card = roster.calendar, known or cards_of(roster)
     stables = []
     for player in sorted(roster.players, key=lambda player: not viewer.holds(player.pk)):
         cards = [every_card[character.uid] for character in roster.stables[player.pk]]
@@ -145,15 +147,15 @@ def present_card(
         streak=standing.streak,
         rest=standing.rest,
         adventures=standing.adventures,
-        pips=[i < standing.rest for i in range(standing.rest_total)][:MOST_PIPS],
+        pips=tuple(i < standing.rest for i in range(min(standing.rest_total, MOST_PIPS))),
         back_for=back_for,
         back=f"· back for {back_for}" if back_for else f"of {player_name}'s games",
         risk=percent(risk) if standing.status == fold.READY else None,
         high_risk=risk > HIGH_RISK,
         owes_check=bool(standing.checks_owed),
         waiting_level=character.waiting_level(rules),
-        quirks=character.all_quirks,
-        unfinished=[adventures[pk].name for pk in standing.unfinished if not standing.fate],
+        quirks=tuple(character.all_quirks),
+        unfinished=tuple(adventures[pk].name for pk in standing.unfinished if not standing.fate),
         playing=bool(tonight),
         overridden=bool(tonight and tonight.overridden),
     )

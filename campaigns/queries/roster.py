@@ -62,12 +62,13 @@ def calendar(campaign: Campaign) -> Calendar:
     return Calendar(campaign, last, live, {row.character_id: row for row in tonight})
 
 
-def roster(campaign: Campaign) -> Roster:
-    everyone = list(characters.characters_in(campaign))
+def roster(campaign: Campaign, only: tuple[str, ...] = ()) -> Roster:
+    rows = characters.characters_in(campaign)
+    everyone = list(rows.only(*only) if only else rows)
     return Roster(
         calendar(campaign),
         campaigns.players(campaign),
         everyone,
         sessions.unfinished_adventures(everyone),
-        list(sessions.owed_checks(campaign)),
+        list(sessions.owed_checks(campaign)) if any(c.checks_owed for c in everyone) else [],
     )

@@ -7,7 +7,8 @@ from .versions import Facts
 
 
 def live_session(campaign: Campaign) -> Session | None:
-    return campaign.sessions.filter(state=Session.State.LIVE).select_related("adventure").first()
+    live = campaign.sessions.filter(state=Session.State.LIVE).select_related("adventure")
+    return live.order_by("position").first()  # which SQLite finds by index, however long the log
 
 
 def last_closed(campaign: Campaign) -> Session | None:

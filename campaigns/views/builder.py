@@ -55,10 +55,10 @@ def roll_for_seat(request: HttpRequest, uid: str) -> HttpResponse:
 
 
 def _builder(request: HttpRequest, subject: Subject) -> HttpResponse:
-    work, seen = resume(person_of(request), subject)
+    work, seen = resume(known := person_of(request), subject)
     if request.method != "POST":
         return _page(request, subject, work.build, BuilderForm(None, work.build, seen=seen))
-    person = any_person(request)
+    person = known or any_person(request)
     if "reset" in request.POST:
         builder.discard_draft(person, subject.uid)
         return redirect(subject.character or request.path)

@@ -6,11 +6,9 @@ from .. import access
 from ..access import Viewer
 from ..forms.players import AddPlayerForm
 from ..models import Person
+from ..presenters.board import board
 from ..presenters.roster import present_roster
-from ..queries import roster as queries
 from ..queries.characters import free_characters
-from ..queries.fights import under_way
-from ..queries.plans import planned
 from .identity import person_of
 
 
@@ -26,12 +24,13 @@ def shared_roster(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _roster(request: HttpRequest, viewer: Viewer, person: Person | None = None) -> HttpResponse:
+    shared = board(viewer.campaign)
     context = {
         "viewer": viewer,
-        "roster": present_roster(queries.roster(viewer.campaign), viewer),
-        "plan": planned(viewer.campaign).first(),
-        "under_way": viewer.seats and under_way(viewer.campaign),
+        "roster": present_roster(shared.roster, viewer, shared.cards),
+        "plan": shared.plan,
+        "under_way": viewer.seats and shared.under_way,
         "form": AddPlayerForm(),
-        "spare": free_characters(person)[:2],  # read only if the viewer has nobody to play
+        "spare": lambda: free_characters(person)[:2],  # for a viewer with nobody to play
     }
     return render(request, "roster/roster.html", context)

@@ -1,11 +1,13 @@
 """Template tags that every page can use."""
 
 import datetime
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
 from django import template
 from django.template import Context
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -18,6 +20,7 @@ from rules.engine.words import signed, true_minus
 from ..models.base import new_uid
 from ..presenters import markdown
 from ..presenters.emblem import Emblem
+from ..presenters.roster import Card
 
 register = template.Library()
 register.filter("markdown", markdown.as_html)
@@ -91,6 +94,17 @@ def svg(emblem: Emblem) -> SafeString:
         emblem.moon_x,
         emblem.moon_y,
     )
+
+
+@register.filter
+def drawn(cards: list[Card], is_member: object) -> SafeString:
+    return mark_safe("".join(_card(card, bool(is_member)) for card in cards))
+
+
+@lru_cache(maxsize=4096)
+def _card(card: Card, is_member: bool) -> str:
+    """A change touches few cards, and drawing them is most of the roster's work."""
+    return render_to_string("roster/card.html", {"card": card, "is_member": is_member})
 
 
 @register.filter

@@ -14,28 +14,34 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 BATCH = 500
-_ALIAS = "file"
 _NOT_MODELS = ("cache", "django_migrations")
 
 
 @contextmanager
 def connect_to(file: Path) -> Iterator[Connection]:
+    alias = str(file)
     settings = {DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": file}}
-    connections.settings[_ALIAS] = connections.configure_settings(settings)[DEFAULT_DB_ALIAS]
+    connections.settings[alias] = connections.configure_settings(settings)[DEFAULT_DB_ALIAS]
     try:
-        yield connections[_ALIAS]
+        yield connections[alias]
     finally:
-        connections[_ALIAS].close()
-        del connections[_ALIAS], connections.settings[_ALIAS]
+        connections[alias].close()
+        del connections[alias], connections.settings[alias]
 
 
 def copy_site(source: Connection, target: Connection) -> None:
     """Give the empty target the source's tables, and then its rows."""
-    loader = MigrationLoader(source)
-    applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
-    executor = MigrationExecutor(target)
-    models = executor.migrate(applied, executor.migration_plan(applied)).apps.get_models(True)
-    with target.constraint_checks_disabled(), atomic(target), target.cursor() as cursor:
+    applied, executor = MigrationLoader(source).applied_migrations, MigrationExecutor(target)
+    whole = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
+    plan = [step for step in whole if (step[0].app_label, step[0].name) in applied]
+    models = executor.migrate(list(applied), plan).apps.get_models(include_auto_created=True)
+    with (
+        target.constraint_checks_disabled(),
+        transaction.atomic(target.alias),
+        target.cursor() as cursor,
+    ):
+        if target.vendor == "postgresql":  # the migrations have made some of them immediate
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for model in models:
             _copy_table(model, source, target)
         for statement in target.ops.sequence_reset_sql(no_style(), models):
@@ -72,7 +78,3 @@ def drop_site(connection: Connection) -> None:
         for table in connection.introspection.table_names():
             if table.startswith(prefixes) or table in named:
                 cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
-
-
-def atomic(connection: Connection) -> Any:
-    return transaction.atomic(using=connection.alias)

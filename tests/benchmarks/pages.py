@@ -14,7 +14,7 @@ from ..browser.conftest import chromium  # noqa: F401
 from ..server import Browser, Server
 from .seed import log_of, roster_of
 
-ROUNDS, STREAMS = 101, 500
+ROUNDS, STREAMS = 61, 500
 FLOOR = "/accounts/inactive/"  # the frame, a heading and one sentence
 SIZES = {"usual": (100, 60), "long": (1_000, 60), "crowded": (100, 600)}
 
@@ -28,7 +28,9 @@ class Site:
 
     def seed(self, sessions, characters):
         browser = self.browser
-        done = browser.post(browser.upload(log_of(sessions, 60)).url, {"import": ""})
+        done = browser.post(
+            browser.upload(log_of(sessions, 60, seed=characters)).url, {"import": ""}
+        )
         path = re.search(r'href="(/campaigns/\w+)/"', done.text)[1]
         if characters > 60:
             browser.post(

@@ -1,0 +1,98 @@
+import gzip
+import json
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+from django.urls import reverse
+
+from ..factories import PersonFactory
+from ..helpers import client_for, import_file
+from ..server import Browser, Server
+
+RELEASES = Path(__file__).parents[1] / "releases"
+PAGES = ("", "sessions/", "activity/", "journal/", "rolls/", "fights/", "ship/", "export/campaign")
+
+
+def every(name):
+    return pytest.mark.parametrize(
+        "file", sorted(RELEASES.glob(f"*/{name}")), ids=lambda f: f"{f.parent.name}/{f.name}"
+    )
+
+
+def within(old, new):
+    """Whether all that is in the old is in the new, which may have gained fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(key in new and within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(within, old, new))
+    return old == new
+
+
+def users_rows(file):
+    def value(cell):
+        with suppress(ValueError, TypeError):
+            return json.loads(cell)
+        return cell
+
+    with closing(sqlite3.connect(file)) as database:
+        database.row_factory = sqlite3.Row
+        names = [
+            row[0]
+            for row in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        ]
+        return {
+            name: [
+                dict(zip(row.keys(), map(value, row), strict=True))
+                for row in database.execute(f"SELECT * FROM {name} ORDER BY 1")
+            ]
+            for name in names
+            if name.startswith(("campaigns_", "accounts_"))
+        }
+
+
+@every("site.sqlite3.gz")
+def test_a_released_database_opens_whole(file, tmp_path):
+    (old := tmp_path / "old").write_bytes(gzip.decompress(file.read_bytes()))
+    server = Server(tmp_path)
+    done = server.run("restore", old)
+    assert done.returncode == 0, done.stderr
+    server.run("backup", tmp_path / "new")
+    was, now = users_rows(old), users_rows(tmp_path / "new")
+    assert [name for name in was if not within(was[name], now[name])] == []
+    if not within(now, was):  # it needed migrating
+        [kept] = server.data.glob("backups/before-migration-*")
+        assert users_rows(kept) == was
+    with server:
+        browser = Browser(server)
+        roster = browser.post("/accounts/login/", login="keeper", password="open the pod bay").url
+        assert [page for page in PAGES if browser.get(roster + page).status_code != 200] == []
+        assert "Latecomer" in browser.post(f"{roster}players/", name="Latecomer").text
+
+
+@every("*.json")
+def test_a_released_file_imports_whole(db, file):
+    client = client_for(PersonFactory())
+    upload = import_file(client, file.read_bytes())[0]
+    route, made = (
+        ("campaign_export", upload.campaign)
+        if upload.campaign
+        else ("character_export", upload.character)
+    )
+    assert within(json.loads(file.read_bytes()), client.get(reverse(route, args=[made.uid])).json())
+
+
+@every("everything.zip")
+def test_a_released_download_of_everything_imports(db, file):
+    person = PersonFactory()
+    import_file(client_for(person), file.read_bytes())
+    assert (person.seats.count(), person.characters.count()) == (1, 1)
+
+
+@every("*-*.*")
+def test_a_released_spreadsheet_imports_whole(db, file):
+    client, table = client_for(PersonFactory()), file.stem.partition("-")[2]
+    uid = import_file(client, file.read_bytes())[0].campaign.uid
+    again = client.get(reverse("campaign_spreadsheet", args=[uid, table, "csv"])).content
+    assert again == file.with_suffix(".csv").read_bytes()
