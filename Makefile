@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: run test test-postgres test-faults test-hosting check bench pictures
+.PHONY: run test test-postgres test-sweeps test-faults test-hosting check bench pictures
 
 run: .venv/.run
 	$(BIN)/starlite serve $(ARGS)
@@ -13,6 +13,9 @@ test: .venv/.dev
 # The rules and the readers touch no database.
 test-postgres: .venv/.dev
 	tests/postgres $(PYTEST) --ignore tests/rules --ignore tests/exchange/test_spreadsheets.py $(ARGS)
+
+test-sweeps: .venv/.dev
+	$(PYTEST) -m sweep $(ARGS)
 
 test-faults: .venv/.dev
 	$(PYTEST) tests/faults $(ARGS)

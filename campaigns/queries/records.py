@@ -182,6 +182,8 @@ def dump(viewer: Viewer, sections: Iterable[str] = SECTIONS) -> Records:
         names = ("id", *SECTIONS[name].fields)
         found = rows.values_list("pk", *names[1:])
         records[name] = [dict(zip(names, values, strict=True)) for values in found]
+    for session in records.get("sessions", ()):
+        session["number"] *= session["state"] in Session.NUMBERED  # the others' mean nothing
     if not viewer.is_referee:
         _drop_secrets(records, viewer)
     return records

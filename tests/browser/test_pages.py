@@ -10,6 +10,7 @@ SMALL_TARGETS = """() => [...document.querySelectorAll("button, .button, summary
   .map((control) => control.outerHTML)"""
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("theme", "phone"), [("dark", False), ("light", True)])
 def test_every_page_passes_axe_and_fits_the_screen(visitor, theme, phone):
     page, axe, faults = visitor(phone=phone, color_scheme=theme), Axe(), []

@@ -131,6 +131,7 @@ def test_no_player_finds_a_referees_secret(table):
         "plan",
         "scene",
         "activity",
+        "campaign_export",
     }
 
 

@@ -53,7 +53,7 @@ def exact_duel(own_hp, foe_hp, own_hit, foe_hit, foe_surprise):
 def test_a_duel_agrees_with_the_exact_answer(monster, hp, own_hit, foe_hit, foe_surprise):
     found = simulate(Fight((hero(), foe(monster, hp=hp))), seeded())
     exact = exact_duel(7, hp, own_hit, foe_hit, foe_surprise)
-    assert found.runs == 3000
+    assert found.runs == 2500
     assert found.win.low <= exact <= found.win.high
     assert found.win.margin < 0.02
     assert found.wipe == found.anyone_down

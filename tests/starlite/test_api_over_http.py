@@ -29,6 +29,7 @@ def test_the_manuals_commands_print_what_it_says(site):
     assert (done.stdout, done.stderr) == (re.search(r"```text\n(.*?)```", text, re.S)[1], "")
 
 
+@pytest.mark.sweep
 def test_schemathesis_finds_no_server_error(site, tmp_path):
     server, token = site
     browser = Browser(server)

@@ -80,7 +80,8 @@ def test_a_released_file_imports_whole(db, file):
         if upload.campaign
         else ("character_export", upload.character)
     )
-    assert within(json.loads(file.read_bytes()), client.get(reverse(route, args=[made.uid])).json())
+    was, now = json.loads(file.read_bytes()), client.get(reverse(route, args=[made.uid])).json()
+    assert {k: v for k, v in was.items() if not within(v, now[k])} == {}
 
 
 @every("everything.zip")

@@ -28,10 +28,10 @@ TACTICS = (
     "banishes, runs out of ammunition, or uses any other power or special.",
     "The party wins when every monster is down at once.",
 )
-RUNS = 3_000
+RUNS = 2_500
 MAX_ROUNDS = 100
 # The most work done for one answer, in dice. A larger fight is run fewer times.
-BUDGET = 900_000
+BUDGET = 750_000
 PAIRING_COST = 400
 CONFIDENCE_Z = 1.96  # 95%
 
