@@ -26,11 +26,13 @@ from .views import (
     profile,
     rolls,
     roster,
+    screen,
     session_form,
     sessions,
     sheet,
     ship_combats,
     ships,
+    tables,
     tools,
 )
 
@@ -195,11 +197,11 @@ urlpatterns = [
     path("ship-combats/<slug:uid>/override/", ship_combats.override, name="ship_combat_override"),
     # Tools
     path("tools/", tools.tools, name="tools"),
-    path("rules/screen.pdf", tools.screen, name="screen"),
+    path("rules/screen.pdf", screen.screen, name="screen"),
     path("campaigns/<slug:uid>/tools/", tools.campaign_tools, name="campaign_tools"),
-    path("campaigns/<slug:uid>/screen.pdf", tools.campaign_screen, name="campaign_screen"),
-    path("campaigns/<slug:uid>/tables/new/", tools.add_table, name="own_table_new"),
-    path("tables/<slug:uid>/", tools.edit_table, name="own_table"),
+    path("campaigns/<slug:uid>/screen.pdf", screen.campaign_screen, name="campaign_screen"),
+    path("campaigns/<slug:uid>/tables/new/", tables.add_table, name="own_table_new"),
+    path("tables/<slug:uid>/", tables.edit_table, name="own_table"),
     # Importing and exporting
     path("import/", imports.start, name="import"),
     path("import/<slug:uid>/", imports.upload, name="upload"),

@@ -84,10 +84,6 @@ class Ledger:
     def warn(self, rows: Iterable[int], text: str) -> None:
         self.problems.append(Problem(tuple(rows), text, False))
 
-    @property
-    def has_errors(self) -> bool:
-        return any(problem.is_error for problem in self.problems)
-
     def add(self, section: str, **values: Any) -> Row:
         rows = self.records[section]
         rows.append(row := blank_row(section) | values | {"id": -len(rows) - 1})

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.choices import CallableChoiceIterator
 
 from ..actions.sessions import A_DAY, SessionEntry
-from ..models import Character, Player, Session
+from ..models import Campaign, Character, Player, Session
 from ..queries.lineup import likely_lineup
 from ..queries.roster import Roster
 from ..queries.sessions import (
@@ -88,28 +88,7 @@ class SessionForm(Form):
         self.threads = _threads(roster, logged, past=past)
         if past:
             alone = logged.adventure_id if logged and not facts["adventure"] else 0
-
-            def adventures() -> list[tuple[str, str]]:  # read only when the form is drawn
-                played = adventures_played(campaign).exclude(pk=alone).values_list("uid", "name")
-                return [("", "An adventure of its own"), *played]
-
-            self.fields["adventure"] = forms.CharField(
-                label="Part of",
-                required=False,
-                widget=forms.Select(choices=CallableChoiceIterator(adventures)),
-            )
-            self.fields["outcome"] = forms.ChoiceField(
-                choices=Session.Outcome.choices,
-                widget=forms.RadioSelect,
-                error_messages={"required": "Say how it ended."},
-            )
-            self.fields["place"] = forms.IntegerField(
-                label="Its number in the log",
-                required=False,
-                help_text="Change this to move it. A new date doesn't."
-                if logged
-                else "Empty: placed by its date.",
-            )
+            self._add_past_fields(campaign, alone, is_logged=bool(logged))
         in_threads = [c.uid for thread in self.threads for c in thread.party]
         left_out = facts.get("left_out", [])
         self.seats = [
@@ -137,6 +116,31 @@ class SessionForm(Form):
         }
         self.fields["left_out"] = _Ticks()
         self.fields["level_ups"] = _Ticks()
+
+    def _add_past_fields(self, campaign: Campaign, alone: int, *, is_logged: bool) -> None:
+        """`alone` is the adventure that this session has to itself, if it has one."""
+
+        def adventures() -> list[tuple[str, str]]:  # read only when the form is drawn
+            played = adventures_played(campaign).exclude(pk=alone).values_list("uid", "name")
+            return [("", "An adventure of its own"), *played]
+
+        self.fields["adventure"] = forms.CharField(
+            label="Part of",
+            required=False,
+            widget=forms.Select(choices=CallableChoiceIterator(adventures)),
+        )
+        self.fields["outcome"] = forms.ChoiceField(
+            choices=Session.Outcome.choices,
+            widget=forms.RadioSelect,
+            error_messages={"required": "Say how it ended."},
+        )
+        self.fields["place"] = forms.IntegerField(
+            label="Its number in the log",
+            required=False,
+            help_text="Change this to move it. A new date doesn't."
+            if is_logged
+            else "Empty: placed by its date.",
+        )
 
     def clean_date(self) -> datetime.date | None:
         date: datetime.date | None = self.cleaned_data["date"]

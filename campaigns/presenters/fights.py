@@ -1,11 +1,9 @@
 """A fight as one viewer sees it. For players, the monsters' numbers are dropped here."""
 
-import random
 from dataclasses import dataclass
 
 from rules.engine import ammunition, book
 from rules.engine.action import Total, odds
-from rules.engine.combat import simulate
 from rules.engine.combat.moves import (
     ALLY,
     AREA,
@@ -236,26 +234,3 @@ def _detail(move: Move) -> str:
     text = f"{true_minus(weapon.damage)} damage" if weapon.damage else "No damage"
     text += f", × {move.attempt.multiplier} for surprise" * (move.attempt.multiplier != 1)
     return text + ". One roll, against everyone it catches." * (move.aim == AREA)
-
-
-@dataclass(frozen=True)
-class Bar:
-    label: str
-    chance: float  # these are percentages
-    low: float
-    high: float
-    margin: float
-
-
-def present_deadliness(fight: Fight) -> tuple[simulate.Deadliness, list[Bar]]:
-    uniform = random.Random(0).random  # seeded, so that the same fight gets the same answer
-    found = simulate.simulate(fight, lambda sides: int(uniform() * sides) + 1)
-    estimates = {
-        "The party wins": found.win,
-        "Someone goes down": found.anyone_down,
-        "The whole party goes down": found.wipe,
-    }
-    return found, [
-        Bar(label, *(round(100 * value, 1) for value in (*estimate, estimate.margin)))
-        for label, estimate in estimates.items()
-    ]

@@ -9,7 +9,6 @@ from rules.engine.attempts import Situation, attempts, talents
 from rules.engine.build import Build, missing
 from rules.engine.fold import Standing
 from rules.engine.kit import MELEE, RANGED, Kit
-from rules.engine.words import signed, true_minus
 
 from ..models import Character
 from ..models.characters import TEXT_FIELDS
@@ -137,9 +136,7 @@ def describe(build: Build) -> str:
 
 
 def tell_terms(total: Total) -> str:
-    shown = (true_minus(total.terms[0].value), *(signed(term.value) for term in total.terms[1:]))
-    pairs = zip(total.terms, shown, strict=True)
-    return ", ".join(f"{term.label} {value}{'†' * term.ruling}" for term, value in pairs)
+    return ", ".join(f"{term.label} {value}{'†' * term.ruling}" for term, value in total.told())
 
 
 def _stats(build: Build) -> Iterator[Stat]:

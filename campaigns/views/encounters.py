@@ -12,7 +12,7 @@ from rules.engine.combat.state import FOES, PARTY
 from .. import access
 from ..actions import encounters
 from ..forms.fights import FightNameForm, MonstersForm
-from ..presenters.fights import present_deadliness
+from ..presenters.deadliness import present_deadliness
 from ..queries import fights as queries
 from .fights import fight_page
 from .http import form_page, one_use_key, posted

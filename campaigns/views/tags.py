@@ -15,7 +15,6 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from rules.engine.action import Total
-from rules.engine.words import signed, true_minus
 
 from ..models.base import new_uid
 from ..presenters import markdown
@@ -74,12 +73,8 @@ def terms(total: Total) -> SafeString:
     """`BAB 7, Toughness +1`, with rulings marked."""
     all_rulings = all(term.ruling for term in total.terms)
     shown = (
-        (
-            term.label,
-            signed(term.value) if i else true_minus(term.value),
-            RULING if term.ruling and not all_rulings else "",
-        )
-        for i, term in enumerate(total.terms)
+        (t.label, value, RULING if t.ruling and not all_rulings else "")
+        for t, value in total.told()
     )
     text = format_html_join(", ", "{}&nbsp;{}{}", shown)
     return format_html('{} <span class="tag">all rulings</span>', text) if all_rulings else text

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from .book import ACTION
+from .words import signed, true_minus
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,12 @@ class Total:
     @property
     def value(self) -> int:
         return sum(term.value for term in self.terms)
+
+    def told(self) -> list[tuple[Term, str]]:
+        """Each term with its value in words: the first bare, and the rest with their signs."""
+        return [
+            (t, signed(t.value) if i else true_minus(t.value)) for i, t in enumerate(self.terms)
+        ]
 
     def plus(self, *terms: Term) -> "Total":
         """Terms worth nothing are left out, as they explain nothing."""

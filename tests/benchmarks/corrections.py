@@ -1,4 +1,4 @@
-"""`make bench`: correcting session 1 of 500, against showing the roster. It only reports."""
+"""`make bench`: correcting session 1 of 500, against an uncached roster. It only reports."""
 
 import random
 import re
@@ -11,6 +11,8 @@ from django.urls import reverse
 
 from campaigns.actions.roster import refold
 from campaigns.models import Adventure, Attendance, Check, Session
+from campaigns.presenters import board
+from campaigns.views import tags
 
 from ..helpers import form_data
 
@@ -73,6 +75,8 @@ def test_correcting_the_first_of_500_sessions(transactional_db, table, monkeypat
     url, client = reverse("session_correct", args=[seed(table).uid]), table.client
     times = {"roster": [], "preview": [], "save": []}
     for turn in range(ROUNDS):
+        for memory in (board._board, tags._card):
+            memory.cache_clear()
         times["roster"].append(timed(client.get, table.campaign.get_absolute_url())[1])
         sent = form_data(client.get(url), "notes") | {"outcome": ["failure", "success"][turn % 2]}
         preview, seconds = timed(client.post, url, sent)
@@ -87,4 +91,7 @@ def test_correcting_the_first_of_500_sessions(transactional_db, table, monkeypat
     roster = statistics.median(times["roster"])
     for name, seconds in times.items():
         median = statistics.median(seconds)
-        print(f"\n{name:8} {median * 1000:5.0f} ms  {median / roster:.1f} times the roster", end="")
+        print(
+            f"\n{name:8} {median * 1000:4.0f} ms {median / roster:.1f} times the uncached roster",
+            end="",
+        )

@@ -4,7 +4,7 @@ import random
 import time
 from dataclasses import replace
 
-from campaigns.presenters.fights import present_deadliness
+from campaigns.presenters.deadliness import present_deadliness
 from rules.engine.combat.simulate import BUDGET
 from rules.engine.combat.state import Fight
 

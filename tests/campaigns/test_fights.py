@@ -126,7 +126,8 @@ def test_players_find_no_monsters_number_and_no_prepared_fight(table):
     for url in pages[1:]:
         page = player.get(url)
         assert [
-            marker for marker in markers if marker in re.sub(r"user\d+", "", text_of(page))] == [], url
+            marker for marker in markers if marker in re.sub(r"user\d+", "", text_of(page))
+        ] == [], url
         assert 'max="6500"' not in page.text
     assert [option.chance for option in player.get(pages[4]).context["shown"].turn.options] == [
         ""

@@ -1,0 +1,45 @@
+"""Editing a campaign's own random tables."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from .. import access
+from ..actions import tables
+from ..forms.tools import OwnTableForm
+from ..models import Campaign, OwnTable
+from .http import form_page, posted
+from .identity import known_person, person_of
+
+
+@form_page
+def add_table(request: HttpRequest, uid: str) -> HttpResponse:
+    return _table_form(request, access.campaign(person_of(request), uid, referee=True).campaign)
+
+
+@form_page
+def edit_table(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    table = access.table(person, uid)
+    if "delete" in request.POST:
+        tables.delete_table(person, table)
+        messages.success(request, f"Deleted {table.name}. You can undo that under Activity.")
+        return redirect("campaign_tools", table.campaign.uid)
+    return _table_form(request, table.campaign, table)
+
+
+def _table_form(
+    request: HttpRequest, campaign: Campaign, table: OwnTable | None = None
+) -> HttpResponse:
+    form, back = (
+        OwnTableForm(posted(request), table),
+        reverse("campaign_tools", args=[campaign.uid]),
+    )
+    if form.is_valid():
+        with form.showing_refusals():
+            sent = {name: form.cleaned_data[name] for name in ("seen", "key")}
+            tables.save_table(known_person(request), campaign, form.facts(), table=table, **sent)
+            return redirect(back)
+    context = {"form": form, "title": "A random table", "back": back, "deletable": table}
+    return render(request, "form_page.html", context)
