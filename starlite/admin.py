@@ -9,9 +9,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
 from campaigns.models import Campaign
-from campaigns.views.http import absolute
 
-from .accounts import links
 from .accounts.models import User
 
 site = admin.AdminSite(name="admin")
@@ -21,6 +19,8 @@ site.login = secure_admin_login(site.login)  # type: ignore[method-assign]  # wi
 
 
 class ReadOnly(admin.ModelAdmin[Any]):
+    view_on_site = False
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -54,7 +54,7 @@ class UserAdmin(ReadOnly):
     fields = list_display = ("username", "email", "is_active", "date_joined", "last_login")
     list_filter = ("is_active",)
     search_fields = ("username", "email")
-    actions = ("switch_off", "switch_on", "make_password_links")
+    actions = ("switch_off", "switch_on")
 
     @admin.action(description="Switch these accounts off", permissions=["manage"])
     def switch_off(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -64,8 +64,3 @@ class UserAdmin(ReadOnly):
     @admin.action(description="Switch these accounts on", permissions=["manage"])
     def switch_on(self, request: HttpRequest, users: QuerySet[User]) -> None:
         self.message_user(request, f"Switched on: {users.update(is_active=True)}.")
-
-    @admin.action(description="Make a password link for each", permissions=["manage"])
-    def make_password_links(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        for user in users:
-            self.message_user(request, f"{user}: {absolute(request, links.reset_path(user))}")

@@ -33,6 +33,10 @@ def create() -> None:
 
 
 def keep_secret_key(key: str) -> Path:
-    (file := path() / "secret-key").touch(mode=0o600)
-    file.write_text(key)
-    return file
+    """Any key that it replaces is kept beside it."""
+    file, new = path() / "secret-key", path() / "secret-key.new"
+    new.touch(mode=0o600)
+    new.write_text(key)
+    if file.exists():
+        file.replace(path() / "secret-key.previous")
+    return new.replace(file)

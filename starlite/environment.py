@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
+from environ import Env
+
 
 def faults() -> Iterator[str]:
     if (url := _value("STARLITE_URL")) and not _is_a_sites_address(url):
@@ -20,7 +22,7 @@ def faults() -> Iterator[str]:
             yield "PostgreSQL needs its driver. From the clone, run: pip install '.[postgres]'"
     elif database and not database.startswith("sqlite:"):
         yield "DATABASE_URL must be like postgres://user:password@host/name"
-    if (mail := _value("EMAIL_URL")) and not mail.startswith(("smtp", "consolemail", "filemail")):
+    if (mail := _value("EMAIL_URL")) and mail.partition("://")[0] not in Env.EMAIL_SCHEMES:
         yield "EMAIL_URL must be like smtp+tls://user:password@host:587"
 
 

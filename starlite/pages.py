@@ -55,5 +55,5 @@ def theme(request: HttpRequest) -> HttpResponse:
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")  # a failure here is a 503
+        cursor.execute("SELECT 1 FROM campaigns_person LIMIT 1")  # a failure here is a 503
     return HttpResponse("ok\n", content_type="text/plain")

@@ -34,6 +34,9 @@ class Campaign(Addressed):
     revision = models.PositiveBigIntegerField(default=0)  # raised by every change
     changed = models.DateTimeField(auto_now_add=True)
 
+    def __str__(self) -> str:
+        return self.name
+
     def get_absolute_url(self) -> str:
         return reverse("roster", args=[self.uid])
 

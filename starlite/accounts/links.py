@@ -5,17 +5,12 @@ import secrets
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
-from django.conf import settings
 from django.core.cache import cache
 from django.urls import reverse
 
 from .models import User
 
 INVITATION_SECONDS = 7 * 24 * 60 * 60
-
-
-def site_address() -> str:
-    return str(settings.PUBLIC_URL or "http://127.0.0.1:8000")
 
 
 def reset_path(user: User) -> str:

@@ -2,8 +2,9 @@
 
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,13 +15,19 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from .copying import connect_to, copy_site, drop_site
+from .copying import SURE_SIGN, connect_to, copy_site, drop_site
 from .versions import refuse_if_newer
 
-_SQLITE_MARK = b"SQLite format 3\0"
 # Guests are known only by their sessions, which can't be read without the key that signed them.
 _KEY_TABLE = "starlite_backup"
 KEPT_BEFORE_CHANGES = 5
+DAMAGED = "damaged-"
+_DAMAGE = ("malformed", "not a database")  # in SQLite's words
+A_DAY = 24 * 60 * 60
+
+
+class Damaged(CommandError):
+    pass
 
 
 def folder() -> Path:
@@ -28,7 +35,7 @@ def folder() -> Path:
 
 
 def has_data() -> bool:
-    return "campaigns_person" in connection.introspection.table_names()
+    return SURE_SIGN in connection.introspection.table_names()
 
 
 def _live_file() -> Path | None:
@@ -46,7 +53,7 @@ def _scratch(beside: Path) -> Iterator[Path]:
 
 def back_up(file: Path) -> None:
     """Safe while the site runs. The file appears only once it is whole and has been checked."""
-    if file.resolve() == _live_file() or (file.exists() and not _is_sqlite(file)):
+    if file.resolve() == _live_file() or (file.exists() and not _is_backup(file)):
         raise CommandError(f"{file} is there already, and isn't a backup. Choose another name.")
     if not has_data():
         raise CommandError(
@@ -57,10 +64,14 @@ def back_up(file: Path) -> None:
         with closing(sqlite3.connect(copy)) as made, made:
             made.execute("PRAGMA journal_mode=DELETE")  # so that it is a single file
             made.execute("DELETE FROM cache")
+            made.execute(f"DROP TABLE IF EXISTS {_KEY_TABLE}")
             made.execute(
                 f"CREATE TABLE {_KEY_TABLE} AS SELECT ? AS secret_key", [settings.SECRET_KEY]
             )
-        _verify(copy, file)
+        if not _is_sound(copy):
+            raise Damaged(
+                "The site's database is damaged, so it wasn't backed up. Restore a backup."
+            )
         copy.replace(file)
 
 
@@ -76,30 +87,36 @@ def _snapshot(copy: Path) -> None:
         copy_site(connections[connection.alias], file)
 
 
-def _is_sqlite(file: Path) -> bool:
-    with file.open("rb") as opened:
-        return opened.read(len(_SQLITE_MARK)) in (_SQLITE_MARK, b"")
+def _is_backup(file: Path) -> bool:
+    with (
+        suppress(sqlite3.DatabaseError),
+        closing(sqlite3.connect(f"{file.resolve().as_uri()}?immutable=1", uri=True)) as found,
+    ):
+        return not file.stat().st_size or bool(found.execute(f"SELECT 1 FROM {_KEY_TABLE}"))
+    return False
 
 
-def _verify(copy: Path, name: Path) -> None:
-    try:
-        with closing(sqlite3.connect(copy)) as made:
-            is_sound = made.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-            is_sound = is_sound and not made.execute("PRAGMA foreign_key_check").fetchone()
-            made.execute("SELECT count(*) FROM campaigns_person")
-    except sqlite3.DatabaseError:
-        is_sound = False
-    if not is_sound:
-        raise CommandError(f"{name} is damaged, or isn't a Star Lite backup. Nothing was changed.")
+def _is_sound(copy: Path) -> bool:
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(copy)) as made:
+        made.execute(f"SELECT count(*) FROM {SURE_SIGN}")
+        return made.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    return False
 
 
-def back_up_as(kind: str, keep: int = KEPT_BEFORE_CHANGES) -> Path:
+def back_up_as(kind: str, keep: int = KEPT_BEFORE_CHANGES, label: str = "") -> Path:
     """Into the data folder, where the oldest of its kind make way."""
     folder().mkdir(mode=0o700, exist_ok=True)
-    back_up(file := folder() / f"{kind}-{timezone.now():%Y-%m-%d-%H%M%S}.sqlite3")
-    for old in sorted(folder().glob(f"{kind}-*.sqlite3"))[:-keep]:
+    for scratch in folder().glob(".unfinished-*"):  # left by one that was killed
+        if time.time() - scratch.stat().st_mtime > A_DAY:
+            shutil.rmtree(scratch, ignore_errors=True)
+    back_up(file := folder() / f"{kind}-{label or _now()}.sqlite3")
+    for old in sorted(set(folder().glob(f"{kind}-*.sqlite3")) - {file}, reverse=True)[keep - 1 :]:
         old.unlink()
     return file
+
+
+def _now() -> str:
+    return f"{timezone.now():%Y-%m-%d-%H%M%S}"
 
 
 def restore(file: Path) -> tuple[Path | None, str]:
@@ -126,7 +143,8 @@ def _unpack(file: Path, copy: Path) -> str:
     for suffix in ("", "-wal"):
         if not suffix or Path(f"{file}{suffix}").exists():
             shutil.copyfile(f"{file}{suffix}", f"{copy}{suffix}")
-    _verify(copy, file)
+    if not _is_sound(copy):
+        raise CommandError(f"{file} is damaged, or isn't a Star Lite backup. Nothing was changed.")
     with closing(sqlite3.connect(copy)) as backup, backup:
         backup.execute(f"CREATE TABLE IF NOT EXISTS {_KEY_TABLE} (secret_key)")
         [key] = backup.execute(f"SELECT max(secret_key) FROM {_KEY_TABLE}").fetchone()
@@ -137,12 +155,13 @@ def _unpack(file: Path, copy: Path) -> str:
 def _keep_what_is_there() -> Path | None:
     try:
         return back_up_as("before-restore") if has_data() else None
-    except (Error, sqlite3.DatabaseError, CommandError) as error:
-        if (live := _live_file()) is None or "disk" in str(error).replace("disk image", ""):
+    except (Error, sqlite3.DatabaseError, Damaged) as error:
+        is_damage = isinstance(error, Damaged) or any(words in str(error) for words in _DAMAGE)
+        if (live := _live_file()) is None or not is_damage:
             raise
     # It is damaged, which may well be why it is being restored.
     connection.close()
-    aside = live.with_name(f"damaged-{timezone.now():%Y-%m-%d-%H%M%S}.sqlite3")
+    aside = live.with_name(f"{DAMAGED}{_now()}.sqlite3")
     for suffix in ("", "-wal", "-shm"):
         if Path(f"{live}{suffix}").exists():
             Path(f"{live}{suffix}").rename(f"{aside}{suffix}")

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.core.management import CommandError
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
@@ -14,6 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 BATCH = 500
+SURE_SIGN = "campaigns_person"  # a table that every version of the site has
 _NOT_MODELS = ("cache", "django_migrations")
 
 
@@ -72,9 +74,13 @@ def _copy_table(model: Any, source: Connection, target: Connection) -> None:
 
 def drop_site(connection: Connection) -> None:
     """From PostgreSQL. Any tables that aren't ours are left."""
-    prefixes = tuple(f"{app}_" for app in MigrationLoader(None).migrated_apps)
-    named = (*_NOT_MODELS, "django_admin_log", "django_content_type", "django_session")
+    ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    present = (ours | set(_NOT_MODELS)) & set(connection.introspection.table_names())
+    if present and SURE_SIGN not in present:
+        raise CommandError(
+            f"That database has the table {min(present)}, but no Star Lite site. It may be another "
+            "program's, so nothing was changed. Set DATABASE_URL to an empty database."
+        )
     with connection.cursor() as cursor:
-        for table in connection.introspection.table_names():
-            if table.startswith(prefixes) or table in named:
-                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+        for table in present:
+            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")

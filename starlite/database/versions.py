@@ -16,7 +16,8 @@ def refuse_if_newer(loader: MigrationLoader, what: str = "The database") -> None
     if ours := sorted(f"{app}.{name}" for app, name in unknown if app in OUR_APPS):
         raise CommandError(
             f"{what} is from a newer version of Star Lite (it has {ours[-1]}), and was left "
-            "untouched. Install that version, or `starlite restore` a backup from before it."
+            "untouched. Install that version, or restore an older backup (on PostgreSQL, into an "
+            "empty database)."
         )
 
 

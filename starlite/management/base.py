@@ -1,7 +1,10 @@
+import os
 import sqlite3
+from pathlib import Path
 from typing import Any
 
 from django import db
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db.migrations.loader import MigrationLoader
 
@@ -23,12 +26,34 @@ class SiteCommand(BaseCommand):
                     f"Check that {db.connection.settings_dict['NAME']} and its folder can be "
                     "written to, and that the disk has room. If it is damaged, restore a backup."
                 )
-            raise CommandError(f"The database failed: {str(error).strip()}. {advice}") from error
+            raise CommandError(
+                f"The database failed: {str(error).strip().partition(chr(10))[0]}. {advice}"
+            ) from error
         except OSError as error:
             raise CommandError(f"{error.filename or 'A file'}: {error.strerror}") from error
 
+    def require_own_folder(self) -> None:
+        """Files that root left in another user's folder would stop that user's backups."""
+        if (
+            hasattr(os, "geteuid")
+            and os.geteuid() == 0
+            and (folder := Path(settings.DATA)).stat().st_uid
+        ):
+            raise CommandError(f"Run this as the user who owns {folder}, with sudo -u.")
+
+    def print_link(self, path: str) -> None:
+        if not settings.PUBLIC_URL:
+            self.stderr.write(
+                "STARLITE_URL isn't set, so correct the start of this link if need be."
+            )
+        self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + path)
+
     def require_current_database(self) -> None:
         refuse_if_newer(loader := MigrationLoader(db.connection))
+        if not loader.applied_migrations:
+            raise CommandError(
+                "There is no site here yet. Check STARLITE_DATA, or run `starlite serve`."
+            )
         if is_behind(loader):
             raise CommandError(
                 "The database isn't set up for this version. Run `starlite migrate`."

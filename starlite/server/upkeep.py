@@ -8,7 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-A_DAY = 24 * 60 * 60
+from ..database.backups import A_DAY
 
 
 def keep_up(stop: threading.Event, first_wait: float = 60, wait: float = 3600) -> None:

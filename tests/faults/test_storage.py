@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ..server import POSTGRES, Server, new_database, on_postgres, revisions
+from ..server import POSTGRES, Server, needs, new_database, on_postgres, revisions
 from .game import UNLIMITED, Game
 
 
@@ -15,8 +15,7 @@ from .game import UNLIMITED, Game
 def small_disk():
     folder = Path(tempfile.mkdtemp())  # where PostgreSQL's own user can reach it
     command = ["mount", "-t", "tmpfs", "-o", "size=48m,mode=700", "tmpfs", folder]
-    if subprocess.run(command, capture_output=True).returncode:
-        pytest.skip("this needs the right to mount a small disk")
+    needs(subprocess.run(command, capture_output=True).returncode == 0, "the right to mount a disk")
     yield folder
     subprocess.run(["umount", "--lazy", folder], check=True)
 

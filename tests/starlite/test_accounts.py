@@ -131,3 +131,9 @@ def test_the_admin_shows_no_token_and_changes_nothing_of_a_campaign(table):
             assert client.post(base + path, {"name": "X", "post": "yes"}).status_code == 403
     client.post(base, {"action": "switch_off", "_selected_action": table.referee.user.pk})
     assert table.client.get(table.campaign.get_absolute_url()).status_code == 404
+
+
+def test_an_admin_cannot_take_another_accounts_name_in_another_case(db):
+    UserFactory(username="Boss")
+    with pytest.raises(CommandError, match="already taken"):
+        call_command("createsuperuser", "--noinput", "--username", "boss", "--email", "")

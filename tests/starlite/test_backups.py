@@ -58,7 +58,13 @@ def test_bad_files_are_refused_and_nothing_changes(site, tmp_path):
     server.run("backup", good := tmp_path / "good")
     (cut := tmp_path / "cut").write_bytes(good.read_bytes()[:200_000])
     (notes := tmp_path / "notes").write_text("Mine")
-    for command, cause in ((("restore", cut), "is damaged"), (("backup", notes), "isn't a backup")):
+    with closing(sqlite3.connect(other := tmp_path / "other")) as database:
+        database.execute("CREATE TABLE recipes (name)")
+    for command, cause in (
+        (("backup", other), "isn't a backup"),
+        (("restore", cut), "is damaged"),
+        (("backup", notes), "isn't a backup"),
+    ):
         done = server.run(*command)
         assert (done.returncode, cause in done.stderr, "Traceback" in done.stderr) == (
             1,
@@ -66,6 +72,7 @@ def test_bad_files_are_refused_and_nothing_changes(site, tmp_path):
             False,
         )
     assert notes.read_text() == "Mine"
+    assert server.run("backup", good).returncode == 0
     assert "Korrin Tusk" in guest.get(roster).text
 
 
@@ -85,11 +92,16 @@ def test_a_database_from_a_newer_version_is_refused_untouched(site):
 def test_daily_backups_rotate(site):
     server, folder = site[0], site[0].data / "backups"
     folder.mkdir(exist_ok=True)
-    for name in ("daily-2001-01-01.sqlite3", "daily-2001-01-02.sqlite3", "mine.sqlite3"):
+    for name in (
+        "daily-2001-01-01.sqlite3",
+        "daily-2999-01-01.sqlite3",
+        "daily-2999-01-02.sqlite3",
+        "mine.sqlite3",
+    ):
         (folder / name).touch()
     assert server.run("upkeep").returncode == 0
-    older, newest = sorted(folder.glob("daily-*"))
-    assert (older.name, newest.stat().st_size > 0) == ("daily-2001-01-02.sqlite3", True)
+    new, from_a_wrong_clock = sorted(folder.glob("daily-*"))
+    assert (new.stat().st_size > 0, from_a_wrong_clock.name) == (True, "daily-2999-01-02.sqlite3")
     assert (folder / "mine.sqlite3").exists()
 
 
@@ -118,3 +130,12 @@ def test_a_damaged_database_is_set_aside_by_a_restore(site, tmp_path):
     assert "restore a backup" in starlite("serve", "--port", "0", data=tmp_path / "data").stderr
     done = starlite("restore", tmp_path / "good", data=tmp_path / "data")
     assert "damaged-" in done.stdout, done.stderr
+
+
+@pytest.mark.skipif(not POSTGRES, reason="a SQLite file is ours alone")
+def test_a_restore_leaves_another_programs_database_alone(site, tmp_path):
+    site[0].run("backup", tmp_path / "good")
+    other = Server(tmp_path)
+    execute(other, "CREATE TABLE auth_group (name text); INSERT INTO auth_group VALUES ('theirs')")
+    assert "another program's" in other.run("restore", tmp_path / "good").stderr
+    assert execute(other, "SELECT name FROM auth_group") == [("theirs",)]

@@ -92,7 +92,7 @@ def test_start_up_faults_name_the_fix(tmp_path):
         ("STARLITE_SIGNUP", "closed"),
         ("STARLITE_BACKUPS", "many"),
         ("DATABASE_URL", "mysql://localhost/site"),
-        ("EMAIL_URL", "mail.example"),
+        ("EMAIL_URL", "smtp.example"),
     ],
 )
 def test_a_wrong_setting_is_named(monkeypatch, name, value):

@@ -18,4 +18,4 @@ class Command(SiteCommand):
         self.require_current_database()
         if (user := User.objects.filter(username__iexact=username).first()) is None:
             raise CommandError(f"There is no account called {username}.")
-        self.stdout.write(links.site_address() + links.reset_path(user))
+        self.print_link(links.reset_path(user))

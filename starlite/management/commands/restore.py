@@ -18,6 +18,7 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **_: Any) -> None:
+        self.require_own_folder()
         kept, key = backups.restore(file)
         is_other_key = key not in ("", settings.SECRET_KEY)
         if is_other_key and not os.environ.get("STARLITE_SECRET_KEY"):
@@ -27,7 +28,14 @@ class Command(SiteCommand):
         elif is_other_key:
             self.stderr.write(
                 "STARLITE_SECRET_KEY isn't the backup's key, so everyone is signed out and guests "
-                "can't reach their characters. Set it to the old site's key to mend that."
+                "can't reach their characters. To mend that, unset it and restore again."
             )
+        elif not key:
+            self.stderr.write(
+                "That file holds no secret key. If it is another site's, copy that site's file "
+                "secret-key into the data folder, or guests can't reach their characters."
+            )
+        if kept and kept.name.startswith(backups.DAMAGED):
+            self.stderr.write("The database was damaged, and is set aside. Restart any server now.")
         call_command("migrate", verbosity=0, stdout=self.stdout)
         self.stdout.write(f"Restored {file}." + f" What was there is in {kept}." * bool(kept))

@@ -9,4 +9,4 @@ class Command(SiteCommand):
 
     def handle(self, **_: Any) -> None:
         self.require_current_database()
-        self.stdout.write(links.site_address() + links.signup_path())
+        self.print_link(links.signup_path())

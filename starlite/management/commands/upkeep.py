@@ -13,6 +13,7 @@ class Command(SiteCommand):
     help = "Makes the daily backup, and then clears away what has been abandoned. `serve` runs it."
 
     def handle(self, **_: Any) -> None:
+        self.require_own_folder()
         self.require_current_database()
         if settings.DAILY_BACKUPS > 0:
             self.stdout.write(f"Backed up to {backups.back_up_as('daily', settings.DAILY_BACKUPS)}")

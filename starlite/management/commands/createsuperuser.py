@@ -1,0 +1,18 @@
+from typing import Any
+
+from django.contrib.auth.management.commands import createsuperuser
+
+from ...accounts.models import User
+from ..base import SiteCommand
+
+
+class Command(SiteCommand, createsuperuser.Command):
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.require_current_database()
+        super().handle(*args, **options)
+
+    def _validate_username(self, username: str, *more: Any) -> Any:
+        """Signing in ignores case, so `Ann` beside `ann` would lock both out."""
+        if User.objects.filter(username__iexact=username).exists():
+            return "Error: That username is already taken. The admin needs an account of its own."
+        return super()._validate_username(username, *more)  # type: ignore[misc]
