@@ -85,7 +85,12 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "starlite.pages.frame",
             ],
-            "builtins": ["rules.filters", "campaigns.views.tags", "starlite.pages"],
+            "builtins": [
+                "rules.filters",
+                "campaigns.views.tags",
+                "campaigns.views.parts",
+                "starlite.pages",
+            ],
         },
     }
 ]

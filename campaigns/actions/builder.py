@@ -30,7 +30,8 @@ def keep_draft(person: Person, subject: str, work: Revised, seen: Version, key: 
     with as_person(person):
         if not spent(person, key):  # a keystroke can arrive after the save that followed it
             values = {"build": work.build.as_dict(), "set_aside": work.set_aside, "seen": seen}
-            person.drafts.update_or_create(subject=subject, defaults=values)
+            if not person.drafts.filter(subject=subject).update(**values):
+                person.drafts.create(subject=subject, **values)
 
 
 def discard_draft(person: Person, subject: str) -> None:

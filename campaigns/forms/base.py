@@ -181,6 +181,11 @@ class FixedForm(Form):
 
     bound_field_class = _Remembered
 
+    def state(self) -> object:
+        """All that decides how it is drawn."""
+        sent = {name: self.data.get(name) for name in self.fields} if self.is_bound else None
+        return type(self), self.initial, sent, self.errors.get_json_data()
+
 
 def key_field() -> forms.CharField:
     """A one-use key, so that a double click or a retry has one effect."""

@@ -1,5 +1,5 @@
-"""What the roster page shows everyone alike. After a change, every open page asks for it at once,
-so each process works it out once for each revision of a campaign."""
+"""What the roster and the sheets show everyone alike. After a change, every open page asks for it
+at once, so each process works it out once for each revision of a campaign."""
 
 import datetime
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from rules.engine.fold import Standing
 from ..models import Campaign, Session
 from ..queries.fights import under_way
 from ..queries.plans import planned
-from ..queries.roster import Roster, roster
+from ..queries.roster import Calendar, Roster, calendar, roster
 from .roster import Card, cards_of
 
 # All that a card needs, which loads in half the time of a whole character.
@@ -37,3 +37,15 @@ def board(campaign: Campaign) -> Board:
 def _board(campaign: Campaign, revision: int, changed: datetime.datetime) -> Board:
     found = roster(campaign, only=CARD_FIELDS)
     return Board(found, cards_of(found), planned(campaign).first(), under_way(campaign))
+
+
+def goings_on(campaign: Campaign) -> tuple[Calendar, list[tuple[str, str, str]]]:
+    """The little of it that a sheet shows."""
+    return _goings_on(campaign, campaign.revision, campaign.changed)
+
+
+@lru_cache(maxsize=32)
+def _goings_on(
+    campaign: Campaign, revision: int, changed: datetime.datetime
+) -> tuple[Calendar, list[tuple[str, str, str]]]:
+    return calendar(campaign), under_way(campaign)

@@ -10,7 +10,7 @@ from ..forms.rolls import ModifierForm, SituationForm, TrayForm
 from ..models import Campaign, Character, Person
 from ..queries.rolls import roll_log
 from . import roll_memory
-from .http import form_page, one_use_key, previous_page
+from .http import form_page, is_htmx, one_use_key, previous_page
 from .identity import known_person
 from .sheet import sheet_page
 
@@ -40,6 +40,8 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
                 roll_memory.show_result(request, character, roll)
             typed = form.typed(without=form.ONE_ROLL if chosen else ())
             roll_memory.keep_options(request, character, typed)
+            if is_htmx(request):  # the commonest tap of all is spared a second round trip
+                return sheet_page(request, access.character(person, uid))
             return redirect(character)
     roll_memory.clear_result(request)
     messages.error(request, form.every_error())

@@ -1,5 +1,6 @@
 """The sheet page, which the views for rolls, effects and gear all come back to."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -15,12 +16,12 @@ from ..forms.characters import HitPointsForm
 from ..forms.inventory import CreditsForm, QuickItemForm
 from ..forms.rolls import ModifierForm, SituationForm
 from ..presenters.attempts import present_switches, tell_situation
+from ..presenters.board import goings_on
 from ..presenters.roster import present_card
 from ..presenters.sheet import life_of, present_sheet
-from ..queries import roster, sessions
+from ..queries import sessions
 from ..queries.campaigns import seats_of
 from ..queries.characters import wounded_near
-from ..queries.fights import under_way
 from ..queries.rolls import roll_log
 from . import roll_memory
 from .http import previous_page
@@ -70,23 +71,22 @@ def sheet_page(request: HttpRequest, rights: CharacterAccess, **sent: Form) -> H
         "result": roll_memory.result(request, character),
         "hp_form": HitPointsForm(),
         "tray": roll_memory.tray(request),
-        "patients": wounded_near(character),  # read only after a healing roll
+        "patients": partial(wounded_near, character),  # read only after a healing roll
         "modifier_form": ModifierForm(),
         "credits_form": CreditsForm(),
         "item_form": QuickItemForm(),
     }
     if (player := character.player) and rights.viewer:
-        calendar = roster.calendar(player.campaign)
+        calendar, context["under_way"] = goings_on(player.campaign)
         adventures = sessions.unfinished_adventures([character])
         context["card"] = present_card(character, player.name, calendar, adventures)
         context["rolls"] = roll_log(rights.viewer)[:RECENT_ROLLS]
-        context["under_way"] = under_way(player.campaign)
         if character.checks_owed:
             context["owed"] = (
                 sessions.owed_checks(player.campaign).filter(character=character).first()
             )
     elif not player:
-        context["seats"] = seats_of(person_of(request))
+        context["seats"] = [(s.uid, s.campaign.name) for s in seats_of(person_of(request))]
     return render(request, "sheet/sheet.html", context | sent)
 
 

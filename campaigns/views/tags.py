@@ -16,10 +16,10 @@ from django.utils.safestring import SafeString, mark_safe
 
 from rules.engine.action import Total
 
-from ..models.base import new_uid
 from ..presenters import markdown
 from ..presenters.emblem import Emblem
 from ..presenters.roster import Card
+from .parts import stamp
 
 register = template.Library()
 register.filter("markdown", markdown.as_html)
@@ -50,13 +50,10 @@ def _address(route: str, args: tuple[str, ...]) -> str:
 
 def _form(context: Context, content: str, url: str, attributes: dict[str, str]) -> SafeString:
     return format_html(
-        '<form method="post" action="{}" novalidate{}>'
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="key" value="{}">{}</form>',
+        '<form method="post" action="{}" novalidate{}>{}{}</form>',
         url,
         format_html_join("", ' {}="{}"', attributes.items()),
-        context["csrf_token"],
-        new_uid(),
+        stamp(context),
         content,
     )
 

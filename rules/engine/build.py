@@ -1,7 +1,8 @@
 """A character's choices: which ones it has to make, and whether it made them legally."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from typing import Any
 
 from . import book
@@ -52,7 +53,7 @@ class Build:
         return cls(**frozen)
 
     def as_dict(self) -> dict[str, Any]:
-        return {k: list(v) if isinstance(v, tuple) else v for k, v in asdict(self).items()}
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in vars(self).items()}
 
     def picks(self, field: str) -> tuple[str, ...]:
         value: str | tuple[str, ...] = getattr(self, field)
@@ -87,6 +88,16 @@ class Choice:
 
 def choices(build: Build) -> Iterator[Choice]:
     """Everything this build has to choose. Each depends only on those before it."""
+    return iter(_choices_for(build.archetype, build.character_class, build.level, build.off_book))
+
+
+@lru_cache(maxsize=256)  # revising a build asks dozens of times
+def _choices_for(archetype: str, class_: str, level: int, off_book: bool) -> tuple[Choice, ...]:
+    frame = Build(archetype=archetype, character_class=class_, level=level, off_book=off_book)
+    return tuple(_choices(frame))
+
+
+def _choices(build: Build) -> Iterator[Choice]:
     archetype = book.ARCHETYPES.get(build.archetype)
     class_ = book.CLASSES.get(build.character_class)
     yield Choice("archetype", "Archetype", tuple(book.ARCHETYPES))

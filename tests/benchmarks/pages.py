@@ -1,6 +1,7 @@
 """Pages over HTTP, against a signed-in page with no content on the same server."""
 
 import asyncio
+import random
 import re
 import statistics
 import time
@@ -9,6 +10,10 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
+
+from rules.engine import book, generator
+from rules.engine.amend import revise
+from rules.engine.build import choices
 
 from ..browser.conftest import chromium  # noqa: F401
 from ..server import Browser, Server
@@ -62,7 +67,9 @@ class Site:
             "X-CSRFToken": self.cookies["csrftoken"],
             "Content-Type": "application/x-www-form-urlencoded",
         }
-        self.connection.request("POST" if form else "GET", path, form and urlencode(form), headers)
+        self.connection.request(
+            "POST" if form else "GET", path, form and urlencode(form, True), headers
+        )
         reply = self.connection.getresponse()
         reply.read()
         if reply.status == 302:
@@ -87,18 +94,29 @@ def report(measure, value, most, unit="times", note=""):
     print(f"\n{measure:52} {value:7.2f} {unit:9} {verdict:20} {note}", end="")
 
 
+def builder_steps():
+    """As people build: one pick changes each time, and the whole form is sent."""
+    chance, build = random.Random(1), generator.ready_made(next(iter(book.READY_MADE)))
+    while True:
+        choice = chance.choice(list(choices(build)))
+        picks = (*build.picks(choice.field), chance.choice(choice.options))
+        build = revise(build, build.with_picks(choice.field, picks[::-1])).build
+        yield build.as_dict()
+
+
 def test_pages(site):
-    times = {}
+    times, steps = {}, builder_steps()
     for turn in range(ROUNDS):  # interleaved, so that a slow moment falls on all alike
         found = {"floor": site.timed(FLOOR)}
-        step = {"archetype": ("human", "mentalist")[turn % 2], "character_class": "warrior"}
-        found["builder"] = site.timed("/build/", step, "/build/")
+        found["builder"] = site.timed("/build/", next(steps), "/build/")
         for size, campaign in site.campaigns.items():
             path, sheet = campaign["path"], campaign["sheet"]
             found[size, "roll"] = site.timed(
-                f"{sheet}roll/", {"attempt": campaign["attack"]}, sheet
+                f"{sheet}roll/", {"attempt": campaign["attack"], "key": turn + 1}, sheet
             )
             site.ask("/rolls/dismiss/", {"key": turn}, FLOOR)
+            wound = {"amount": 1, "direction": (-1, 1)[turn % 2], "stay": "on"}
+            site.ask(f"{sheet}hp/", wound, FLOOR)  # a change that neither page has shown yet
             for state in ("changed", "again"):
                 found[size, "roster", state] = site.timed(f"{path}/")
                 found[size, "sheet", state] = site.timed(sheet)

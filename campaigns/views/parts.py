@@ -1,0 +1,57 @@
+"""Parts of pages that are drawn once for each state. A tap changes little of a sheet, and drawing
+all of it again would be most of the request's time."""
+
+import hashlib
+import pickle
+import re
+from threading import Lock
+
+from cachetools import LRUCache
+from django import template
+from django.db.models import Model
+from django.template import Context
+from django.template.loader import get_template
+from django.utils.safestring import SafeString, mark_safe
+
+from ..forms.base import FixedForm
+from ..models.base import new_uid
+
+register = template.Library()
+
+MOST_CHARACTERS = 2_000_000
+_drawn: LRUCache[tuple[object, bytes], str] = LRUCache(MOST_CHARACTERS, getsizeof=len)
+_lock = Lock()
+# Where a form's own secrets go. Users' text can't pose as it, since that is escaped.
+_UNSTAMPED = mark_safe("<input stamp>")
+
+
+@register.simple_tag(takes_context=True)
+def part(context: Context, name: str, **values: object) -> SafeString:
+    """An include that sees nothing but `values`, so it can't go stale or show another viewer's."""
+    source = get_template(name).template  # type: ignore[attr-defined]
+    state = pickle.dumps([(label, _state_of(value)) for label, value in values.items()])
+    key = source, hashlib.sha256(state).digest()
+    with _lock:
+        drawn = _drawn.get(key)
+    if drawn is None:
+        drawn = source.render(Context(values | {"in_part": True}))
+        if len(drawn) < MOST_CHARACTERS // 20:
+            with _lock:
+                _drawn[key] = drawn
+    return mark_safe(re.sub(_UNSTAMPED, lambda _: stamp(context), drawn))
+
+
+def stamp(context: Context) -> SafeString:
+    """A form's CSRF token and one-use key, which are never remembered."""
+    if "in_part" in context:
+        return _UNSTAMPED
+    return mark_safe(  # both are letters and digits
+        f'<input type="hidden" name="csrfmiddlewaretoken" value="{context["csrf_token"]}">'
+        f'<input type="hidden" name="key" value="{new_uid()}">'
+    )
+
+
+def _state_of(value: object) -> object:
+    if isinstance(value, Model):
+        raise TypeError("A part takes plain values: a model can reach rows that aren't in its key.")
+    return value.state() if isinstance(value, FixedForm) else value
