@@ -42,9 +42,12 @@ def test_a_reset_link_works_once(db):
 def test_with_mail_a_password_is_reset_by_a_link_to_the_public_address(
     db, settings, mailoutbox, client
 ):
-    assert "by e-mail" not in text_of(client.get("/accounts/login/"))
+    assert "/accounts/reset/" not in client.get("/accounts/login/").text
+    change = client_for(PersonFactory()).get(reverse("account_change_password"))
+    assert "Current Password" in text_of(change)
+    assert "/accounts/reset/" not in change.text
     settings.HAS_MAIL, settings.PUBLIC_URL = True, "https://games.example"
-    assert "Reset it by e-mail" in text_of(client.get("/accounts/login/"))
+    assert client.get("/accounts/login/").text.count("/accounts/reset/") == 1
     person = PersonFactory()
     client_for(person).post(
         "/accounts/email/", {"email": "M@example.com", "password": "open the pod bay"}
