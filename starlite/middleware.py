@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
@@ -19,7 +19,7 @@ from campaigns.views.http import is_htmx, is_refresh, previous_page
 from campaigns.views.identity import person_of
 from rules.engine.refusal import Refusal
 
-from .errors import too_often
+from .errors import not_a_page, too_often
 
 # What a write counts as, where it stores much more than most.
 GUEST_COSTS = {"campaign_sample": 100, "import": 100, "character_portrait": 20, "roll_character": 5}
@@ -47,6 +47,8 @@ class PageMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
+        if isinstance(response, HttpResponseNotAllowed) and request.method == "GET":
+            response = not_a_page(request, response)
         if is_htmx(request):
             response = self._keep_other_pages_whole(request, response)
         patch_vary_headers(response, ["HX-Request"])

@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
+from rules.engine import book
 from rules.engine.amend import revise
 from rules.engine.build import Build, unreadable
 from rules.engine.refusal import Refusal
@@ -54,7 +55,7 @@ class CharacterChange(Input):
     """Only what is given changes."""
 
     name: Text = ""
-    level: int = Field(1, ge=1, le=3)
+    level: int = Field(min(book.LEVELS), ge=min(book.LEVELS), le=max(book.LEVELS))
     archetype: Text = ""
     bonus: Text = ""
     character_class: Text = Field("", alias="class")

@@ -181,10 +181,10 @@ class FixedForm(Form):
 
     bound_field_class = _Remembered
 
-    def state(self) -> object:
+    def state(self) -> tuple[object, ...]:
         """All that decides how it is drawn."""
-        sent = {name: self.data.get(name) for name in self.fields} if self.is_bound else None
-        return type(self), self.initial, sent, self.errors.get_json_data()
+        shown = [field.value() for field in self]
+        return type(self), self.auto_id, self.prefix, shown, self.errors.get_json_data()
 
 
 def key_field() -> forms.CharField:

@@ -2,13 +2,15 @@
 all of it again would be most of the request's time."""
 
 import hashlib
+import io
 import pickle
 import re
 from threading import Lock
+from typing import Any
 
 from cachetools import LRUCache
 from django import template
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.template import Context
 from django.template.loader import get_template
 from django.utils.safestring import SafeString, mark_safe
@@ -18,7 +20,7 @@ from ..models.base import new_uid
 
 register = template.Library()
 
-MOST_CHARACTERS = 2_000_000
+MOST_CHARACTERS = 1_000_000
 _drawn: LRUCache[tuple[object, bytes], str] = LRUCache(MOST_CHARACTERS, getsizeof=len)
 _lock = Lock()
 # Where a form's own secrets go. Users' text can't pose as it, since that is escaped.
@@ -29,8 +31,8 @@ _UNSTAMPED = mark_safe("<input stamp>")
 def part(context: Context, name: str, **values: object) -> SafeString:
     """An include that sees nothing but `values`, so it can't go stale or show another viewer's."""
     source = get_template(name).template  # type: ignore[attr-defined]
-    state = pickle.dumps([(label, _state_of(value)) for label, value in values.items()])
-    key = source, hashlib.sha256(state).digest()
+    _KeyPickler(state := io.BytesIO()).dump(values)
+    key = source, hashlib.sha256(state.getvalue()).digest()
     with _lock:
         drawn = _drawn.get(key)
     if drawn is None:
@@ -51,7 +53,10 @@ def stamp(context: Context) -> SafeString:
     )
 
 
-def _state_of(value: object) -> object:
-    if isinstance(value, Model):
-        raise TypeError("A part takes plain values: a model can reach rows that aren't in its key.")
-    return value.state() if isinstance(value, FixedForm) else value
+class _KeyPickler(pickle.Pickler):
+    """What it writes is hashed, and never loaded."""
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, Model | QuerySet):
+            raise TypeError("A part takes plain values: a model can reach rows outside its key.")
+        return (tuple, (value.state(),)) if isinstance(value, FixedForm) else NotImplemented

@@ -6,6 +6,7 @@ import re
 import statistics
 import time
 from http.client import HTTPConnection
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -95,13 +96,15 @@ def report(measure, value, most, unit="times", note=""):
 
 
 def builder_steps():
-    """As people build: one pick changes each time, and the whole form is sent."""
-    chance, build = random.Random(1), generator.ready_made(next(iter(book.READY_MADE)))
-    while True:
-        choice = chance.choice(list(choices(build)))
-        picks = (*build.picks(choice.field), chance.choice(choice.options))
-        build = revise(build, build.with_picks(choice.field, picks[::-1])).build
-        yield build.as_dict()
+    """As people build: one pick changes each time, and every sixth step begins a new character."""
+    chance = random.Random(1)
+    for slug in cycle(book.READY_MADE):
+        yield (build := generator.ready_made(slug)).as_dict()
+        for _ in range(5):
+            choice = chance.choice([c for c in choices(build) if len(c.options) > c.count])
+            pick = chance.choice([s for s in choice.options if s not in choice.picked(build)])
+            picks = (pick, *build.picks(choice.field))
+            yield (build := revise(build, build.with_picks(choice.field, picks)).build).as_dict()
 
 
 def test_pages(site):
@@ -115,8 +118,9 @@ def test_pages(site):
                 f"{sheet}roll/", {"attempt": campaign["attack"], "key": turn + 1}, sheet
             )
             site.ask("/rolls/dismiss/", {"key": turn}, FLOOR)
-            wound = {"amount": 1, "direction": (-1, 1)[turn % 2], "stay": "on"}
-            site.ask(f"{sheet}hp/", wound, FLOOR)  # a change that neither page has shown yet
+            # A state that neither page has shown before.
+            assert site.browser.api("PATCH", sheet.rstrip("/"), {"name": f"Hero {turn}"}).ok
+            site.ask(f"{sheet}credits/", {"amount": 1, "direction": 1}, FLOOR)
             for state in ("changed", "again"):
                 found[size, "roster", state] = site.timed(f"{path}/")
                 found[size, "sheet", state] = site.timed(sheet)

@@ -6,6 +6,9 @@ import pytest
 from django.template import Context, Template
 from django.urls import reverse
 
+from campaigns.actions import fights
+from campaigns.forms.inventory import CreditsForm
+
 from ..helpers import client_for, form_data, text_of
 
 
@@ -74,7 +77,47 @@ def test_a_roll_through_htmx_answers_with_the_sheet_as_it_now_stands(table):
     assert f'data-revision="{table.campaign.revision}"' in reply.text
 
 
+def test_a_sheet_follows_a_fight(table):
+    rook, client = table.add("Ann", "Rook"), table.client
+
+    def told():
+        return "A fight is under way" in text_of(client.get(rook.get_absolute_url()))
+
+    assert not told()
+    fight = table.fight(rook, foes=["mooniac"])
+    assert told()
+    fights.end(table.referee, fight)
+    assert not told()
+
+
+def test_each_browser_has_its_own_dice_tray(table):
+    rook, first, second = table.add("Ann", "Rook"), table.client, table.client
+    sent = {"expression": "3d8", "label": "The trap", "secret": "on"}
+    first.post(reverse("character_dice", args=[rook.uid]), sent)
+    trays = [form_data(c.get(rook.get_absolute_url()), "expression") for c in (first, second)]
+    assert [tray["label"] for tray in trays] == [["The trap"], [""]]
+
+
+def test_the_same_values_can_be_refused_for_different_reasons(table):
+    rook = table.add("Ann", "Rook")
+    for held in (71, 142):
+        form = CreditsForm({"amount": 500, "direction": "-1"})
+        form.refuse("amount", f"Only {held} to spend.")
+        context = Context({"form": form, "uid": rook.uid, "csrf_token": "token"})
+        source = '{% part "inventory/gear.html" credits_form=form uid=uid can_play=True %}'
+        assert f"Only {held} to spend." in Template(source).render(context)
+
+
+def test_a_guest_who_has_just_rolled_signs_up_and_returns_to_the_sheet(db, client):
+    sheet = client.post(reverse("roll_character"))["Location"]
+    attempt = re.search(r'name="attempt" value="([^"]+)"', client.get(sheet).text)[1]
+    page = client.post(f"{sheet}roll/", {"attempt": attempt}, headers={"HX-Request": "true"})
+    link = re.search(r'href="([^"]+)">Make an account', page.text)[1]
+    assert client.post(link, {"username": "zed", "password1": "open the pod bay"}).url == sheet
+
+
 def test_a_part_takes_no_model(table):
-    source = Template('{% part "rolls/line.html" line=campaign %}')
-    with pytest.raises(TypeError, match="plain values"):
-        source.render(Context({"campaign": table.campaign}))
+    source = Template('{% part "rolls/line.html" line=value %}')
+    for value in (table.campaign, [table.campaign], {"rolls": table.campaign.rolls.all()}):
+        with pytest.raises(TypeError, match="plain values"):
+            source.render(Context({"value": value}))

@@ -200,3 +200,9 @@ def test_only_the_gun_in_hand_runs_dry(table):
     rolls.roll_attempt(table.referee, rook, f"attack-{rifle.uid}", Situation(), d20s=[1])
     stacks = rook.items.filter(slug="laser-rifle").values_list("quantity", "state")
     assert list(stacks) == [(1, "faltering"), (2, "")]
+
+
+def test_opening_the_address_of_the_roll_form_gives_an_explanation(table):
+    page = table.client.get(reverse("character_roll", args=[table.add("Ann", "Rook").uid]))
+    assert (page.status_code, page["Allow"]) == (405, "POST")
+    assert "where a form is sent" in text_of(page)
