@@ -17,7 +17,7 @@ def main() -> None:
         os.environ.setdefault("STARLITE_DEBUG", "1")
     if fault := next(environment.faults(), ""):
         sys.exit(fault)
-    if command not in STORE_NOTHING:
+    if command not in STORE_NOTHING and not {"--help", "-h"} & set(sys.argv):
         try:
             data_folder.create()
         except OSError as error:

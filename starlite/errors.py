@@ -45,14 +45,6 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return _page(request, 403, "That form has expired", f"{advice} This site needs cookies.")
 
 
-def not_a_page(request: HttpRequest, refusal: HttpResponse) -> HttpResponse:
-    """A refused form leaves its own address in the bar, where it can be bookmarked or restored."""
-    advice = "It is where a form is sent. Go back, or find your way from the menu above."
-    response = _page(request, 405, "This address isn't a page", advice)
-    response["Allow"] = refusal["Allow"]
-    return response
-
-
 def too_often(request: HttpRequest, refusal: TooOften) -> HttpResponse:
     response = _page(request, 429, "That wasn't saved", str(refusal))
     response["Retry-After"] = refusal.wait

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import PurePosixPath
 from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -9,7 +10,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import is_valid_path, reverse
 from django.utils import timezone
 from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
@@ -19,7 +20,7 @@ from campaigns.views.http import is_htmx, is_refresh, previous_page
 from campaigns.views.identity import person_of
 from rules.engine.refusal import Refusal
 
-from .errors import not_a_page, too_often
+from .errors import too_often
 
 # What a write counts as, where it stores much more than most.
 GUEST_COSTS = {"campaign_sample": 100, "import": 100, "character_portrait": 20, "roll_character": 5}
@@ -39,6 +40,15 @@ def time_zone(get_response: View) -> View:
     return middleware
 
 
+def _is_visit(request: HttpRequest) -> bool:
+    return request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+
+
+def _page_above(path: str) -> str:
+    above = (f"{parent}/" for parent in PurePosixPath(path).parents)
+    return next(filter(is_valid_path, above), reverse("home"))
+
+
 class PageMiddleware:
     """Lets each view be a plain POST and redirect, with or without htmx."""
 
@@ -47,8 +57,9 @@ class PageMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
-        if isinstance(response, HttpResponseNotAllowed) and request.method == "GET":
-            response = not_a_page(request, response)
+        if isinstance(response, HttpResponseNotAllowed) and _is_visit(request):
+            # A refused form leaves its own address in the bar, and people come back to it.
+            response = redirect(_page_above(request.path))
         if is_htmx(request):
             response = self._keep_other_pages_whole(request, response)
         patch_vary_headers(response, ["HX-Request"])

@@ -42,11 +42,16 @@ def roll_attempt(
             raise Refusal(f"{chosen.name} takes {counted(needed, 'action roll')}.", "d20s")
         typed = TableDice(d20s, dice, "d20s"), TableDice(other_faces, dice, "other_faces")
         outcome = resolve(kit, chosen, *typed)
+        *lines, last = outcome.lines
+        gun = (
+            chosen.weapon if chosen.weapon and outcome.weapon_state != chosen.weapon.state else None
+        )
         if not secret:  # a switch or a jam on the sheet would give the result away
             change_effects(writer, character, outcome.effects)
-            if chosen.weapon and outcome.weapon_state != chosen.weapon.state:
-                set_weapon_state(character.items.get(uid=chosen.weapon.key), outcome.weapon_state)
-        *lines, last = outcome.lines
+            if gun:
+                set_weapon_state(character.items.get(uid=gun.key), outcome.weapon_state)
+        elif gun or outcome.effects != kit.effects:
+            last = replace(last, headline=f"{last.headline} (the sheet is left as it was)")
         if unused := [str(face) for source in typed for face in source.unused]:
             last = replace(last, working=f"{last.working}. Typed but not needed: {listed(unused)}")
         healing = last.amount if chosen.talent and chosen.talent.heals else 0

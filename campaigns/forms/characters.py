@@ -13,7 +13,11 @@ from .base import FixedForm, Form, NameField, VersionField
 
 class HitPointsForm(FixedForm):
     amount = forms.IntegerField(
-        min_value=1, error_messages={"required": "Type how many hit points."}
+        min_value=1,
+        error_messages={
+            "required": "Type how many hit points.",
+            "min_value": "Use 1 or more, and choose Damage or Heal.",
+        },
     )
     direction = forms.TypedChoiceField(choices=[("-1", "Damage"), ("1", "Heal")], coerce=int)
 

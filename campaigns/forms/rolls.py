@@ -33,7 +33,10 @@ class FacesField(forms.CharField):
 
 
 def _secret() -> forms.BooleanField:
-    return forms.BooleanField(label="In secret: only referees see it", required=False)
+    widget = forms.CheckboxInput(attrs={"data-secret": True})
+    return forms.BooleanField(
+        label="In secret: only referees see it", required=False, widget=widget
+    )
 
 
 class SituationForm(FixedForm):
@@ -54,7 +57,9 @@ class SituationForm(FixedForm):
         label=f"Prepared for {book.ACTION.preparation_minutes} minutes", required=False
     )
     single = forms.BooleanField(label="One attack at a time", required=False)
-    d20s = FacesField(label=f"Real d{book.ACTION.die}", help_text="One for each attack: 12, 7")
+    d20s = FacesField(
+        label=f"Real d{book.ACTION.die}", help_text="One for each attack: 12,\N{NO-BREAK SPACE}7"
+    )
     other_faces = FacesField(label="Other real dice", help_text="Damage and the like, in order.")
     secret = _secret()
 

@@ -86,7 +86,8 @@ def sheet_page(request: HttpRequest, rights: CharacterAccess, **sent: Form) -> H
                 sessions.owed_checks(player.campaign).filter(character=character).first()
             )
     elif not player:
-        context["seats"] = [(s.uid, s.campaign.name) for s in seats_of(person_of(request))]
+        seats = (seat for seat in seats_of(person_of(request)) if not seat.is_spectator)
+        context["seats"] = [(seat.uid, seat.campaign.name) for seat in seats]
     return render(request, "sheet/sheet.html", context | sent)
 
 

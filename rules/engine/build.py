@@ -165,7 +165,7 @@ def why_not(build: Build, field: str, slug: str) -> str:
         who = listed(f"{a.name}s" for a in book.ARCHETYPES.values() if a.free_bonus)
         return f"only {who} choose their best characteristic"
     if build.character_class not in book.CLASSES:
-        return "it depends on the class"
+        return "a class must be chosen first"
     class_ = book.CLASSES[build.character_class]
     if field in GEAR:
         return f"a {class_.name} starts with {class_.starts_with}"

@@ -18,6 +18,10 @@ logger = logging.getLogger("starlite")
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "too_many_login_attempts": "Too many tries. Wait five minutes, or reset your password."
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         """A seat in someone's campaign counts as an invitation."""
         if not settings.INVITE_ONLY:
@@ -35,6 +39,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def login(self, request: HttpRequest, user: Any) -> None:
         super().login(request, user)
         adopt_guest(request, user)
+
+    def set_password(self, user: Any, password: str) -> None:
+        """Someone who has forgotten a password has usually locked themselves out trying."""
+        super().set_password(user, password)
+        self._delete_login_attempts_cached_email(self.request, username=user.get_username())
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("landing")

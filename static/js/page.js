@@ -20,9 +20,11 @@
     const field = element.closest("select") ?? element;
     return ![...typedIn].some((typed) => typed.form === field.form && typed.name === field.name);
   };
+  // Where a form also lists actions, those and their odds must stay current.
+  const refused = "form:has(.errorlist):not(:has(.actions)), form:has(.actions) details:has(.errorlist)";
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
     !(old.matches?.("[data-keep]") && old !== swapTarget) &&
-    !(old.matches?.("form:has(.errorlist)") && old !== sender && old.action === fresh.action);
+    !(old.matches?.(refused) && old.closest("form") !== sender && old.action === fresh.action);
 
   // What was sent is the server's to redraw. What is typed after that stays the user's.
   const sent = new WeakMap();
@@ -112,6 +114,15 @@
     if (!target.matches("[data-show-password]")) return;
     for (const field of target.form.querySelectorAll("[name*=password]")) {
       field.type = target.checked ? "text" : "password";
+    }
+  });
+
+  // "In secret" is one switch, though a sheet shows it twice.
+  document.addEventListener("input", ({ target }) => {
+    if (!target.matches("[data-secret]")) return;
+    for (const box of document.querySelectorAll("[data-secret]")) {
+      box.checked = target.checked;
+      typedIn.add(box);
     }
   });
 

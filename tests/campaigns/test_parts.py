@@ -121,3 +121,10 @@ def test_a_part_takes_no_model(table):
     for value in (table.campaign, [table.campaign], {"rolls": table.campaign.rolls.all()}):
         with pytest.raises(TypeError, match="plain values"):
             source.render(Context({"value": value}))
+
+
+def test_a_spectator_is_not_offered_to_bring_a_character_in(table):
+    for role, offered in (("player", True), ("spectator", False)):
+        client = client_for(table.holder(role, role))
+        page = client.post(reverse("roll_character"), follow=True)
+        assert ("Bring into" in text_of(page)) == offered

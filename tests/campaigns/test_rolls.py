@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from django.urls import reverse
 
@@ -6,7 +8,7 @@ from campaigns.models import Roll
 from rules.engine.attempts import Situation
 from rules.engine.dice import parse
 
-from ..factories import CRUSADER, MAGE
+from ..factories import CRUSADER, MAGE, WARRIOR
 from ..helpers import client_for, form_data, fresh, scripted, text_of
 
 
@@ -202,7 +204,18 @@ def test_only_the_gun_in_hand_runs_dry(table):
     assert list(stacks) == [(1, "faltering"), (2, "")]
 
 
-def test_opening_the_address_of_the_roll_form_gives_an_explanation(table):
-    page = table.client.get(reverse("character_roll", args=[table.add("Ann", "Rook").uid]))
-    assert (page.status_code, page["Allow"]) == (405, "POST")
-    assert "where a form is sent" in text_of(page)
+def test_visiting_the_address_of_a_form_leads_to_its_page(table):
+    rook, browser = table.add("Ann", "Rook"), {"Accept": "text/html"}
+    url = reverse("character_roll", args=[rook.uid])
+    assert table.client.get(url, headers=browser).url == rook.get_absolute_url()
+    assert table.client.get(reverse("roll_dismiss"), headers=browser).url == "/"
+    assert table.client.get(url).status_code == 405
+
+
+@pytest.mark.parametrize("secret", [True, False])
+def test_a_secret_rage_says_that_it_switched_nothing(table, secret):
+    rook = table.add("Ann", "Rook", replace(WARRIOR, archetype="militant", bonus=""))
+    sent = {"attempt": "battle-rage", "d20s": "15"} | ({"secret": "on"} if secret else {})
+    page = table.client.post(reverse("character_roll", args=[rook.uid]), sent, follow=True)
+    assert ("the sheet is left as it was" in text_of(page)) == secret
+    assert bool(fresh(rook).effects) != secret

@@ -77,12 +77,15 @@ def test_invite_only_takes_a_seat_or_a_one_use_link(table, settings):
     assert [signs_up(Client(), name, link) for name in ("first", "second")] == [True, False]
 
 
-def test_wrong_passwords_are_limited(db, client):
+def test_wrong_passwords_are_limited_until_a_reset(db, client):
     UserFactory(username="mara")
     for _ in range(5):
         client.post("/accounts/login/", {"login": "mara", "password": "wrong"})
     page = client.post("/accounts/login/", {"login": "mara", "password": "open the pod bay"})
-    assert "Too many failed login attempts" in text_of(page)
+    assert "Wait five minutes" in text_of(page)
+    reset_by(printed("reset_link", "mara"))
+    page = client.post("/accounts/login/", {"login": "mara", "password": NEW["password1"]})
+    assert page.status_code == 302
 
 
 def test_guests_writes_are_limited_by_address_and_accounts_are_not(db, settings, monkeypatch):

@@ -33,6 +33,11 @@ def test_the_worked_sheets_come_out_exactly_and_nothing_is_stored(tmp_path):
     assert not (tmp_path / "data").exists()
 
 
+def test_asking_for_help_stores_nothing(tmp_path):
+    assert "--port" in starlite("serve", "--help", data=tmp_path / "data").stdout
+    assert not (tmp_path / "data").exists()
+
+
 def test_a_refusal_is_one_line_on_standard_error(tmp_path):
     done = starlite("sheet", tmp_path / "absent.json", data=tmp_path / "data")
     assert (done.returncode, done.stdout) == (1, "")
