@@ -126,6 +126,16 @@
     }
   });
 
+  // On a slow line, people start on a form before this script arrives.
+  function isChanged(field) {
+    if (field.matches("[type=checkbox], [type=radio]")) return field.checked !== field.defaultChecked;
+    if (!field.matches("select")) return field.value !== field.defaultValue;
+    return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
+  }
+  for (const field of [...document.querySelectorAll("main :is(input, select, textarea)")].filter(isChanged)) {
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
   // The server learns the time zone from the cookie, which a first visit doesn't have yet.
   const when = { weekday: "long", day: "numeric", month: "long", year: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
   htmx.onLoad((loaded) => {

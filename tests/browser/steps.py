@@ -12,6 +12,7 @@ LOG = Path(__file__).parents[1] / "cases" / "log.csv"
 def press(page, name, *, exact=True):
     buttons = page.get_by_role("button", name=name, exact=exact)
     buttons.or_(page.get_by_role("link", name=name, exact=exact)).filter(visible=True).first.click()
+    buttons.page.wait_for_load_state("domcontentloaded")  # a new page's scripts are deferred
 
 
 def unfold(scope, summary):

@@ -139,3 +139,20 @@ def test_both_secret_switches_on_a_sheet_are_one(visitor):
     press(tray, "d6")
     expect(page.locator("#result")).to_contain_text("Ambush")
     expect(page.locator("#result .tag")).to_have_text("secret")
+
+
+def test_what_is_entered_before_the_scripts_arrive_counts(visitor):
+    page, held = visitor(), []
+    steps.open_sample(page)
+    sheet = page.get_by_role("link", name="Korrin Tusk").first.get_attribute("href")
+    page.route("**/*.js", lambda route: held.append(route))
+    page.goto(sheet, wait_until="commit")
+    steps.unfold(page, "Dice tray")
+    page.locator("#tray").get_by_label("In secret").check()
+    page.get_by_label("What for").fill("Ambush")
+    assert held
+    page.unroute("**/*.js")
+    page.wait_for_load_state()
+    page.locator("[name=attempt]").first.click()
+    expect(page.locator("#result .tag")).to_have_text("secret")
+    expect(page.get_by_label("What for")).to_have_value("Ambush")
