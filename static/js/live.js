@@ -4,16 +4,17 @@
   const marker = () => document.getElementById("live");
   if (!marker()) return;
   const shown = () => Number(marker().dataset.revision);
-  let stream, timer, announced = 0, polling = false, fetching = false;
+  let stream, timer, announced = 0, polling = false, fetching = false, sending = 0, overtaken = false;
 
   async function refresh() {
-    if (fetching) return;
+    if (fetching || sending) return;
     fetching = true;
+    overtaken = false;
     const before = shown();
     await htmx.ajax("GET", (marker().dataset.page ?? location.pathname + location.search), { source: marker() }).catch(() => {});
     fetching = false;
     htmx.trigger(document.body, "refreshed");
-    if (shown() < announced) setTimeout(refresh, shown() === before ? 2000 : 0);
+    if (shown() < announced) setTimeout(refresh, shown() === before && !overtaken ? 2000 : 0);
   }
 
   function connect() {
@@ -34,8 +35,20 @@
     };
   }
 
-  // The answer to one of our own forms can arrive after a newer refresh.
-  document.addEventListener("htmx:afterSettle", () => marker() && shown() < announced && refresh());
+  // A refresh that overlaps one of our own forms may be drawn before the form's result or
+  // options are saved, yet arrive last. So it waits, and one already under way is thrown away.
+  document.addEventListener("htmx:beforeSend", ({ detail }) => {
+    if (detail.requestConfig.verb === "get") return;
+    sending += 1;
+    overtaken = true;
+    detail.xhr.addEventListener("loadend", () => {
+      sending -= 1;
+      if (marker() && shown() < announced) refresh();
+    });
+  });
+  document.addEventListener("htmx:beforeOnLoad", (event) => {
+    if (overtaken && event.detail.elt.id === "live") event.preventDefault();
+  });
   // The viewer's link has been revoked.
   document.addEventListener("htmx:responseError", ({ detail }) => {
     if (detail.elt.id === "live" && detail.xhr.status === 404) location.reload();

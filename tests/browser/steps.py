@@ -19,6 +19,12 @@ def unfold(scope, summary):
     scope.locator("summary", has_text=summary).first.click()
 
 
+def second_tab(page, url):
+    tab = page.context.new_page()
+    tab.goto(url)
+    return tab
+
+
 def sign_up(page, name="user"):
     page.get_by_label("Username").fill(f"{name}{secrets.token_hex(3)}")
     page.get_by_label("Password").fill("open the pod bay")

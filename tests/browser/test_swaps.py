@@ -5,13 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from . import steps
-from .steps import card, press
-
-
-def second_tab(page, url):
-    tab = page.context.new_page()
-    tab.goto(url)
-    return tab
+from .steps import card, press, second_tab
 
 
 def test_a_refresh_keeps_focus_and_half_typed_dice(visitor):

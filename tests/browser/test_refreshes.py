@@ -1,0 +1,58 @@
+"""A live refresh and a request of the page's own, crossing on the wire."""
+
+import pytest
+from playwright.sync_api import expect
+
+from . import steps
+from .steps import press, second_tab
+
+
+@pytest.fixture
+def sheet(visitor):
+    page = visitor()
+    steps.open_sample(page)
+    press(page, "Korrin Tusk")
+    return page
+
+
+def hold_answer(page, url, cause):
+    """The server answers the request that `cause` brings about; the page doesn't hear yet."""
+    held = []
+    page.route(url, lambda route: held.append((route, route.fetch())), times=1)
+    cause()
+    for _ in range(300):
+        if held:
+            return held[0]
+        page.wait_for_timeout(50)
+    pytest.fail(f"The page never asked for {url}.")
+
+
+def test_a_late_refresh_does_not_undo_what_was_done_meanwhile(sheet):
+    wound = second_tab(sheet, sheet.url).get_by_label("Lose 1 hit point")
+    refresh, old_page = hold_answer(sheet, sheet.url, wound.click)
+    steps.unfold(sheet, "Target, range")
+    sheet.get_by_label("Target", exact=True).select_option("Mooniac")
+    summary = sheet.locator("#roll-options summary")
+    expect(summary).to_have_text("Rolling against the Mooniac")
+    sheet.evaluate("addEventListener('refreshed', () => (document.title = 'Refreshed'))")
+    refresh.fulfill(response=old_page)
+    expect(sheet).to_have_title("Refreshed")
+    assert summary.text_content() == "Rolling against the Mooniac"
+    expect(sheet.locator("#hp")).to_have_text("15 / 16 hit points")
+
+
+@pytest.mark.parametrize("arrives", [True, False])
+def test_a_refresh_waits_for_the_answer_to_a_roll_and_then_catches_up(sheet, arrives):
+    tab, refreshes = second_tab(sheet, sheet.url), []
+    sheet.on("request", lambda request: request.url == sheet.url and refreshes.append(request))
+    roll, answer = hold_answer(sheet, "**/roll/", sheet.locator("[name=attempt]").first.click)
+    tab.get_by_label("Lose 1 hit point").click()
+    expect(tab.locator("#hp")).to_have_text("15 / 16 hit points")
+    sheet.wait_for_timeout(1000)  # for the stream to tell of both changes
+    assert refreshes == []
+    if arrives:
+        roll.fulfill(response=answer)
+    else:
+        roll.abort()
+    expect(sheet.locator("#hp")).to_have_text("15 / 16 hit points")
+    expect(sheet.locator(".result")).to_be_visible()
