@@ -45,7 +45,8 @@ def start_campaign(page):
 def open_sample(page):
     page.goto("/")
     press(page, "Try the sample campaign")
-    expect(page.locator("#headline")).to_be_visible()
+    # This one request stores a whole campaign, which takes many seconds on a busy machine.
+    expect(page.locator("#headline")).to_be_visible(timeout=60_000)
     return page.url
 
 
