@@ -50,6 +50,11 @@ def open_sample(page):
     return page.url
 
 
+def open_sample_sheet(page):
+    open_sample(page)
+    press(page, "Korrin Tusk")
+
+
 def add_player(page, name, character):
     page.get_by_label("Player's name").fill(name)
     page.get_by_label("Their character").fill(character)

@@ -4,14 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from . import steps
-from .steps import press, second_tab
+from .steps import second_tab
 
 
 @pytest.fixture
 def sheet(visitor):
     page = visitor()
-    steps.open_sample(page)
-    press(page, "Korrin Tusk")
+    steps.open_sample_sheet(page)
     return page
 
 

@@ -35,8 +35,7 @@ def test_a_roster_polls_when_its_stream_is_held_up(visitor):
 
 def test_quick_taps_on_hit_points_all_count(visitor):
     page = visitor(phone=True)
-    steps.open_sample(page)
-    press(page, "Korrin Tusk")
+    steps.open_sample_sheet(page)
     page.get_by_label("Lose 1 hit point").click(click_count=5)
     expect(page.locator("#hp")).to_have_text("11 / 16 hit points")
     expect(page.get_by_label("Lose 1 hit point")).to_be_focused()
@@ -100,8 +99,7 @@ def test_a_slow_answer_loses_neither_a_roll_nor_later_input(visitor):
 
 def test_a_refused_roll_keeps_its_error_while_the_odds_stay_current(visitor):
     page = visitor()
-    steps.open_sample(page)
-    press(page, "Korrin Tusk")
+    steps.open_sample_sheet(page)
     steps.unfold(page, "Target, range")
     page.get_by_label("Real d20").fill("25")
     page.locator("[name=attempt]").first.click()
@@ -114,8 +112,7 @@ def test_a_refused_roll_keeps_its_error_while_the_odds_stay_current(visitor):
 
 def test_both_secret_switches_on_a_sheet_are_one(visitor):
     page = visitor()
-    steps.open_sample(page)
-    press(page, "Korrin Tusk")
+    steps.open_sample_sheet(page)
     steps.unfold(page, "Dice tray")
     steps.unfold(page, "Target, range")
     tray, options = page.locator("#tray"), page.locator("#roll-options")
