@@ -38,9 +38,17 @@ class Fight(Addressed):
 
     SHOWN_TO_PLAYERS = (State.LIVE, State.ENDED)
 
+    class Aboard(models.TextChoices):
+        NEITHER = "neither", "Not on a ship"
+        OURS = "ours", "The party's ship"
+        THEIRS = "theirs", "The other ship"
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="fights")
     name = models.CharField(max_length=MAX_NAME)
     state = models.CharField(max_length=10, choices=State, default=State.PREPARED)
+    aboard = models.CharField(
+        max_length=10, choices=Aboard, default=Aboard.NEITHER, db_default=Aboard.NEITHER
+    )
     round = models.PositiveIntegerField(default=0)
     first = models.CharField(max_length=5)
     turn = models.CharField(max_length=5)

@@ -53,6 +53,8 @@ class Session(Addressed):
     date = models.DateField(null=True)
     title = models.CharField(max_length=MAX_NAME)
     notes = models.TextField()
+    # What its plan said, put aside when play starts so that it isn't taken for the story.
+    plan_notes = models.TextField(default="", db_default="")
     same_evening = models.BooleanField(default=False)
     house_rules = models.JSONField(default=dict)  # all of them, as it was played
     left_out = models.ManyToManyField(Character, related_name="+")  # of the party, at its end

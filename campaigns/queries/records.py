@@ -76,7 +76,7 @@ SECTIONS = {
         Session,
         "campaign",
         "adventure position number skipped state outcome date starts title notes same_evening "
-        "house_rules created",
+        "house_rules created plan_notes",
     ),
     "attendance": Section(
         models.Attendance, _VIA_SESSION, "session character player level overridden fate"
@@ -103,7 +103,7 @@ SECTIONS = {
     ),
     "monsters": Section(models.OwnMonster, "campaign", "name stats deleted"),
     "tables": Section(models.OwnTable, "campaign", "name lines secret"),
-    "fights": Section(Fight, "campaign", "name state round first turn created"),
+    "fights": Section(Fight, "campaign", "name state round first turn created aboard"),
     "combatants": Section(
         models.Combatant,
         "fight__campaign",
