@@ -4,9 +4,11 @@ import secrets
 import time
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 LOG = Path(__file__).parents[1] / "cases" / "log.csv"
+in_both_browsers = pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
 
 
 def press(page, name, *, exact=True):

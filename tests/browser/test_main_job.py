@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from . import steps
-from .steps import card, press
+from .steps import card, in_both_browsers, press
 
 COUNT_EFFORT = """
 for (const kind of ["click", "change"]) addEventListener(kind, ({ isTrusted, target }) => {
@@ -19,6 +19,7 @@ def count_effort(*pages):
     return effort
 
 
+@in_both_browsers
 def test_from_sign_up_through_a_broken_check_to_the_return(visitor):
     referee, mara, theo = visitor(), visitor(phone=True), visitor(phone=True)
     roster = steps.start_campaign(referee)
@@ -61,6 +62,7 @@ def test_from_sign_up_through_a_broken_check_to_the_return(visitor):
     expect(card(mara, "Ka'Reth")).to_contain_text("Playing now")
 
 
+@in_both_browsers
 def test_a_saved_random_character_takes_one_click(visitor):
     page = visitor()
     page.goto("/")
