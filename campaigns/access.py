@@ -73,7 +73,7 @@ class Viewer:
         own = self.person and change.person_id == self.person.pk and self.can_write
         # Of secrets, only a character's private notes are a player's.
         theirs = self.holds(change.character.player_id) if change.character else not change.secret
-        return bool(own and theirs and change.kind.startswith(Change.PLAYERS_KINDS))
+        return bool(own and theirs and change.kind in Change.PLAYERS_KINDS)
 
 
 @dataclass(frozen=True)

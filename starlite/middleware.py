@@ -16,8 +16,10 @@ from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.actions import limits
+from campaigns.actions.one_use import AlreadyDone
 from campaigns.views.http import is_htmx, is_refresh, previous_page
 from campaigns.views.identity import person_of
+from campaigns.views.repeats import answer_once, answer_repeat
 from rules.engine.refusal import Refusal
 
 from .errors import too_often
@@ -56,7 +58,10 @@ class PageMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.get_response(request)
+        if request.path.startswith("/api/"):  # whose keys come in a header
+            response = self.get_response(request)
+        else:
+            response = answer_once(request, self.get_response)
         if isinstance(response, HttpResponseNotAllowed) and _is_visit(request):
             # A refused form leaves its own address in the bar, and people come back to it.
             response = redirect(_page_above(request.path))
@@ -89,6 +94,8 @@ class PageMiddleware:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         """A refusal that no form has caught goes back to the page that it came from."""
+        if isinstance(error, AlreadyDone):
+            return answer_repeat(request, error.receipt)
         if not isinstance(error, Refusal):
             return None
         messages.error(request, str(error))

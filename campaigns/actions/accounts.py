@@ -10,6 +10,7 @@ from rules.engine.refusal import Refusal
 from ..access import Viewer
 from ..models import ApiToken, Campaign, Change, Character, Person, Player, Upload
 from ..models.base import new_token
+from ..models.kinds import Kind
 from ..models.tokens import MAX_TOKENS
 from ..queries.accounts import fate_of, heir_of
 from .imports import KEPT_FOR
@@ -18,6 +19,7 @@ from .roster import refold
 from .writing import Writer, as_person, lock_campaign, tidy_name
 
 GUESTS_KEPT_FOR = datetime.timedelta(days=366)
+ABOUT_A_CHARACTER = [kind for kind in Kind if kind.name.startswith("CHARACTER_")]
 
 
 def make_token(person: Person, name: str, *, read_only: bool) -> str:
@@ -33,7 +35,8 @@ def make_token(person: Person, name: str, *, read_only: bool) -> str:
 
 
 def revoke_token(person: Person, uid: str) -> None:
-    person.api_tokens.filter(uid=uid).delete()
+    with as_person(person):
+        person.api_tokens.filter(uid=uid).delete()
 
 
 def note_use(token: ApiToken) -> None:
@@ -52,7 +55,7 @@ def erase(person: Person) -> None:
         else:
             _leave(person, campaign)
     own = Character.objects.filter(owner=person)
-    Change.objects.filter(character__in=own, kind__startswith="character.").delete()
+    Change.objects.filter(character__in=own, kind__in=ABOUT_A_CHARACTER).delete()
     own.delete()
     person.changes.filter(campaign=None).delete()
     person.rolls.filter(campaign=None).delete()
@@ -86,7 +89,9 @@ def _leave(person: Person, campaign: Campaign) -> None:
             closed = {"state": Campaign.State.ARCHIVED} if campaign.is_active else {}
             Campaign.objects.filter(pk=campaign.pk).update(invite_token=None, **closed)
         refold(campaign)
-        Writer(person, Viewer(campaign, (seat,))).record("player.remove", "Deleted their account")
+        Writer(person, Viewer(campaign, (seat,))).record(
+            Kind.PLAYER_REMOVE, "Deleted their account"
+        )
 
 
 def _erase_campaign(campaign: Campaign) -> None:

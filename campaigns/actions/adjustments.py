@@ -7,6 +7,7 @@ from rules.engine.house_rules import check_setting
 from rules.engine.refusal import Refusal
 
 from ..models import Adjustment, Campaign, Character, Person, Session
+from ..models.kinds import Kind
 from ..models.log import Fate
 from ..queries.characters import standing_facts
 from ..queries.sessions import latest_place
@@ -46,7 +47,7 @@ def adjust(
             _add_to_log(character, logged | {"reason": reason})
         if after:
             summary = f"Adjusted {character.name}" + (f": {reason}" if reason else "")
-            writer.record("log.adjust", summary, character=character, before=before, after=after)
+            writer.record(Kind.LOG_ADJUST, summary, character=character, before=before, after=after)
 
 
 def _check_by_the_book(character: Character) -> None:
@@ -76,7 +77,9 @@ def set_fate(person: Person, character: Character, fate: str) -> None:
         else:
             _add_to_log(character, {"fate": fate})
         summary = f"Marked {character.name} as {fate}" if fate else f"Brought {character.name} back"
-        writer.record("log.fate", summary, character=character, before=before, after={"fate": fate})
+        writer.record(
+            Kind.LOG_FATE, summary, character=character, before=before, after={"fate": fate}
+        )
 
 
 def _remove_fate(character: Character, *, by_referee: bool) -> None:

@@ -1,5 +1,6 @@
 """The builder's drafts. They are private, so they leave no record."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from rules.engine import book, generator
@@ -8,9 +9,11 @@ from rules.engine.build import Build
 from rules.engine.dice import Dice
 
 from ..models import Person
+from ..queries.receipts import receipt_for
 from ..queries.versions import Version
+from . import one_use
 from .dice import fair_dice
-from .writing import as_person, spent
+from .writing import as_person
 
 
 def step(work: Revised, sent: Build, roll: str, dice: Dice = fair_dice) -> Revised:
@@ -27,12 +30,16 @@ def step(work: Revised, sent: Build, roll: str, dice: Dice = fair_dice) -> Revis
 
 
 def keep_draft(person: Person, subject: str, work: Revised, seen: Version, key: str = "") -> None:
-    with as_person(person):
-        if not spent(person, key):  # a keystroke can arrive after the save that followed it
+    """`key` is the form's own, which lasts through all its steps."""
+    # A step only says how things stand, so the same one may well be taken twice.
+    with one_use.using(""), as_person(person):
+        if not receipt_for(person, key):  # a keystroke can arrive after the save that followed it
             values = {"build": work.build.as_dict(), "set_aside": work.set_aside, "seen": seen}
             if not person.drafts.filter(subject=subject).update(**values):
                 person.drafts.create(subject=subject, **values)
 
 
-def discard_draft(person: Person, subject: str) -> None:
-    person.drafts.filter(subject=subject).delete()
+def discard_draft(person: Person, subject: str, *, key: str = "") -> None:
+    """With the form's key, no late step from that form brings the draft back."""
+    with one_use.using(key), suppress(one_use.AlreadyDone), as_person(person):
+        person.drafts.filter(subject=subject).delete()

@@ -1,5 +1,3 @@
-from django.db import transaction
-
 from rules.engine import book
 from rules.engine.house_rules import SESSIONS_ATTENDED, HouseRules
 from rules.engine.refusal import Refusal
@@ -8,16 +6,19 @@ from .. import access
 from ..access import Viewer
 from ..models import Campaign, Person, Player
 from ..models.base import MAX_NAME, new_token
+from ..models.kinds import Kind
 from ..queries.campaigns import settings_facts
 from ..queries.versions import Facts, Version, merge
 from .edits import changed, update
+from .one_use import repeat_gives_first_result
 from .people import give_seat
 from .roster import refold
-from .writing import Writer, as_person, in_campaign, lock_campaign, spent, tidy_name
+from .writing import Writer, action_by, as_person, in_campaign, lock_campaign, tidy_name
 
 LINKS = {"invite": "invitation", "roster": "read-only link"}
 
 
+@repeat_gives_first_result
 def create_campaign(
     person: Person,
     name: str,
@@ -27,8 +28,6 @@ def create_campaign(
     key: str = "",
 ) -> Campaign:
     with as_person(person):
-        if (done := spent(person, key)) and done.campaign:
-            return done.campaign
         campaign = Campaign.objects.create(
             name=tidy_name(name),
             kind=kind,
@@ -39,7 +38,7 @@ def create_campaign(
         seat = campaign.players.create(name=tidy_name(own_name[:MAX_NAME]), role=Player.Role.OWNER)
         give_seat(person, seat)
         writer = Writer(person, Viewer(campaign, (seat,)))
-        writer.record("campaign.create", f"Started {campaign.name}", key=key)
+        writer.record(Kind.CAMPAIGN_CREATE, f"Started {campaign.name}")
         return campaign
 
 
@@ -66,7 +65,9 @@ def change_settings(
             update(campaign, values)
             if "earlier_sessions" in after:
                 refold(campaign)
-            writer.record("campaign.settings", "Changed the settings", before=before, after=after)
+            writer.record(
+                Kind.CAMPAIGN_SETTINGS, "Changed the settings", before=before, after=after
+            )
 
 
 def set_link(person: Person, campaign: Campaign, link: str, *, on: bool) -> None:
@@ -74,18 +75,18 @@ def set_link(person: Person, campaign: Campaign, link: str, *, on: bool) -> None
     with in_campaign(person, campaign, referee=True, archived=True) as (writer, viewer):
         summary = f"Made a new {LINKS[link]}" if on else f"Switched the {LINKS[link]} off"
         update(viewer.campaign, {f"{link}_token": new_token() if on else None})
-        writer.record("campaign.link", summary)
+        writer.record(Kind.CAMPAIGN_LINK, summary)
 
 
-@transaction.atomic
 def set_state(person: Person, campaign: Campaign, state: str) -> None:
     """Archive, delete or restore. Nothing in the campaign is lost by any of them."""
-    viewer = access.owned_campaign(person, lock_campaign(campaign, archived=True).uid)
-    if state not in Campaign.State.values:
-        raise Refusal("A campaign can be archived, deleted or restored.")
-    before = {"state": viewer.campaign.state}
-    update(viewer.campaign, {"state": state})
-    verb = "Restored" if state == Campaign.State.ACTIVE else state.title()
-    Writer(person, viewer).record(
-        "campaign.state", f"{verb} the campaign", before=before, after={"state": state}
-    )
+    with action_by(person):
+        viewer = access.owned_campaign(person, lock_campaign(campaign, archived=True).uid)
+        if state not in Campaign.State.values:
+            raise Refusal("A campaign can be archived, deleted or restored.")
+        before = {"state": viewer.campaign.state}
+        update(viewer.campaign, {"state": state})
+        verb = "Restored" if state == Campaign.State.ACTIVE else state.title()
+        Writer(person, viewer).record(
+            Kind.CAMPAIGN_STATE, f"{verb} the campaign", before=before, after={"state": state}
+        )

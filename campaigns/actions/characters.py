@@ -16,6 +16,7 @@ from rules.engine.words import listed
 from .. import access
 from ..models import Character, Person, Player, Portrait
 from ..models.base import MAX_CHARACTERS, MAX_NAME
+from ..models.kinds import Kind
 from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
 from ..queries.versions import Version, merge
 from .dice import fair_dice
@@ -23,37 +24,40 @@ from .edits import changed, insert, update
 from .effects import end_effects_of
 from .inventory import copy_items, swap_starting_gear
 from .levels import follow_level
+from .one_use import repeat_gives_first_result
 from .stand_ins import take_back
-from .writing import Writer, as_person, for_seat, on_character, spent, tidy_name
+from .writing import Writer, as_person, for_seat, on_character, tidy_name
 
 
+@repeat_gives_first_result
 def create_character(
     person: Person, build: Build, *, player: Player | None = None, key: str = ""
 ) -> Character:
-    return _create(person, _finished(replace(build, off_book=False)), player, key)
+    return _create(person, _finished(replace(build, off_book=False)), player)
 
 
+@repeat_gives_first_result
 def roll_character(
     person: Person, *, player: Player | None = None, key: str = "", dice: Dice = fair_dice
 ) -> Character:
-    return create_character(person, generator.roll_rest(Build(), dice), player=player, key=key)
+    return create_character(person, generator.roll_rest(Build(), dice), player=player)
 
 
+@repeat_gives_first_result
 def add_name_only(
     person: Person, player: Player, name: str, level: int = 1, *, key: str = ""
 ) -> Character:
-    return _create(person, _name_only(name, level), player, key)
+    return _create(person, _name_only(name, level), player)
 
 
+@repeat_gives_first_result
 def copy_character(person: Person, character: Character, *, key: str = "") -> Character:
     """The copy is the person's own, outside any campaign, with no history and no link."""
     with as_person(person) as writer:
         rights = access.character(person, character.uid)
-        if (done := spent(person, key)) and done.character:
-            return done.character
         original, suffix = rights.character, " (copy)"
         name = original.name[: MAX_NAME - len(suffix)] + suffix
-        twin = _store_new(writer, replace(original.build, name=name), None, key)
+        twin = _store_new(writer, replace(original.build, name=name), None)
         profile = profile_facts(original) | {"own_quirks": original.all_quirks}
         if not rights.can_edit:
             del profile["private_notes"]
@@ -64,6 +68,7 @@ def copy_character(person: Person, character: Character, *, key: str = "") -> Ch
         return twin
 
 
+@repeat_gives_first_result
 def edit_character(
     person: Person,
     character: Character,
@@ -75,8 +80,6 @@ def edit_character(
 ) -> Character:
     with on_character(person, character) as (writer, rights):
         character = rights.character
-        if spent(person, key):
-            return character
         stored = character.build
         build = Build.of(merge(seen, build.as_dict(), stored.as_dict()))
         build = replace(build, off_book=stored.off_book)  # which only the referee sets
@@ -100,9 +103,7 @@ def edit_character(
             writer, character, {t.slug for t in talents(stored) if t not in talents(build)}
         )
         summary = f"{'Edited' if stored.character_class or unbuilt else 'Built'} {character.name}"
-        writer.record(
-            "character.edit", summary, character=character, before=before, after=after, key=key
-        )
+        writer.record(Kind.CHARACTER_EDIT, summary, character=character, before=before, after=after)
         return character
 
 
@@ -120,7 +121,7 @@ def bring_to_campaign(person: Person, character: Character, player: Player) -> N
         update(character, {"owner": None, "player": player})
         take_back(character, player)
         writer.record(
-            "character.join",
+            Kind.CHARACTER_JOIN,
             f"Brought in {character.name}",
             character=character,
             after={"player": player.uid},
@@ -134,7 +135,7 @@ def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
         if bool(character.deleted) != deleted:
             update(character, {"deleted": timezone.now() if deleted else None})
             writer.record(
-                "character.delete" if deleted else "character.restore",
+                Kind.CHARACTER_DELETE if deleted else Kind.CHARACTER_RESTORE,
                 f"{'Deleted' if deleted else 'Restored'} {character.name}",
                 character=character,
                 before={"deleted": not deleted},
@@ -142,24 +143,22 @@ def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
             )
 
 
-def _create(person: Person, build: Build, player: Player | None, key: str) -> Character:
+def _create(person: Person, build: Build, player: Player | None) -> Character:
     if player is None:
         with as_person(person) as writer:
-            return _store_new(writer, build, None, key)
+            return _store_new(writer, build, None)
     with for_seat(person, player) as (writer, _, player):
-        return _store_new(writer, build, player, key)
+        return _store_new(writer, build, player)
 
 
-def _store_new(writer: Writer, build: Build, player: Player | None, key: str) -> Character:
-    if (done := spent(writer.person, key)) and done.character:
-        return done.character
+def _store_new(writer: Writer, build: Build, player: Player | None) -> Character:
     if player:
         check_room(player)
     facts = build.as_dict()
     character = insert(Character(owner=None if player else writer.person, player=player, **facts))
     swap_starting_gear(character, Build(), build)
     summary = f"Made {character.name}"
-    writer.record("character.create", summary, character=character, after=facts, key=key)
+    writer.record(Kind.CHARACTER_CREATE, summary, character=character, after=facts)
     return character
 
 

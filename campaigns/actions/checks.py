@@ -12,9 +12,11 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..models import Check, Person, Session
+from ..models.kinds import Kind
 from ..queries.versions import Facts
 from .dice import fair_dice
 from .edits import changing
+from .one_use import repeat_gives_first_result
 from .roster import refold
 from .writing import Writer, in_campaign
 
@@ -40,6 +42,7 @@ def roll_checks(
         return rolled
 
 
+@repeat_gives_first_result
 def enter_check(
     person: Person,
     check: Check,
@@ -74,6 +77,7 @@ def enter_check(
         return check
 
 
+@repeat_gives_first_result
 def waive_check(person: Person, check: Check) -> Check:
     with _on_check(person, check, referee=True) as (writer, check):
         if check.state == Check.State.ROLLED:
@@ -106,7 +110,7 @@ def _recorded(writer: Writer, check: Check, verb: str) -> Iterator[None]:
         yield
     first_roll = check.state == Check.State.ROLLED and before["state"] != check.state
     writer.record(
-        "check.roll" if first_roll else "check.change",
+        Kind.CHECK_ROLL if first_roll else Kind.CHECK_CHANGE,
         f"{verb} {check.character.name}'s sanity check for session {check.session.number}",
         character=check.character,
         session=check.session,

@@ -7,7 +7,9 @@ from rules.engine.refusal import Refusal
 from ..models import Character, Person
 from ..models.base import new_uid
 from ..models.characters import MAX_EFFECTS
+from ..models.kinds import Kind
 from .edits import update
+from .one_use import repeat_gives_nothing
 from .writing import Writer, on_character, tidy_name
 
 
@@ -25,6 +27,7 @@ def set_effect(person: Person, character: Character, key: str, *, on: bool) -> N
             raise Refusal("There is no such effect.")
 
 
+@repeat_gives_nothing
 def add_modifier(
     person: Person, character: Character, label: str, to: str, value: int, *, key: str = ""
 ) -> None:
@@ -34,8 +37,7 @@ def add_modifier(
             raise Refusal(f"At most {MAX_EFFECTS} effects fit on a sheet.")
         if to not in book.MODIFIER_TARGETS:
             raise Refusal("Choose what it applies to.", "to")
-        # Named after the one-use key, so that sending it again replaces it.
-        effect = Effect(f"own-{key or new_uid()}", tidy_name(label, "label"), to, value)
+        effect = Effect(f"own-{new_uid()}", tidy_name(label, "label"), to, value)
         change_effects(writer, rights.character, switched_on(active, effect))
 
 
@@ -61,4 +63,6 @@ def change_effects(writer: Writer, character: Character, effects: tuple[Effect, 
         update(character, {"effects": [asdict(effect) for effect in effects]})
         summary = f"Switched {', '.join(news)} for {character.name}"
         after = {"effects": character.effects}
-        writer.record("character.effect", summary, character=character, before=before, after=after)
+        writer.record(
+            Kind.CHARACTER_EFFECT, summary, character=character, before=before, after=after
+        )

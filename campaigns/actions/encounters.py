@@ -13,12 +13,14 @@ from .. import access
 from ..access import Viewer
 from ..models import Campaign, Character, Combatant, Fight, Person
 from ..models.base import MAX_NAME
+from ..models.kinds import Kind
 from ..queries.characters import party
 from ..queries.fights import likely_party
 from .dice import fair_dice
 from .edits import insert, remove, update
+from .one_use import repeat_gives_first_result, repeat_gives_nothing
 from .steps import log_step
-from .writing import Writer, in_campaign, spent, tidy_name
+from .writing import Writer, in_campaign, tidy_name
 
 
 @contextmanager
@@ -30,15 +32,13 @@ def on_fight(
         yield writer, viewer, access.fight(person, fight.uid)[1]
 
 
+@repeat_gives_first_result
 def prepare(person: Person, campaign: Campaign, name: str = "", *, key: str = "") -> Fight:
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
-        if done := spent(person, key):
-            return viewer.campaign.fights.get(uid=done.after["fight"])
         name = name or f"Fight {viewer.campaign.fights.count() + 1}"
         fight = new_fight(viewer.campaign, tidy_name(name))
         enlist(fight, likely_party(viewer.campaign))
-        summary, after = f"Prepared “{fight.name}”", {"fight": fight.uid}
-        writer.record("fight.prepare", summary, after=after, key=key, secret=True)
+        writer.record(Kind.FIGHT_PREPARE, f"Prepared “{fight.name}”", after={"fight": fight.uid})
         return fight
 
 
@@ -52,7 +52,7 @@ def new_fight(campaign: Campaign, name: str) -> Fight:
 def rename(person: Person, fight: Fight, name: str) -> None:
     with on_fight(person, fight) as (writer, _, fight):
         update(fight, {"name": tidy_name(name)})
-        writer.record("fight.edit", f"Named a fight “{fight.name}”", secret=True)
+        writer.record(Kind.FIGHT_EDIT, f"Named a fight “{fight.name}”")
 
 
 def delete(person: Person, fight: Fight) -> None:
@@ -60,9 +60,10 @@ def delete(person: Person, fight: Fight) -> None:
         if fight.is_live:
             raise Refusal("End the fight first.")
         update(fight, {"state": Fight.State.DELETED})
-        writer.record("fight.edit", f"Deleted “{fight.name}”", secret=True)
+        writer.record(Kind.FIGHT_EDIT, f"Deleted “{fight.name}”")
 
 
+@repeat_gives_nothing
 def add_monsters(
     person: Person,
     fight: Fight,
@@ -77,8 +78,6 @@ def add_monsters(
     """`kind` is a slug from the book, or the uid of the campaign's own. Hit points that aren't
     given are rolled."""
     with on_fight(person, fight) as (writer, viewer, fight):
-        if spent(person, key):
-            return
         own = viewer.campaign.monsters.filter(uid=kind, deleted=None).first()
         monster = own.monster if own else book.MONSTERS.get(kind)
         if monster is None:
@@ -94,7 +93,7 @@ def add_monsters(
             own_values = {"name": name, "hp": hp, "max_hp": hp, "weapon_type": weapon_type}
             insert(Combatant(fight=fight, **own_values, **kin))
         told = f"Added {listed(f'{n} ({hp} hp)' for n, hp in zip(names, rolled, strict=True))}."
-        log_step(writer, fight, [_once_live(fight, told, f"Enter {listed(names)}.")], key=key)
+        log_step(writer, fight, [_once_live(fight, told, f"Enter {listed(names)}.")])
 
 
 def add_characters(person: Person, fight: Fight, uids: Sequence[str]) -> None:

@@ -18,8 +18,9 @@ from .effects import change_effects
 from .encounters import on_fight
 from .hit_points import set_hit_points
 from .inventory import set_weapon_state
+from .one_use import repeat_gives_nothing
 from .steps import log_step
-from .writing import Writer, spent
+from .writing import Writer
 
 
 def begin(
@@ -71,6 +72,7 @@ def end(person: Person, fight: Fight) -> None:
             log_step(writer, fight, told, moves_on=True)
 
 
+@repeat_gives_nothing
 def act(
     person: Person,
     fight: Fight,
@@ -84,8 +86,6 @@ def act(
     """A player acts for their own characters, in turn. Gives nothing for a repeated request."""
     overrides = order.anyway or bool(order.verdict) or order.amount is not None
     with on_fight(person, fight, referee=overrides) as (writer, viewer, fight):
-        if spent(person, key):
-            return None
         if not fight.is_live:
             raise Refusal("That fight isn't under way.")
         loaded = load(fight)
@@ -94,24 +94,23 @@ def act(
         typed = TableDice(d20s, dice, "d20s"), TableDice(other_faces, dice, "other_faces")
         new, told = acting.act(loaded.state, order, *typed)
         _store(writer, loaded, new)
-        return log_step(writer, fight, told, key=key, typed=typed)
+        return log_step(writer, fight, told, typed=typed)
 
 
+@repeat_gives_nothing
 def override(
     person: Person, row: Combatant, change: Override, *, key: str = "", dice: Dice = fair_dice
 ) -> None:
     with on_fight(person, row.fight) as (writer, _, fight):
         loaded = load(fight)
         was = loaded.state.find(row.uid)
-        if spent(person, key):
-            return
         if was is None or fight.state == Fight.State.ENDED:
             raise Refusal("That combatant's part in the fight is over.")
         now, told = overridden(was, change, dice)
         if now != was:
             _store(writer, loaded, loaded.state.with_fighter(now))
             hidden = [line._replace(public=None) for line in told]
-            log_step(writer, fight, told if fight.is_live else hidden, key=key)
+            log_step(writer, fight, told if fight.is_live else hidden)
 
 
 def _store(writer: Writer, loaded: Loaded, new: state.Fight) -> None:

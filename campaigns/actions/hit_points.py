@@ -1,13 +1,16 @@
 from rules.engine.refusal import Refusal
 
 from ..models import Character, Person, Roll, Session
+from ..models.kinds import Kind
 from ..models.log import Fate
 from ..queries.characters import wounded_near
 from .edits import update
 from .effects import change_effects
+from .one_use import repeat_gives_first_result
 from .writing import Writer, on_character, spent
 
 
+@repeat_gives_first_result
 def change_hit_points(
     person: Person, character: Character, change: int, *, key: str = ""
 ) -> tuple[Character, int]:
@@ -17,7 +20,7 @@ def change_hit_points(
         if not character.character_class:
             raise Refusal(f"Build {character.name} first: a name has no hit points.")
         wanted = character.hp + change
-        set_hit_points(writer, character, min(max(wanted, 0), character.max_hp), key=key)
+        set_hit_points(writer, character, min(max(wanted, 0), character.max_hp))
         return character, wanted - character.hp
 
 
@@ -56,7 +59,7 @@ def set_hit_points(
     if (was := character.hp) != hp:
         update(character, {"wounds": character.max_hp - hp})
         writer.record(
-            "character.hp",
+            Kind.CHARACTER_HP,
             f"Took {character.name} from {was} to {hp} hit points{why}",
             character=character,
             before={"hp": was},

@@ -12,13 +12,15 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..models import Campaign, Change, Character, Item, Person, Player, Portrait, Upload
+from ..models.kinds import Kind
 from ..queries.records import SECTIONS, Records, Row
 from ..queries.uploads import earlier_import
 from ..queries.versions import Facts
 from .characters import check_room
+from .one_use import repeat_gives_first_result
 from .people import give_seat
 from .roster import refold
-from .writing import Writer, as_person, for_seat, lock_campaign, spent
+from .writing import Writer, as_person, for_seat, lock_campaign
 
 BATCH = 2_000
 MOST_WAITING = 3
@@ -45,30 +47,27 @@ def keep_upload(person: Person, name: str, content: bytes, onto: Campaign | None
         return person.uploads.create(name=name[:255], content=content, digest=digest, onto=onto)
 
 
+@repeat_gives_first_result
 def import_character(
     person: Person, new: NewCharacter, *, player: Player | None = None, key: str = ""
 ) -> Character:
     if player is None:
         with as_person(person) as writer:
-            return _store_character(writer, new, None, key)
+            return _store_character(writer, new, None)
     with for_seat(person, player) as (writer, viewer, player):
         check_room(player)
         if new.facts["off_book"] and not viewer.is_referee:
             raise Refusal("That character is off-book, which only a referee can bring in.")
-        return _store_character(writer, new, player, key)
+        return _store_character(writer, new, player)
 
 
-def _store_character(
-    writer: Writer, new: NewCharacter, player: Player | None, key: str
-) -> Character:
-    if (done := spent(writer.person, key)) and done.character:
-        return done.character
+def _store_character(writer: Writer, new: NewCharacter, player: Player | None) -> Character:
     owner = None if player else writer.person
     character = Character.objects.create(owner=owner, player=player, **new.facts)
     Item.objects.bulk_create(Item(character=character, **item) for item in new.items)
     if new.portrait:
         Portrait.objects.create(character=character, jpeg=new.portrait)
-    writer.record("character.create", f"Imported {character.name}", character=character, key=key)
+    writer.record(Kind.CHARACTER_CREATE, f"Imported {character.name}", character=character)
     return character
 
 
@@ -92,7 +91,7 @@ def import_upload(
         if onto and upload.onto and onto.revision != upload.onto.revision:
             raise Refusal("The campaign changed just now, so nothing was added. Try again.")
         for new in characters:
-            upload.character = _store_character(writer, new, None, "")
+            upload.character = _store_character(writer, new, None)
         total, done = sum(len(rows) for each in campaigns for rows in each.values()), 0
         for records in campaigns:
             inserting = _Insertion(records, onto)
@@ -102,7 +101,7 @@ def import_upload(
             upload.campaign = inserting.finish(person, levels or {})
         if onto:
             referee = Writer(person, access.member(person, onto, referee=True))
-            referee.record("log.import", "Imported a spreadsheet")
+            referee.record(Kind.LOG_IMPORT, "Imported a spreadsheet")
         upload.done, upload.content = True, b""
         upload.save()
 

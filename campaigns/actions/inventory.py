@@ -15,19 +15,20 @@ from .. import access
 from ..models import Campaign, Character, Item, Person
 from ..models.characters import MAX_CREDITS
 from ..models.items import DESIGN, MAX_ITEMS, MAX_QUANTITY
+from ..models.kinds import Kind
 from ..queries.inventory import item_facts, name_of, receivers
 from ..queries.versions import Facts, Version, merge
 from .edits import changed, insert, remove, update
-from .writing import Writer, on_character, on_holder, spent
+from .one_use import repeat_gives_nothing
+from .writing import Writer, on_character, on_holder
 
 Holder = Character | Campaign  # a campaign stands for its stash
 
 
+@repeat_gives_nothing
 def change_credits(person: Person, character: Character, change: int, *, key: str = "") -> None:
     with on_character(person, character) as (writer, rights):
         character = rights.character
-        if spent(person, key):
-            return
         was, now = character.credits, character.credits + change
         if now < 0:
             raise Refusal(f"{character.name} has only {was:,} credits.", "amount")
@@ -35,22 +36,21 @@ def change_credits(person: Person, character: Character, change: int, *, key: st
             raise Refusal(f"A character can hold at most {MAX_CREDITS:,} credits.", "amount")
         update(character, {"credits": now})
         writer.record(
-            "character.credits",
+            Kind.CHARACTER_CREDITS,
             f"Took {character.name} from {was:,} to {now:,} credits",
             character=character,
             before={"credits": was},
             after={"credits": now},
-            key=key,
         )
 
 
+@repeat_gives_nothing
 def add_item(
     person: Person, holder: Holder, design: Facts, quantity: int = 1, *, key: str = ""
 ) -> None:
     with on_holder(person, holder) as writer:
-        if not spent(person, key):
-            item = _put(holder, Item(**design), quantity)
-            _record(writer, item, f"Added {_some(item, quantity)}", item.quantity - quantity, key)
+        item = _put(holder, Item(**design), quantity)
+        _record(writer, item, f"Added {_some(item, quantity)}", item.quantity - quantity)
 
 
 def edit_item(person: Person, item: Item, typed: Facts, seen: Version | None = None) -> None:
@@ -61,7 +61,7 @@ def edit_item(person: Person, item: Item, typed: Facts, seen: Version | None = N
             update(item, after)
             _wear(item, item.equipped and item.gear.can_equip)
             writer.record(
-                "item.edit",
+                Kind.ITEM_EDIT,
                 f"Edited {item.gear.name}",
                 character=item.character,
                 before=before | {"item": item.uid},
@@ -84,7 +84,7 @@ def equip(person: Person, item: Item, *, on: bool) -> None:
         if item.equipped != on:
             _wear(item, on)
             writer.record(
-                "item.equip",
+                Kind.ITEM_EQUIP,
                 f"{'Equipped' if on else 'Stowed'} {item.gear.name}",
                 character=item.character,
                 before={"item": item.uid, "equipped": not on},
@@ -100,7 +100,7 @@ def mend(person: Person, item: Item) -> None:
             _, remedy, state = ammunition.STOPPED[item.state]
             update(item, {"state": state})
             writer.record(
-                "item.mend",
+                Kind.ITEM_MEND,
                 f"{remedy}: {item.gear.name}",
                 character=item.character,
                 before=before,
@@ -116,10 +116,9 @@ def set_weapon_state(item: Item, state: str) -> None:
         _put(item.holder, *spares)
 
 
+@repeat_gives_nothing
 def give(person: Person, item: Item, receiver: Holder, quantity: int, *, key: str = "") -> None:
     with _on_item(person, item) as (writer, item):
-        if spent(person, key):
-            return
         if receiver not in receivers(person, item):
             raise Refusal("Choose someone in the same campaign.", "receiver")
         if not 1 <= quantity <= item.quantity:
@@ -130,7 +129,7 @@ def give(person: Person, item: Item, receiver: Holder, quantity: int, *, key: st
         gift = _put(receiver, Item(state=item.state, **_design(item)), quantity)
         _add_quantity(item, -quantity)
         _record(writer, gift, summary, gift.quantity - quantity)
-        _record(writer, item, summary, item.quantity + quantity, key)
+        _record(writer, item, summary, item.quantity + quantity)
         if not item.quantity:
             remove(item)
 
@@ -214,9 +213,7 @@ def _some(item: Item, quantity: int) -> str:
     return item.gear.name if quantity == 1 else f"{item.gear.name} × {quantity:,}"
 
 
-def _record(writer: Writer, item: Item, summary: str, was: int, key: str = "") -> None:
+def _record(writer: Writer, item: Item, summary: str, was: int) -> None:
     before = _design(item) | {"item": item.uid, "quantity": was}
     after = before | {"quantity": item.quantity}
-    writer.record(
-        "item.quantity", summary, character=item.character, before=before, after=after, key=key
-    )
+    writer.record(Kind.ITEM_QUANTITY, summary, character=item.character, before=before, after=after)

@@ -7,19 +7,21 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..models import Campaign, Character, Entry, Person
+from ..models.kinds import Kind
 from ..queries.journal import entry_facts
 from ..queries.sessions import last_closed
 from ..queries.versions import Facts, Version, merge
 from .dice import fair_dice
 from .edits import insert, update
-from .writing import Writer, in_campaign, on_character, spent
+from .one_use import repeat_gives_nothing
+from .writing import Writer, in_campaign, on_character
 
 
+@repeat_gives_nothing
 def write_entry(person: Person, campaign: Campaign, facts: Facts, *, key: str = "") -> None:
     with in_campaign(person, campaign, referee=bool(facts.get("secret"))) as (writer, viewer):
-        if not spent(person, key):
-            entry = insert(Entry(campaign=campaign, author=viewer.seats[0], **facts))
-            _record(writer, entry, "Wrote", key)
+        entry = insert(Entry(campaign=campaign, author=viewer.seats[0], **facts))
+        _record(writer, entry, "Wrote")
 
 
 def edit_entry(person: Person, entry: Entry, typed: Facts, seen: Version | None = None) -> None:
@@ -62,13 +64,13 @@ def roll_downtime(person: Person, character: Character, *, dice: Dice = fair_dic
             **about,
         )
         writer.record(
-            "journal.downtime", f"Rolled a downtime event for {character.name}", character=character
+            Kind.JOURNAL_DOWNTIME,
+            f"Rolled a downtime event for {character.name}",
+            character=character,
         )
         return entry
 
 
-def _record(
-    writer: Writer, entry: Entry, verb: str, key: str = "", *, secret: bool = False
-) -> None:
+def _record(writer: Writer, entry: Entry, verb: str, *, secret: bool = False) -> None:
     summary = f"{verb} a journal entry ({entry.get_kind_display().lower()})"
-    writer.record("journal.entry", summary, key=key, secret=secret or entry.secret)
+    writer.record(Kind.JOURNAL_ENTRY, summary, secret=secret or entry.secret)

@@ -5,6 +5,7 @@ from rules.engine.amend import revise, with_new_talents
 from rules.engine.refusal import Refusal
 
 from ..models import Character, Person, Session
+from ..models.kinds import Kind
 from .edits import changed, update
 from .writing import Writer, on_character
 
@@ -42,7 +43,7 @@ def set_level(
     update(character, after | {"set_aside": list(set_aside)})
     follow_level(character)
     summary = f"Took {character.name} to level {level}"
-    writer.record("character.level", summary, character=character, before=before, after=after)
+    writer.record(Kind.CHARACTER_LEVEL, summary, character=character, before=before, after=after)
 
 
 def follow_level(character: Character) -> None:

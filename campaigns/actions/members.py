@@ -7,6 +7,7 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..models import Adjustment, Character, Person, Player, Session
 from ..models.base import new_token
+from ..models.kinds import Kind
 from ..queries.sessions import latest_place
 from .edits import insert, update
 from .players import free_name
@@ -37,7 +38,7 @@ def set_role(person: Person, player: Player, role: str) -> None:
         before = {"player": player.uid, "role": player.role}
         update(player, {"role": role})
         summary = f"Made {player.name} {player.get_role_display().lower()}"
-        writer.record("player.role", summary, before=before, after=before | {"role": role})
+        writer.record(Kind.PLAYER_ROLE, summary, before=before, after=before | {"role": role})
 
 
 def remove_player(person: Person, player: Player) -> None:
@@ -50,7 +51,9 @@ def remove_player(person: Person, player: Player) -> None:
         others = player.holders.exclude(pk=person.pk)
         vacate(player, player.account or (person if leaving else others.first()))
         refold(viewer.campaign)
-        writer.record("player.remove", "Left the campaign" if leaving else f"Removed {player.name}")
+        writer.record(
+            Kind.PLAYER_REMOVE, "Left the campaign" if leaving else f"Removed {player.name}"
+        )
 
 
 def vacate(player: Player, heir: Person | None) -> None:
@@ -67,7 +70,7 @@ def restore_player(person: Person, player: Player) -> None:
         access.require(viewer.is_referee)
         free_name(player.campaign, player.name, "Rename that player first.", player)
         update(player, {"left": None})
-        writer.record("player.restore", f"Gave {player.name} their seat back")
+        writer.record(Kind.PLAYER_RESTORE, f"Gave {player.name} their seat back")
 
 
 def move_character(person: Person, character: Character, player: Player) -> None:
@@ -84,4 +87,6 @@ def move_character(person: Person, character: Character, player: Player) -> None
         place = {"campaign": player.campaign, "after": latest_place(player.campaign)}
         insert(Adjustment(**place, character=character, player=player, streak=0))
         refold(player.campaign)
-        writer.record("log.move", f"Moved {character.name} to {player.name}", character=character)
+        writer.record(
+            Kind.LOG_MOVE, f"Moved {character.name} to {player.name}", character=character
+        )

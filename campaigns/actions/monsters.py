@@ -7,12 +7,15 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..models import Campaign, OwnMonster, Person
 from ..models.fights import MAX_OWN
+from ..models.kinds import Kind
 from ..queries.fights import monster_facts
 from ..queries.versions import Facts, Version, merge
 from .edits import insert, update
-from .writing import in_campaign, spent, tidy_name
+from .one_use import repeat_gives_nothing
+from .writing import in_campaign, tidy_name
 
 
+@repeat_gives_nothing
 def save_monster(
     person: Person,
     campaign: Campaign,
@@ -23,8 +26,6 @@ def save_monster(
     key: str = "",
 ) -> None:
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
-        if spent(person, key):
-            return
         own = own and access.monster(person, own.uid)[1]
         stats = merge(seen, typed, monster_facts(own)) if own else dict(typed)
         values = {"name": tidy_name(stats.pop("name")), "stats": stats}
@@ -34,11 +35,11 @@ def save_monster(
             raise Refusal(f"A campaign can have at most {MAX_OWN} monsters of its own.")
         else:
             insert(OwnMonster(campaign=campaign, **values))
-        writer.record("monster.edit", f"Saved the monster “{values['name']}”", key=key, secret=True)
+        writer.record(Kind.MONSTER_EDIT, f"Saved the monster “{values['name']}”")
 
 
 def delete_monster(person: Person, own: OwnMonster) -> None:
     """Any that are in a fight stay there."""
     with in_campaign(person, own.campaign, referee=True) as (writer, _):
         update(access.monster(person, own.uid)[1], {"deleted": timezone.now()})
-        writer.record("monster.edit", f"Deleted the monster “{own.name}”", secret=True)
+        writer.record(Kind.MONSTER_EDIT, f"Deleted the monster “{own.name}”")

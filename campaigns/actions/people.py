@@ -33,8 +33,8 @@ def adopt(guest: Person, user: Any) -> None:
     with as_person(guest):
         person = person_for(user)
         guest.characters.update(owner=person)
-        guest.changes.update(person=person, key="")
-        guest.rolls.update(person=person, key="")
+        guest.changes.update(person=person)
+        guest.rolls.update(person=person)
         for player in guest.seats.all():
             give_seat(person, player)
         person.drafts.filter(subject__in=guest.drafts.values("subject")).delete()

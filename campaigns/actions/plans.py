@@ -7,20 +7,21 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..models import Answer, Campaign, Character, Person, Player, Scene, Session
 from ..models.base import new_token
+from ..models.kinds import Kind
 from ..queries.plans import plan_facts, scene_facts
 from ..queries.versions import Facts, Version, merge
 from . import positions, session_states
 from .edits import changed, insert, remove, update
-from .writing import for_seat, in_campaign, spent
+from .one_use import repeat_gives_first_result, repeat_gives_nothing
+from .writing import for_seat, in_campaign
 
 
+@repeat_gives_first_result
 def plan_session(person: Person, campaign: Campaign, facts: Facts, *, key: str = "") -> Session:
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
-        if (done := spent(person, key)) and done.session:
-            return done.session
         place = {"state": Session.State.PLANNED, "position": positions.at_the_end(campaign)}
         session = insert(session_states.new_session(viewer.campaign, **place, **facts))
-        writer.record("plan.create", "Planned a session", session=session, key=key)
+        writer.record(Kind.PLAN_CREATE, "Planned a session", session=session)
         return session
 
 
@@ -34,7 +35,7 @@ def change_plan(
             typed = typed | {"starts": starts.astimezone(datetime.UTC)}
         if after := changed(stored, merge(seen, typed, stored))[1]:
             update(session, after)
-            writer.record("plan.edit", "Changed a planned session", session=session)
+            writer.record(Kind.PLAN_EDIT, "Changed a planned session", session=session)
 
 
 def answer(
@@ -52,9 +53,10 @@ def answer(
             update(earlier, values)
         else:
             insert(Answer(session=session, player=player, **values))
-        writer.record("plan.answer", f"Answered {reply} for {player.name}", session=session)
+        writer.record(Kind.PLAN_ANSWER, f"Answered {reply} for {player.name}", session=session)
 
 
+@repeat_gives_nothing
 def save_scene(
     person: Person,
     session: Session,
@@ -65,31 +67,27 @@ def save_scene(
     key: str = "",
 ) -> None:
     with in_campaign(person, session.campaign, referee=True) as (writer, _):
-        if spent(person, key):
-            return
         if scene:
             scene = access.scene(person, scene.uid)
             update(scene, merge(seen, typed, scene_facts(scene)))
         else:
             insert(Scene(session=session, **typed))
         summary = f"Prepared the scene “{typed['title']}”"
-        writer.record("plan.scene", summary, session=session, key=key, secret=True)
+        writer.record(Kind.PLAN_SCENE, summary, session=session)
 
 
 def remove_scene(person: Person, scene: Scene) -> None:
     with in_campaign(person, scene.session.campaign, referee=True) as (writer, _):
         scene = access.scene(person, scene.uid)
         remove(scene)
-        writer.record(
-            "plan.scene", f"Removed the scene “{scene.title}”", session=scene.session, secret=True
-        )
+        writer.record(Kind.PLAN_SCENE, f"Removed the scene “{scene.title}”", session=scene.session)
 
 
 def renew_calendar(person: Person, player: Player) -> None:
     with for_seat(person, player, archived=True) as (writer, viewer, player):
         access.require(viewer.holds(player.pk))
         update(player, {"calendar_token": new_token()})
-        writer.record("player.calendar", "Made a new calendar link", secret=True)
+        writer.record(Kind.PLAYER_CALENDAR, "Made a new calendar link")
 
 
 def _still_planned(session: Session) -> Session:

@@ -1,17 +1,16 @@
 """Seats, and who holds them."""
 
-from django.db import transaction
-
 from rules.engine.refusal import Refusal
 
 from .. import access
 from ..access import Viewer
 from ..models import Campaign, Person, Player
 from ..models.base import MAX_PLAYERS, new_token
+from ..models.kinds import Kind
 from .characters import add_name_only
 from .edits import insert, update
 from .people import give_seat
-from .writing import Writer, for_seat, in_campaign, lock_campaign, tidy_name
+from .writing import Writer, action_by, for_seat, in_campaign, lock_campaign, tidy_name
 
 
 def add_player(person: Person, campaign: Campaign, name: str, character: str = "") -> Player:
@@ -19,32 +18,34 @@ def add_player(person: Person, campaign: Campaign, name: str, character: str = "
         player = _new_seat(viewer.campaign, name, "Add an initial to tell them apart.")
         if character:
             add_name_only(person, player, character)
-        writer.record("player.add", f"Added {player.name}", after={"player": player.uid})
+        writer.record(Kind.PLAYER_ADD, f"Added {player.name}", after={"player": player.uid})
         return player
 
 
-@transaction.atomic
 def join(person: Person, token: str, name: str) -> Player:
-    campaign = lock_campaign(access.invitation(token))
-    access.require(campaign.invite_token == token)  # it may have been revoked while we waited
-    if held := access.seats_held(person, campaign):
-        return held[0]
-    advice = "If that is you, ask the referee for your personal link. If not, add an initial."
-    player = _new_seat(campaign, name, advice)
-    give_seat(person, player)
-    writer = Writer(person, Viewer(campaign, (player,)))
-    writer.record("player.join", "Joined", after={"player": player.uid})
-    return player
+    with action_by(person):
+        campaign = lock_campaign(access.invitation(token))
+        access.require(campaign.invite_token == token)  # it may have been revoked while we waited
+        if held := access.seats_held(person, campaign):
+            return held[0]
+        advice = "If that is you, ask the referee for your personal link. If not, add an initial."
+        player = _new_seat(campaign, name, advice)
+        give_seat(person, player)
+        writer = Writer(person, Viewer(campaign, (player,)))
+        writer.record(Kind.PLAYER_JOIN, "Joined", after={"player": player.uid})
+        return player
 
 
-@transaction.atomic
 def take_seat(person: Person, token: str) -> Player:
     """Use a personal link."""
-    campaign = lock_campaign(access.personal_link(token).campaign, archived=True)
-    player = access.personal_link(token)  # it may have been reissued while we waited
-    give_seat(person, player)
-    Writer(person, Viewer(campaign, (player,))).record("player.link", "Used their personal link")
-    return player
+    with action_by(person):
+        campaign = lock_campaign(access.personal_link(token).campaign, archived=True)
+        player = access.personal_link(token)  # it may have been reissued while we waited
+        give_seat(person, player)
+        Writer(person, Viewer(campaign, (player,))).record(
+            Kind.PLAYER_LINK, "Used their personal link"
+        )
+        return player
 
 
 def rename_player(person: Person, player: Player, name: str) -> None:
@@ -54,7 +55,7 @@ def rename_player(person: Person, player: Player, name: str) -> None:
         before = {"player": player.uid, "name": player.name}
         summary = f"Renamed {player.name} to {name}"
         update(player, {"name": name})
-        writer.record("player.rename", summary, before=before, after=before | {"name": name})
+        writer.record(Kind.PLAYER_RENAME, summary, before=before, after=before | {"name": name})
 
 
 def reissue_link(person: Person, player: Player, *, detach_account: bool = False) -> None:
@@ -69,7 +70,7 @@ def reissue_link(person: Person, player: Player, *, detach_account: bool = False
         keep = [person.pk, player.account_id or person.pk]
         player.holders.remove(*player.holders.exclude(pk__in=keep))
         update(player, {"token": new_token(), "calendar_token": new_token()})
-        writer.record("player.reissue", f"Made a new personal link for {player.name}")
+        writer.record(Kind.PLAYER_REISSUE, f"Made a new personal link for {player.name}")
 
 
 def _new_seat(campaign: Campaign, name: str, advice: str) -> Player:

@@ -5,6 +5,7 @@ from rules.engine.words import listed
 from ..models import Character, Person, Portrait
 from ..models.base import new_token
 from ..models.characters import portrait_tag
+from ..models.kinds import Kind
 from ..queries.characters import profile_facts
 from ..queries.versions import Facts, Version, merge
 from .edits import changed, update
@@ -23,7 +24,7 @@ def edit_profile(
         if after:
             update(character, after)
             writer.record(
-                "character.profile",
+                Kind.CHARACTER_PROFILE,
                 f"Edited {character.name}'s {listed(LABELS.get(name, name) for name in after)}",
                 character=character,
                 before=before,
@@ -40,7 +41,7 @@ def set_portrait(person: Person, character: Character, jpeg: bytes | None) -> No
             Portrait.objects.create(character=character, jpeg=jpeg)
         update(character, {"portrait_tag": portrait_tag(jpeg)})
         summary = f"{'Changed' if jpeg else 'Removed'} {character.name}'s portrait"
-        writer.record("character.portrait", summary, character=character)
+        writer.record(Kind.CHARACTER_PORTRAIT, summary, character=character)
 
 
 def set_link(person: Person, character: Character, *, on: bool) -> None:
@@ -48,4 +49,4 @@ def set_link(person: Person, character: Character, *, on: bool) -> None:
     with on_character(person, character) as (writer, rights):
         update(rights.character, {"share_token": new_token() if on else None})
         summary = f"{'Made a new' if on else 'Switched off the'} link to {character.name}'s sheet"
-        writer.record("character.link", summary, character=rights.character)
+        writer.record(Kind.CHARACTER_LINK, summary, character=rights.character)

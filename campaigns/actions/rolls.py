@@ -12,9 +12,11 @@ from ..models import Campaign, Character, Person, Roll
 from .dice import fair_dice
 from .effects import change_effects
 from .inventory import set_weapon_state
+from .one_use import current_key, repeat_gives_first_result
 from .writing import Writer, on_character, on_holder
 
 
+@repeat_gives_first_result
 def roll_attempt(
     person: Person,
     character: Character,
@@ -29,8 +31,6 @@ def roll_attempt(
 ) -> Roll:
     """Typed faces are used first, and the server rolls whatever else is needed."""
     with on_character(person, character, referee=secret) as (writer, rights):
-        if done := already_rolled(person, key):
-            return done
         character = rights.character
         kit = character.kit
         possible = attempts(kit, situation) if character.character_class else []
@@ -55,9 +55,10 @@ def roll_attempt(
         if unused := [str(face) for source in typed for face in source.unused]:
             last = replace(last, working=f"{last.working}. Typed but not needed: {listed(unused)}")
         healing = last.amount if chosen.talent and chosen.talent.heals else 0
-        return log_roll(writer, character, [*lines, last], secret, key, healing)
+        return log_roll(writer, character, [*lines, last], secret, healing=healing)
 
 
+@repeat_gives_first_result
 def roll_dice(
     person: Person,
     place: Character | Campaign,
@@ -71,8 +72,6 @@ def roll_dice(
 ) -> Roll:
     """The dice tray, on a sheet or in a campaign's roll log."""
     with on_holder(person, place, referee=secret) as writer:
-        if done := already_rolled(person, key):
-            return done
         line = roll_expression(expression, TableDice(faces, dice, "faces"))
         if faces and len(faces) != len(line.faces):
             message = (
@@ -80,11 +79,10 @@ def roll_dice(
             )
             raise Refusal(message, "faces")
         character = place if isinstance(place, Character) else None
-        return log_roll(
-            writer, character, [replace(line, headline=label or line.headline)], secret, key
-        )
+        return log_roll(writer, character, [replace(line, headline=label or line.headline)], secret)
 
 
+@repeat_gives_first_result
 def use_tool(
     person: Person,
     campaign: Campaign,
@@ -96,9 +94,7 @@ def use_tool(
     dice: Dice = fair_dice,
 ) -> Roll:
     with on_holder(person, campaign, referee=secret) as writer:
-        return already_rolled(person, key) or log_roll(
-            writer, None, roll_tool(tool, faces, dice), secret, key
-        )
+        return log_roll(writer, None, roll_tool(tool, faces, dice), secret)
 
 
 def roll_tool(tool: Tool, faces: Sequence[int] = (), dice: Dice = fair_dice) -> list[Line]:
@@ -111,7 +107,8 @@ def roll_tool(tool: Tool, faces: Sequence[int] = (), dice: Dice = fair_dice) -> 
 
 
 def already_rolled(person: Person, key: str) -> Roll | None:
-    return person.rolls.exclude(key="").filter(key=key).first() if key else None
+    """Return the roll that this person made under this key, if there is one."""
+    return person.rolls.filter(key=key).first() if key else None
 
 
 def log_roll(
@@ -133,5 +130,5 @@ def log_roll(
         typed=any(line.typed for line in lines),
         healing=healing,
         secret=secret,
-        key=key,
+        key=key or current_key(),
     )

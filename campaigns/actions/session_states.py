@@ -6,6 +6,7 @@ from rules.engine.refusal import Refusal
 
 from ..models import Campaign, Person, Session
 from ..models.base import MAX_SESSIONS
+from ..models.kinds import Kind
 from ..queries import sessions
 from .edits import update
 from .positions import at_the_end
@@ -54,7 +55,7 @@ def _set_state(writer: Writer, session: Session, state: str, verb: str) -> None:
     refold(session.campaign)
     session.refresh_from_db()
     name = f"session {session.number}" if session.attendance.exists() else "a planned session"
-    writer.record("session.state", f"{verb} {name}", session=session, before=before, after=after)
+    writer.record(Kind.SESSION_STATE, f"{verb} {name}", session=session, before=before, after=after)
 
 
 def check_none_running(campaign: Campaign) -> None:

@@ -8,6 +8,7 @@ from django.utils import timezone
 from rules.engine.refusal import Refusal
 
 from ..models import Adventure, Campaign, Character, Person, Session
+from ..models.kinds import Kind
 from ..queries import sessions
 from ..queries.versions import Facts, Version, merge
 from . import positions, session_states
@@ -15,8 +16,9 @@ from .attendance import Part, party_facts, store_attendance
 from .edits import changed, has_edits, insert, update
 from .hit_points import heal_party
 from .levels import take_level
+from .one_use import repeat_gives_first_result
 from .roster import refold
-from .writing import in_campaign, spent
+from .writing import in_campaign
 
 # A game can run past midnight, or be written up the morning after.
 A_DAY = datetime.timedelta(days=1)
@@ -39,6 +41,7 @@ class SessionEntry:
     place: int | None = None  # the number to give it; a forgotten session otherwise goes by date
 
 
+@repeat_gives_first_result
 def save_session(
     person: Person,
     campaign: Campaign,
@@ -51,8 +54,6 @@ def save_session(
     """With no session, or a planned one, this starts it. An outcome closes it."""
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         campaign = viewer.campaign
-        if (done := spent(person, key)) and done.session:
-            return done.session
         if entry.outcome not in Session.Outcome.values and (entry.outcome or entry.past):
             raise Refusal("Say how it ended: in success or failure, or to be continued.", "outcome")
         session = session and campaign.sessions.get(pk=session.pk)
@@ -87,16 +88,16 @@ def save_session(
         kind, verb = _deed(entry, is_new=not stored)
         before, after = changed(stored, facts | {"number": session.number})
         summary = f"{verb} session {session.number}"
-        writer.record(kind, summary, session=session, before=before, after=after, key=key)
+        writer.record(kind, summary, session=session, before=before, after=after)
         return session
 
 
 def _deed(entry: SessionEntry, *, is_new: bool) -> tuple[str, str]:
     if entry.past:
-        return ("session.close", "Added") if is_new else ("session.correct", "Corrected")
+        return (Kind.SESSION_CLOSE, "Added") if is_new else (Kind.SESSION_CORRECT, "Corrected")
     if entry.outcome:
-        return "session.close", "Ended"
-    return "session.save", "Started" if is_new else "Changed"
+        return Kind.SESSION_CLOSE, "Ended"
+    return Kind.SESSION_SAVE, "Started" if is_new else "Changed"
 
 
 def _check_state(session: Session, entry: SessionEntry) -> None:

@@ -13,6 +13,7 @@ from .. import access
 from ..access import Viewer
 from ..models import Campaign, Character, CrewMember, Fight, Person, Ship, ShipCombat
 from ..models.base import MAX_NAME
+from ..models.kinds import Kind
 from ..queries.fights import can_fight
 from ..queries.ships import (
     crew_of,
@@ -26,8 +27,9 @@ from ..queries.ships import (
 from .dice import fair_dice
 from .edits import insert, update
 from .encounters import enlist, new_fight
+from .one_use import repeat_gives_nothing
 from .steps import log_step
-from .writing import Writer, in_campaign, spent, tidy_name
+from .writing import Writer, in_campaign, tidy_name
 
 OURS, THEIRS = 0, 1
 CALLED_OFF = "called-off"
@@ -57,7 +59,7 @@ def start(
         combat = insert(ShipCombat(campaign=campaign, foe_crew=foe_crew, fight=fight, **foe))
         for character in dict.fromkeys([pilot, *crew]):
             insert(CrewMember(combat=combat, character=character))
-        writer.record("ship.combat", f"Started a ship combat against {combat.foe_name}")
+        writer.record(Kind.SHIP_COMBAT, f"Started a ship combat against {combat.foe_name}")
         return combat
 
 
@@ -132,6 +134,7 @@ def decide(person: Person, combat: ShipCombat, side: int, option: str) -> None:
         log_step(writer, combat, told, moves_on=True)
 
 
+@repeat_gives_nothing
 def repair(
     person: Person,
     combat: ShipCombat,
@@ -144,8 +147,6 @@ def repair(
 ) -> None:
     """`who` is the uid of a crew member's character, or empty for the referee's ship."""
     with _on_combat(person, combat, None if who else THEIRS) as (writer, viewer, combat, ship):
-        if spent(person, key):
-            return
         if reason := why_no_repairs(combat, ship):
             raise Refusal(reason)
         d20 = TableDice(faces, dice, "faces")
@@ -164,7 +165,7 @@ def repair(
             name, skill = f"{combat.foe_name}'s crew", ships.flat(combat.foe_bonus)
             left, line = ships.repair(name, skill, tuple(combat.foe_damage), slug, d20)
             update(combat, {"foe_damage": list(left), "foe_repairs": combat.foe_repairs + 1})
-        log_step(writer, combat, [Told(line, line)], key=key, typed=[d20])
+        log_step(writer, combat, [Told(line, line)], typed=[d20])
 
 
 def override(person: Person, combat: ShipCombat, side: int, slug: str, *, on: bool) -> None:

@@ -8,13 +8,15 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..models import Campaign, Character, Person, Roll, Ship
+from ..models.kinds import Kind
 from ..queries.characters import party
 from ..queries.fights import can_fight
 from ..queries.ships import live_combat, ship_facts, ship_of
 from ..queries.versions import Facts, Version, merge
 from .dice import fair_dice
 from .edits import changed, update
-from .rolls import already_rolled, log_roll
+from .one_use import repeat_gives_first_result
+from .rolls import log_roll
 from .writing import in_campaign, on_character
 
 
@@ -34,9 +36,10 @@ def save_ship(
             raise Refusal("Choose a built character who is still in play.", "pilot")
         if after:
             update(ship, after)
-            writer.record("ship.edit", f"Changed the ship, {ship.name}")
+            writer.record(Kind.SHIP_EDIT, f"Changed the ship, {ship.name}")
 
 
+@repeat_gives_first_result
 def repair_in_port(
     person: Person,
     character: Character,
@@ -50,13 +53,11 @@ def repair_in_port(
         character = rights.character
         ship = ship_of(character.campaign) if character.campaign else None
         access.require(can_fight(character))
-        if done := already_rolled(person, key):
-            return done
         if ship is None or live_combat(ship.campaign):
             raise Refusal("A ship combat is under way. Make repairs from its page.")
         skill, d20 = ships.crew_roll(character.kit, piloting=False), TableDice(faces, dice, "faces")
         left, line = ships.repair(character.name, skill, tuple(ship.damage), slug, d20)
         if slug not in left:
             update(ship, {"damage": list(left)})
-            writer.record("ship.edit", f"Repaired {ship.name}", character=character)
-        return log_roll(writer, character, [line], key=key)
+            writer.record(Kind.SHIP_EDIT, f"Repaired {ship.name}", character=character)
+        return log_roll(writer, character, [line])

@@ -9,6 +9,7 @@ from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
 from ..models import Edit, Fight, Person, ShipCombat, Step
+from ..models.kinds import Kind
 from .edits import update
 from .undo import undo
 from .writing import Writer, in_campaign
@@ -34,7 +35,7 @@ def log_step(
     )
     update(step, {"undone": False})  # so that undo turns this back, and leaves the row
     summary = (public[0] if public else told[0].line).headline.removesuffix(".")
-    writer.record("fight.step", summary, key=key, secret=not public)
+    writer.record(Kind.FIGHT_STEP, summary, key=key, secret=not public)
     return step
 
 

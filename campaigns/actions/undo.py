@@ -13,6 +13,7 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..models import Campaign, Change, Character, Check, Edit, Item, Person, Roll, Session, Step
+from ..models.kinds import Kind
 from ..queries.versions import Facts
 from .edits import facts_of, insert, remove, table_of, update
 from .roster import refold
@@ -51,10 +52,10 @@ def undo(person: Person, change: Change) -> None:
         refold(viewer.campaign)
         Change.objects.filter(pk=change.pk).update(undone=True)
         about = Change.objects.get(pk=change.pk)  # its character or session may have just gone
-        original = change.after["summary"] if change.kind == "undo" else change.summary
-        is_redo = change.kind == "undo" and not change.after["is_redo"]
+        original = change.after["summary"] if change.kind == Kind.UNDO else change.summary
+        is_redo = change.kind == Kind.UNDO and not change.after["is_redo"]
         writer.record(
-            "undo",
+            Kind.UNDO,
             f"{'Redid' if is_redo else 'Undid'}: {original}",
             after={"summary": original, "is_redo": is_redo},
             character=about.character,
@@ -204,7 +205,7 @@ def _refuse(change: Change, table: str, row: int | None, name: str = "") -> NoRe
     later = later.exclude(change__undone=True)
     later = later.filter(row=row) if row else later
     # An undo is rarely the cause: what it brought back is.
-    is_undo = Case(When(change__kind="undo", then=1), default=0)
+    is_undo = Case(When(change__kind=Kind.UNDO, then=1), default=0)
     for edit in later.select_related("change").order_by(is_undo, "-id").iterator():
         if not name or edit.after is None or name in edit.after:
             culprit = edit.change

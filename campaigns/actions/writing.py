@@ -1,4 +1,13 @@
-"""What every action does: lock, authorize, and record."""
+"""What every action does: lock, authorize, use up its one-use key, and record.
+
+An action looks like this:
+
+    def rename(person: Person, fight: Fight, name: str) -> None:
+        with in_campaign(person, fight.campaign, referee=True) as (writer, viewer):
+            fight = viewer.campaign.fights.get(pk=fight.pk)  # as it stands under the lock
+            update(fight, {"name": tidy_name(name)})
+            writer.record(Kind.FIGHT_EDIT, f"Named a fight “{fight.name}”")
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +24,9 @@ from .. import access
 from ..access import CharacterAccess, Viewer
 from ..models import Campaign, Change, Character, Person, Player, Session
 from ..models.base import MAX_NAME
+from ..models.kinds import SeenBy, traits_of
 from ..queries.versions import Facts
+from . import one_use
 from .edits import note_change, one_action
 
 
@@ -56,8 +67,8 @@ class Writer:
             summary=summary,
             before=before or {},
             after=after or {},
-            key=key,
-            secret=secret,
+            key=key or one_use.current_key(),
+            secret=secret or traits_of(kind).seen_by is SeenBy.REFEREES,
         )
         note_change(change)
         self.announce()
@@ -70,8 +81,8 @@ class Writer:
 
 
 def spent(person: Person, key: str) -> Change | None:
-    """What this one-use key has already done. Ask while holding the action's lock."""
-    return person.changes.exclude(key="").filter(key=key).first() if key else None
+    """Return the change that this person made under this key, if there is one."""
+    return person.changes.filter(key=key).last() if key else None
 
 
 def lock_campaign(campaign: Campaign, *, archived: bool = False) -> Campaign:
@@ -89,8 +100,18 @@ def _lock_person(person: Person) -> Person:
 
 
 @contextmanager
+def action_by(person: Person) -> Iterator[None]:
+    """The transaction of one action. It raises `AlreadyDone` for a request that was sent again."""
+    with one_action():
+        one_use.claim(person)
+        yield
+
+
+@contextmanager
 def as_person(person: Person) -> Iterator[Writer]:
+    """For work outside any campaign. Actions called inside it are each undone by themselves."""
     with transaction.atomic():
+        one_use.claim(person)
         yield Writer(_lock_person(person))
 
 
@@ -98,7 +119,7 @@ def as_person(person: Person) -> Iterator[Writer]:
 def in_campaign(
     person: Person, campaign: Campaign, *, referee: bool = False, archived: bool = False
 ) -> Iterator[tuple[Writer, Viewer]]:
-    with one_action():
+    with action_by(person):
         viewer = access.member(
             person, lock_campaign(campaign, archived=archived), referee=referee, writing=True
         )
@@ -110,7 +131,7 @@ def for_seat(
     person: Person, player: Player, *, archived: bool = False, left: bool = False
 ) -> Iterator[tuple[Writer, Viewer, Player]]:
     """Gives the seat as it stands once the lock is held."""
-    with one_action():
+    with action_by(person):
         lock_campaign(player.campaign, archived=archived)
         viewer, player = access.seat(person, player.uid, left=left)
         yield Writer(person, viewer), viewer, player
@@ -121,7 +142,7 @@ def on_character(
     person: Person, character: Character, *, referee: bool = False, deleted: bool = False
 ) -> Iterator[tuple[Writer, CharacterAccess]]:
     """Gives the character as it stands once the lock is held."""
-    with one_action():
+    with action_by(person):
         if character.campaign:
             lock_campaign(character.campaign)
         else:  # one person's characters can give each other things

@@ -72,8 +72,10 @@ def caller(request: HttpRequest) -> Person:
 def one_use_key(request: HttpRequest) -> str:
     """The same `Idempotency-Key`, with the same request, has one effect."""
     key = request.headers.get("Idempotency-Key", "")
-    sent = f"{key} {request.path}".encode() + request.body
-    return hashlib.sha256(sent).hexdigest()[:32] if key else ""
+    if not key or request.method != "POST":
+        return ""
+    sent = f"{key} {request.get_full_path()}".encode() + request.body
+    return hashlib.sha256(sent).hexdigest()[:32]
 
 
 class Paging(Schema):

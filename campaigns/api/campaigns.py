@@ -16,7 +16,7 @@ from ..models.base import MAX_SESSION_NUMBER
 from ..presenters.roster import present_roster
 from ..queries import campaigns as queries
 from ..queries.roster import roster
-from .base import Input, Page, Paging, PathId, answers, caller, one_use_key, page
+from .base import Input, Page, Paging, PathId, answers, caller, page
 
 router = Router()
 
@@ -99,7 +99,7 @@ def list_campaigns(request: HttpRequest, paging: Query[Paging]) -> Any:
 
 @router.post("/campaigns", response=answers(CampaignOut, 201))
 def create_campaign(request: HttpRequest, new: NewCampaign) -> Any:
-    made = campaigns.create_campaign(caller(request), **new.model_dump(), key=one_use_key(request))
+    made = campaigns.create_campaign(caller(request), **new.model_dump())
     return Status(201, read_campaign(request, made.uid))
 
 

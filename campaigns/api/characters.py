@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
@@ -13,7 +14,8 @@ from .. import access
 from ..access import CharacterAccess
 from ..actions import adjustments, characters, hit_points, imports, inventory, profile
 from ..actions.edits import one_action
-from ..actions.writing import on_character, spent
+from ..actions.one_use import AlreadyDone
+from ..actions.writing import on_character
 from ..exchange import character_file, sheet_formats
 from ..exchange.character_file import CharacterFile
 from ..exchange.values import Phrases, Prose, Text
@@ -23,7 +25,7 @@ from ..models.characters import BUILD_FIELDS, MAX_CREDITS
 from ..presenters.sheet import life_of, present_sheet
 from ..queries.characters import characters_of
 from ..queries.versions import version_of
-from .base import Id, Input, Page, Paging, PathId, answers, caller, one_use_key, page
+from .base import Id, Input, Page, Paging, PathId, answers, caller, page
 
 router = Router()
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
@@ -136,7 +138,7 @@ def create_character(request: HttpRequest, file: CharacterFile, player: Id | Non
     """From a character file. With `player`, it joins that seat's campaign."""
     person, new = caller(request), character_file.checked(file).to_store()
     seat = access.seat(person, player)[1] if player else None
-    made = imports.import_character(person, new, player=seat, key=one_use_key(request))
+    made = imports.import_character(person, new, player=seat)
     return Status(201, _whole(access.character(person, made.uid)))
 
 
@@ -182,18 +184,13 @@ def delete_character(request: HttpRequest, character: PathId) -> Any:
 
 @router.post("/characters/{character}/amounts", response=answers(CharacterOut))
 def add_amounts(request: HttpRequest, character: PathId, amounts: Amounts) -> Any:
-    person, key = caller(request), one_use_key(request)
-    with on_character(person, access.character(person, character, edit=True).character) as (
-        _,
-        rights,
-    ):
-        if not spent(person, key):
-            if amounts.credits:
-                inventory.change_credits(person, rights.character, amounts.credits, key=key)
-            if amounts.hit_points:
-                hit_points.change_hit_points(
-                    person, rights.character, amounts.hit_points, key="" if amounts.credits else key
-                )
+    person = caller(request)
+    found = access.character(person, character, edit=True).character
+    with suppress(AlreadyDone), on_character(person, found):
+        if amounts.credits:
+            inventory.change_credits(person, found, amounts.credits)
+        if amounts.hit_points:
+            hit_points.change_hit_points(person, found, amounts.hit_points)
     return read_character(request, character)
 
 

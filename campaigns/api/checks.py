@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any, Literal
 
 from django.http import HttpRequest
@@ -9,6 +10,7 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..actions import checks
+from ..actions.one_use import AlreadyDone
 from ..models import Check
 from ..queries.sessions import checks_in
 from .base import Input, Page, Paging, PathId, answers, caller, page
@@ -77,7 +79,8 @@ def roll_check(request: HttpRequest, check: PathId, dice: RealDice = RealDice())
     elif dice.rest:
         raise Refusal("A rest roll needs the face that broke.", "face")
     else:
-        checks.roll_checks(person, found.session, only=found)
+        with suppress(AlreadyDone):
+            checks.roll_checks(person, found.session, only=found)
     return show_check(access.check(person, check)[1])
 
 

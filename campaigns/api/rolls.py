@@ -14,7 +14,7 @@ from ..actions import rolls
 from ..exchange.values import Modifier, Text, one_of
 from ..models import Roll
 from ..queries.rolls import roll_log
-from .base import Input, Page, Paging, PathId, answers, caller, one_use_key, page
+from .base import Input, Page, Paging, PathId, answers, caller, page
 
 router = Router()
 Faces = Annotated[list[int], Field(max_length=MAX_DICE, description="What real dice show")]
@@ -74,7 +74,7 @@ def list_rolls(request: HttpRequest, campaign: PathId, paging: Query[Paging]) ->
 def roll_dice(request: HttpRequest, campaign: PathId, roll: DiceRoll) -> Any:
     person, more = caller(request), roll.model_dump(exclude={"dice"})
     found = access.campaign(person, campaign, writing=True).campaign
-    made = rolls.roll_dice(person, found, parse(roll.dice), **more, key=one_use_key(request))
+    made = rolls.roll_dice(person, found, parse(roll.dice), **more)
     return Status(201, _roll(made))
 
 
@@ -83,7 +83,5 @@ def roll_action(request: HttpRequest, character: PathId, roll: ActionRoll) -> An
     person, given = caller(request), roll.model_dump(exclude={"action"})
     found = access.character(person, character, edit=True).character
     dice = {name: given.pop(name) for name in ("d20s", "other_faces", "secret")}
-    made = rolls.roll_attempt(
-        person, found, roll.action, Situation(**given), **dice, key=one_use_key(request)
-    )
+    made = rolls.roll_attempt(person, found, roll.action, Situation(**given), **dice)
     return Status(201, _roll(made))

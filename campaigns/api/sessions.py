@@ -15,7 +15,7 @@ from ..exchange.values import Prose, Text
 from ..models import Campaign, Session
 from ..queries import sessions as queries
 from ..queries.characters import characters_in
-from .base import Id, Input, Page, Paging, PathId, answers, caller, one_use_key, page
+from .base import Id, Input, Page, Paging, PathId, answers, caller, page
 from .checks import CheckOut, show_check
 
 router = Router()
@@ -116,7 +116,7 @@ def log_session(request: HttpRequest, campaign: PathId, new: NewSession) -> Any:
     person = caller(request)
     found = access.campaign(person, campaign, referee=True).campaign
     entry = sessions.SessionEntry(_parts(found, new.played), **new.model_dump(exclude={"played"}))
-    made = sessions.save_session(person, found, entry, key=one_use_key(request))
+    made = sessions.save_session(person, found, entry)
     return Status(201, read_session(request, made.uid))
 
 

@@ -14,10 +14,11 @@ from ninja.parser import Parser
 
 from rules.engine.refusal import Refusal
 
+from ..actions import one_use
 from ..actions.limits import TooOften
 from ..exchange import files
 from . import campaigns, characters, checks, rolls, rules, sessions
-from .base import Token
+from .base import Token, one_use_key
 
 
 class _WithinLimits(Parser):
@@ -61,6 +62,12 @@ def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     )
 
 
+@api.exception_handler(one_use.AlreadyDone)
+def _repeated(request: HttpRequest, repeat: one_use.AlreadyDone) -> HttpResponse:
+    """A repeat gets the first answer, and so comes here only if what it made has been undone."""
+    return error(422, str(repeat), code="refused")
+
+
 @api.exception_handler(ValidationError)
 def _invalid(request: HttpRequest, invalid: ValidationError) -> HttpResponse:
     fields = {}
@@ -91,7 +98,8 @@ def _missing(request: HttpRequest, _: Exception | None = None) -> HttpResponse:
 def _in_our_shape(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @csrf_exempt
     def answer(request: HttpRequest, **arguments: str) -> HttpResponse:
-        response = view(request, **arguments)
+        with one_use.using(one_use_key(request)):
+            response = view(request, **arguments)
         if response.status_code == 405:
             allowed, response = response["Allow"], error(405, f"Use {response['Allow']} here.")
             response["Allow"] = allowed

@@ -6,7 +6,7 @@ from ..models import Campaign
 from ..models.base import MAX_SESSION_NUMBER
 from ..queries.campaigns import settings_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, NameField, VersionField, key_field
+from .base import Form, NameField, VersionField
 
 
 class CampaignFields(Form):
@@ -30,8 +30,6 @@ class CampaignFields(Form):
 
 
 class NewCampaignForm(CampaignFields):
-    key = key_field()
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["name"].widget.attrs["autofocus"] = True

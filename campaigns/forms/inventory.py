@@ -10,7 +10,7 @@ from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_ITEM_NOTE, MAX_QUANTITY
 from ..queries.inventory import item_facts
 from ..queries.versions import Facts, version_of
-from .base import DiceField, FixedForm, Form, ModifierField, NameField, VersionField, key_field
+from .base import DiceField, FixedForm, Form, ModifierField, NameField, VersionField
 from .rolls import MAX_DISTANCE
 
 
@@ -71,7 +71,6 @@ class ItemForm(Form):
     defense = ModifierField(help_text="Lower is better, so protection is negative.")
     note = NameField(required=False, max_length=MAX_ITEM_NOTE)
     quantity = _quantity()
-    key = key_field()
     seen = VersionField(required=False)
 
     def __init__(self, data: Any, item: Item | None = None) -> None:
@@ -101,7 +100,7 @@ class ItemForm(Form):
             self.add_error("defense", "Say how much it protects, such as −2.")
 
     def design(self) -> Facts:
-        clean = {k: v for k, v in self.cleaned_data.items() if k not in ("quantity", "key", "seen")}
+        clean = {k: v for k, v in self.cleaned_data.items() if k not in ("quantity", "seen")}
         if "damage" in clean:
             clean["damage"] = str(clean["damage"] or "")
         return {name: 0 if value is None else value for name, value in clean.items()}

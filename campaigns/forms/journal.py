@@ -6,7 +6,7 @@ from ..access import Viewer
 from ..models import Entry, Session
 from ..queries.journal import entry_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, NameField, NotesField, VersionField, key_field
+from .base import Form, NameField, NotesField, VersionField
 
 
 class EntryForm(Form):
@@ -22,7 +22,6 @@ class EntryForm(Form):
         label="Text", help_text="Markdown works here.", widget=forms.Textarea(attrs={"rows": 12})
     )
     secret = forms.BooleanField(label="For referees only", required=False)
-    key = key_field()
     seen = VersionField(required=False)
 
     def __init__(
@@ -47,7 +46,7 @@ class EntryForm(Form):
             del self.fields["kind"], self.fields["session"]
 
     def facts(self) -> Facts:
-        facts = {k: v for k, v in self.cleaned_data.items() if k not in ("key", "seen")}
+        facts = {k: v for k, v in self.cleaned_data.items() if k != "seen"}
         if "session" in facts:
             session = self.sessions.get(facts.pop("session"))
             facts["session_id"] = session and session.pk

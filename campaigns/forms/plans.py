@@ -8,7 +8,7 @@ from ..actions.sessions import A_DAY
 from ..models import Scene, Session
 from ..queries.plans import SCENE_FIELDS, plan_facts, scene_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, NameField, NotesField, VersionField, key_field
+from .base import Form, NameField, NotesField, VersionField
 
 FARTHEST = datetime.timedelta(days=3650)
 
@@ -22,7 +22,6 @@ class PlanForm(Form):
     )
     title = NameField(label="Title (optional)", required=False)
     notes = NotesField(help_text="The players can read these: where to meet, say.")
-    key = key_field()
     seen = VersionField(required=False)
 
     def __init__(self, data: Any, session: Session | None = None) -> None:
@@ -53,7 +52,6 @@ class SceneForm(Form):
     loses = _way("loses")
     runs = _way("runs")
     stays_out = _way("stays out of it")
-    key = key_field()
     seen = VersionField(required=False)
 
     def __init__(self, data: Any, scene: Scene | None = None) -> None:

@@ -2,7 +2,7 @@ from django import forms
 
 from rules.engine import book
 
-from .base import Form, NameField, key_field
+from .base import Form, NameField
 
 
 class JoinForm(Form):
@@ -21,4 +21,3 @@ class RenameForm(Form):
 class NameOnlyForm(Form):
     name = NameField(label="Character's name")
     level = forms.TypedChoiceField(choices=[(n, n) for n in book.LEVELS], coerce=int, initial=1)
-    key = key_field()

@@ -21,7 +21,7 @@ from ..queries.sessions import (
     session_facts,
 )
 from ..queries.versions import version_of
-from .base import Form, NameField, NotesField, VersionField, key_field
+from .base import Form, NameField, NotesField, VersionField
 from .seats import SeatRow
 
 
@@ -55,7 +55,6 @@ class SessionForm(Form):
     # The seat whose player needs another character, and whether that is for a death.
     died = forms.CharField(required=False)
     another = forms.CharField(required=False)
-    key = key_field()
     seen = VersionField(required=False)
 
     def __init__(

@@ -9,7 +9,7 @@ from rules.engine.refusal import Refusal
 from ..models import OwnTable
 from ..queries.tables import table_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, LinesField, ModifierField, NameField, VersionField, key_field
+from .base import Form, LinesField, ModifierField, NameField, VersionField
 from .rolls import FacesField
 
 MAX_SHOTS = 10
@@ -102,7 +102,6 @@ class OwnTableForm(Form):
         widget=forms.Textarea(attrs={"rows": 10}),
     )
     secret = forms.BooleanField(label="For referees only", required=False)
-    key = key_field()
     seen = VersionField(required=False)
 
     def __init__(self, data: Any, table: OwnTable | None = None) -> None:
@@ -118,4 +117,4 @@ class OwnTableForm(Form):
         return lines
 
     def facts(self) -> Facts:
-        return {k: v for k, v in self.cleaned_data.items() if k not in ("key", "seen")}
+        return {k: v for k, v in self.cleaned_data.items() if k != "seen"}

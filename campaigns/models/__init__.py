@@ -7,6 +7,7 @@ from .journal import Entry
 from .log import Adjustment, Adventure, Attendance, Check, Session
 from .people import Person
 from .plans import Answer, Scene
+from .receipts import Receipt
 from .rolls import Roll
 from .ships import CrewMember, Ship, ShipCombat
 from .steps import Step
@@ -36,6 +37,7 @@ __all__ = [
     "Person",
     "Player",
     "Portrait",
+    "Receipt",
     "Roll",
     "Scene",
     "Session",

@@ -4,6 +4,7 @@ from django.utils import timezone
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign
 from .characters import Character
+from .kinds import UndoneBy, kinds_where
 from .log import Session
 from .people import Person
 
@@ -11,53 +12,24 @@ from .people import Person
 class Change(Addressed):
     """Who changed what, with the facts before and after."""
 
-    # Rolls always stand. The others have an opposite action, with checks of its own.
-    FINAL_KINDS = (
-        "check.roll",
-        "character.create",
-        "character.join",
-        "log.move",
-        "player.rename",
-        "character.portrait",
-        "campaign.state",
-        "player.role",
-        "player.remove",
-        "player.restore",
-        "player.reissue",
-    )
-    # What a player may undo, when it was their own doing.
-    PLAYERS_KINDS = (
-        "character.hp",
-        "character.credits",
-        "character.effect",
-        "character.profile",
-        "item.",
-        "journal.entry",
-        "plan.answer",
-    )
+    FINAL_KINDS = kinds_where(lambda traits: traits.undone_by is UndoneBy.NOBODY)
+    PLAYERS_KINDS = kinds_where(lambda traits: traits.undone_by is UndoneBy.REFEREES_OR_AUTHOR)
 
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="changes")
     author = models.CharField(max_length=MAX_NAME)  # their name at the time
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="changes")
     character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="changes")
     session = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="changes")
-    kind = models.CharField(max_length=30)
+    kind = models.CharField(max_length=30)  # a `kinds.Kind`
     summary = models.TextField()
     before = models.JSONField(default=dict)
     after = models.JSONField(default=dict)
     secret = models.BooleanField(default=False)  # from all but referees and its author
-    key = models.CharField(max_length=32)  # the one-use key it spent, if any
+    key = models.CharField(max_length=32)  # of the request that made it, if that had one
     part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     undoable = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                name="key_is_used_once", fields=["person", "key"], condition=~models.Q(key="")
-            )
-        ]
 
 
 class Edit(models.Model):

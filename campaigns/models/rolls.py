@@ -19,15 +19,8 @@ class Roll(Addressed):
     typed = models.BooleanField(default=False)
     healing = models.PositiveIntegerField(default=0)
     secret = models.BooleanField(default=False)
-    key = models.CharField(max_length=32)
+    key = models.CharField(max_length=32)  # of the request that made it, if that had one
     created = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                name="key_rolls_once", fields=["person", "key"], condition=~models.Q(key="")
-            )
-        ]
 
     @property
     def hits(self) -> int:

@@ -8,10 +8,8 @@ from rules.engine.build import CATALOG
 from rules.engine.words import counted, listed
 
 from ..models import Change, Check, Session
+from ..models.kinds import Kind, traits_of
 from .sessions import tell_result, tell_sum
-
-# The kinds of change whose values anyone who can see the sheet may read.
-OPEN_KINDS = ("character.edit", "character.level", "log.adjust", "campaign.settings")
 
 
 @dataclass(frozen=True)
@@ -25,19 +23,19 @@ class Event:
 
 def present_event(change: Change) -> Event:
     summary, detail, session = change.summary, "", change.session
-    if change.kind == "session.close" and session:
+    if change.kind == Kind.SESSION_CLOSE and session:
         # Ending it again the same way records no outcome, and an undo may since have cleared it.
         recorded = change.after.get("outcome", session.outcome)
         outcome = Session.Outcome(recorded).label if recorded else "Ended"
         summary += f": {session.title}" if session.title else ""
         detail = outcome if session.is_closed else f"{outcome}, but since reopened or cancelled"
-    elif change.kind.startswith("check."):
+    elif change.kind in (Kind.CHECK_ROLL, Kind.CHECK_CHANGE):
         check = Check(**change.after)
         detail = f"{tell_result(check)}. {tell_sum(check) if check.face else ''}"
-    elif change.kind == "session.correct":
+    elif change.kind == Kind.SESSION_CORRECT:
         summary += f": {session.title}" if session and session.title else ""
         detail = "; ".join(dict.fromkeys(_correction(change, name) for name in change.after))
-    elif change.kind in OPEN_KINDS:
+    elif traits_of(change.kind).shows_values:
         detail = "; ".join(_from_to(change, name) for name in change.after)
     return Event(change.created, change.author, summary, detail, session.uid if session else "")
 

@@ -2,15 +2,15 @@ from django.db.models import Q, QuerySet
 
 from ..access import CharacterAccess
 from ..models import Change
+from ..models.kinds import Kind, kinds_where
 
-# What happens many times in an evening.
-SMALL_CHANGES = ("character.hp", "character.effect", "item.equip", "item.mend", "fight.step")
+SMALL_CHANGES = kinds_where(lambda traits: traits.is_small)
 
 
 def story(access: CharacterAccess, *, everything: bool) -> QuerySet[Change]:
     """Its changes, and the closing of each session that it played in, the newest first."""
     character = access.character
-    played = Q(kind="session.close", session__in=character.attendance.values("session"))
+    played = Q(kind=Kind.SESSION_CLOSE, session__in=character.attendance.values("session"))
     changes = Change.objects.filter(Q(character=character) | played)
     if not access.can_edit:
         changes = changes.filter(secret=False)

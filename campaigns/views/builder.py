@@ -15,7 +15,7 @@ from ..presenters.sheet import present_sheet
 from ..queries.builder import Subject, kit_with, resume
 from ..queries.characters import open_levels, settled_choices
 from ..queries.versions import Version
-from .http import form_page, is_htmx, one_use_key
+from .http import form_page, is_htmx
 from .identity import any_person, known_person, person_of
 
 
@@ -42,14 +42,14 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
 
 @require_POST
 def roll(request: HttpRequest) -> HttpResponse:
-    return redirect(characters.roll_character(any_person(request), key=one_use_key(request)))
+    return redirect(characters.roll_character(any_person(request)))
 
 
 @require_POST
 def roll_for_seat(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, player = access.seat(person, uid, playing=True)
-    character = characters.roll_character(person, player=player, key=one_use_key(request))
+    character = characters.roll_character(person, player=player)
     messages.success(request, f"{character.name} joins {player.name}'s characters.")
     return redirect(viewer.campaign)
 
@@ -86,11 +86,11 @@ def _save(
     person = known_person(request)
     if subject.character:
         character = characters.edit_character(
-            person, subject.character, work.build, seen=seen, set_aside=work.set_aside, key=key
+            person, subject.character, work.build, seen=seen, set_aside=work.set_aside
         )
     else:
-        character = characters.create_character(person, work.build, player=subject.player, key=key)
-    builder.discard_draft(person, subject.uid)
+        character = characters.create_character(person, work.build, player=subject.player)
+    builder.discard_draft(person, subject.uid, key=key)
     messages.success(request, f"Saved {character.name}.")
     return redirect(subject.player.campaign if subject.player else character)
 

@@ -12,7 +12,7 @@ from ..presenters.emblem import emblem
 from ..presenters.sheet import describe
 from ..queries.campaigns import players
 from ..queries.characters import characters_of
-from .http import form_page, one_use_key, posted
+from .http import form_page, posted
 from .identity import known_person, person_of
 
 
@@ -33,7 +33,7 @@ def index(request: HttpRequest) -> HttpResponse:
 def copy(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     original = access.character(person, uid).character
-    twin = characters.copy_character(person, original, key=one_use_key(request))
+    twin = characters.copy_character(person, original)
     messages.success(request, f"This is your copy of {original.name}.")
     return redirect(twin)
 

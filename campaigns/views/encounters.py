@@ -15,7 +15,7 @@ from ..forms.fights import FightNameForm, MonstersForm
 from ..presenters.deadliness import present_deadliness
 from ..queries import fights as queries
 from .fights import fight_page
-from .http import form_page, one_use_key, posted
+from .http import form_page, posted
 from .identity import known_person, person_of
 
 PAGE_SIZE = 30
@@ -26,8 +26,7 @@ def index(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), FightNameForm(posted(request))
     viewer = access.campaign(person, uid)
     if form.is_valid() and "name" in request.POST:
-        name, key = form.cleaned_data["name"], one_use_key(request)
-        return redirect(encounters.prepare(person, viewer.campaign, name, key=key))
+        return redirect(encounters.prepare(person, viewer.campaign, form.cleaned_data["name"]))
     page = Paginator(queries.fights(viewer), PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "fights/index.html", {"viewer": viewer, "page": page, "form": form})
 
@@ -55,7 +54,7 @@ def add_monsters(request: HttpRequest, uid: str) -> HttpResponse:
     form = MonstersForm(request.POST, viewer.campaign)
     if form.is_valid():
         with form.showing_refusals():
-            encounters.add_monsters(person, fight, **form.cleaned_data, key=one_use_key(request))
+            encounters.add_monsters(person, fight, **form.cleaned_data)
             return redirect(fight)
     return fight_page(request, viewer, fight, monsters_form=form)
 

@@ -28,7 +28,7 @@ from ..presenters.fights import present_fight
 from ..queries import fights as queries
 from ..queries.characters import party
 from . import roll_memory
-from .http import form_page, one_use_key, posted
+from .http import form_page, posted
 from .identity import known_person, person_of
 
 PAGE_SIZE = 20
@@ -117,7 +117,7 @@ def act(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             order = form.order()
             dice = {name: form.cleaned_data[name] for name in ("d20s", "other_faces")}
-            if step := fights.act(person, found, order, **dice, key=one_use_key(request)):
+            if step := fights.act(person, found, order, **dice):
                 roll_memory.show_result(request, found, step)
             # Whoever has more to do stays in hand; otherwise the page offers the next.
             state = queries.load(found).state
@@ -145,7 +145,7 @@ def combatant(request: HttpRequest, uid: str) -> HttpResponse:
     form = OverrideForm(posted(request), fighter)
     if form.is_valid():
         with form.showing_refusals():
-            fights.override(person, row, form.override(), key=one_use_key(request))
+            fights.override(person, row, form.override())
             return redirect(row.fight)
     context = {"form": form, "fighter": fighter, "fight": row.fight}
     return render(request, "fights/combatant.html", context)

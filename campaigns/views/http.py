@@ -1,4 +1,3 @@
-import hashlib
 from urllib.parse import urlsplit, urlunsplit
 
 from django.conf import settings
@@ -20,12 +19,6 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
-
-
-def one_use_key(request: HttpRequest) -> str:
-    """The same form sent again has the same key. Sent with other values, it is a new request."""
-    sent = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
-    return hashlib.sha256(repr(sent).encode()).hexdigest()[:32] if request.POST.get("key") else ""
 
 
 def is_htmx(request: HttpRequest) -> bool:

@@ -14,7 +14,7 @@ from ..forms.inventory import CreditsForm, GiveForm, ItemForm, QuantityForm, Qui
 from ..models import Character, Person
 from ..presenters.inventory import present_item
 from ..queries.inventory import name_of, receivers
-from .http import form_page, one_use_key, posted, previous_page
+from .http import form_page, posted, previous_page
 from .identity import known_person
 from .sheet import sheet_page
 
@@ -29,7 +29,7 @@ def _add_by_name(request: HttpRequest, person: Person, holder: Holder, form: Qui
     if form.is_valid():
         with form.showing_refusals():
             quantity = form.cleaned_data["quantity"]
-            inventory.add_item(person, holder, form.design(), quantity, key=one_use_key(request))
+            inventory.add_item(person, holder, form.design(), quantity)
             messages.success(request, f"Added {form.cleaned_data['name']}.")
             return True
     return False
@@ -43,7 +43,7 @@ def credits(request: HttpRequest, uid: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             change = form.cleaned_data["amount"] * form.cleaned_data["direction"]
-            inventory.change_credits(person, rights.character, change, key=one_use_key(request))
+            inventory.change_credits(person, rights.character, change)
             return redirect(_list_of(rights.character))
     return sheet_page(request, rights, credits_form=form)
 
@@ -88,7 +88,7 @@ def _design(request: HttpRequest, person: Person, holder: Holder) -> HttpRespons
     if form.is_valid():
         with form.showing_refusals():
             clean = form.cleaned_data
-            inventory.add_item(person, holder, form.design(), clean["quantity"], key=clean["key"])
+            inventory.add_item(person, holder, form.design(), clean["quantity"])
             return redirect(_list_of(holder))
     return render(request, "inventory/design.html", {"form": form, "back": _list_of(holder)})
 
@@ -106,7 +106,7 @@ def item(request: HttpRequest, uid: str) -> HttpResponse:
                 give.receivers[give.cleaned_data["receiver"]],
                 give.cleaned_data["quantity"],
             )
-            inventory.give(person, found, receiver, quantity, key=one_use_key(request))
+            inventory.give(person, found, receiver, quantity)
             messages.success(
                 request, f"{found.gear.name} × {quantity} went to {name_of(receiver)}."
             )

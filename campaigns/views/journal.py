@@ -59,7 +59,7 @@ def create(request: HttpRequest, uid: str) -> HttpResponse:
     form = EntryForm(posted(request), viewer, session=request.GET.get("session", ""))
     if form.is_valid():
         with form.showing_refusals():
-            journal.write_entry(person, viewer.campaign, form.facts(), key=form.cleaned_data["key"])
+            journal.write_entry(person, viewer.campaign, form.facts())
             return redirect("journal", uid)
     context = {
         "form": form,

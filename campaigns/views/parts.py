@@ -43,6 +43,7 @@ def part(context: Context, name: str, **values: object) -> SafeString:
     return mark_safe(re.sub(_UNSTAMPED, lambda _: stamp(context), drawn))
 
 
+@register.simple_tag(takes_context=True)
 def stamp(context: Context) -> SafeString:
     """A form's CSRF token and one-use key, which are never remembered."""
     if "in_part" in context:

@@ -35,9 +35,7 @@ def create(request: HttpRequest, uid: str) -> HttpResponse:
     form = PlanForm(posted(request))
     if form.is_valid():
         with form.showing_refusals():
-            session = plans.plan_session(
-                person, campaign, form.facts(), key=form.cleaned_data["key"]
-            )
+            session = plans.plan_session(person, campaign, form.facts())
             return redirect("plan", session.uid)
     context = {"form": form, "title": "Plan a session", "back": campaign.get_absolute_url()}
     return render(request, "form_page.html", context)
@@ -118,8 +116,8 @@ def _scene(
     form = SceneForm(posted(request), scene)
     if form.is_valid():
         with form.showing_refusals():
-            seen, key = form.cleaned_data["seen"], form.cleaned_data["key"]
-            plans.save_scene(person, session, form.facts(), scene=scene, seen=seen, key=key)
+            seen = form.cleaned_data["seen"]
+            plans.save_scene(person, session, form.facts(), scene=scene, seen=seen)
             return redirect("plan", session.uid)
     context = {"form": form, "title": "Prepare a scene", "back": session.get_absolute_url()}
     return render(request, "form_page.html", context | {"intro": "Only referees see this."})

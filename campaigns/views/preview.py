@@ -39,7 +39,7 @@ def preview(
 
     if corrections.rehearse(known_person(request), campaign, act, agreed, form_roster):
         return None
-    ours = ("csrfmiddlewaretoken", "accept", "back")
+    ours = ("csrfmiddlewaretoken", "key", "accept", "back")
     context = {
         "title": title,
         "lines": lines,

@@ -10,7 +10,7 @@ from ..forms.rolls import ModifierForm, SituationForm, TrayForm
 from ..models import Campaign, Character, Person
 from ..queries.rolls import roll_log
 from . import roll_memory
-from .http import form_page, is_htmx, one_use_key, previous_page
+from .http import form_page, is_htmx, previous_page
 from .identity import known_person
 from .sheet import sheet_page
 
@@ -33,10 +33,7 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             if chosen := request.POST.get("attempt"):
                 dice = {name: form.cleaned_data[name] for name in ("d20s", "other_faces", "secret")}
-                key = one_use_key(request)
-                roll = rolls.roll_attempt(
-                    person, character, chosen, form.situation(), key=key, **dice
-                )
+                roll = rolls.roll_attempt(person, character, chosen, form.situation(), **dice)
                 roll_memory.show_result(request, character, roll)
             typed = form.typed(without=form.ONE_ROLL if chosen else ())
             roll_memory.keep_options(request, character, typed)
@@ -79,7 +76,7 @@ def _roll_tray(
 ) -> bool:
     if form.is_valid():
         with form.showing_refusals():
-            roll = rolls.roll_dice(person, place, **form.cleaned_data, key=one_use_key(request))
+            roll = rolls.roll_dice(person, place, **form.cleaned_data)
             roll_memory.show_result(request, place, roll)
             roll_memory.keep_tray(request)
             return True
@@ -123,8 +120,6 @@ def add_modifier(request: HttpRequest, uid: str) -> HttpResponse:
     form = ModifierForm(request.POST)
     if form.is_valid():
         with form.showing_refusals():
-            effects.add_modifier(
-                person, rights.character, **form.cleaned_data, key=one_use_key(request)
-            )
+            effects.add_modifier(person, rights.character, **form.cleaned_data)
             return redirect(rights.character)
     return sheet_page(request, rights, modifier_form=form)

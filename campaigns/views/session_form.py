@@ -88,11 +88,9 @@ def _save(
         entry = replace(entry, past=True)  # a forgotten session takes its place by date
 
     def save() -> None:
-        seen, key = form.cleaned_data["seen"], form.cleaned_data["key"]
+        seen = form.cleaned_data["seen"]
         person = known_person(request)
-        results.append(
-            sessions.save_session(person, campaign, entry, session=session, seen=seen, key=key)
-        )
+        results.append(sessions.save_session(person, campaign, entry, session=session, seen=seen))
 
     reopened_long_ago = (
         session and session.is_live and now.last and now.last.position > session.position

@@ -13,7 +13,6 @@ from ..models import Fight, ShipCombat
 from ..presenters.ships import present_combat
 from ..queries.ships import ship_of
 from .fights import log_context
-from .http import one_use_key
 from .identity import known_person, person_of
 
 
@@ -83,8 +82,8 @@ def repair(request: HttpRequest, uid: str) -> HttpResponse:
     if form.is_valid() and "repair" in request.POST:
         with form.showing_refusals():
             who, _, slug = request.POST["repair"].rpartition(" ")
-            faces, key = form.cleaned_data["faces"], one_use_key(request)
-            ship_combats.repair(person, found, who, slug, faces=faces, key=key)
+            faces = form.cleaned_data["faces"]
+            ship_combats.repair(person, found, who, slug, faces=faces)
             return redirect(found)
     return _page(request, viewer, found, repair_form=form)
 

@@ -18,7 +18,6 @@ from ..presenters.ships import present_repairer, tell_ending
 from ..queries import ships as queries
 from ..queries.characters import party
 from . import roll_memory
-from .http import one_use_key
 from .identity import known_person, person_of
 
 RECENT_COMBATS = 10
@@ -78,8 +77,8 @@ def repair(request: HttpRequest, uid: str) -> HttpResponse:
     character = next((c for c in party(viewer.campaign) if c.uid == who), None)
     if form.is_valid() and character:
         with form.showing_refusals():
-            faces, key = form.cleaned_data["faces"], one_use_key(request)
-            roll = ships.repair_in_port(person, character, slug, faces=faces, key=key)
+            faces = form.cleaned_data["faces"]
+            roll = ships.repair_in_port(person, character, slug, faces=faces)
             roll_memory.show_result(request, viewer.campaign, roll)
             return redirect("ship", uid)
     return _page(request, viewer, repair_form=form)

@@ -38,8 +38,8 @@ def _table_form(
     )
     if form.is_valid():
         with form.showing_refusals():
-            sent = {name: form.cleaned_data[name] for name in ("seen", "key")}
-            tables.save_table(known_person(request), campaign, form.facts(), table=table, **sent)
+            person, seen = known_person(request), form.cleaned_data["seen"]
+            tables.save_table(person, campaign, form.facts(), table=table, seen=seen)
             return redirect(back)
     context = {"form": form, "title": "A random table", "back": back, "deletable": table}
     return render(request, "form_page.html", context)

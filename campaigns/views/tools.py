@@ -14,7 +14,7 @@ from ..actions import rolls
 from ..forms.tools import TableToolForm, ToolForm, standard_tools
 from ..models import OwnTable
 from ..queries.tables import own_tables
-from .http import form_page, one_use_key, posted
+from .http import form_page, posted
 from .identity import known_person, person_of
 
 
@@ -66,7 +66,5 @@ def _roll(
 ) -> list[Any]:
     if viewer is None:
         return rolls.roll_tool(tool, faces)
-    person, key = known_person(request), one_use_key(request)
-    return list(
-        rolls.use_tool(person, viewer.campaign, tool, faces=faces, secret=secret, key=key).lines
-    )
+    person = known_person(request)
+    return list(rolls.use_tool(person, viewer.campaign, tool, faces=faces, secret=secret).lines)

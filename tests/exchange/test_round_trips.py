@@ -41,7 +41,8 @@ NOT_EXPORTED = {
     "character.stands_in_for roll.person change.person",
     "derived": "campaign.revision campaign.changed attendance.irregular check.due_level "
     "check.due_streak " + " ".join(f"character.{name}" for name in Standing._fields),
-    "work in progress": "draft.* upload.* edit.* change.undoable change.key roll.key",
+    "work in progress": "draft.* upload.* edit.* change.undoable",
+    "one-use keys": "receipt.* change.key roll.key",
 }
 
 

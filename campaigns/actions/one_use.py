@@ -1,0 +1,133 @@
+"""One-use keys, which give a request that is sent twice a single effect.
+
+The site runs each request inside `using(key)`. Every transaction helper in `writing` calls `claim`,
+which stores a receipt or, if another request has stored it, raises `AlreadyDone`. So an action has
+nothing to check. The decorators here only say what a repeat returns in place of that exception,
+and let a script pass a `key` of its own.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, cast
+
+from django.apps import apps
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import transaction
+from django.db.models import Model
+
+from ..models import Person, Receipt
+
+ALREADY_DONE = "That was already saved, so it wasn't done again."
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+class AlreadyDone(Exception):
+    def __init__(self, receipt: Receipt) -> None:
+        super().__init__(ALREADY_DONE)
+        self.receipt = receipt
+
+
+@dataclass
+class KeyInUse:
+    key: str  # empty lets everything through
+    receipt: Receipt | None = None  # once this request has stored it
+
+
+_current: ContextVar[KeyInUse | None] = ContextVar("one-use key", default=None)
+
+
+@contextmanager
+def using(key: str) -> Iterator[KeyInUse]:
+    """Put the actions inside under this key. Between them, they take effect once."""
+    token = _current.set(in_use := KeyInUse(key))
+    try:
+        yield in_use
+    finally:
+        _current.reset(token)
+
+
+def current_key() -> str:
+    in_use = _current.get()
+    return in_use.key if in_use else ""
+
+
+def claim(person: Person) -> None:
+    """Call inside the action's transaction, so that a refusal or a preview gives the key back."""
+    in_use = _current.get()
+    if in_use and in_use.key:
+        receipt, is_new = Receipt.objects.get_or_create(person=person, key=in_use.key)
+        if not is_new and receipt != in_use.receipt:
+            raise AlreadyDone(receipt)
+        in_use.receipt = receipt
+
+
+def note_next_page(in_use: KeyInUse, address: str) -> None:
+    if in_use.receipt:
+        Receipt.objects.filter(pk=in_use.receipt.pk).update(next_page=address)
+
+
+def repeat_gives_nothing(
+    action: Callable[_Arguments, _Result | None],
+) -> Callable[_Arguments, _Result | None]:
+    @wraps(action)
+    def once(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result | None:
+        try:
+            with _own_key_or_current(kwargs.get("key")):
+                return action(*args, **kwargs)
+        except AlreadyDone:
+            return None
+
+    return once
+
+
+def repeat_gives_first_result(
+    action: Callable[_Arguments, _Result],
+) -> Callable[_Arguments, _Result]:
+    """For an action that returns a row, or a tuple of rows and numbers."""
+
+    @wraps(action)
+    def once(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        try:
+            with _own_key_or_current(kwargs.get("key")) as in_use, transaction.atomic():
+                result = action(*args, **kwargs)
+                if in_use and in_use.receipt:
+                    Receipt.objects.filter(pk=in_use.receipt.pk).update(result=_stored(result))
+                return result
+        except AlreadyDone as repeat:
+            if repeat.receipt.result is None:  # the key was used for something else
+                raise
+            try:
+                return cast(_Result, _loaded(repeat.receipt.result))
+            except ObjectDoesNotExist:  # what it made has since been undone
+                raise repeat from None
+
+    return once
+
+
+@contextmanager
+def _own_key_or_current(key: object) -> Iterator[KeyInUse | None]:
+    if key and key != current_key():
+        with using(str(key)) as in_use:
+            yield in_use
+    else:
+        yield _current.get()
+
+
+def _stored(result: object) -> Any:
+    if isinstance(result, tuple):
+        return [_stored(part) for part in result]
+    if isinstance(result, Model):
+        return {"table": result._meta.model_name, "row": result.pk}
+    return result
+
+
+def _loaded(stored: Any) -> object:
+    if isinstance(stored, list):
+        return tuple(_loaded(part) for part in stored)
+    if isinstance(stored, dict):
+        return apps.get_model("campaigns", stored["table"]).objects.get(pk=stored["row"])
+    return stored

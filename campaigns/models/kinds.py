@@ -1,0 +1,120 @@
+"""Every kind of change, and all that the feed, stories, exports and undo need to know of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+
+class SeenBy(Enum):
+    MEMBERS = auto()  # unless the change itself is marked as secret
+    REFEREES = auto()
+    # As for members, but a secret one is its author's to see too, and players export none.
+    MEMBERS_OR_AUTHOR = auto()
+
+
+class UndoneBy(Enum):
+    # Rolls always stand. The other such kinds have an opposite action, with checks of its own.
+    NOBODY = auto()
+    REFEREES = auto()
+    REFEREES_OR_AUTHOR = auto()
+
+
+@dataclass(frozen=True)
+class Traits:
+    undone_by: UndoneBy
+    seen_by: SeenBy = SeenBy.MEMBERS
+    is_small: bool = False  # it happens many times in an evening, so lists hide it at first
+    shows_values: bool = False  # anyone who sees it may read the values before and after
+
+
+_FINAL, _REFEREES, _AUTHOR = UndoneBy.NOBODY, UndoneBy.REFEREES, UndoneBy.REFEREES_OR_AUTHOR
+
+
+class Kind(StrEnum):
+    """The values are stored and exported, so they never change."""
+
+    traits: Traits
+
+    def __new__(cls, value: str, traits: Traits) -> "Kind":
+        kind = str.__new__(cls, value)
+        kind._value_, kind.traits = value, traits
+        return kind
+
+    CAMPAIGN_CREATE = "campaign.create", Traits(_FINAL)
+    CAMPAIGN_LINK = "campaign.link", Traits(_FINAL)
+    CAMPAIGN_SETTINGS = "campaign.settings", Traits(_REFEREES, shows_values=True)
+    CAMPAIGN_STATE = "campaign.state", Traits(_FINAL)
+
+    CHARACTER_CREATE = "character.create", Traits(_FINAL)
+    CHARACTER_CREDITS = "character.credits", Traits(_AUTHOR)
+    CHARACTER_DELETE = "character.delete", Traits(_REFEREES)
+    CHARACTER_EDIT = "character.edit", Traits(_REFEREES, shows_values=True)
+    CHARACTER_EFFECT = "character.effect", Traits(_AUTHOR, is_small=True)
+    CHARACTER_HP = "character.hp", Traits(_AUTHOR, is_small=True)
+    CHARACTER_JOIN = "character.join", Traits(_FINAL)
+    CHARACTER_LEVEL = "character.level", Traits(_REFEREES, shows_values=True)
+    CHARACTER_LINK = "character.link", Traits(_FINAL)
+    CHARACTER_PORTRAIT = "character.portrait", Traits(_FINAL)
+    CHARACTER_PROFILE = "character.profile", Traits(_AUTHOR, SeenBy.MEMBERS_OR_AUTHOR)
+    CHARACTER_RESTORE = "character.restore", Traits(_REFEREES)
+
+    CHECK_CHANGE = "check.change", Traits(_REFEREES)
+    CHECK_ROLL = "check.roll", Traits(_FINAL)
+
+    FIGHT_EDIT = "fight.edit", Traits(_REFEREES, SeenBy.REFEREES)
+    FIGHT_PREPARE = "fight.prepare", Traits(_REFEREES, SeenBy.REFEREES)
+    FIGHT_STEP = "fight.step", Traits(_REFEREES, is_small=True)
+
+    ITEM_EDIT = "item.edit", Traits(_AUTHOR)
+    ITEM_EQUIP = "item.equip", Traits(_AUTHOR, is_small=True)
+    ITEM_MEND = "item.mend", Traits(_AUTHOR, is_small=True)
+    ITEM_QUANTITY = "item.quantity", Traits(_AUTHOR)
+
+    JOURNAL_DOWNTIME = "journal.downtime", Traits(_FINAL)
+    JOURNAL_ENTRY = "journal.entry", Traits(_AUTHOR)
+
+    LOG_ADJUST = "log.adjust", Traits(_REFEREES, shows_values=True)
+    LOG_FATE = "log.fate", Traits(_REFEREES)
+    LOG_IMPORT = "log.import", Traits(_FINAL)
+    LOG_MOVE = "log.move", Traits(_FINAL)
+
+    MONSTER_EDIT = "monster.edit", Traits(_REFEREES, SeenBy.REFEREES)
+
+    PLAN_ANSWER = "plan.answer", Traits(_AUTHOR)
+    PLAN_CREATE = "plan.create", Traits(_REFEREES)
+    PLAN_EDIT = "plan.edit", Traits(_REFEREES)
+    PLAN_SCENE = "plan.scene", Traits(_REFEREES, SeenBy.REFEREES)
+
+    PLAYER_ADD = "player.add", Traits(_REFEREES)
+    PLAYER_CALENDAR = "player.calendar", Traits(_FINAL, SeenBy.REFEREES)
+    PLAYER_JOIN = "player.join", Traits(_FINAL)
+    PLAYER_LINK = "player.link", Traits(_FINAL)
+    PLAYER_REISSUE = "player.reissue", Traits(_FINAL)
+    PLAYER_REMOVE = "player.remove", Traits(_FINAL)
+    PLAYER_RENAME = "player.rename", Traits(_FINAL)
+    PLAYER_RESTORE = "player.restore", Traits(_FINAL)
+    PLAYER_ROLE = "player.role", Traits(_FINAL)
+
+    SESSION_CLOSE = "session.close", Traits(_REFEREES)
+    SESSION_CORRECT = "session.correct", Traits(_REFEREES)
+    SESSION_SAVE = "session.save", Traits(_REFEREES)
+    SESSION_STATE = "session.state", Traits(_REFEREES)
+
+    SHIP_COMBAT = "ship.combat", Traits(_REFEREES)
+    SHIP_EDIT = "ship.edit", Traits(_REFEREES)
+
+    TABLE_EDIT = "table.edit", Traits(_REFEREES, SeenBy.REFEREES)
+
+    UNDO = "undo", Traits(_REFEREES)
+
+
+_TRAITS: dict[str, Traits] = {kind: kind.traits for kind in Kind}
+
+
+def traits_of(kind: str) -> Traits:
+    """Return a kind's traits. An imported file or a script may name a kind that we don't know."""
+    return _TRAITS.get(kind, Traits(UndoneBy.REFEREES))
+
+
+def kinds_where(test: Callable[[Traits], bool]) -> tuple[Kind, ...]:
+    return tuple(kind for kind in Kind if test(kind.traits))

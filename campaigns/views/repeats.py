@@ -1,0 +1,48 @@
+"""Answering a request that was sent again, after a double click or a lost answer."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.contrib import messages
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from ..actions import one_use
+from ..models import Receipt
+from ..queries.receipts import receipt_for
+from .http import previous_page
+from .identity import person_of
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def one_use_key(request: HttpRequest) -> str:
+    """Return the same key for the same form sent again. With other values, it is a new request."""
+    if not request.POST.get("key"):
+        return ""
+    values = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
+    files = [(file.name, file.size) for _, sent in request.FILES.lists() for file in sent]
+    return hashlib.sha256(repr((request.path, values, files)).encode()).hexdigest()[:32]
+
+
+def answer_once(request: HttpRequest, view: View) -> HttpResponse:
+    """Run a view under its form's one-use key. A repeat leads where the first one did."""
+    key = one_use_key(request)
+    if key and (receipt := receipt_for(person_of(request), key)):
+        messages.info(request, one_use.ALREADY_DONE)
+        if receipt.next_page:
+            return answer_repeat(request, receipt)
+    with one_use.using(key) as in_use:
+        response = view(request)
+    # Most taps come back to their own page, and are spared this second write.
+    next_page = response.get("Location", "")
+    if next_page and next_page.partition("#")[0] != previous_page(request):
+        with suppress(DatabaseError):  # the action is saved, and must not be reported as lost
+            one_use.note_next_page(in_use, next_page)
+    return response
+
+
+def answer_repeat(request: HttpRequest, receipt: Receipt) -> HttpResponse:
+    return redirect(receipt.next_page or previous_page(request))
