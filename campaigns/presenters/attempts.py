@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.engine import ammunition, book
 from rules.engine.action import Total, odds
-from rules.engine.attempts import Attempt, Situation, talents
+from rules.engine.attempts import DEFENSE_FIELDS, Attempt, Situation, talents
 from rules.engine.build import Build
 from rules.engine.kit import Kit
 from rules.engine.words import counted, percent, signed, true_minus
@@ -57,7 +57,9 @@ def _chance(attempt: Attempt) -> str:
     if attempt.bonus is None:
         return "no roll"
     chances = odds(attempt.bonus.value)
-    text = f"{percent(chances.success)}%{' each' * (attempt.repeats > 1)}"
+    text = f"{percent(chances.success)}%"
+    if attempt.repeats > 1:
+        text += " each"
     if attempt.versus:
         text += f" against {attempt.versus} 0"
     if attempt.talent and attempt.talent.critical:
@@ -109,11 +111,7 @@ def _modifiers(modifiers: dict[str, int]) -> str:
 
 
 def tell_situation(situation: Situation) -> list[str]:
-    typed = {
-        "Def": situation.defense,
-        "Banish Def": situation.banish_defense,
-        "Mental Def": situation.mental_defense,
-    }
+    typed = {name: getattr(situation, field) for name, field in DEFENSE_FIELDS.items()}
     told = [
         situation.target and f"against the {situation.target.name}",
         *(f"{name} {signed(value)}" for name, value in typed.items() if value is not None),

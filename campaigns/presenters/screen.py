@@ -6,7 +6,7 @@ from typing import Any
 from rules.engine import book, sanity, ships, tools
 from rules.engine.action import odds
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
-from rules.engine.words import percent, signed, true_minus
+from rules.engine.words import counted, percent, signed, true_minus
 
 from .fights import tell_move
 from .house_rules import tell_setting
@@ -64,11 +64,11 @@ def _success() -> Table:
 
 
 def _fight() -> Table:
-    die = f"d{ENCOUNTER['die']}"
+    die, a_round = f"d{ENCOUNTER['die']}", counted(book.COMBAT.minutes_per_round, "minute")
     rows = [
         ("Surprise", f"1–{ENCOUNTER['surprise_on']} on {die} wins a free round; two cancel out"),
         ("Initiative", f"{die} for each side, every round. High first; ties again"),
-        ("A round", f"{book.COMBAT.minutes_per_round} minute. Characters move {book.MOVE}"),
+        ("A round", f"{a_round}. Characters move {book.MOVE}"),
         ("Monsters", f"Claws and bites are conventional; a weapon is a {book.COMBAT.weapon_type}"),
     ]
     return _table("A fight†", rows)
@@ -178,9 +178,9 @@ def _talents() -> Table:
     banish = [c.talent for c in book.CLASSES.values() if c.talent]
     rows = (
         (
-            t.name + f" ({t.list})" * bool(t.list),
-            t.effect + f" Takes {t.use}." * (not t.rolled),
-            "; ".join(filter(None, (t.range or "touch" * t.heals, t.lasts))) or "–",
+            f"{t.name} ({t.list})" if t.list else t.name,
+            t.effect if t.rolled else f"{t.effect} Takes {t.use}.",
+            "; ".join(filter(None, ("touch" if t.heals else t.range, t.lasts))) or "–",
         )
         for t in (*banish, *book.ABILITIES.values(), *book.POWERS.values())
     )
@@ -194,12 +194,13 @@ def _monsters() -> Table:
 
     def notes(m: book.Monster) -> str:
         told = [book.SPECIALS[slug].summary for slug in m.specials]
-        told += [f"Surprises on 1–{m.surprise_on}"] * bool(m.surprise_on)
-        return ". ".join(told) or m.notes.removesuffix(".")
+        if m.surprise_on:
+            told.append(f"Surprises on 1–{m.surprise_on}")
+        return " ".join(f"{phrase}." for phrase in told) or m.notes
 
     rows = (
         (
-            m.name + " ◆" * m.outer_darkness,
+            f"{m.name} ◆" if m.outer_darkness else m.name,
             signed(m.defense),
             true_minus(m.hit_points),
             f"{true_minus(m.damage)} {m.attack}",
@@ -239,7 +240,7 @@ def _risk(rules: HouseRules) -> Table:
 
 def _house_rules(rules: HouseRules) -> Table | None:
     rows = [
-        (s.name.split(" (")[0], tell_setting(s, getattr(rules, slug)))
+        (s.name, tell_setting(s, getattr(rules, slug)))
         for slug, s in book.SETTINGS.items()
         if getattr(rules, slug) != getattr(DEFAULT_RULES, slug)
     ]
@@ -270,6 +271,7 @@ def _ship_rolls() -> Table:
         ("Pilot", roll(ships.RULES.pilot_specializations)),
         ("Referee's ship", signed(ships.RULES.referees_bonus)),
         ("Other crew", f"One repair a round: {roll(ships.RULES.repair_specializations)}"),
+        ("A leak", "Counts on the crew's every roll aboard, even in a fight"),
     ]
     return _table("Ships' rolls†", rows)
 

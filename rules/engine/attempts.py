@@ -11,6 +11,12 @@ from .kit import RANGED, Gear, Kit
 
 ATTACKS, TALENTS, EXPERTISE = "Attacks", "Powers and abilities", "Expertise"
 DEFENSE, BANISH_DEFENSE, MENTAL_DEFENSE = "Def", "Banish Def", "Mental Def"
+# The field that holds each of those, on a monster and on a situation alike.
+DEFENSE_FIELDS = {
+    DEFENSE: "defense",
+    BANISH_DEFENSE: "banish_defense",
+    MENTAL_DEFENSE: "mental_defense",
+}
 
 
 @dataclass(frozen=True)
@@ -26,17 +32,14 @@ class Situation:
     prepared: bool = False
     single: bool = False  # one attack at a time, so as to change target between them
     foe: book.Monster | None = None  # in place of `monster`; it needn't be one of the book's
+    hindrances: tuple[Term, ...] = ()  # what the place adds to every action roll, such as a leak
 
     @property
     def target(self) -> book.Monster | None:
         return self.foe or book.MONSTERS.get(self.monster)
 
     def resistance(self, versus: str) -> int | None:
-        field = {
-            DEFENSE: "defense",
-            BANISH_DEFENSE: "banish_defense",
-            MENTAL_DEFENSE: "mental_defense",
-        }[versus]
+        field = DEFENSE_FIELDS[versus]
         typed: int | None = getattr(self, field)
         return typed if typed is not None or not self.target else getattr(self.target, field)
 
@@ -71,7 +74,7 @@ def against(attempt: Attempt, situation: Situation) -> Attempt:
     bonus, target, versus = attempt.bonus, situation.target, attempt.versus
     if bonus is None:
         return replace(attempt, versus="")
-    bonus = bonus.plus(Term("situation", situation.modifier))
+    bonus = bonus.plus(*situation.hindrances, Term("situation", situation.modifier))
     resistance = situation.resistance(versus) if versus else None
     if resistance is not None:
         whose = (
@@ -148,11 +151,17 @@ def _talent(
         blocked = f"The {situation.target.name} is of the Outer Darkness, which is immune."
     if talent.attacks_a_target and (situation.target or situation.mental_defense is not None):
         talent = replace(talent, is_attack=True)
-    if talent.versus == BANISH_DEFENSE and situation.target and situation.target.critical_banish:
-        talent = replace(talent, critical=situation.target.critical_banish)
+    if talent.versus == BANISH_DEFENSE and situation.target:
+        talent = replace(talent, critical=_critical_banish(situation.target) or talent.critical)
     if not talent.rolled or (talent.preparable and situation.prepared):
         bonus = None
     return Attempt(talent.slug, name, TALENTS, bonus, talent.versus, blocked, talent=talent)
+
+
+def _critical_banish(monster: book.Monster) -> str:
+    """Return what a critical Banish does to this monster, or nothing if it is destroyed."""
+    by_special = (book.SPECIALS[slug].critical_banish for slug in monster.specials)
+    return monster.critical_banish or next(filter(None, by_special), "")
 
 
 def _expertise(kit: Kit, numbers: sheet.Numbers) -> Iterator[Attempt]:

@@ -45,7 +45,8 @@ class Talent(Entry):
     is_attack: bool = False
     attacks_a_target: bool = False  # is an attack only when aimed at a creature
     outer_darkness_immune: bool = False
-    success: str = ""
+    success: str = ""  # if it has dice, a phrase with no full stop, since the dice follow it
+    success_for_one: str = ""  # if that reads differently when the amount is 1
     critical: str = ""  # if it differs from a success
     switches_on: str = ""
     critical_switches_on: str = ""
@@ -168,6 +169,7 @@ class Special(Entry):
     controls: bool = False
     uncontrolled: int = 0
     host: bool = False
+    critical_banish: str = ""  # what that does to a monster with this special
     when: str = ""
     dice: str = ""
     prompt: str = ""

@@ -33,10 +33,24 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Consequence:
+    """What follows from a roll, in the parts from which a line's sentence is made."""
+
+    result: str = ""  # such as "5 damage"
+    working: str = ""  # the dice that gave that result
+    gun_news: str = ""  # under the ammunition rule
+
+    def __str__(self) -> str:
+        explained = f"{self.result}: {self.working}" if self.working else self.result
+        return ". ".join(filter(None, (explained, self.gun_news)))
+
+
+@dataclass(frozen=True)
 class Outcome:
     lines: tuple[Line, ...]
     effects: tuple[Effect, ...]  # that the character is now under
     weapon_state: str = ammunition.READY
+    consequences: tuple[Consequence, ...] = ()  # one for each line
 
 
 def roll_expression(expression: Expression, dice: Dice) -> Line:
@@ -50,17 +64,18 @@ def resolve(kit: Kit, attempt: Attempt, d20: Dice, other_dice: Dice) -> Outcome:
     if attempt.weapon:
         return _attack(kit, attempt, attempt.weapon, d20, other_dice)
     line, _ = action_roll(attempt, d20, attempt.name)
-    talent, effects = attempt.talent, kit.effects
+    talent, effects, consequence = attempt.talent, kit.effects, Consequence()
     if talent and talent.is_attack:
         effects = after_attacking(effects)
     if talent and line.verdict != FAILURE:
-        line = _talent_works(talent, line, kit.build.level, other_dice)
+        line, consequence = _talent_works(talent, line, kit.build.level, other_dice)
         stronger = Effect(talent.critical_switches_on)
         if stronger.key and (line.verdict == CRITICAL or stronger in effects):
             effects = switched_on(effects, stronger)
         elif talent.switches_on:
             effects = switched_on(effects, Effect(talent.switches_on))
-    return Outcome((line,), effects)
+    line = replace(line, consequence=str(consequence))
+    return Outcome((line,), effects, consequences=(consequence,))
 
 
 def action_roll(
@@ -80,46 +95,59 @@ def action_roll(
 
 
 def _headline(name: str, verbs: tuple[str, str], verdict: str) -> str:
-    return f"{name} {verbs[verdict == FAILURE]}{': a critical' * (verdict == CRITICAL)}"
+    succeeds, fails = verbs
+    if verdict == CRITICAL:
+        return f"{name} {succeeds}: a critical"
+    return f"{name} {fails if verdict == FAILURE else succeeds}"
 
 
-def _talent_works(talent: Talent, line: Line, level: int, dice: Dice) -> Line:
+def tell_amount(talent: Talent | None, amount: int) -> str:
+    """Return what that amount of a talent does, or with no talent, of a weapon's damage."""
+    if talent is None:
+        return f"{amount} damage"
+    if amount == 1 and talent.success_for_one:
+        return talent.success_for_one
+    return talent.success.format(amount=amount)
+
+
+def _talent_works(talent: Talent, line: Line, level: int, dice: Dice) -> tuple[Line, Consequence]:
     if line.verdict == CRITICAL and talent.critical:
-        return replace(line, consequence=talent.critical)
+        return line, Consequence(talent.critical)
     if not talent.dice:
         minutes = talent.minutes + talent.minutes_per_level * level
-        return replace(line, consequence=talent.success.format(minutes=minutes))
+        return line, Consequence(talent.success.format(minutes=minutes))
     rolled = parse(talent.dice).roll(dice)
-    told = talent.success.format(amount=rolled.total).removesuffix(".")
-    faces = line.faces + _faces(rolled)
-    return replace(line, consequence=f"{told}: {rolled}", amount=rolled.total, faces=faces)
+    line = replace(line, amount=rolled.total, faces=line.faces + _faces(rolled))
+    return line, Consequence(tell_amount(talent, rolled.total), str(rolled))
 
 
 def _attack(kit: Kit, attempt: Attempt, weapon: Gear, d20: Dice, other_dice: Dice) -> Outcome:
     lines: list[Line] = []
+    consequences: list[Consequence] = []
     state = weapon.state
     while len(lines) < attempt.repeats and state not in ammunition.STOPPED:
         restarting = state in ammunition.NEEDS_RESTART
         verbs = ("restarts", "doesn't restart") if restarting else ("hits", "misses")
         line, result = action_roll(attempt, d20, attempt.name, verbs)
+        consequence = Consequence()
         if lines and result:  # the terms are the first attack's
             die = f"d{ACTION.die} ({tell_face(result.face)})"
             line = replace(line, working=die + added([Term("the same", result.bonus)]))
         if line.verdict != FAILURE and weapon.damage and not restarting:
-            line = _with_damage(line, attempt, parse(weapon.damage).roll(other_dice))
+            line, consequence = _with_damage(line, attempt, parse(weapon.damage).roll(other_dice))
         if result and kit.rules.ammo and weapon.kind == RANGED:
             state = ammunition.after_shot(weapon.type, state, result)
-            news = (line.consequence, ammunition.NEWS.get(state))
-            line = replace(line, consequence=". ".join(filter(None, news)))
-        lines.append(line)
-    return Outcome(tuple(lines), after_attacking(kit.effects), state)
+            consequence = replace(consequence, gun_news=ammunition.NEWS.get(state, ""))
+        lines.append(replace(line, consequence=str(consequence)))
+        consequences.append(consequence)
+    return Outcome(tuple(lines), after_attacking(kit.effects), state, tuple(consequences))
 
 
 def damage_dealt(rolled: int, multiplier: int = 1) -> int:
     return max(rolled, ACTION.minimum_damage) * multiplier
 
 
-def _with_damage(line: Line, attempt: Attempt, rolled: Rolled) -> Line:
+def _with_damage(line: Line, attempt: Attempt, rolled: Rolled) -> tuple[Line, Consequence]:
     raw = rolled.total + sum(term.value for term in attempt.extra_damage)
     damage = damage_dealt(raw, attempt.multiplier)
     working = f"{rolled}{added(attempt.extra_damage)}"
@@ -127,8 +155,8 @@ def _with_damage(line: Line, attempt: Attempt, rolled: Rolled) -> Line:
         working += f", at least {ACTION.minimum_damage}"
     if attempt.multiplier != 1:
         working += f", × {attempt.multiplier} for surprise"
-    faces = line.faces + _faces(rolled)
-    return replace(line, consequence=f"{damage} damage: {working}", amount=damage, faces=faces)
+    line = replace(line, amount=damage, faces=line.faces + _faces(rolled))
+    return line, Consequence(tell_amount(None, damage), working)
 
 
 def added(terms: Iterable[Term]) -> str:

@@ -1,6 +1,7 @@
 """Ship-to-ship combat."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
@@ -140,9 +141,14 @@ def decide(ships: Pair, who: int, option: str) -> Exchange:
     return Exchange((other, ship) if who else (ship, other), (Line(text),), ending)
 
 
-def repair_bonus(skill: Total, damage: tuple[str, ...]) -> Total:
+def crew_hindrances(damage: Iterable[str]) -> tuple[Term, ...]:
+    """Return what a ship's damage adds to every action roll that its crew makes while aboard."""
     harm = [book.SHIP_DAMAGE[slug] for slug in damage]
-    return skill.plus(*(Term(entry.name, entry.crew) for entry in harm))
+    return tuple(Term(entry.name, entry.crew) for entry in harm if entry.crew)
+
+
+def repair_bonus(skill: Total, damage: tuple[str, ...]) -> Total:
+    return skill.plus(*crew_hindrances(damage))
 
 
 def repair(
@@ -173,10 +179,10 @@ def chances(ships: Pair) -> dict[str, Fraction]:
         ours, theirs = (p if made else 1 - p for p, made in zip(likely, succeeded, strict=True))
         chance, (escaper, hitters) = ours * theirs, _outcome(ships, list(succeeded))
         if escaper is not None:
-            found[f"{'foe-' * escaper}escapes"] += chance
+            found["foe-escapes" if escaper else "escapes"] += chance
         elif not hitters:
             found["nothing"] += chance
         for hitter in hitters:
-            found[f"{'foe-' * hitter}hits"] += chance
-            found[f"{'foe-' * hitter}disables"] += chance * disabling
+            found["foe-hits" if hitter else "hits"] += chance
+            found["foe-disables" if hitter else "disables"] += chance * disabling
     return found

@@ -12,6 +12,7 @@ from rules.engine.combat.state import Condition, Fight, Fighter, roll_hit_points
 from rules.engine.house_rules import HouseRules
 from rules.engine.kit import Effect, Kit
 from rules.engine.refusal import Refusal
+from rules.engine.ships import crew_hindrances
 
 from ..factories import CRUSADER, MAGE, WARRIOR
 from ..helpers import scripted
@@ -238,6 +239,71 @@ def test_the_possessed_is_freed_by_a_critical_banish_or_a_knockout():
     for after in (banished, knocked):
         assert after.find("foe").conditions == (Condition("freed"),)
         assert after.beaten == "foes"
+
+
+def test_any_monster_with_a_host_is_freed_and_said_to_be():
+    copy = replace(book.MONSTERS["fleshless"], slug="own", specials=("host",))
+    fight = scene(hero(CRUSADER), replace(foe("fleshless"), monster=copy))
+    fight, told = do(fight, "hero", "banish", "foe", faces=(20,), modifier=2)
+    assert fight.find("foe").conditions == (Condition("freed"),)
+    assert [line.consequence for line in told[0]] == ["The host is freed, unharmed."] * 2
+
+
+def test_the_party_has_not_won_while_a_demon_will_rise():
+    fight = scene(hero(), foe("demon", hp=0), foe("mooniac", "minion", hp=0))
+    assert fight.loser == ""
+    assert rounds.end(fight)[1][0].public.headline == "The fight is over."
+    fight, _ = do(fight, "hero", "holy-water", "foe")
+    assert fight.loser == "foes"
+    assert rounds.end(fight)[1][0].public.headline == "The party has won."
+    assert scene(hero(hp=0), foe("demon", hp=0)).loser == "party"
+
+
+@pytest.mark.parametrize(
+    ("monster", "move", "amount", "result"),
+    [
+        ("flesh-eater", "paralysis", 1, "Paralyzed for 1 round"),
+        ("flesh-eater", "paralysis", 2, "Paralyzed for 2 rounds"),
+        ("crater-man", "stink-gas", 1, "Retching for 1 minute"),
+        ("crater-man", "claw", 1, "1 damage"),
+    ],
+)
+def test_an_amount_set_by_hand_is_told_in_its_own_number(monster, move, amount, result):
+    fight = scene(hero(), foe(monster), turn="foes")
+    [(line, public)] = do(fight, "foe", move, "hero", faces=(20, 1, 1, 1), amount=amount)[1]
+    assert (line.consequence, public.consequence) == (f"{result}: set by hand", result)
+
+
+@pytest.mark.parametrize(("build", "move"), [(CRUSADER, "banish"), (MAGE, "panic")])
+def test_a_rout_of_one_round_is_told_in_the_singular(build, move):
+    target = foe("fleshless" if move == "banish" else "mooniac")
+    _, told = do(scene(hero(build), target), "hero", move, "foe", faces=(20, 1, 1, 1), amount=1)
+    assert told[0].line.consequence == "They flee for 1 round: set by hand"
+
+
+def test_a_monsters_dice_are_hidden_whatever_the_wording(monkeypatch):
+    special = book.SPECIALS["paralysis"]
+    talent = replace(special.attack, success="Frozen: {amount} rounds")
+    monkeypatch.setitem(book.SPECIALS, "paralysis", replace(special, attack=talent))
+    fight = scene(hero(), foe("flesh-eater"), turn="foes")
+    [(line, public)] = do(fight, "foe", "paralysis", "hero", faces=(20, 1, 2, 4))[1]
+    assert line.consequence == "Frozen: 7 rounds: 3d6 (1, 2, 4)"
+    assert (public.consequence, public.faces) == ("Frozen: 7 rounds", ())
+
+
+@pytest.mark.parametrize(
+    ("actor", "move", "target", "usual"),
+    [
+        (hero(), "attack-sword", foe("mooniac"), 7 + 1),
+        (hero(CRUSADER), "banish", foe("fleshless"), 7 + 1),
+        (hero(CRUSADER), "cure-wounds", hero(key="hurt"), 7 + 1),
+        (foe("sand-rat"), "bite", hero(), 7),
+        (foe("space-witch"), "charm", hero(), 10),
+    ],
+)
+def test_a_leak_takes_2_off_every_action_roll(actor, move, target, usual):
+    choking = replace(actor, hindrances=crew_hindrances(["minor", "leak", "shields"]))
+    assert bonus(scene(choking, target), actor.key, move, target.key) == usual - 2
 
 
 def test_panic_routs_one_kind_but_not_the_outer_darkness():

@@ -2,6 +2,7 @@ import random
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from itertools import permutations
 
 import pytest
 
@@ -9,6 +10,7 @@ from rules.engine.combat import rounds
 from rules.engine.combat.acting import Order, act
 from rules.engine.combat.simulate import BUDGET, Estimate, simulate
 from rules.engine.combat.state import Condition, Fight
+from rules.engine.ships import crew_hindrances
 
 from ..factories import WARRIOR
 from .test_combat import foe, hero
@@ -68,7 +70,8 @@ def play_out(fight, dice, plans):
             up = [f.key for f in fight.fighters if f.side != fight.turn and f.hp]
             victim = up and up[dice(len(up)) - 1]
             for move in plans[key] if not fight.find(key).stopped_by else ():
-                up = [f.key for f in fight.fighters if f.side != fight.turn and f.hp]
+                weakest_first = sorted(fight.fighters, key=lambda f: f.hp)
+                up = [f.key for f in weakest_first if f.side != fight.turn and f.hp]
                 targets = up if move == "blast" else up[:1] if fight.turn == "party" else [victim]
                 if targets and targets[0] in up:
                     fight, _ = act(fight, Order(key, move, tuple(targets)), dice, dice)
@@ -83,6 +86,10 @@ def play_out(fight, dice, plans):
         ([foe("flesh-eater", hp=25)], {"foe": ["claw", "paralysis"]}),
         ([foe("demon", hp=14)], {"foe": ["claw"]}),
         ([foe("space-dragon", hp=14)], {"foe": ["blast"]}),
+        (
+            [foe("stoneback", hp=30), foe("giant-glow-bug", "bug", hp=2)],
+            {"foe": ["claw"], "bug": ["bite"]},
+        ),
     ],
 )
 def test_specials_weigh_as_they_do_in_a_real_fight(foes, plans):
@@ -92,6 +99,35 @@ def test_specials_weigh_as_they_do_in_a_real_fight(foes, plans):
     real = Estimate.of(sum(play_out(fight, dice, plans) == "foes" for _ in range(runs)), runs)
     found = simulate(fight, seeded()).win
     assert abs(found.chance - real.chance) <= found.margin + real.margin
+
+
+def test_the_order_of_adding_makes_no_difference():
+    party = hero(), hero(replace(WARRIOR, name="Quill", level=3), key="veteran")
+    foes = foe("stoneback", hp=19), foe("giant-glow-bug", "bug", hp=4), foe("mooniac", "m", hp=4)
+    answers = {
+        simulate(Fight((*ours, *theirs)), seeded(), runs=200)
+        for ours in permutations(party)
+        for theirs in permutations(foes)
+    }
+    assert len(answers) == 1
+
+
+def test_the_party_goes_for_the_monster_with_the_fewest_hit_points():
+    # Rook can't miss the killer and fells it with one blow, unless he picks the harmless wall.
+    killer, wall = foe("sand-rat", "killer", hp=1), foe("mooniac", "wall", hp=40)
+    killer = replace(killer, monster=replace(killer.monster, defense=50, bab=50, damage="99"))
+    wall = replace(wall, monster=replace(wall.monster, defense=50, bab=99))
+    wall = wall.under(Condition("paralyzed"))
+    # So he wins whenever he has the first initiative.
+    assert under_way(hero(), wall, killer).win.chance == pytest.approx(1 / 2, abs=0.03)
+
+
+@pytest.mark.parametrize(("leaking", "own_hit", "foe_hit"), [("hero", 8, 7), ("foe", 10, 5)])
+def test_a_leak_counts_against_its_own_crew(leaking, own_hit, foe_hit):
+    fight = Fight((hero(), foe("mooniac", hp=4)))
+    fight = fight.with_fighter(replace(fight.find(leaking), hindrances=crew_hindrances(["leak"])))
+    exact = exact_duel(7, 4, Fraction(own_hit, 20), Fraction(foe_hit, 20), Fraction(2, 6))
+    assert simulate(fight, seeded()).win.chance == pytest.approx(exact, abs=0.025)
 
 
 def test_the_work_is_bounded_for_the_largest_endless_fight():

@@ -8,7 +8,7 @@ from ..build import Build
 from ..dice import Dice, SameDice, tell_face
 from ..kit import Kit, after_attacking
 from ..refusal import Refusal
-from ..resolve import CRITICAL, FAILURE, Line, added, resolve
+from ..resolve import CRITICAL, FAILURE, Consequence, Line, added, resolve, tell_amount
 from .moves import ALLY, AREA, HOLY_WATER, KIND, NOBODY, PASS, Move, moves, why_not_at, why_not_now
 from .state import Condition, Fight, Fighter, Progress, Told, news, prompts
 
@@ -93,10 +93,11 @@ def _roll(
     actor, target = _present(fight, order.actor), _present(fight, target_key)
     attempt = replace(move.attempt, called=order.verdict)
     outcome = resolve(actor.kit or Kit(Build()), attempt, *(each.rewind() for each in dice))
-    line, talent = outcome.lines[0], attempt.talent
+    line, consequence, talent = outcome.lines[0], outcome.consequences[0], attempt.talent
     if order.amount is not None and line.amount:
-        told = talent.success.format(amount=order.amount) if talent else f"{order.amount} damage"
-        line = replace(line, amount=order.amount, consequence=f"{told.rstrip('.')}: set by hand")
+        result = tell_amount(talent, order.amount)
+        consequence = replace(consequence, result=result, working="set by hand")
+        line = replace(line, amount=order.amount, consequence=str(consequence))
     if actor.kit:
         effects = after_attacking(outcome.effects) if move.damage else outcome.effects
         actor = replace(actor, kit=replace(actor.kit, effects=effects))
@@ -109,17 +110,17 @@ def _roll(
     if move.aim == KIND and target.monster:
         whom = f" → every {target.monster.name}"
     line = replace(line, headline=f"{actor.name}{whom}: {line.headline}")
-    lines = [Told(line, _public(line, actor, move))]
+    lines = [Told(line, _public(line, consequence, actor, move))]
     if line.verdict == FAILURE or move.aim == NOBODY:
         return fight, lines
     fight, more = _land(fight, actor, _present(fight, target_key), move, line, dice[1].dice)
     return fight, lines + more
 
 
-def _public(line: Line, actor: Fighter, move: Move) -> Line:
-    """Without the monsters' numbers."""
+def _public(line: Line, consequence: Consequence, actor: Fighter, move: Move) -> Line:
+    """Return the line as players read it, without the monsters' dice and numbers."""
     if actor.monster:
-        return Line(line.headline, None, line.verdict, consequence=line.consequence.split(":")[0])
+        return Line(line.headline, None, line.verdict, consequence=consequence.result)
     if move.own_bonus and line.total is not None:
         face = line.faces[0]
         working = f"d{book.ACTION.die} ({tell_face(face)}){added(move.own_bonus.terms)}"
@@ -148,7 +149,7 @@ def _land(
         condition = condition._replace(rounds=max(lasts, 1))
     kin = [f for f in fight.fighters if f.monster and f.monster == target.monster and not f.is_gone]
     for victim in kin if move.aim == KIND and kin else [target]:
-        spared = condition.slug == "destroyed" and any(s.host for s in victim.specials)
+        spared = condition.slug == "destroyed" and victim.has_host
         fight = fight.with_fighter(victim.under(Condition("freed") if spared else condition))
     return fight, []
 
@@ -157,11 +158,11 @@ def wound(target: Fighter, damage: int, dice: Dice) -> tuple[Fighter, list[Told]
     hurt = target.healed(-damage)
     if hurt.hp or not target.hp:
         return hurt, []
-    if any(special.host for special in target.specials):
+    if target.has_host:
         text = f"{target.name} is knocked out, and the host is freed unharmed."
         return hurt.under(Condition("freed")), [news(text)]
     told = [news(f"{target.name} is down."), *prompts(target, "falls", dice)]
-    if hurt.regenerates:
+    if hurt.will_rise:
         told.append(news(f"{target.name} will rise unless holy water finishes it.", ""))
     return hurt, told
 

@@ -43,12 +43,13 @@ def moves(
         distance=distance,
         surprise=not fight.round and fight.turn == actor.side,
         single=True,
+        hindrances=actor.hindrances,
     )
     if actor.kit:
         own = list(_of_character(actor.kit, actor.attacks, situation))
     else:
         own = list(_of_monster(actor, fight.has_controller, situation))
-    if target and not target.hp and target.regenerates:
+    if target and target.will_rise:
         own.append(Move(Attempt(HOLY_WATER, "Holy water", "", None), ONE, cost=0))
     own.append(
         Move(Attempt(PASS, "Something else", "", None), NOBODY, max(actor.attacks - actor.spent, 1))

@@ -32,14 +32,21 @@ def overridden(was: Fighter, change: Override, dice: Dice) -> tuple[Fighter, lis
             said.append(f"“{condition.entry.name}” ends")
     if new := change.add:
         now = now.rid_of(new.slug).under(new)
-        said.append(new.entry.name + f" for {counted(new.rounds, 'round')}" * bool(new.rounds))
+        duration = f" for {counted(new.rounds, 'round')}" if new.rounds else ""
+        said.append(new.entry.name + duration)
     if change.weapon_type not in ("", now.weapon_type):
         now = replace(now, weapon_type=change.weapon_type)
         said.append(f"a {now.weapon_type} weapon")
     if change.action_back:
         now = replace(now, spent=0, extra_spent=False)
         said.append("may act again")
-    hp = [f"{was.hp} to {now.hp} hit points"] * (now.hp != was.hp)
-    seen = ["hurt" if now.hp < was.hp else "healed"] * len(hp) if was.monster else hp
-    text, public = (f"By the referee, {was.name}: {'; '.join(part + said)}." for part in (hp, seen))
-    return now, [news(text, public), *more]
+    exact, public = said, said
+    if now.hp != was.hp:
+        exact = public = [f"{was.hp} to {counted(now.hp, 'hit point')}", *said]
+        if was.monster:
+            public = ["hurt" if now.hp < was.hp else "healed", *said]
+    return now, [news(_by_the_referee(was, exact), _by_the_referee(was, public)), *more]
+
+
+def _by_the_referee(fighter: Fighter, changes: list[str]) -> str:
+    return f"By the referee, {fighter.name}: {'; '.join(changes)}."

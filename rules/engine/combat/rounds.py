@@ -63,9 +63,9 @@ def next_turn(fight: Fight, dice: Dice, *, first: str = "") -> Progress:
 def end(fight: Fight) -> Progress:
     """An effect with time still to run stays on its character's sheet."""
     endings = {FOES: "The party has won.", PARTY: "The party is beaten.", "": "The fight is over."}
-    told = [news(endings[fight.beaten])]
+    told = [news(endings[fight.loser])]
     for fighter in fight.fighters:
-        if not fighter.hp and fighter.regenerates:
+        if fighter.will_rise:
             told.append(news(f"{fighter.name} will rise again: no holy water finished it.", ""))
         for condition in fighter.conditions if fighter.kit else ():
             if minutes := condition.rounds * book.COMBAT.minutes_per_round:
@@ -107,7 +107,8 @@ def _regenerate(fight: Fight) -> Progress:
         if healed != foe:
             fight = fight.with_fighter(healed)
             text = f"{foe.name}'s wounds close" if foe.hp else f"{foe.name} gets up again"
-            told.append(news(f"{text}: {healed.hp} of {foe.max_hp} hit points.", f"{text}."))
+            health = f"{healed.hp} of {counted(foe.max_hp, 'hit point')}"
+            told.append(news(f"{text}: {health}.", f"{text}."))
     return fight, told
 
 

@@ -22,11 +22,14 @@ TACTICS = (
     "Everyone starts a new round with the hit points, gear, effects and paralysis that they have "
     "now. Whoever has fled or turned friendly stays out of it.",
     "Everyone uses the attack that does the most damage on average, at no range penalty.",
-    "The party gangs up on the first monster still standing. Monsters pick targets at random, "
-    "and a blast catches the whole party.",
-    "Surprise, paralysis, regeneration and control of Mechans count. Nobody flees, heals, "
-    "banishes, runs out of ammunition, or uses any other power or special.",
-    "The party wins when every monster is down at once.",
+    "The party gangs up on the standing monster that has the fewest hit points left. Among equals "
+    "it picks the highest BAB, and then goes by the alphabet. The order in which anyone was added "
+    "makes no difference.",
+    "Monsters pick targets at random, and a blast catches the whole party.",
+    "Surprise, paralysis, regeneration, control of Mechans and a ship's leak count. Nobody flees, "
+    "heals, banishes, runs out of ammunition, or uses any other power or special.",
+    "The party wins when every monster is down at once, and is then taken to have holy water for "
+    "any that would rise.",
 )
 RUNS = 2_500
 MAX_ROUNDS = 100
@@ -76,6 +79,19 @@ def simulate(fight: Fight, dice: Dice, runs: int = RUNS) -> Deadliness:
     return Deadliness(done, win, down, wipe, tally[""])
 
 
+def _place_in_line(fighter: Fighter) -> tuple[int, str, int, str]:
+    """Return a key for sorting that owes nothing to the order in which fighters were added.
+
+    A monster's own name is left out, since its number comes from that order. The last part only
+    settles ties, so that fighters with equal keys are interchangeable.
+    """
+    if monster := fighter.monster:
+        kind = replace(monster, slug="")
+        details = repr(replace(fighter, key="", name="", monster=kind))
+        return -monster.bab, monster.name.casefold(), fighter.hp, details
+    return 0, fighter.name.casefold(), fighter.hp, repr(replace(fighter, key=""))
+
+
 def _rounds_held(fighter: Fighter) -> int:
     stopping = (c for c in fighter.conditions if getattr(c.entry, "stops", False))
     return max((c.rounds or MAX_ROUNDS + 1 for c in stopping), default=0)
@@ -102,7 +118,8 @@ class _Blow:
 
 class _Arena:
     def __init__(self, fight: Fight, dice: Dice) -> None:
-        self.fighters, self.dice, self.work = fight.fighters, dice, 0
+        self.fighters = sorted(fight.fighters, key=_place_in_line)
+        self.dice, self.work = dice, 0
         self.surprise = None if fight.turn else surprise_faces(fight)
         self.held = [_rounds_held(fighter) for fighter in self.fighters]
         self.sides = {
@@ -114,7 +131,8 @@ class _Arena:
         self.regenerators = self._having("regenerates")
         # Monsters that are alike share their pairings.
         kinds = [
-            (f.monster, f.weapon_type, f.conditions) if f.monster else f.key for f in self.fighters
+            (f.monster, f.weapon_type, f.conditions, f.hindrances) if f.monster else f.key
+            for f in self.fighters
         ]
         self.kind = [kinds.index(kind) for kind in kinds]
         self.pairings: dict[tuple[int, int, bool, bool], dict[str, _Blow]] = {}
@@ -141,7 +159,8 @@ class _Arena:
                     return OTHER_SIDE[side]
             for i in self.regenerators:
                 foe = self.fighters[i]
-                self.hp[i] = min(self.hp[i] + foe.regenerates, foe.max_hp)
+                if self.hp[i] or not foe.has_host:  # a knockout frees a host for good
+                    self.hp[i] = min(self.hp[i] + foe.regenerates, foe.max_hp)
             if self.work >= BUDGET:
                 break
         return ""
@@ -150,6 +169,8 @@ class _Arena:
         """Whether anyone on the other side is left standing."""
         hp = self.hp
         targets = [i for i in self.sides[OTHER_SIDE[side]] if hp[i]]
+        if side == PARTY:  # blows only weaken the first target, so one sort serves the whole turn
+            targets.sort(key=hp.__getitem__)
         controlled = any(hp[i] for i in self.controllers)
         self.work += len(hp) // 4 + 2
         for actor in self.sides[side]:

@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .. import book
+from ..action import Term
 from ..dice import Dice, parse
 from ..kit import Effect, Kit, switched_on
 from ..resolve import Line
 from ..sheet import numbers
+from ..words import counted
 
 PARTY, FOES = "party", "foes"
 OTHER_SIDE = {PARTY: FOES, FOES: PARTY}
@@ -41,6 +43,7 @@ class Fighter:
     conditions: tuple[Condition, ...] = ()
     spent: int = 0  # of this round's attacks
     extra_spent: bool = False
+    hindrances: tuple[Term, ...] = ()  # on its every action roll, such as its own ship's leak
 
     @property
     def side(self) -> str:
@@ -79,6 +82,14 @@ class Fighter:
     @property
     def regenerates(self) -> int:
         return 0 if self.is_gone else sum(special.regenerates for special in self.specials)
+
+    @property
+    def will_rise(self) -> bool:
+        return not self.hp and bool(self.regenerates)
+
+    @property
+    def has_host(self) -> bool:
+        return any(special.host for special in self.specials)
 
     @property
     def is_worth_hitting(self) -> bool:
@@ -136,8 +147,13 @@ class Fight:
 
     @property
     def beaten(self) -> str:
-        """The side that has nobody left in the fight, if there is one."""
+        """The side that has nobody on its feet and fighting just now, if there is one."""
         return next((s for s in OTHER_SIDE if all(f.is_out for f in self.side(s))), "")
+
+    @property
+    def loser(self) -> str:
+        """The side that is beaten, unless one of its fighters will get up again."""
+        return "" if any(fighter.will_rise for fighter in self.side(self.beaten)) else self.beaten
 
     @property
     def is_last_turn_of_round(self) -> bool:
@@ -170,7 +186,7 @@ def prompts(fighter: Fighter, when: str, dice: Dice) -> list[Told]:
     for special in fighter.specials:
         if special.when == when:
             days = parse(special.dice).roll(dice).total if special.dice else 0
-            text = special.prompt.format(days=f"{days} day{'s' * (days != 1)}")
+            text = special.prompt.format(days=counted(days, "day"))
             told.append(news(f"{fighter.name}: {text}", ""))
     return told
 
