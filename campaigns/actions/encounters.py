@@ -14,6 +14,7 @@ from ..access import Viewer
 from ..models import Campaign, Character, Combatant, Fight, Person
 from ..models.base import MAX_NAME
 from ..models.kinds import Kind
+from ..queries.aboard import venue_of
 from ..queries.characters import party
 from ..queries.fights import likely_party
 from .dice import fair_dice
@@ -53,6 +54,19 @@ def rename(person: Person, fight: Fight, name: str) -> None:
     with on_fight(person, fight) as (writer, _, fight):
         update(fight, {"name": tidy_name(name)})
         writer.record(Kind.FIGHT_EDIT, f"Named a fight “{fight.name}”")
+
+
+def set_aboard(person: Person, fight: Fight, aboard: str) -> None:
+    """Say which ship the fight is on, by a value of `Fight.Aboard`."""
+    with on_fight(person, fight) as (writer, _, fight):
+        _check_not_over(fight)
+        venue = venue_of(fight, aboard)
+        if venue is None and aboard != Fight.Aboard.NEITHER:
+            raise Refusal("The campaign has no such ship.", "aboard")
+        if aboard != fight.aboard:
+            update(fight, {"aboard": aboard})
+            text = f"The fight is aboard {venue.name}." if venue else "The fight isn't on a ship."
+            log_step(writer, fight, [_once_live(fight, text, text)])
 
 
 def delete(person: Person, fight: Fight) -> None:
@@ -107,7 +121,7 @@ def add_characters(person: Person, fight: Fight, uids: Sequence[str]) -> None:
 
 def take_out(person: Person, row: Combatant) -> None:
     with on_fight(person, row.fight) as (writer, _, fight):
-        _check_room(fight, 0)
+        _check_not_over(fight)
         if found := fight.combatants.filter(pk=row.pk).first():
             text = f"{found.character.name if found.character else found.name} leaves the fight."
             remove(found)
@@ -128,9 +142,13 @@ def _once_live(fight: Fight, text: str, public: str) -> Told:
     return news(text, public if fight.is_live else "")
 
 
-def _check_room(fight: Fight, more: int) -> None:
+def _check_not_over(fight: Fight) -> None:
     if fight.state == Fight.State.ENDED:
         raise Refusal("That fight is over.")
+
+
+def _check_room(fight: Fight, more: int) -> None:
+    _check_not_over(fight)
     if fight.combatants.count() + more > MAX_FIGHTERS:
         raise Refusal(f"A fight can have at most {MAX_FIGHTERS} combatants.", "count")
 

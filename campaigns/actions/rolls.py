@@ -9,6 +9,7 @@ from rules.engine.tools import Tool
 from rules.engine.words import counted, listed
 
 from ..models import Campaign, Character, Person, Roll
+from ..queries.aboard import with_hindrances
 from .dice import fair_dice
 from .effects import change_effects
 from .inventory import set_weapon_state
@@ -32,7 +33,7 @@ def roll_attempt(
     """Typed faces are used first, and the server rolls whatever else is needed."""
     with on_character(person, character, referee=secret) as (writer, rights):
         character = rights.character
-        kit = character.kit
+        kit, situation = character.kit, with_hindrances(situation, character)
         possible = attempts(kit, situation) if character.character_class else []
         chosen = next((option for option in possible if option.key == attempt), None)
         if chosen is None:

@@ -22,7 +22,9 @@ from ..queries.ships import (
     pilot_of,
     ship_of,
     vessels,
+    why_no_pilot,
     why_no_repairs,
+    why_unable,
 )
 from .dice import fair_dice
 from .edits import insert, update
@@ -50,6 +52,8 @@ def start(
         if under_way := live_combat(campaign):
             return under_way
         ship = ship_of(campaign)
+        if ship and (reason := why_no_pilot(ship)):
+            raise Refusal(f"{reason} The ship needs a pilot who can fly it.")
         if ship is None or (pilot := pilot_of(ship)) is None:
             raise Refusal("The party's ship needs a pilot first.")
         if grounded := own_vessel(ship).grounded_by:
@@ -155,6 +159,8 @@ def repair(
             if member is None or member.has_repaired:
                 raise Refusal("Each crew member but the pilot may try one repair a round.")
             access.require(viewer.acts_for(member.character.player_id))
+            if reason := why_unable([member.character]).get(member.character, ""):
+                raise Refusal(reason)
             skill = ships.crew_roll(member.character.kit, piloting=False)
             left, line = ships.repair(member.character.name, skill, tuple(ship.damage), slug, d20)
             update(member, {"has_repaired": True})
@@ -174,17 +180,21 @@ def override(person: Person, combat: ShipCombat, side: int, slug: str, *, on: bo
         if entry is None or not entry.lasts or entry.grounds:
             raise Refusal("That kind of damage can't be set in a combat.")
         if (slug in vessel.damage) != on:
-            damage = [other for other in vessel.damage if other != slug] + [slug] * on
+            others = [other for other in vessel.damage if other != slug]
+            damage = [*others, slug] if on else others
             update(combat if side else ship, {"foe_damage" if side else "damage": damage})
             text = f"By the referee, {vessel.name}: “{entry.name}” {'on' if on else 'off'}."
             log_step(writer, combat, [news(text)])
 
 
-def call_off(person: Person, combat: ShipCombat, *, boarding: bool = False) -> None:
+def call_off(
+    person: Person, combat: ShipCombat, *, boarding: bool = False, boarder: int = OURS
+) -> None:
+    """End it by the referee's call. With `boarding`, the side `boarder` boards the other ship."""
     with _on_combat(person, combat, THEIRS) as (writer, _, combat, ship):
         update(combat, {"ending": ships.BOARDING if boarding else CALLED_OFF})
         if boarding:
-            _prepare_boarding(combat, ship, None)
+            _prepare_boarding(combat, ship, boarder)
         text = "By the referee, it comes to boarding." if boarding else "The referee calls it off."
         log_step(writer, combat, [news(text)], moves_on=True)
 
@@ -199,11 +209,12 @@ def _store(combat: ShipCombat, ship: Ship, exchange: ships.Exchange) -> list[Tol
     return [Told(line, line) for line in exchange.lines]
 
 
-def _prepare_boarding(combat: ShipCombat, ship: Ship, boarder: int | None) -> None:
+def _prepare_boarding(combat: ShipCombat, ship: Ship, boarder: int) -> None:
     fight = combat.fight
     if fight is None or not fight.is_prepared:
         name = f"Boarding {ship.name if boarder == THEIRS else combat.foe_name}"[:MAX_NAME]
         fight = new_fight(combat.campaign, name)
         update(combat, {"fight": fight})
-    aboard = [member.character for member in combat.crew.all()]
-    enlist(fight, [character for character in aboard if can_fight(character)])
+    update(fight, {"aboard": Fight.Aboard.OURS if boarder == THEIRS else Fight.Aboard.THEIRS})
+    crew = [member.character for member in combat.crew.all()]
+    enlist(fight, [character for character in crew if can_fight(character)])

@@ -11,7 +11,7 @@ from ..models import Campaign, Character, Person, Roll, Ship
 from ..models.kinds import Kind
 from ..queries.characters import party
 from ..queries.fights import can_fight
-from ..queries.ships import live_combat, ship_facts, ship_of
+from ..queries.ships import live_combat, ship_facts, ship_of, why_unable
 from ..queries.versions import Facts, Version, merge
 from .dice import fair_dice
 from .edits import changed, update
@@ -53,8 +53,12 @@ def repair_in_port(
         character = rights.character
         ship = ship_of(character.campaign) if character.campaign else None
         access.require(can_fight(character))
-        if ship is None or live_combat(ship.campaign):
+        if ship is None:
+            raise Refusal("The party has no ship yet.")
+        if live_combat(ship.campaign):
             raise Refusal("A ship combat is under way. Make repairs from its page.")
+        if reason := why_unable([character]).get(character):
+            raise Refusal(reason)
         skill, d20 = ships.crew_roll(character.kit, piloting=False), TableDice(faces, dice, "faces")
         left, line = ships.repair(character.name, skill, tuple(ship.damage), slug, d20)
         if slug not in left:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from rules.engine import book
 from rules.engine.amend import revise
+from rules.engine.attempts import Situation
 from rules.engine.build import Build, unreadable
 from rules.engine.refusal import Refusal
 
@@ -23,6 +24,7 @@ from ..models import Character
 from ..models.base import MAX_COUNT
 from ..models.characters import BUILD_FIELDS, MAX_CREDITS
 from ..presenters.sheet import life_of, present_sheet
+from ..queries.aboard import with_hindrances
 from ..queries.characters import characters_of
 from ..queries.versions import version_of
 from .base import Id, Input, Page, Paging, PathId, answers, caller, page
@@ -109,7 +111,8 @@ def summary(character: Character) -> dict[str, Any]:
 
 def _whole(rights: CharacterAccess) -> dict[str, Any]:
     character = rights.character
-    sheet = present_sheet(character.kit, life_of(character, private=False))
+    situation = with_hindrances(Situation(), character)
+    sheet = present_sheet(character.kit, life_of(character, private=False), situation)
     actions = [
         {
             "key": action.key,

@@ -4,13 +4,14 @@ from django import forms
 
 from rules.engine import book
 from rules.engine.combat.acting import Order
-from rules.engine.combat.moves import ALLY, AREA, NOBODY
+from rules.engine.combat.moves import ALLY, AREA, NOBODY, ways_to_attack
 from rules.engine.combat.override import Override
 from rules.engine.combat.rounds import DIE, NEITHER
 from rules.engine.combat.state import FOES, MAX_AMOUNT, MAX_FIGHTERS, PARTY, Condition, Fighter
 from rules.engine.resolve import CRITICAL, FAILURE, SUCCESS
 
-from ..models import Campaign
+from ..models import Campaign, Fight
+from ..queries.aboard import venue_of
 from ..queries.fights import own_monsters
 from .base import Form, ModifierField, NameField
 from .rolls import MAX_DISTANCE, FacesField
@@ -21,6 +22,26 @@ VERDICTS = [("", "Roll it"), (SUCCESS, "It succeeds"), (FAILURE, "It fails")]
 
 class FightNameForm(Form):
     name = NameField(label="Its name (players see it once it begins)", required=False)
+
+
+class AboardForm(Form):
+    aboard = forms.ChoiceField()
+
+    def __init__(self, data: Any, fight: Fight) -> None:
+        super().__init__(data, initial={"aboard": fight.aboard})
+        ships = [
+            (value, f"{label}, {venue.name}")
+            for value, label in Fight.Aboard.choices
+            if (venue := venue_of(fight, value))
+        ]
+        self.has_ships = bool(ships)
+        nowhere = Fight.Aboard.NEITHER
+        self.fields["aboard"] = forms.ChoiceField(
+            label="Where the fight is",
+            choices=[(nowhere.value, nowhere.label), *ships],
+            help_text="A leak hinders that ship's own crew, and not those who board it.",
+            error_messages=dict.fromkeys(("required", "invalid_choice"), "Choose one of these."),
+        )
 
 
 class MonstersForm(Form):
@@ -127,9 +148,10 @@ class OverrideForm(Form):
         super().__init__(data, initial={"weapon_type": fighter.weapon_type})
         conditions = [(condition.slug, condition.entry.name) for condition in fighter.conditions]
         self.fields["lift"].choices = conditions  # type: ignore[attr-defined]
+        ways = ways_to_attack(fighter.monster) if fighter.monster else []
         unneeded = {
             "lift": not conditions,
-            "weapon_type": not fighter.monster or "weapon" not in fighter.monster.attack,
+            "weapon_type": all(way.type or way.ignores_defense for way in ways),
             "action_back": not fighter.spent and not fighter.extra_spent,
         }
         self.fields = {name: f for name, f in self.fields.items() if not unneeded.get(name)}

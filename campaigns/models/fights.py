@@ -73,6 +73,11 @@ class Fight(Addressed):
         return self.state == self.State.PREPARED
 
     @property
+    def has_been_shown(self) -> bool:
+        """Whether it has ever begun, even if that was undone. Only then has it public steps."""
+        return self.steps.exclude(public=[]).exists()
+
+    @property
     def moment(self) -> str:
         """What a form names, so that two people who end one turn end just the one."""
         return f"{self.round}-{self.turn}"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rules.engine import ammunition, book
 from rules.engine.action import Total, odds
+from rules.engine.attempts import DEFENSE_FIELDS
 from rules.engine.combat.moves import (
     ALLY,
     AREA,
@@ -20,15 +21,19 @@ from rules.engine.combat.state import FOES, OTHER_SIDE, PARTY, SIDE_NAMES, Fight
 from rules.engine.words import counted, listed, percent, signed, true_minus
 
 from ..access import Viewer
+from ..queries.aboard import Venue
 from ..queries.fights import Loaded
 
 MOST_NAMED = 6  # of those who are waited for
+TURNS = {PARTY: "the party's turn", FOES: "the monsters' turn", "": ""}
+DEFEATS = {PARTY: "The party can fight no more.", FOES: "The monsters can fight no more."}
 
 
 @dataclass(frozen=True)
 class Token:
     key: str
     name: str
+    side: str
     health: str
     bar: tuple[int, int] | None
     conditions: list[str]
@@ -69,38 +74,70 @@ class Turn:
 class FightView:
     headline: str
     waiting: str
+    rising: str  # for the referee, when every monster is down but one will get up
+    aboard: str
     next_step: str
     ends_round: bool
     is_decided: bool
+    both_sides_stand: bool
     party: list[Token]
     foes: list[Token]
     turn: Turn | None
 
 
-def present_fight(loaded: Loaded, viewer: Viewer, actor: str = "", target: str = "") -> FightView:
+@dataclass(frozen=True)
+class Picks:
+    """The keys of the fighters that are ticked on the viewer's page."""
+
+    actor: str = ""
+    target: str = ""
+    picked_for: str = ""  # who was acting when that target was picked
+
+
+def present_fight(loaded: Loaded, viewer: Viewer, picks: Picks) -> FightView:
     fight = loaded.state
     tokens = {f.key: _token(loaded, f, viewer.is_referee) for f in fight.fighters}
     waiting = [token.name for token in tokens.values() if token.is_waited_for]
     if len(waiting) > MOST_NAMED:
         waiting[MOST_NAMED - 1 :] = [f"{len(waiting) - MOST_NAMED + 1} more"]
-    whose = {PARTY: "The party's turn", FOES: "The monsters' turn", "": ""}
-    headline = f"Round {fight.round}" if fight.round else "Surprise"
-    headline += f": {whose[fight.turn].lower()}."
-    if fight.beaten:
-        headline = f"{SIDE_NAMES[fight.beaten].capitalize()} can fight no more."
+    moment = f"Round {fight.round}" if fight.round else "Surprise"
     can_act = loaded.fight.is_live and viewer.campaign.is_active
     return FightView(
-        headline,
-        f"Waiting for {listed(waiting)}." if waiting and not fight.beaten else "",
-        f"Round {fight.round + 1}"
-        if fight.is_last_turn_of_round
-        else whose[OTHER_SIDE[fight.turn]],
-        fight.is_last_turn_of_round,
-        bool(fight.beaten),
-        [tokens[fighter.key] for fighter in fight.side(PARTY)],
-        [tokens[fighter.key] for fighter in fight.side(FOES)],
-        _turn(loaded, viewer, tokens, actor, target) if can_act else None,
+        headline=DEFEATS[fight.loser] if fight.loser else f"{moment}: {TURNS[fight.turn]}.",
+        waiting=f"Waiting for {listed(waiting)}." if waiting and not fight.loser else "",
+        rising=_tell_rising(fight) if viewer.is_referee else "",
+        aboard=tell_venue(loaded.venue),
+        next_step=_next_step(fight),
+        ends_round=fight.is_last_turn_of_round,
+        is_decided=bool(fight.loser),
+        both_sides_stand=not fight.beaten,
+        party=[tokens[fighter.key] for fighter in fight.side(PARTY)],
+        foes=[tokens[fighter.key] for fighter in fight.side(FOES)],
+        turn=_turn(loaded, viewer, tokens, picks) if can_act else None,
     )
+
+
+def _next_step(fight: Fight) -> str:
+    if fight.is_last_turn_of_round:
+        return f"round {fight.round + 1}"
+    return TURNS[OTHER_SIDE[fight.turn]]
+
+
+def _tell_rising(fight: Fight) -> str:
+    rising = [foe.name for foe in fight.side(FOES) if foe.will_rise]
+    if not rising or fight.beaten != FOES:
+        return ""
+    return f"It isn't won yet: without holy water, {listed(rising)} will rise again."
+
+
+def tell_venue(venue: Venue | None) -> str:
+    if venue is None:
+        return ""
+    effects = [
+        f"{term.label}: {signed(term.value)} on every action roll for {SIDE_NAMES[venue.crew]}."
+        for term in venue.hindrances
+    ]
+    return " ".join([f"Aboard {venue.name}.", *effects])
 
 
 def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
@@ -109,7 +146,7 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
     timed = {condition.slug for condition in fighter.conditions}
     effects = [e for e in fighter.kit.effects if e.on] if fighter.kit else []
     conditions = [
-        c.entry.name + f", {counted(c.rounds, 'round')}" * bool(c.rounds and is_open)
+        f"{c.entry.name}, {counted(c.rounds, 'round')}" if c.rounds and is_open else c.entry.name
         for c in fighter.conditions
     ]
     reminders = [condition.entry.prompt for condition in fighter.conditions]
@@ -119,6 +156,7 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
     return Token(
         fighter.key,
         fighter.name,
+        fighter.side,
         _health(fighter, is_open),
         (fighter.hp, fighter.max_hp) if is_open and not fighter.is_gone else None,
         conditions + [effect.name for effect in effects if effect.key not in timed],
@@ -142,14 +180,10 @@ def _health(fighter: Fighter, is_open: bool) -> str:
 
 
 def tell_stats(monster: book.Monster) -> str:
-    defenses = {
-        "Def": monster.defense,
-        "Banish Def": monster.banish_defense,
-        "Mental Def": monster.mental_defense,
-        "BAB": monster.bab,
-    }
-    parts = [f"{name} {signed(value)}" for name, value in defenses.items() if value is not None]
-    times = f" × {monster.attacks}" * (monster.attacks > 1)
+    numbers = {name: getattr(monster, field) for name, field in DEFENSE_FIELDS.items()}
+    numbers["BAB"] = monster.bab
+    parts = [f"{name} {signed(value)}" for name, value in numbers.items() if value is not None]
+    times = f" × {monster.attacks}" if monster.attacks > 1 else ""
     parts += [f"{true_minus(monster.damage)} {monster.attack}{times}", f"Move {tell_move(monster)}"]
     return " · ".join(parts)
 
@@ -158,9 +192,7 @@ def tell_move(monster: book.Monster) -> str:
     return f"{monster.move}, {monster.flying} flying" if monster.flying else str(monster.move)
 
 
-def _turn(
-    loaded: Loaded, viewer: Viewer, tokens: dict[str, Token], actor_key: str, target_key: str
-) -> Turn | None:
+def _turn(loaded: Loaded, viewer: Viewer, tokens: dict[str, Token], picks: Picks) -> Turn | None:
     fight = loaded.state
     present = [fighter for fighter in fight.fighters if not fighter.is_gone]
     own = [f for f in present if viewer.acts_for(loaded.player_of(f.key))]
@@ -169,31 +201,46 @@ def _turn(
     actor = min(
         own,
         key=lambda f: (
-            f.key != actor_key,
+            f.key != picks.actor,
             not tokens[f.key].is_waited_for,
             f.side != fight.turn,
             not f.spent,  # finish one character's attacks before the next's
             bool(f.stopped_by),
         ),
     )
-    # A target that has fallen since it was picked stays picked, so that no blow goes astray.
-    enemies = [
-        f for f in fight.side(OTHER_SIDE[actor.side]) if f.is_worth_hitting or f.key == target_key
-    ]
     allies = [f for f in present if f.side == actor.side]
-    if actor.is_turned:
-        enemies += [f for f in allies if f != actor and f.hp]
-    target = min(enemies, key=lambda f: (f.key != target_key, f.is_out), default=None)
+    picked = fight.find(picks.target)
+    if picked and picked.side == actor.side and actor.key != picks.picked_for:
+        picked = None  # an ally is a target only for the actor for whom it was picked
+    targets = _targets(fight, actor, picked)
+    target = picked if picked in targets else _first_enemy(actor, targets)
     left = actor.attacks - actor.spent
     return Turn(
         [tokens[f.key] for f in own if not f.is_out or f == actor],
         tokens[actor.key],
-        [tokens[f.key] for f in enemies],
+        [tokens[f.key] for f in targets],
         [tokens[f.key] for f in sorted(allies, key=lambda f: f.hp - f.max_hp)],
         tokens[target.key] if target else None,
         [_option(fight, actor, target, m, viewer.is_referee) for m in moves(fight, actor, target)],
         f"{left} of {actor.attacks} attacks left" if actor.attacks > 1 and left > 0 else "",
     )
+
+
+def _targets(fight: Fight, actor: Fighter, picked: Fighter | None) -> list[Fighter]:
+    """Return whom the actor may attack, enemies first.
+
+    A target that has fallen since it was picked stays among them, so that no blow goes astray.
+    """
+    possible = fight.side(OTHER_SIDE[actor.side])
+    if actor.is_turned:
+        possible += [ally for ally in fight.side(actor.side) if ally != actor]
+    return [fighter for fighter in possible if fighter.is_worth_hitting or fighter == picked]
+
+
+def _first_enemy(actor: Fighter, targets: list[Fighter]) -> Fighter | None:
+    """Return the target to offer when none is picked. Only a person ever picks an ally."""
+    enemies = [fighter for fighter in targets if fighter.side != actor.side]
+    return min(enemies, key=lambda enemy: (enemy.has_left, not enemy.hp), default=None)
 
 
 def _option(
@@ -208,7 +255,7 @@ def _option(
             chance += f", {percent(odds(bonus.value).critical)}% critical"
     blocked = ""
     if move.aim not in (NOBODY, ALLY):
-        blocked = why_not_at(actor, target, move) if target else "There is no target."
+        blocked = why_not_at(actor, target, move) if target else "No target is picked."
     return Option(
         move.key,
         attempt.name,
@@ -224,7 +271,9 @@ def _option(
 def _detail(move: Move) -> str:
     weapon, talent = move.attempt.weapon, move.attempt.talent
     if talent:
-        return talent.effect + " It takes in all of the target's kind." * (move.aim == KIND)
+        if move.aim == KIND:
+            return f"{talent.effect} It takes in all of the target's kind."
+        return talent.effect
     if move.key == HOLY_WATER:
         return "If the referee agrees that you have some. It costs no action."
     if not weapon or not move.attempt.bonus:
@@ -232,5 +281,8 @@ def _detail(move: Move) -> str:
     if weapon.state in ammunition.NEEDS_RESTART:
         return "Malfunctioning: the next success restarts it, and does no damage."
     text = f"{true_minus(weapon.damage)} damage" if weapon.damage else "No damage"
-    text += f", × {move.attempt.multiplier} for surprise" * (move.attempt.multiplier != 1)
-    return text + ". One roll, against everyone it catches." * (move.aim == AREA)
+    if move.attempt.multiplier != 1:
+        text += f", × {move.attempt.multiplier} for surprise"
+    if move.aim == AREA:
+        text += ". One roll, against everyone it catches."
+    return text

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rules.engine import book, sheet
 from rules.engine.action import Total
-from rules.engine.attempts import Situation, attempts, talents
+from rules.engine.attempts import ATTACKS, DEFENSE_FIELDS, Situation, attempts, talents
 from rules.engine.build import Build, missing
 from rules.engine.fold import Standing
 from rules.engine.kit import MELEE, RANGED, Kit
@@ -67,8 +67,12 @@ class Sheet:
 
     @property
     def resisted_by(self) -> set[str]:
-        """Which of a target's special Defenses matter to this character."""
-        return {talent.versus for talent in talents(self.build)}
+        """The fields of a `Situation` that hold a Defense which this character's talents meet."""
+        return {DEFENSE_FIELDS[talent.versus] for talent in talents(self.build) if talent.versus}
+
+    @property
+    def is_armed(self) -> bool:
+        return ATTACKS in self.actions
 
     @property
     def can_prepare(self) -> bool:

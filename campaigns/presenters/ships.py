@@ -1,5 +1,6 @@
 """A ship combat as one viewer sees it. The other side's choice is dropped here."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from rules.engine import book, ships
@@ -8,7 +9,7 @@ from rules.engine.words import listed, percent
 
 from ..access import Viewer
 from ..models import Character, Ship, ShipCombat
-from ..queries.ships import crew_of, vessels, why_no_repairs
+from ..queries.ships import crew_of, vessels, why_no_pilot, why_no_repairs, why_unable
 
 OUTCOMES = {
     "escapes": "We get away",
@@ -60,6 +61,7 @@ class Repairer:
 @dataclass(frozen=True)
 class CombatView:
     headline: str
+    why_no_pilot: str
     sides: list[Side]
     repairers: list[Repairer]
     odds: list[tuple[str, list[str]]]  # we engage and then we evade, against each of theirs
@@ -90,6 +92,7 @@ def present_combat(combat: ShipCombat, ship: Ship, viewer: Viewer) -> CombatView
     ]
     return CombatView(
         _headline(combat, pair),
+        why_no_pilot(ship) if active else "",
         sides,
         _repairers(combat, ship, viewer) if active else [],
         [
@@ -121,9 +124,14 @@ def _damage(slugs: tuple[str, ...] | list[str]) -> list[book.ShipDamage]:
     return [entry for slug, entry in book.SHIP_DAMAGE.items() if slug in slugs]
 
 
-def present_repairer(
-    character: Character, ship: Ship, viewer: Viewer, status: str = ""
-) -> Repairer:
+def present_repairers(able: Iterable[Character], ship: Ship, viewer: Viewer) -> list[Repairer]:
+    """Return those of the characters whom the viewer acts for, as repairers between combats."""
+    own = [character for character in able if viewer.acts_for(character.player_id)]
+    unable = why_unable(own)
+    return [_crew_member(character, ship, viewer, unable.get(character, "")) for character in own]
+
+
+def _crew_member(character: Character, ship: Ship, viewer: Viewer, status: str) -> Repairer:
     skill = ships.crew_roll(character.kit, piloting=False)
     can_act = viewer.acts_for(character.player_id)
     return _repairer(character.uid, character.name, skill, ship.damage, can_act, status)
@@ -133,7 +141,8 @@ def _repairer(
     uid: str, name: str, skill: Total, damage: list[str], can_act: bool, status: str
 ) -> Repairer:
     bonus = ships.repair_bonus(skill, tuple(damage))
-    status = status or "Nothing needs repair yet." * (not damage)
+    if not status and not damage:
+        status = "Nothing needs repair yet."
     chance = percent(odds(bonus.value).success)
     return Repairer(uid, name, bonus, chance, can_act and not status, status, _damage(damage))
 
@@ -141,10 +150,12 @@ def _repairer(
 def _repairers(combat: ShipCombat, ship: Ship, viewer: Viewer) -> list[Repairer]:
     wait = why_no_repairs(combat, ship)
     done = "Has tried a repair in this round."
-    found = [
-        present_repairer(member.character, ship, viewer, done if member.has_repaired else wait)
-        for member in crew_of(combat, ship)
-    ]
+    crew = crew_of(combat, ship)
+    unable = why_unable([member.character for member in crew])
+    found = []
+    for member in crew:
+        status = unable.get(member.character) or (done if member.has_repaired else wait)
+        found.append(_crew_member(member.character, ship, viewer, status))
     if viewer.is_referee and combat.foe_crew:
         status = done if combat.foe_repairs >= combat.foe_crew else wait
         name, skill = f"{combat.foe_name}'s crew", ships.flat(combat.foe_bonus)

@@ -1,6 +1,6 @@
 """Stored fights, as the engine takes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet, Value
 
@@ -9,6 +9,7 @@ from rules.engine.combat import state
 
 from ..access import Viewer
 from ..models import Campaign, Character, Combatant, Fight, OwnMonster, Session, ShipCombat, Step
+from .aboard import Venue, venue_of
 from .characters import party
 from .versions import Facts
 
@@ -18,6 +19,7 @@ class Loaded:
     fight: Fight
     rows: dict[str, Combatant]  # by the key of its fighter
     state: state.Fight
+    venue: Venue | None = None  # the ship that it is on
 
     def player_of(self, key: str) -> int | None:
         character = self.rows[key].character
@@ -32,8 +34,15 @@ def load(fight: Fight) -> Loaded:
         for row in every.prefetch_related("character__items")
         if row.character is None or can_fight(row.character)
     }
-    fighters = tuple(_fighter(row) for row in rows.values())
-    return Loaded(fight, rows, state.Fight(fighters, fight.round, fight.first, fight.turn))
+    venue = venue_of(fight, fight.aboard)
+    fighters = tuple(_placed(_fighter(row), venue) for row in rows.values())
+    return Loaded(fight, rows, state.Fight(fighters, fight.round, fight.first, fight.turn), venue)
+
+
+def _placed(fighter: state.Fighter, venue: Venue | None) -> state.Fighter:
+    if venue and venue.crew == fighter.side:
+        return replace(fighter, hindrances=venue.hindrances)
+    return fighter
 
 
 def with_earlier_timers(loaded: Loaded) -> state.Fight:

@@ -1,7 +1,9 @@
-from rules.engine import ships
+from collections.abc import Sequence
+
+from rules.engine import book, ships
 from rules.engine.action import Term, Total
 
-from ..models import Campaign, Character, CrewMember, Ship, ShipCombat
+from ..models import Campaign, Character, Combatant, CrewMember, Fight, Ship, ShipCombat
 from .fights import can_fight
 from .versions import Facts
 
@@ -15,7 +17,30 @@ def ship_facts(ship: Ship) -> Facts:
 
 
 def pilot_of(ship: Ship) -> Character | None:
-    return ship.pilot if ship.pilot and can_fight(ship.pilot) else None
+    """Return the ship's pilot, unless it has none who can fly it now."""
+    pilot = ship.pilot
+    return pilot if pilot and can_fight(pilot) and not why_unable([pilot]) else None
+
+
+def why_no_pilot(ship: Ship) -> str:
+    """Return what keeps the chosen pilot from the controls for the time being, if anything."""
+    pilot = ship.pilot
+    return why_unable([pilot]).get(pilot, "") if pilot and can_fight(pilot) else ""
+
+
+def why_unable(characters: Sequence[Character]) -> dict[Character, str]:
+    """Return the reason for each built character who can't fly or repair a ship just now."""
+    reasons = {}
+    fighting = Combatant.objects.filter(character__in=characters, fight__state=Fight.State.LIVE)
+    conditions = dict(fighting.values_list("character", "conditions"))
+    for character in characters:
+        slugs = [slug for slug, _ in conditions.get(character.pk, ())]
+        held = [book.CONDITIONS[s] for s in slugs if s in book.CONDITIONS]
+        if not character.hp:
+            reasons[character] = f"{character.name} is down, at 0 hit points."
+        elif stopping := next((entry for entry in held if entry.stops), None):
+            reasons[character] = f"{character.name} can't act: {stopping.name.lower()}."
+    return reasons
 
 
 def live_combat(campaign: Campaign) -> ShipCombat | None:

@@ -11,8 +11,9 @@ from rules.engine.combat.state import FOES, PARTY
 
 from .. import access
 from ..actions import encounters
-from ..forms.fights import FightNameForm, MonstersForm
+from ..forms.fights import AboardForm, FightNameForm, MonstersForm
 from ..presenters.deadliness import present_deadliness
+from ..presenters.fights import tell_venue
 from ..queries import fights as queries
 from .fights import fight_page
 from .http import form_page, posted
@@ -39,6 +40,13 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
         encounters.delete(person, fight)
         messages.success(request, "Deleted. You can undo that under Activity.")
         return redirect("fights", viewer.campaign.uid)
+    if "aboard" in request.POST:
+        place = AboardForm(request.POST, fight)
+        if place.is_valid():
+            with place.showing_refusals():
+                encounters.set_aboard(person, fight, place.cleaned_data["aboard"])
+                return redirect(fight)
+        return fight_page(request, viewer, fight, aboard_form=place)
     form = FightNameForm(request.POST)
     if form.is_valid():
         with form.showing_refusals():
@@ -71,9 +79,12 @@ def add_characters(request: HttpRequest, uid: str) -> HttpResponse:
 @require_safe
 def deadliness(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, fight = access.fight(person_of(request), uid, referee=True)
-    state = queries.load(fight).state
+    loaded = queries.load(fight)
+    state = loaded.state
     context = {"viewer": viewer, "fight": fight, "tactics": TACTICS, "most_rounds": MAX_ROUNDS}
     if not state.beaten:
         context["found"], context["bars"] = present_deadliness(state)
         context["sizes"] = [len(state.side(side)) for side in (PARTY, FOES)]
+        context["aboard"] = tell_venue(loaded.venue)
+        context["needs_holy_water"] = any(foe.regenerates for foe in state.side(FOES))
     return render(request, "fights/deadliness.html", context)

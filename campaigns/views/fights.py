@@ -16,6 +16,7 @@ from ..access import Viewer
 from ..actions import encounters, fights, steps
 from ..forms.base import Form
 from ..forms.fights import (
+    AboardForm,
     ActionForm,
     BeginForm,
     FightNameForm,
@@ -24,17 +25,19 @@ from ..forms.fights import (
     TurnForm,
 )
 from ..models import Fight, ShipCombat
-from ..presenters.fights import present_fight
+from ..presenters.fights import Picks, present_fight
 from ..queries import fights as queries
 from ..queries.characters import party
 from . import roll_memory
 from .http import form_page, posted
 from .identity import known_person, person_of
+from .withdrawn import leave_fight, or_else
 
 PAGE_SIZE = 20
 
 
 @require_safe
+@or_else(leave_fight)
 def fight(request: HttpRequest, uid: str) -> HttpResponse:
     return fight_page(request, *access.fight(person_of(request), uid))
 
@@ -42,15 +45,15 @@ def fight(request: HttpRequest, uid: str) -> HttpResponse:
 def fight_page(request: HttpRequest, viewer: Viewer, fight: Fight, **sent: Form) -> HttpResponse:
     """`sent` is a form that was refused, to show in place of its empty twin."""
     loaded, asked = queries.load(fight), request.POST or request.GET
-    picked = {name: asked.get(name, "") for name in ("actor", "target")}
-    shown = present_fight(loaded, viewer, **picked)
-    if shown.turn and shown.turn.target:
-        picked["target"] = shown.turn.target.key
+    actor, target = asked.get("actor", ""), asked.get("target", "")
+    shown = present_fight(loaded, viewer, Picks(actor, target, asked.get("picked_for", actor)))
+    if shown.turn:
+        target = shown.turn.target.key if shown.turn.target else ""
     context = log_context(request, viewer, fight) | {
         "viewer": viewer,
         "fight": fight,
         "shown": shown,
-        "page_url": _address(fight, page=request.GET.get("page", ""), **picked),
+        "page_url": _address(fight, page=request.GET.get("page", ""), actor=actor, target=target),
         "action_form": ActionForm(),
         "own_step": roll_memory.step(request, fight, viewer),
     }
@@ -59,6 +62,7 @@ def fight_page(request: HttpRequest, viewer: Viewer, fight: Fight, **sent: Form)
             "begin_form": BeginForm(),
             "turn_form": TurnForm(),
             "name_form": FightNameForm(initial={"name": fight.name}),
+            "aboard_form": AboardForm(None, fight),
             "monsters_form": MonstersForm(None, viewer.campaign),
             "absent": party(viewer.campaign).exclude(combatants__fight=fight),
         }
@@ -77,7 +81,7 @@ def log_context(request: HttpRequest, viewer: Viewer, owner: Fight | ShipCombat)
 
 def _address(fight: Fight, **picked: str) -> str:
     query = urlencode({name: value for name, value in picked.items() if value})
-    return fight.get_absolute_url() + f"?{query}" * bool(query)
+    return f"{fight.get_absolute_url()}?{query}" if query else fight.get_absolute_url()
 
 
 @require_POST
@@ -107,6 +111,7 @@ def next_turn(request: HttpRequest, uid: str) -> HttpResponse:
 
 
 @require_POST
+@or_else(leave_fight)
 def act(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), ActionForm(request.POST)
     viewer, found = access.fight(person, uid)

@@ -20,6 +20,7 @@ from ..presenters.board import goings_on
 from ..presenters.roster import present_card
 from ..presenters.sheet import life_of, present_sheet
 from ..queries import sessions
+from ..queries.aboard import with_hindrances
 from ..queries.campaigns import seats_of
 from ..queries.characters import wounded_near
 from ..queries.rolls import roll_log
@@ -53,7 +54,7 @@ def sheet_page(request: HttpRequest, rights: CharacterAccess, **sent: Form) -> H
     character, options = rights.character, sent.get("options")
     if not isinstance(options, SituationForm):
         options = SituationForm(roll_memory.options(request, character))
-    situation = options.situation()
+    situation = with_hindrances(options.situation(), character)
     life = life_of(character, private=rights.can_edit)
     shown = present_sheet(character.kit, life, situation)
     context: dict[str, Any] = {

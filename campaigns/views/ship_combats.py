@@ -14,9 +14,14 @@ from ..presenters.ships import present_combat
 from ..queries.ships import ship_of
 from .fights import log_context
 from .identity import known_person, person_of
+from .withdrawn import leave_ship_combat, or_else
+
+# Who boards, for each of the referee's buttons that ends a combat in boarding.
+BOARDERS = {"boarding": ship_combats.OURS, "boarded": ship_combats.THEIRS}
 
 
 @require_safe
+@or_else(leave_ship_combat)
 def combat(request: HttpRequest, uid: str) -> HttpResponse:
     return _page(request, *access.ship_combat(person_of(request), uid))
 
@@ -24,12 +29,14 @@ def combat(request: HttpRequest, uid: str) -> HttpResponse:
 def _page(request: HttpRequest, viewer: Viewer, found: ShipCombat, **sent: Form) -> HttpResponse:
     ship, fight = ship_of(viewer.campaign), found.fight
     assert ship
-    shown_in = (*Fight.SHOWN_TO_PLAYERS, *[Fight.State.PREPARED] * viewer.is_referee)
+    may_see_fight = fight and (
+        fight.state in Fight.SHOWN_TO_PLAYERS or (fight.is_prepared and viewer.is_referee)
+    )
     context = log_context(request, viewer, found) | {
         "viewer": viewer,
         "combat": found,
         "shown": present_combat(found, ship, viewer),
-        "fight": fight if fight and fight.state in shown_in else None,
+        "fight": fight if may_see_fight else None,
         "page_url": found.get_absolute_url() if sent else "",
         "exchange_form": ExchangeForm(),
         "repair_form": RepairForm(),
@@ -44,6 +51,7 @@ def _round(request: HttpRequest) -> int:
 
 
 @require_POST
+@or_else(leave_ship_combat)
 def fly(request: HttpRequest, uid: str, side: int) -> HttpResponse:
     """A ship's choice for the round, or its decision after one."""
     person = known_person(request)
@@ -93,8 +101,11 @@ def override(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, found = access.ship_combat(person, uid)
     access.require(viewer.is_referee)
-    if ending := request.POST.get("end"):
-        ship_combats.call_off(person, found, boarding=ending == "boarding")
+    ending = request.POST.get("end", "")
+    if ending in BOARDERS:
+        ship_combats.call_off(person, found, boarding=True, boarder=BOARDERS[ending])
+    elif ending:
+        ship_combats.call_off(person, found)
     else:
         side = ship_combats.THEIRS if request.POST.get("side") == "1" else ship_combats.OURS
         slug = request.POST.get("on") or request.POST.get("off", "")

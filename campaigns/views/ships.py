@@ -14,7 +14,7 @@ from ..access import Viewer
 from ..actions import ship_combats, ships
 from ..forms.base import Form
 from ..forms.ships import CombatForm, RepairForm, ShipForm
-from ..presenters.ships import present_repairer, tell_ending
+from ..presenters.ships import present_repairers, tell_ending
 from ..queries import ships as queries
 from ..queries.characters import party
 from . import roll_memory
@@ -45,12 +45,9 @@ def _page(request: HttpRequest, viewer: Viewer, **sent: Form) -> HttpResponse:
         context |= {
             "vessel": queries.own_vessel(found),
             "pilot": queries.pilot_of(found),
+            "why_no_pilot": queries.why_no_pilot(found),
             "damage": [book.SHIP_DAMAGE[slug] for slug in found.damage],
-            "repairers": [
-                present_repairer(character, found, viewer)
-                for character in able
-                if viewer.acts_for(character.player_id)
-            ],
+            "repairers": present_repairers(able, found, viewer),
             "combat_form": viewer.is_referee and CombatForm(None, campaign),
         }
     return render(request, "ships/ship.html", context | sent)

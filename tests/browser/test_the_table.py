@@ -93,3 +93,16 @@ def test_a_quick_tap_goes_to_the_ticked_target_on_a_slow_network(visitor):
     page.locator("#act .actions button").first.click()
     held[0].continue_()
     expect(page.locator(".result")).to_contain_text("→ Demon 2")
+
+
+def test_a_player_is_led_out_of_a_fight_whose_start_is_undone(visitor):
+    referee, player, roster = at_the_table(visitor)
+    referee.goto(f"{roster}fights/")
+    press(referee, "Prepare a fight")
+    steps.add_monsters(referee, "Mooniac", 1)
+    steps.begin_fight(referee, "The party")
+    press(player, "Go to the fight")
+    expect(player.locator("#foes")).to_contain_text("Mooniac")
+    press(referee, "Undo last step")
+    expect(player.get_by_text("The referee took back the start of that fight.")).to_be_visible()
+    expect(player).to_have_url(roster)

@@ -6,11 +6,14 @@ from django.urls import reverse
 
 from campaigns.actions import encounters, fights, hit_points, members, steps, undo
 from campaigns.queries.fights import load
+from rules.engine import book
 from rules.engine.combat.acting import Order
+from rules.engine.combat.moves import ways_to_attack
 from rules.engine.combat.override import Override
+from rules.engine.combat.state import Condition
 from rules.engine.refusal import Refusal
 
-from ..factories import CRUSADER
+from ..factories import CRUSADER, MAGE, WARRIOR, PersonFactory
 from ..helpers import at_once, client_for, form_data, fresh, scripted, text_of
 
 
@@ -229,3 +232,127 @@ def test_time_left_on_an_effect_counts_on_in_the_next_fight(table):
     assert load(table.fight(rook, foes=["mooniac"])).state.fighters[0].conditions == (
         ("stink-gas", 9),
     )
+
+
+def charmed_fight(table):
+    """Returns the fight, and the keys of charmed Rook, of Quill and of a Mooniac."""
+    fight = table.fight(table.add("Mara", "Rook"), table.add("Theo", "Quill"), foes=["mooniac"])
+    fights.override(table.referee, fight.combatants.first(), Override(add=Condition("charmed")))
+    return fight, *keys(fight)
+
+
+def ticked_target(page):
+    return form_data(page, "d20s").get("target", [None])[0]
+
+
+def test_a_charmed_characters_target_never_jumps_to_an_ally(table):
+    fight, rook, quill, mooniac = charmed_fight(table)
+    player, url = client_for(table.holder("Mara")), fight.get_absolute_url()
+    sent = form_data(player.get(url), "d20s")
+    assert sent["target"] == [mooniac]
+    move = f"attack-{load(fight).state.find(rook).kit.gear[0].key} one"
+    sent |= {"move": move, "d20s": "20", "other_faces": "6"}
+    page = player.post(reverse("fight_act", args=[fight.uid]), sent, follow=True)
+    assert "Mooniac is down" in text_of(page)
+    assert ticked_target(page) is None
+    assert ticked_target(player.get(url, {"actor": rook, "target": quill})) == quill
+
+
+def test_an_ally_who_falls_stays_picked_like_any_other_target(table):
+    fight, rook, quill, _ = charmed_fight(table)
+    fights.override(table.referee, fight.combatants.get(uid=quill), Override(-7))
+    page = table.client.get(fight.get_absolute_url(), {"actor": rook, "target": quill})
+    assert ticked_target(page) == quill
+    assert "Quill is down already" in text_of(page)
+
+
+def test_a_monsters_target_is_not_handed_on_to_a_charmed_character(table):
+    fight, rook, quill, mooniac = charmed_fight(table)
+    url = fight.get_absolute_url()
+    sent = form_data(table.client.get(url, {"actor": mooniac, "target": quill}), "d20s")
+    page = table.client.post(reverse("fight_act", args=[fight.uid]), sent | {"actor": rook})
+    assert ticked_target(page) == mooniac
+    assert ticked_target(table.client.get(url, {"target": quill})) == mooniac
+
+
+def test_a_charmed_mages_allure_catches_no_ally_unless_ticked(table):
+    fight = table.fight(
+        table.add("Mara", "Ilsa", MAGE), table.add("Theo", "Quill"), foes=["mooniac"]
+    )
+    fights.override(table.referee, fight.combatants.first(), Override(add=Condition("charmed")))
+    page = table.client.get(fight.get_absolute_url())
+    assert form_data(page, "d20s")["caught-allure"] == keys(fight)[-1:]
+
+
+def test_no_page_declares_a_win_while_a_demon_will_rise(table):
+    fight = table.fight(table.add("Mara", "Rook"), foes=["demon"])
+    attack(table.referee, fight, 20, 6)
+    player, url = client_for(table.holder("Mara")), fight.get_absolute_url()
+    assert "without holy water, Demon will rise again" in text_of(table.client.get(url))
+    for client in (table.client, player):
+        assert "can fight no more" not in text_of(client.get(url))
+    assert "will rise" not in text_of(player.get(url))
+    fights.end(table.referee, fight)
+    assert "has won" not in text_of(player.get(url))
+
+
+def copy_from_the_book(table, slug):
+    url = reverse("monster_new", args=[table.campaign.uid])
+    table.client.post(url, form_data(table.client.get(url, {"copy": slug}), "bab"))
+    return table.campaign.monsters.latest("id")
+
+
+def test_a_copied_possessed_is_freed_by_a_critical_banish(table):
+    own = copy_from_the_book(table, "possessed")
+    fight = table.fight(table.add("Mara", "Anselm", CRUSADER), foes=[own.uid])
+    step = attack(table.referee, fight, 20, move="banish", modifier=3)
+    assert step.public[0]["consequence"] == "The host is freed, unharmed."
+    assert fight.combatants.last().conditions == [["freed", 0]]
+
+
+def test_a_copy_keeps_every_number_and_special_of_the_books_monster(table):
+    for slug, original in book.MONSTERS.items():
+        copy = copy_from_the_book(table, slug).monster
+        same = "defense bab move flying banish_defense mental_defense outer_darkness surprise_on"
+        for field in same.split():
+            assert getattr(copy, field) == getattr(original, field), (slug, field)
+        assert set(copy.specials) == set(original.specials)
+        assert ways_to_attack(copy) == ways_to_attack(original)
+
+
+def test_undoing_begin_sends_players_to_the_roster_and_says_why(table):
+    fight = table.fight(table.add("Mara", "Rook"), foes=["mooniac"])
+    player, url = client_for(table.holder("Mara")), fight.get_absolute_url()
+    stale_form = form_data(player.get(url), "d20s") | {"move": "pass nobody"}
+    steps.undo_step(table.referee, fight.steps.last())
+    encounters.rename(table.referee, fight, "Xyzzy")
+    for page in (
+        player.get(url, follow=True),
+        player.post(reverse("fight_act", args=[fight.uid]), stale_form, follow=True),
+    ):
+        assert page.redirect_chain == [(table.campaign.get_absolute_url(), 302)]
+        assert "The referee took back the start of that fight." in text_of(page)
+        assert "Xyzzy" not in page.text
+    assert table.client.get(url).status_code == 200
+    assert client_for(PersonFactory()).get(url).status_code == 404
+
+
+def test_a_deleted_fight_is_explained_only_to_those_who_knew_of_it(table):
+    rook, player = table.add("Mara", "Rook"), client_for(table.holder("Mara"))
+    fought, secret = (table.fight(rook, foes=["mooniac"], begin=begin) for begin in (True, False))
+    fights.end(table.referee, fought)
+    for fight in (fought, secret):
+        encounters.delete(table.referee, fight)
+    assert "has been deleted" in text_of(player.get(fought.get_absolute_url(), follow=True))
+    assert "has been deleted" in text_of(table.client.get(secret.get_absolute_url(), follow=True))
+    assert player.get(secret.get_absolute_url()).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("build", "fields"),
+    [(WARRIOR, set()), (CRUSADER, {"banish_defense"}), (MAGE, {"mental_defense"})],
+)
+def test_a_sheet_asks_only_for_the_defenses_that_its_talents_meet(table, build, fields):
+    page = table.client.get(table.add("Mara", "Rook", build).get_absolute_url())
+    assert set(form_data(page, "d20s")) & {"banish_defense", "mental_defense"} == fields
+    assert "No weapon is equipped" not in page.text

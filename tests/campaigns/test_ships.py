@@ -1,11 +1,15 @@
 import pytest
 from django.http import Http404
+from django.urls import reverse
 
-from campaigns.actions import encounters, fights, ship_combats, ships, steps, undo
+from campaigns.actions import encounters, fights, hit_points, ship_combats, ships, steps, undo
 from campaigns.actions.ship_combats import OURS, THEIRS
 from campaigns.queries.ships import ship_of
+from rules.engine.combat.override import Override
+from rules.engine.combat.state import Condition
 from rules.engine.refusal import Refusal
 
+from ..factories import PersonFactory
 from ..helpers import client_for, fresh, scripted, text_of
 
 
@@ -92,3 +96,48 @@ def test_undoing_the_ships_first_save_leaves_it_for_its_combats(table):
     combat = table.ship_combat(table.add("Mara", "Rook"))
     undo.undo(table.referee, table.campaign.changes.get(kind="ship.edit"))
     assert "The ship against Raider" in text_of(table.client.get(combat.get_absolute_url()))
+
+
+def test_a_character_who_is_down_can_neither_repair_nor_fly(table):
+    rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
+    combat, referee = table.ship_combat(rook, quill), table.referee
+    exchange(table, combat, [1], [20, 2])
+    for character in (rook, quill):
+        hit_points.change_hit_points(referee, character, -7)
+    page = table.client.get(combat.get_absolute_url())
+    assert "Quill: Repair" not in text_of(page)
+    assert "Rook is down" in text_of(page)
+    assert page.context["shown"].sides[OURS].bonus.value == -1  # no pilot, and minor damage
+    with pytest.raises(Refusal, match="Quill is down"):
+        ship_combats.repair(referee, combat, quill.uid, "minor", faces=[20])
+
+    ship_combats.call_off(referee, combat)
+    assert "Repair minor" not in text_of(
+        table.client.get(reverse("ship", args=[table.campaign.uid]))
+    )
+    with pytest.raises(Refusal, match="Quill is down"):
+        ships.repair_in_port(referee, quill, "minor", faces=[20])
+    with pytest.raises(Refusal, match="Rook is down"):
+        table.ship_combat(rook)
+    hit_points.change_hit_points(referee, quill, 1)
+    ships.repair_in_port(referee, quill, "minor", faces=[20])
+    assert ship_of(table.campaign).damage == []
+
+
+def test_a_character_who_is_paralyzed_in_a_fight_cannot_repair(table):
+    rook = table.add("Mara", "Rook")
+    ships.save_ship(table.referee, table.campaign, {"name": "Kestrel", "damage": ["leak"]})
+    fight = table.fight(rook, foes=["flesh-eater"])
+    fights.override(table.referee, fight.combatants.first(), Override(add=Condition("paralyzed")))
+    with pytest.raises(Refusal, match="Rook can't act: paralyzed"):
+        ships.repair_in_port(table.referee, rook, "leak", faces=[20])
+
+
+def test_undoing_a_combats_start_sends_its_players_to_the_ship(table):
+    combat = table.ship_combat(table.add("Mara", "Rook"))
+    player, url = client_for(table.holder("Mara")), combat.get_absolute_url()
+    undo.undo(table.referee, table.campaign.changes.get(kind="ship.combat"))
+    page = player.get(url, follow=True)
+    assert page.redirect_chain == [(reverse("ship", args=[table.campaign.uid]), 302)]
+    assert "took back the start of that ship combat" in text_of(page)
+    assert client_for(PersonFactory()).get(url).status_code == 404
