@@ -1,7 +1,6 @@
 from django.db import models
 
-from rules.engine import book
-from rules.engine.tools import RandomTable, read_rows
+from rules.engine.tools import RandomTable, read_table
 
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign
@@ -17,4 +16,4 @@ class OwnTable(Addressed):
 
     @property
     def tool(self) -> RandomTable:
-        return RandomTable(book.Table(self.name, read_rows(self.lines)))
+        return read_table(self.name, self.lines)

@@ -1,6 +1,5 @@
 """Optional tools for the referee, none of them part of Star Lite. Each gives odds, and rolls."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,11 +8,11 @@ from itertools import product
 from typing import Protocol
 
 from . import book
+from ._numbering import TableDie, has_number, read_numbering
 from .action import Term, chance_to_reach
-from .dice import MAX_SIDES, Dice, tell_face
+from .dice import Dice, tell_face
 from .refusal import Refusal
 from .resolve import FAILURE, SUCCESS, Line, added
-from .words import counted
 
 DIE = book.TOOLS.die
 Odds = list[tuple[str, Fraction]]
@@ -121,18 +120,45 @@ class DicePool:
 
 @dataclass(frozen=True)
 class RandomTable:
+    """Each row counts the equally likely rolls that give it: on 2d6, a row for 7 counts 6."""
+
     table: book.Table
+    rolled_on: TableDie | None = None  # Without it, there is one die with a side for each roll.
+    keeps_numbers: bool = False  # Some lines begin with a number that isn't a roll.
+
+    @property
+    def _die(self) -> TableDie:
+        return self.rolled_on or TableDie((self.sides,))
+
+    @property
+    def die(self) -> str:
+        """The name of what is rolled: d20, 2d6 or d66."""
+        return self._die.name
+
+    @property
+    def how_to_roll(self) -> str:
+        advice = self._die.advice
+        if self.keeps_numbers:
+            advice += (
+                " Each line is as likely as any other, and a number that begins one is part of its"
+                " result. To number the lines, put a dot after each number and leave no gaps."
+            )
+        return advice
 
     @property
     def sides(self) -> int:
         return sum(faces for faces, _ in self.table.rows)
 
     def ranges(self) -> Iterator[tuple[str, int, str]]:
-        """Each row's faces in words, its highest face, and its text."""
-        high = 0
-        for faces, text in self.table.rows:
-            low, high = high + 1, high + faces
-            yield f"{low}–{high}" if faces > 1 else str(low), high, text
+        """Each row's results in words, its highest result, and its text."""
+        results = iter(self._die.ways.items())
+        for rolls, text in self.table.rows:
+            low, ways = next(results)
+            high = low
+            while ways < rolls:
+                high, more = next(results)
+                ways += more
+            yield f"{low}–{high}" if high > low else str(low), high, text
 
     def odds(self) -> Odds:
         return [
@@ -141,38 +167,27 @@ class RandomTable:
         ]
 
     def roll(self, dice: Dice) -> list[Line]:
-        face = dice(self.sides)
-        text = next(text for _, high, text in self.ranges() if face <= high)
-        working = f"d{self.sides} ({tell_face(face)})"
-        return [Line(self.table.name, face, "", working, text, faces=(face,))]
+        faces = self._die.roll(dice)
+        result = self._die.result(faces)
+        text = next(text for _, high, text in self.ranges() if result <= high)
+        working = f"{self.die} ({', '.join(map(tell_face, faces))})"
+        return [Line(self.table.name, result, "", working, text, faces=faces)]
 
 
-_NUMBERED = re.compile(r"([0-9]{1,4})(?: ?[-–] ?([0-9]{1,4}))?(?:[.:)]\s*|\s+)(\S.*)")
+def read_table(name: str, lines: Sequence[str]) -> RandomTable:
+    """Return the table, rolled on the dice that its numbers call for, or else a line to a face."""
+    if not lines:
+        raise Refusal("Type at least one result.")
+    if numbered := read_numbering(lines):
+        die, rows = numbered
+        return RandomTable(book.Table(name, rows), die)
+    rows = tuple((1, line) for line in lines)
+    return RandomTable(book.Table(name, rows), keeps_numbers=any(map(has_number, lines)))
 
 
 def read_rows(lines: Sequence[str]) -> tuple[tuple[int, str], ...]:
-    """Each line is one face, unless the lines are numbered from 1, as in `1-10 Nothing`."""
-    found = [_NUMBERED.fullmatch(line) for line in lines]
-    if not lines:
-        raise Refusal("Type at least one result.")
-    if not found[0] or int(found[0][1]) != 1:
-        if all(found) and any(match and match[2] for match in found):
-            raise Refusal("A table is rolled on one die, so its numbers must run from 1.")
-        return tuple((1, line) for line in lines)
-    rows, high = [], 0
-    for number, match in enumerate(found, 1):
-        # On percentile dice, 00 is 100.
-        low, top = (int(match[1]) or 100, int(match[2] or match[1]) or 100) if match else (0, 0)
-        if not match or low != high + 1 or top < low:
-            raise Refusal(
-                f"The lines are numbered, so line {number} should run from {high + 1}. If the "
-                "first line's 1 is just text, spell it out."
-            )
-        rows.append((top - high, match[3]))
-        high = top
-    if high > MAX_SIDES:
-        raise Refusal(f"A table can run to {MAX_SIDES:,} at most, not {counted(high, 'face')}.")
-    return tuple(rows)
+    """Return each result, after the number of equally likely rolls that give it."""
+    return read_table("", lines).table.rows
 
 
 def _every_roll(dice: int) -> Iterator[tuple[int, ...]]:

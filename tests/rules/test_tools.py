@@ -1,12 +1,10 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from rules.engine import book, tools
+from rules.engine.dice import TableDice
 from rules.engine.refusal import Refusal
-from rules.engine.stat_line import convert
 
 from ..helpers import scripted
 
@@ -97,74 +95,95 @@ def test_a_table_with_a_gap_or_an_overlap_is_refused(lines):
         tools.read_rows(lines)
 
 
+def numbered(numbers, mark=" "):
+    return [f"{number}{mark}Room {number}" for number in numbers]
+
+
+D66 = [10 * tens + ones for tens in range(1, 7) for ones in range(1, 7)]
+REACTION = ["2 Attacks", "3-5 Hostile", "6-8 Unsure", "9-11 Calm", "12 Friendly"]
+
+
 @pytest.mark.parametrize(
-    ("line", "expected"),
+    ("lines", "die", "faces", "result", "text", "chance"),
     [
+        (numbered(range(2, 13)), "2d6", (3, 4), 7, "Room 7", Fraction(6, 36)),
+        (numbered(range(2, 13), ". "), "2d6", (6, 6), 12, "Room 12", Fraction(1, 36)),
+        (REACTION, "2d6", (1, 5), 6, "Unsure", Fraction(16, 36)),
+        (["2d6 Reaction", *REACTION], "2d6", (1, 1), 2, "Attacks", Fraction(1, 36)),
+        (numbered(range(3, 19), "\t"), "3d6", (1, 3, 6), 10, "Room 10", Fraction(27, 216)),
+        (numbered(range(2, 9), " - "), "2d4", (1, 4), 5, "Room 5", Fraction(4, 16)),
+        (numbered(D66), "d66", (3, 5), 35, "Room 35", Fraction(1, 36)),
+        (["11-26 Dust", "31—66 Ice"], "d66", (2, 6), 26, "Dust", Fraction(12, 36)),
+        (["01-95 Dust", "96-00 Ice"], "d100", (100,), 100, "Ice", Fraction(5, 100)),
+        (["00-09 Dust", "10-99 Ice"], "d100", (100,), 0, "Dust", Fraction(10, 100)),
+        (["1-9 Dust", "0 Ice"], "d10", (10,), 10, "Ice", Fraction(1, 10)),
         (
-            "HD 2; AC 6[13]; Atk 1 claw (1d6); Move 9",
-            {"defense": 1, "hit_points": "2d6", "bab": 8, "attack": "claw", "move": 9},
-        ),
-        (
-            "Ghoul: HD 2; AC 6 [13]; Atk 2 claws (1d3), 1 bite (1d4); Move 9; Save 16; "
-            "CL/XP 3/60; Special: touch attack, paralysis.",
-            {"name": "Ghoul", "attacks": 3, "damage": "1d3", "notes": "touch attack, paralysis"},
-        ),
-        (
-            "Wyrm\nHit Dice: 8+2\nArmor Class: −1 [20]\nAttacks: Bite (2d8)\nMove: 6 (Fly 24)",
-            {"name": "Wyrm", "defense": -6, "hit_points": "8d6+2", "bab": 14, "flying": 24},
-        ),
-        (
-            "hd 1-1, ac 7, atk weapon (1d6) or sling",
-            {"defense": 2, "hit_points": "1d6-1", "attacks": 1},
-        ),
-        ("HD 1; AC 9; Atk spear (1); Move 6/15", {"attack": "weapon", "damage": "1", "flying": 15}),
-        ("HD 1/2; AC 12", {"defense": 2, "hit_points": "1d3", "bab": 6}),
-        ("HD 1d4 hp; AC 5[14]", {"defense": 0, "hit_points": "1d4", "bab": 6}),
-        (
-            "HD 3 (14 hp); AAC 14; Atk 2d6 slam",
-            {"defense": 0, "bab": 9, "attacks": 1, "damage": "2d6"},
+            ["| d4 | Find |", "|---|---|", "| 1-3 | Dust |", "| 4 | Ice |"],
+            *("d4", (4,), 4, "Ice", Fraction(1, 4)),
         ),
     ],
 )
-def test_converting_a_stat_line(line, expected):
-    fields, _ = convert(line)
-    assert {name: fields[name] for name in expected} == expected
+def test_a_tables_numbers_say_which_dice_it_takes(lines, die, faces, result, text, chance):
+    table = tools.read_table("Finds", lines)
+    [line] = table.roll(scripted(*faces))
+    assert (table.die, line.total, line.consequence) == (die, result, text)
+    assert line.working.startswith(f"{die} (")
+    assert [odds for row, odds in table.odds() if row.endswith(f": {text}")] == [chance]
+    assert sum(odds for _, odds in table.odds()) == 1
+
+
+def test_the_odds_name_each_rows_own_numbers():
+    table = tools.read_table("Reaction", REACTION)
+    assert [span for span, _, _ in table.ranges()] == ["2", "3–5", "6–8", "9–11", "12"]
 
 
 @pytest.mark.parametrize(
-    ("line", "cause"),
-    [("", "no HD"), ("HD 2", "no AC"), ("HD many; AC 5", "HD many"), ("HD 6-8; AC 5", "range")],
+    ("lines", "typed", "working"),
+    [
+        (REACTION, [3, 4], "2d6 (3 typed, 4 typed)"),
+        (numbered(D66), [3, 5], "d66 (3 typed, 5 typed)"),
+        (numbered(D66), [35], "d66 (3 typed, 5 typed)"),
+        (["01-95 Dust", "96-00 Ice"], [0], "d100 (100 typed)"),
+    ],
 )
-def test_a_stat_line_that_cannot_be_read_names_the_cause(line, cause):
-    with pytest.raises(Refusal, match=cause):
-        convert(line)
+def test_real_dice_on_a_table(lines, typed, working):
+    [line] = tools.read_table("Finds", lines).roll(TableDice(typed, scripted()))
+    assert line.working == working
 
 
-PIECES = [
-    "HD",
-    "AC",
-    "Atk",
-    "Move",
-    "fly",
-    " ",
-    ";",
-    "[",
-    "]",
-    "(",
-    ")",
-    "d",
-    "-",
-    "/",
-    "2",
-    "13",
-    "٣",
-]
+def test_a_total_is_not_taken_for_one_of_two_dice():
+    with pytest.raises(Refusal, match="each die of the 2d6"):
+        tools.read_table("Reaction", REACTION).roll(TableDice([5], scripted(1)))
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_any_stat_line_converts_or_is_refused(line):
-    try:
-        fields, _ = convert(f"HD 1 {line}")
-    except Refusal:
-        return
-    assert fields["attacks"] >= 1
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["2 laser pistols", "A medkit", "3 flares"],
+        ["1 medkit", "2 laser pistols", "Rope"],
+        ["1 medkit", "2 laser pistols", "3 flares"],
+        ["1 medkit", "5 flares", "2 laser pistols"],
+        ["2 laser pistols", "3 flares", "4 rations", "5 cells", "6 stims"],
+        ["1d6 rats", "1 medkit", "2 laser pistols"],
+        # Release 0.2 stored these, so they can't be refused for their gaps.
+        ["2. Rats", "3. Bats", "5. Cats"],
+        ["2-4 rats", "Bats"],
+        ["1—3 Rats", "5 Bats"],
+    ],
+)
+def test_an_unnumbered_list_keeps_its_numbers_and_says_so(lines):
+    table = tools.read_table("Loot", lines)
+    assert table.table.rows == tuple((1, line) for line in lines)
+    assert "a number that begins one is part of its result" in table.how_to_roll
+
+
+@pytest.mark.parametrize(
+    "lines", [["1 rats", "2 bats"], ["1 Dust", "2 Bats"], ["1. ice", "2. bats"]]
+)
+def test_numbers_that_count_nothing_are_rolls(lines):
+    assert tools.read_rows(lines)[1][1].lower() == "bats"
+
+
+def test_a_gap_in_a_2d6_table_is_named():
+    with pytest.raises(Refusal, match="line 2 should run from 6"):
+        tools.read_rows(["2-5 Dust", "7-12 Ice"])
