@@ -11,7 +11,8 @@ USUAL_LENGTH = datetime.timedelta(hours=4)
 def calendar_feed(
     campaign: Campaign, sessions: Iterable[Session], absolute: Callable[[str], str]
 ) -> bytes:
-    from icalendar import Calendar, Event  # slow to import, and rarely needed
+    # It is slow to import, and rarely needed.
+    from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
     feed = Calendar()
     for name, value in (
@@ -20,6 +21,13 @@ def calendar_feed(
         ("x-wr-calname", campaign.name),
     ):
         feed.add(name, value)
+    # A calendar must hold at least one component (RFC 5545, section 3.6), even with no plans.
+    utc, all_year = Timezone(tzid="UTC"), TimezoneStandard()
+    all_year.add("dtstart", datetime.datetime(1970, 1, 1))  # noqa: DTZ001 (the RFC wants it local)
+    all_year.add("tzoffsetfrom", datetime.timedelta(0))
+    all_year.add("tzoffsetto", datetime.timedelta(0))
+    utc.add_component(all_year)
+    feed.add_component(utc)
     for session in sessions:
         event = Event()
         properties = {
@@ -29,7 +37,7 @@ def calendar_feed(
             "dtstart": session.starts,
             "duration": USUAL_LENGTH,
             "summary": f"{campaign.name}: {session.title}" if session.title else campaign.name,
-            "description": session.notes if session.is_planned else "",
+            "description": session.notes if session.is_planned else session.plan_notes,
             "url": absolute(session.get_absolute_url()),
             "status": "CANCELLED" if session.state == Session.State.CANCELLED else "CONFIRMED",
         }
