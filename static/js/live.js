@@ -4,6 +4,9 @@
   const marker = () => document.getElementById("live");
   if (!marker()) return;
   const shown = () => Number(marker().dataset.revision);
+  const FIRST_WORD_MS = 4000;
+  const SILENCE_MS = 35000; // the server repeats the revision every 15 seconds
+  const REFRESH_MS = 20000;
   let stream, timer, announced = 0, polling = false, fetching = false, sending = 0, overtaken = false;
 
   async function refresh() {
@@ -17,24 +20,38 @@
     if (shown() < announced) setTimeout(refresh, shown() === before && !overtaken ? 2000 : 0);
   }
 
+  function unlessHeardWithin(milliseconds, action) {
+    clearTimeout(timer);
+    timer = setTimeout(action, milliseconds);
+  }
+
   function connect() {
     stream?.close();
     clearTimeout(timer);
     if (document.hidden) return; // browsers allow only six connections to a host
     stream = new EventSource(marker().dataset.stream + (polling ? "?poll" : ""));
-    // A stream that opens in silence is stuck in a buffering proxy.
-    timer = setTimeout(() => ((polling = true), connect()), 4000);
+    // A stream that opens in silence is stuck in a buffering proxy, so we poll. If a poll is
+    // silent too, the network is at fault, and the stream gets another chance.
+    unlessHeardWithin(FIRST_WORD_MS, () => {
+      polling = !polling;
+      connect();
+    });
     stream.onmessage = ({ data }) => {
-      clearTimeout(timer);
+      // A connection that a sleeping phone or a router has dropped raises no error.
+      unlessHeardWithin(SILENCE_MS, connect);
       announced = Number(data);
       if (announced !== shown()) refresh();
     };
     stream.onerror = () => {
-      clearTimeout(timer);
-      if (stream.readyState === EventSource.CLOSED) timer = setTimeout(connect, 3000);
+      const browserWillRetry = stream.readyState !== EventSource.CLOSED;
+      unlessHeardWithin(browserWillRetry ? SILENCE_MS : 3000, connect);
     };
   }
 
+  // A refresh that is lost on a dead connection would otherwise hold up every later one.
+  document.addEventListener("htmx:beforeSend", ({ detail }) => {
+    if (detail.elt.id === "live") detail.xhr.timeout = REFRESH_MS;
+  });
   // A refresh that overlaps one of our own forms may be drawn before the form's result or
   // options are saved, yet arrive last. So it waits, and one already under way is thrown away.
   document.addEventListener("htmx:beforeSend", ({ detail }) => {
@@ -54,5 +71,6 @@
     if (detail.elt.id === "live" && detail.xhr.status === 404) location.reload();
   });
   document.addEventListener("visibilitychange", connect);
+  addEventListener("online", connect);
   connect();
 })();
