@@ -38,13 +38,25 @@ check: .venv/.dev
 	$(BIN)/lint-imports
 	DATABASE_URL=sqlite://:memory: $(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# Makes .venv, or makes it again if it has too old a Python or was left without pip.
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+define make_venv
+	@if ! $(BIN)/python -c 'import pip; $(NEW_ENOUGH)' 2>/dev/null; then \
+	  if ! $(PYTHON) -c '$(NEW_ENOUGH)'; then \
+	    echo "Star Lite needs Python 3.11 or later, which $(PYTHON) is not." >&2; \
+	    echo "Install one, and name it: make $(MAKECMDGOALS) PYTHON=python3.11" >&2; \
+	    exit 1; \
+	  fi; \
+	  $(PYTHON) -m venv --clear .venv; \
+	fi
+endef
 
-.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.run: pyproject.toml constraints.txt
+	$(make_venv)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.dev: pyproject.toml constraints.txt
+	$(make_venv)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,postgres]'
 	touch $@

@@ -1,5 +1,6 @@
 """The site as a host gets it: installed outside the checkout, and behind the example proxy."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -104,3 +105,28 @@ def test_the_nginx_example_carries_pages_forms_and_the_stream(tmp_path):
                     assert next(heard) > before
             finally:
                 proxy.terminate()
+
+
+def test_make_names_an_old_python_and_replaces_the_environment_that_it_made(tmp_path):
+    needs(shutil.which("make"), "make")
+    for name in ("Makefile", "pyproject.toml", "constraints.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    # This Python says that it is 3.9, and runs only what is given with -c.
+    old = tmp_path / ".venv/bin/python"
+    old.parent.mkdir(parents=True)
+    old.write_text(
+        f"#!{sys.executable}\nimport sys\nsys.version_info = (3, 9, 18)\nexec(sys.argv[2])\n"
+    )
+    old.chmod(0o755)
+
+    def make(python):
+        command = ["make", ".venv/.run", f"PYTHON={python}"]
+        only_look = os.environ | {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1"}
+        return subprocess.run(command, cwd=tmp_path, env=only_look, capture_output=True, text=True)
+
+    refused = make(old)
+    assert refused.returncode != 0
+    assert "needs Python 3.11 or later" in refused.stderr
+    assert "pip install" not in refused.stdout
+    assert "pip install" in make(sys.executable).stdout
+    assert subprocess.run([old, "-m", "pip", "--version"], capture_output=True).returncode == 0
