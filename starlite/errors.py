@@ -10,6 +10,7 @@ from campaigns.actions.limits import TooOften
 from campaigns.api.site import error as api_error
 from campaigns.views.http import is_htmx
 
+from .database.presence import DataMissing
 from .logs import storage_fault
 
 SET_URL = (
@@ -52,6 +53,9 @@ def too_often(request: HttpRequest, refusal: TooOften) -> HttpResponse:
 
 
 def _storage_failed(request: HttpRequest, fault: BaseException) -> HttpResponse:
+    if isinstance(fault, DataMissing):
+        text = "Nothing can be saved until whoever hosts it puts that back, or restores a backup."
+        return _page(request, 503, "This site's data folder or database is gone", text)
     advice = "What was saved before is safe. Go back and try again in a moment"
     if any(words in str(fault).lower() for words in ("disk", "space")):
         text = f"That wasn't saved. {advice}, and tell whoever hosts this site."

@@ -1,5 +1,6 @@
 """Settings come from the environment (docs/hosting.md). Reading them writes no file."""
 
+import hmac
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ import django_stubs_ext
 import environ
 
 from . import data_folder
+from .environment import listed, value
 from .logs import without_addresses
 
 django_stubs_ext.monkeypatch()  # lets Django's generic classes take type arguments
@@ -21,19 +23,19 @@ DATA = data_folder.path()
 DEBUG = env.bool("STARLITE_DEBUG", default=False)
 SECRET_KEY = data_folder.secret_key()
 
-_public = urlsplit(env.str("STARLITE_URL", default="").strip())
+_public = urlsplit(value("STARLITE_URL"))
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public.netloc else ""
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("STARLITE_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *listed("STARLITE_HOSTS")]
 if _public.hostname:
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
-TRUSTED_PROXIES = env.list("STARLITE_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
+TRUSTED_PROXIES = listed("STARLITE_TRUSTED_PROXIES", default="127.0.0.1, ::1")
 if _public.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     # Redirecting to https is the proxy's job, and the rest of the domain isn't ours to commit.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
-INVITE_ONLY = env.str("STARLITE_SIGNUP", default="open").strip().lower() not in ("open", "")
+INVITE_ONLY = value("STARLITE_SIGNUP").lower() not in ("open", "")
 DAILY_BACKUPS = env.int("STARLITE_BACKUPS", default=14)
 GUEST_RATE = env.int("STARLITE_GUEST_RATE", default=1_200)  # writes in ten minutes, by address
 API_RATE = env.int("STARLITE_API_RATE", default=240)  # requests a minute
@@ -57,12 +59,14 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "starlite.database.presence.guard_data",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "starlite.logs.requests",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "starlite.cookies.adopt_old_cookies",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -96,11 +100,18 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "starlite.pages.FormRenderer"
 CSRF_FAILURE_VIEW = "starlite.errors.csrf_failure"
-MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+MESSAGE_STORAGE = "starlite.cookies.MessageStorage"
+
+# Cookies are named after the secret key. It tells two sites on one host apart, and it stays with
+# a site through a restart, a new port and a restore, as the sessions that it signs need it to.
+_site = hmac.new(SECRET_KEY.encode(), b"cookie names", "sha256").hexdigest()[:8]
+SESSION_COOKIE_NAME = f"starlite_{_site}_session"
+CSRF_COOKIE_NAME = f"starlite_{_site}_csrf"
+MESSAGE_COOKIE_NAME = f"starlite_{_site}_messages"
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db("DATABASE_URL")
-    if env.str("DATABASE_URL", default="")
+    "default": env.db_url_config(value("DATABASE_URL"))
+    if value("DATABASE_URL")
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "starlite.sqlite3"}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
@@ -123,15 +134,19 @@ CACHES = {
 }
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = [
+    "starlite.accounts.usernames.Backend",
+    # It signs nobody in, but the sessions from release 0.2 name it, and would end without it.
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 ACCOUNT_ADAPTER = "starlite.accounts.adapter.AccountAdapter"
-HAS_MAIL = bool(env.str("EMAIL_URL", default=""))
+HAS_MAIL = bool(value("EMAIL_URL"))
 if HAS_MAIL:
-    vars().update(env.email_url("EMAIL_URL"), EMAIL_TIMEOUT=15)
+    vars().update(env.email_url_config(value("EMAIL_URL")), EMAIL_TIMEOUT=15)
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default=f"starlite@{_public.hostname or 'localhost'}")
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", *["email"] * HAS_MAIL]
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""

@@ -92,9 +92,12 @@ class Server:
             self.process = subprocess.Popen(
                 self.command, env=self.environment, stdout=log, stderr=log
             )
-        wait_for(self.port, self.process, self.log)
+        self.wait_until_listening()
         _collected[:] = [self.data / "static"]
         return self
+
+    def wait_until_listening(self):
+        wait_for(self.port, self.process, self.log)
 
     def restart(self):
         """With no warning, as in a power cut."""
@@ -119,10 +122,13 @@ class Browser(requests.Session):
         address = url if url.startswith("http") else self.server.url + url
         return super().request(method, address, **{"timeout": 60} | options)
 
-    def post(self, url, *more, follow=True, **fields):
-        if "csrftoken" not in self.cookies:
+    def csrf_token(self):
+        if not any(name.endswith("_csrf") for name in self.cookies.get_dict()):
             self.get("/accounts/login/")
-        data = dict(*more) | fields | {"csrfmiddlewaretoken": self.cookies["csrftoken"]}
+        return next(cookie.value for cookie in self.cookies if cookie.name.endswith("_csrf"))
+
+    def post(self, url, *more, follow=True, **fields):
+        data = dict(*more) | fields | {"csrfmiddlewaretoken": self.csrf_token()}
         return self.request("POST", url, data=data, allow_redirects=follow)
 
     def sign_up(self, name="referee"):
@@ -132,7 +138,7 @@ class Browser(requests.Session):
     def upload(self, content, url="/import/"):
         """Gives the preview."""
         self.get(url)
-        token = {"csrfmiddlewaretoken": self.cookies["csrftoken"]}
+        token = {"csrfmiddlewaretoken": self.csrf_token()}
         return self.request("POST", url, data=token, files={"file": ("log.csv", content)})
 
     def use_api(self):

@@ -12,6 +12,8 @@ from campaigns.views.identity import adopt_guest, person_of
 from rules.engine.refusal import Refusal
 
 from . import links
+from .models import User
+from .usernames import accounts_named, folded
 
 INVITATION = "invitation"
 logger = logging.getLogger("starlite")
@@ -40,10 +42,21 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().login(request, user)
         adopt_guest(request, user)
 
-    def set_password(self, user: Any, password: str) -> None:
-        """Someone who has forgotten a password has usually locked themselves out trying."""
-        super().set_password(user, password)
-        self._delete_login_attempts_cached_email(self.request, username=user.get_username())
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        name: str = super().clean_username(User.normalize_username(username), shallow=True)
+        if not shallow and accounts_named(name):
+            raise self.validation_error("username_taken")
+        return name
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """Count wrong tries against the name, however it is typed, and its present password.
+
+        Someone who has forgotten a password has usually locked themselves out trying, and this
+        way a new password starts a new count.
+        """
+        name = credentials.get("username", "")
+        passwords = sorted(user.get_session_auth_hash() for user in accounts_named(name))
+        super().pre_authenticate(request, username=":".join([folded(name), *passwords]))
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("landing")

@@ -15,7 +15,7 @@ def imported(browser, content):
     start = time.perf_counter()
     page = browser.upload(content)
     arrivals = [time.perf_counter()]
-    sent = {"import": "", "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+    sent = {"import": "", "csrfmiddlewaretoken": browser.csrf_token()}
     text = b""
     for part in browser.request("POST", page.url, data=sent, stream=True).iter_content(None):
         arrivals.append(time.perf_counter())

@@ -65,7 +65,7 @@ class Site:
         }
         headers |= {"HX-Request": "true", "HX-Current-URL": self.server.url + page} if page else {}
         headers |= {
-            "X-CSRFToken": self.cookies["csrftoken"],
+            "X-CSRFToken": self.browser.csrf_token(),
             "Content-Type": "application/x-www-form-urlencoded",
         }
         self.connection.request(

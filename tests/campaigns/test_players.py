@@ -117,8 +117,8 @@ def test_a_leaked_link_cannot_take_a_seat_from_its_account(table):
     assert not can_open(client_for(intruder), table.campaign)
 
 
-def test_a_returning_guests_cookie_is_renewed(db, client):
+def test_a_returning_guests_cookie_is_renewed(db, client, settings):
     client.post(reverse("roll_character"))
-    assert "sessionid" not in client.get("/").cookies
+    assert settings.SESSION_COOKIE_NAME not in client.get("/").cookies
     Person.objects.update(last_seen="2020-01-01")
-    assert "sessionid" in client.get("/").cookies
+    assert settings.SESSION_COOKIE_NAME in client.get("/").cookies

@@ -1,8 +1,10 @@
 import datetime
+import inspect
 import io
 import re
 
 import pytest
+from allauth.account.adapter import DefaultAccountAdapter
 from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.test import Client
@@ -12,6 +14,8 @@ from django.utils import timezone
 from campaigns.actions import accounts, limits, players
 from campaigns.models import Campaign, Character, Person
 from starlite import admin
+from starlite.accounts.adapter import AccountAdapter
+from starlite.accounts.models import User
 
 from ..factories import PersonFactory, UserFactory
 from ..helpers import client_for, fresh, text_of
@@ -143,3 +147,63 @@ def test_an_admin_cannot_take_another_accounts_name_in_another_case(db):
     UserFactory(username="Boss")
     with pytest.raises(CommandError, match="already taken"):
         call_command("createsuperuser", "--noinput", "--username", "boss", "--email", "")
+
+
+DECOMPOSED = "E\u0301mile"
+
+
+def signs_in_as(name, password="open the pod bay"):
+    client = Client()
+    client.post("/accounts/login/", {"login": name, "password": password})
+    user = User.objects.filter(pk=client.session.get("_auth_user_id")).first()
+    return user.username if user else None
+
+
+@pytest.mark.parametrize("typed", ["émile", "ÉMILE", DECOMPOSED, DECOMPOSED.lower()])
+def test_a_name_is_the_same_in_any_case_and_composition(db, typed):
+    user = UserFactory(username="Émile")
+    assert signs_in_as(typed) == "Émile"
+    again = Client().post("/accounts/signup/", {"username": typed, "password1": "open the pod bay"})
+    assert "already exists" in text_of(again)
+    with pytest.raises(CommandError, match="already taken"):
+        call_command("createsuperuser", "--noinput", "--username", typed, "--email", "")
+    reset_by(printed("reset_link", typed))
+    assert fresh(user).check_password(NEW["password1"])
+
+
+def test_a_name_is_stored_composed_and_an_accent_still_tells_names_apart(db):
+    assert signs_up(Client(), DECOMPOSED)
+    assert signs_up(Client(), "Emile")
+    assert [signs_in_as(name) for name in ("émile", "emile")] == ["Émile", "Emile"]
+
+
+def test_twins_from_an_older_release_each_keep_their_account(db):
+    UserFactory(username="Émile")
+    UserFactory(username="émile")
+    assert [signs_in_as(name) for name in ("Émile", "émile")] == ["Émile", "émile"]
+    reset_by(printed("reset_link", "émile"))
+    assert signs_in_as("ÉMILE") == "Émile"
+    assert signs_in_as("ÉMILE", NEW["password1"]) == "émile"
+    with pytest.raises(CommandError, match="could be Émile or émile"):
+        printed("reset_link", "ÉMILE")
+
+
+def test_another_spelling_gets_no_more_tries_at_a_password(db):
+    UserFactory(username="Émile")
+    for name in ("émile", "ÉMILE", DECOMPOSED, "Émile", "Éｍｉｌｅ"):
+        assert signs_in_as(name, "wrong") is None
+    assert signs_in_as("Émile") is None
+
+
+def test_an_account_that_is_switched_off_is_told_so(db, client):
+    UserFactory(username="Émile", is_active=False)
+    page = client.post("/accounts/login/", {"login": "émile", "password": "open the pod bay"})
+    assert page["Location"] == reverse("account_inactive")
+    assert "_auth_user_id" not in client.session
+
+
+def test_nothing_private_of_allauth_is_called():
+    private = [name for name in vars(DefaultAccountAdapter) if re.match("_[a-z]", name)]
+    source = inspect.getsource(AccountAdapter)
+    assert private
+    assert [name for name in private if f".{name}(" in source] == []

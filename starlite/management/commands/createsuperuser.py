@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib.auth.management.commands import createsuperuser
 
-from ...accounts.models import User
+from ...accounts.usernames import accounts_named
 from ..base import SiteCommand
 
 
@@ -12,7 +12,7 @@ class Command(SiteCommand, createsuperuser.Command):
         super().handle(*args, **options)
 
     def _validate_username(self, username: str, *more: Any) -> Any:
-        """Signing in ignores case, so `Ann` beside `ann` would lock both out."""
-        if User.objects.filter(username__iexact=username).exists():
+        """Signing in ignores case, so `Ann` beside `ann` would be two accounts with one name."""
+        if accounts_named(username):
             return "Error: That username is already taken. The admin needs an account of its own."
         return super()._validate_username(username, *more)  # type: ignore[misc]

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from ...accounts import links
-from ...accounts.models import User
+from ...accounts.usernames import accounts_named, is_spelled
 from ..base import SiteCommand
 
 
@@ -16,6 +16,10 @@ class Command(SiteCommand):
 
     def handle(self, *, username: str, **_: Any) -> None:
         self.require_current_database()
-        if (user := User.objects.filter(username__iexact=username).first()) is None:
+        accounts = accounts_named(username)
+        if not accounts:
             raise CommandError(f"There is no account called {username}.")
-        self.print_link(links.reset_path(user))
+        if len(accounts) > 1 and not is_spelled(accounts[0], username):
+            names = " or ".join(user.username for user in accounts)
+            raise CommandError(f"That could be {names}. Type the one that you mean exactly.")
+        self.print_link(links.reset_path(accounts[0]))

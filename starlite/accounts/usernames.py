@@ -1,0 +1,52 @@
+"""Usernames are the same whatever their case, and however their accents are composed.
+
+They are compared here, because SQLite knows the case of A to Z alone, and what PostgreSQL knows
+depends on its locale.
+"""
+
+import unicodedata
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+
+from .models import User
+
+
+def folded(name: str) -> str:
+    """Return what all the ways of typing this name have in common."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def accounts_named(name: str) -> list[User]:
+    """Return the accounts that go by this name, with the one spelled just so first.
+
+    There can be several, since release 0.2 let `émile` sign up beside `Émile`.
+    """
+    wanted = folded(name)
+    everyone = User.objects.values_list("pk", "username")
+    found = User.objects.filter(pk__in=[pk for pk, other in everyone if folded(other) == wanted])
+    return sorted(found.order_by("pk"), key=lambda user: not is_spelled(user, name))
+
+
+def is_spelled(user: User, name: str) -> bool:
+    return unicodedata.normalize("NFC", user.username) == unicodedata.normalize("NFC", name)
+
+
+class Backend(ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **_: Any,
+    ) -> User:
+        """Return the account even if it is switched off, which allauth then tells its owner."""
+        accounts = accounts_named(username or "")
+        for user in accounts:
+            if user.check_password(password or ""):
+                return user
+        if not accounts:
+            User().set_password(password or "")  # so that an unknown name takes just as long
+        raise PermissionDenied  # which stops Django from asking the next backend
