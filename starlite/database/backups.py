@@ -2,20 +2,19 @@
 
 import shutil
 import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import Error, connection, connections, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db.backends.base.base import BaseDatabaseWrapper as Connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from .copying import SURE_SIGN, connect_to, copy_site, drop_site
+from .copying import SURE_SIGN, connect_to, copy_site, drop_site, lock_site
+from .presence import database_file
+from .scratch import clear_abandoned, scratch_database
 from .versions import refuse_if_newer
 
 # Guests are known only by their sessions, which can't be read without the key that signed them.
@@ -23,7 +22,6 @@ _KEY_TABLE = "starlite_backup"
 KEPT_BEFORE_CHANGES = 5
 DAMAGED = "damaged-"
 _DAMAGE = ("malformed", "not a database")  # in SQLite's words
-A_DAY = 24 * 60 * 60
 
 
 class Damaged(CommandError):
@@ -38,28 +36,21 @@ def has_data() -> bool:
     return SURE_SIGN in connection.introspection.table_names()
 
 
-def _live_file() -> Path | None:
-    return (
-        Path(connection.settings_dict["NAME"]).resolve() if connection.vendor == "sqlite" else None
-    )
-
-
-@contextmanager
-def _scratch(beside: Path) -> Iterator[Path]:
-    with TemporaryDirectory(prefix=".unfinished-", dir=beside) as scratch:
-        (file := Path(scratch) / "site.sqlite3").touch(mode=0o600)
-        yield file
+def clear_unfinished() -> None:
+    """Remove what killed backups and restores have left in the data folder."""
+    for parent in (Path(settings.DATA), folder()):
+        clear_abandoned(parent)
 
 
 def back_up(file: Path) -> None:
     """Safe while the site runs. The file appears only once it is whole and has been checked."""
-    if file.resolve() == _live_file() or (file.exists() and not _is_backup(file)):
+    if file.resolve() == database_file() or (file.exists() and not _is_backup(file)):
         raise CommandError(f"{file} is there already, and isn't a backup. Choose another name.")
     if not has_data():
         raise CommandError(
-            f"There is no site in {_live_file() or 'that database'}. Check STARLITE_DATA."
+            f"There is no site in {database_file() or 'that database'}. Check STARLITE_DATA."
         )
-    with _scratch(file.parent) as copy:
+    with scratch_database(file.parent) as copy:
         _snapshot(copy)
         with closing(sqlite3.connect(copy)) as made, made:
             made.execute("PRAGMA journal_mode=DELETE")  # so that it is a single file
@@ -81,8 +72,10 @@ def _snapshot(copy: Path) -> None:
         with closing(sqlite3.connect(copy)) as target:
             connection.connection.backup(target)
         return
+    is_locked = connection.in_atomic_block  # by a restore, so that nothing can change meanwhile
     with transaction.atomic(), connection.cursor() as cursor, connect_to(copy) as file:
-        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        if not is_locked:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         refuse_if_newer(MigrationLoader(connection))
         copy_site(connections[connection.alias], file)
 
@@ -106,9 +99,6 @@ def _is_sound(copy: Path) -> bool:
 def back_up_as(kind: str, keep: int = KEPT_BEFORE_CHANGES, label: str = "") -> Path:
     """Into the data folder, where the oldest of its kind make way."""
     folder().mkdir(mode=0o700, exist_ok=True)
-    for scratch in folder().glob(".unfinished-*"):  # left by one that was killed
-        if time.time() - scratch.stat().st_mtime > A_DAY:
-            shutil.rmtree(scratch, ignore_errors=True)
     back_up(file := folder() / f"{kind}-{label or _now()}.sqlite3")
     for old in sorted(set(folder().glob(f"{kind}-*.sqlite3")) - {file}, reverse=True)[keep - 1 :]:
         old.unlink()
@@ -120,22 +110,67 @@ def _now() -> str:
 
 
 def restore(file: Path) -> tuple[Path | None, str]:
-    """Gives the place where what was there has been kept, and the backup's secret key."""
-    with _scratch(Path(settings.DATA)) as copy:
+    """Return the place where what was there has been kept, and the backup's secret key.
+
+    Writers wait from before that copy is made until the site has been replaced, so each write
+    ends up either in the copy or in the restored site.
+    """
+    clear_unfinished()
+    with scratch_database(Path(settings.DATA)) as copy:
         key = _unpack(file, copy)
         with connect_to(copy) as backup:
-            executor = MigrationExecutor(backup)
-            refuse_if_newer(executor.loader, str(file))
-            kept = _keep_what_is_there()
-            if connection.vendor == "sqlite":
-                # Through the open database, since running servers wouldn't notice a new file.
-                connection.ensure_connection()
-                backup.connection.backup(connection.connection)
-            else:
-                with transaction.atomic():
-                    drop_site(connections[connection.alias])
-                    copy_site(backup, connections[connection.alias])
+            refuse_if_newer(MigrationLoader(backup), str(file))
+            live = database_file()
+            kept = _replace_sqlite(live, backup) if live else _replace_postgresql(backup)
     return kept, key
+
+
+def _replace_postgresql(backup: Connection) -> Path | None:
+    site = connections[connection.alias]
+    with transaction.atomic():
+        lock_site(site)
+        kept = _keep_what_is_there()
+        drop_site(site)
+        copy_site(backup, site)
+    return kept
+
+
+def _replace_sqlite(live: Path, backup: Connection) -> Path | None:
+    try:
+        return _overwrite(live, backup)
+    except (Error, sqlite3.DatabaseError, Damaged) as error:
+        if not isinstance(error, Damaged) and not any(words in str(error) for words in _DAMAGE):
+            raise
+    # It is damaged, which may well be why it is being restored.
+    connection.close()
+    aside = live.with_name(f"{DAMAGED}{_now()}.sqlite3")
+    for suffix in ("", "-wal", "-shm"):
+        if Path(f"{live}{suffix}").exists():
+            Path(f"{live}{suffix}").rename(f"{aside}{suffix}")
+    _overwrite(live, backup)
+    return aside
+
+
+def _overwrite(live: Path, backup: Connection) -> Path | None:
+    """Copy the backup into the open database, and return where the old contents are kept.
+
+    SQLite takes the write lock with the first page that it copies, and until the last it shows
+    readers the old contents. So they are backed up just after the first.
+    """
+    kept: list[Path | None] = []
+
+    def after_each_page(status: int, *_: int) -> None:
+        if status == sqlite3.SQLITE_OK and not kept:
+            kept.append(_keep_what_is_there())
+
+    connection.ensure_connection()  # which puts a new file in the mode that allows those readers
+    with closing(sqlite3.connect(live)) as target:
+        backup.connection.backup(target, pages=1, progress=after_each_page)
+    return kept[0]
+
+
+def _keep_what_is_there() -> Path | None:
+    return back_up_as("before-restore") if has_data() else None
 
 
 def _unpack(file: Path, copy: Path) -> str:
@@ -150,19 +185,3 @@ def _unpack(file: Path, copy: Path) -> str:
         [key] = backup.execute(f"SELECT max(secret_key) FROM {_KEY_TABLE}").fetchone()
         backup.execute(f"DROP TABLE {_KEY_TABLE}")
     return str(key or "")
-
-
-def _keep_what_is_there() -> Path | None:
-    try:
-        return back_up_as("before-restore") if has_data() else None
-    except (Error, sqlite3.DatabaseError, Damaged) as error:
-        is_damage = isinstance(error, Damaged) or any(words in str(error) for words in _DAMAGE)
-        if (live := _live_file()) is None or not is_damage:
-            raise
-    # It is damaged, which may well be why it is being restored.
-    connection.close()
-    aside = live.with_name(f"{DAMAGED}{_now()}.sqlite3")
-    for suffix in ("", "-wal", "-shm"):
-        if Path(f"{live}{suffix}").exists():
-            Path(f"{live}{suffix}").rename(f"{aside}{suffix}")
-    return aside

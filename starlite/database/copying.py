@@ -9,7 +9,7 @@ from typing import Any
 from django.apps import apps
 from django.core.management import CommandError
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper as Connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -17,6 +17,9 @@ from django.db.migrations.loader import MigrationLoader
 BATCH = 500
 SURE_SIGN = "campaigns_person"  # a table that every version of the site has
 _NOT_MODELS = ("cache", "django_migrations")
+# Every action starts by locking a row of one of these, so locking them first lets it finish.
+_LOCKED_FIRST = ("campaigns_campaign", "campaigns_person")
+_TRIES_TO_LOCK = 120  # of half a second each
 
 
 @contextmanager
@@ -72,10 +75,38 @@ def _copy_table(model: Any, source: Connection, target: Connection) -> None:
         raise CommandError(f"The table {model._meta.db_table} wasn't copied whole.")
 
 
+def _tables_of_site(connection: Connection) -> set[str]:
+    ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    return (ours | set(_NOT_MODELS)) & set(connection.introspection.table_names())
+
+
+def lock_site(connection: Connection) -> None:
+    """Keep everyone else out of the site's PostgreSQL tables until this transaction ends.
+
+    A request may hold one table and be waiting for another that is locked here already. So each
+    try gives way before PostgreSQL would call that a deadlock and fail one of the two.
+    """
+    tables = sorted(_tables_of_site(connection), key=lambda name: (name not in _LOCKED_FIRST, name))
+    if not tables:
+        return
+    names = ", ".join(map(connection.ops.quote_name, tables))
+    for _ in range(_TRIES_TO_LOCK):
+        try:
+            with transaction.atomic(connection.alias), connection.cursor() as cursor:
+                cursor.execute("SET LOCAL statement_timeout = '500ms'")
+                cursor.execute(f"LOCK TABLE {names} IN ACCESS EXCLUSIVE MODE")
+                cursor.execute("SET LOCAL statement_timeout TO DEFAULT")
+        except OperationalError:
+            if not connection.is_usable():
+                raise
+        else:
+            return
+    raise CommandError("The site was too busy, so nothing was changed. Stop it, and try again.")
+
+
 def drop_site(connection: Connection) -> None:
     """From PostgreSQL. Any tables that aren't ours are left."""
-    ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
-    present = (ours | set(_NOT_MODELS)) & set(connection.introspection.table_names())
+    present = _tables_of_site(connection)
     if present and SURE_SIGN not in present:
         raise CommandError(
             f"That database has the table {min(present)}, but no Star Lite site. It may be another "

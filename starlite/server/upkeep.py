@@ -8,15 +8,17 @@ from pathlib import Path
 
 from django.conf import settings
 
-from ..database.backups import A_DAY
+A_DAY = 24 * 60 * 60
+# Without -P, Python would run any copy of Star Lite in the current folder in place of this one.
+UPKEEP = [sys.executable, "-P", "-c", "from starlite.cli import main; main()", "upkeep"]
 
 
 def keep_up(stop: threading.Event, first_wait: float = 60, wait: float = 3600) -> None:
     """It goes by the time of the last run, since a laptop sleeps and a server restarts."""
     stamp = Path(settings.DATA) / "last-upkeep"
     while not stop.wait(first_wait):
-        if not stamp.exists() or abs(time.time() - stamp.stat().st_mtime) > A_DAY - wait:
-            command = [sys.executable, "-c", "from starlite.cli import main; main()", "upkeep"]
-            if subprocess.run(command, check=False).returncode == 0:
-                stamp.touch()
+        is_due = not stamp.exists() or abs(time.time() - stamp.stat().st_mtime) > A_DAY - wait
+        # Where the data folder has gone, the command would make a new one, with a new key.
+        if is_due and stamp.parent.exists() and subprocess.run(UPKEEP, check=False).returncode == 0:
+            stamp.touch()
         first_wait = wait

@@ -2,11 +2,13 @@
 
 import sqlite3
 import subprocess
+import sys
 import threading
 from contextlib import closing
 
 import pytest
 
+from starlite.database.scratch import scratch_database
 from starlite.server import upkeep
 
 from ..server import POSTGRES, Browser, Server, on_postgres, starlite
@@ -120,6 +122,36 @@ def test_the_server_runs_upkeep_once_a_day_and_again_after_a_failure(
     )
     upkeep.keep_up(stop)
     assert codes == []
+
+
+def test_upkeep_runs_the_installed_code_and_not_the_current_folders(site, tmp_path):
+    (tmp_path / "starlite").mkdir()
+    (tmp_path / "starlite" / "__init__.py").write_text("raise SystemExit('A newer checkout')")
+    done = subprocess.run(
+        upkeep.UPKEEP, cwd=tmp_path, env=site[0].environment, capture_output=True, text=True
+    )
+    assert "Backed up to" in done.stdout, done.stderr
+
+
+KILLED_WHILE_UNPACKED = """
+import os, signal
+from starlite.cli import main
+from starlite.database import backups
+
+backups.refuse_if_newer = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+main()
+"""
+
+
+def test_what_a_killed_restore_leaves_is_cleared_but_not_what_is_in_use(site, tmp_path):
+    server = site[0]
+    server.run("backup", tmp_path / "good")
+    with scratch_database(server.data) as in_use:
+        command = [sys.executable, "-c", KILLED_WHILE_UNPACKED, "restore", tmp_path / "good"]
+        subprocess.run(command, env=server.environment)
+        assert len(list(server.data.glob(".unfinished-*"))) == 2
+        server.restart()
+        assert list(server.data.glob(".unfinished-*")) == [in_use.parent]
 
 
 @pytest.mark.skipif(bool(POSTGRES), reason="only SQLite's file is ours to replace")

@@ -38,4 +38,6 @@ class Command(SiteCommand):
         if kept and kept.name.startswith(backups.DAMAGED):
             self.stderr.write("The database was damaged, and is set aside. Restart any server now.")
         call_command("migrate", verbosity=0, stdout=self.stdout)
-        self.stdout.write(f"Restored {file}." + f" What was there is in {kept}." * bool(kept))
+        self.stdout.write(f"Restored {file}.")
+        if kept:
+            self.stdout.write(f"What was there is in {kept}.")

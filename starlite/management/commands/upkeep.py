@@ -15,6 +15,7 @@ class Command(SiteCommand):
     def handle(self, **_: Any) -> None:
         self.require_own_folder()
         self.require_current_database()
+        backups.clear_unfinished()
         if settings.DAILY_BACKUPS > 0:
             self.stdout.write(f"Backed up to {backups.back_up_as('daily', settings.DAILY_BACKUPS)}")
         if guests := clear_away():
