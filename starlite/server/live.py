@@ -5,18 +5,18 @@ import logging
 import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from types import FrameType
 
 from django.db import Error, connection
 
 from campaigns.queries.campaigns import revisions
 
+from ..database.presence import require_data
 from .types import App, Message, Receive, Send
 
 PATH = re.compile(r"/live/([a-z0-9]+)")
 POLL_SECONDS = 0.15
-KEEP_ALIVE_SECONDS = 25
+KEEP_ALIVE_SECONDS = 15  # live.js reconnects when it has missed two
 HEADERS = [
     (b"content-type", b"text/event-stream"),
     (b"cache-control", b"no-store"),
@@ -96,7 +96,7 @@ class Streams:
         hang_up = asyncio.create_task(_end_on_disconnect(receive, inbox))
         try:
             await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-            while event := await _next_event(inbox):
+            while event := await self._next_event(campaign, inbox):
                 await send({"type": "http.response.body", "body": event, "more_body": True})
             await send({"type": "http.response.body"})
         finally:
@@ -106,13 +106,19 @@ class Streams:
                 del self.listeners[campaign]
                 self.announced.pop(campaign, None)
 
+    async def _next_event(self, campaign: str, inbox: Inbox) -> bytes:
+        """Return what to send next, or nothing when the stream should end.
 
-async def _next_event(inbox: Inbox) -> bytes:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(KEEP_ALIVE_SECONDS):
-            revision = await inbox.get()
+        A quiet stream repeats the revision, because a page's script never sees a comment.
+        """
+        try:
+            async with asyncio.timeout(KEEP_ALIVE_SECONDS):
+                revision = await inbox.get()
+        except TimeoutError:
+            if campaign not in self.announced:  # the database hasn't answered yet
+                return b":\n\n"
+            revision = self.announced[campaign]
         return b"" if revision is None else b"retry: 1000\ndata: %d\n\n" % revision
-    return b":\n\n"
 
 
 async def _end_on_disconnect(receive: Receive, inbox: Inbox) -> None:
@@ -123,6 +129,7 @@ async def _end_on_disconnect(receive: Receive, inbox: Inbox) -> None:
 
 def _read_revisions(campaigns: list[str]) -> dict[str, int] | None:
     try:
+        require_data()
         return revisions(campaigns)
     except Error as error:
         logger.warning("Live updates can't read the database: %s", error)

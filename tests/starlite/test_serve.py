@@ -1,18 +1,24 @@
+import asyncio
+import configparser
+import errno
 import logging
 import re
 import socket
 from contextlib import closing
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
+from pathlib import Path
 
 import pytest
 from django.urls import resolve
 
 from starlite import environment, logs
+from starlite.management.commands import serve
+from starlite.server import live
 
-from ..server import Server, starlite
+from ..server import Server, free_port, starlite
 
-CSRF = "a" * 32
+ROOT = Path(__file__).parents[2]
 
 
 def ask(server, method, path, body=None, **headers):
@@ -25,7 +31,8 @@ def ask(server, method, path, body=None, **headers):
 
 
 def post(server, path, body=None, **headers):
-    headers |= {"Cookie": f"csrftoken={CSRF}", "X_CSRFToken": CSRF}
+    [(name, cookie)] = SimpleCookie(ask(server, "GET", "/").getheader("Set-Cookie")).items()
+    headers |= {"Cookie": f"{name}={cookie.value}", "X_CSRFToken": cookie.value}
     return ask(
         server, "POST", path, body, Content_Type="application/x-www-form-urlencoded", **headers
     )
@@ -55,7 +62,8 @@ def test_behind_an_https_proxy_only_the_url_is_needed(tmp_path):
         for host in ("games.example", f"127.0.0.1:{server.port}"):
             made = post(server, "/build/random/", Host=host, Origin="https://games.example:8443")
             assert made.status == 302
-            assert SimpleCookie(made.getheader("Set-Cookie"))["sessionid"]["secure"]
+            cookies = SimpleCookie(made.getheader("Set-Cookie"))
+            assert [cookie["secure"] for cookie in cookies.values()] == [True]
 
 
 def test_it_stops_with_a_stream_open_and_keeps_everything(tmp_path):
@@ -99,6 +107,93 @@ def test_a_wrong_setting_is_named(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     [fault] = environment.faults()
     assert fault.startswith(f"{name} must be")
+
+
+@pytest.mark.parametrize(
+    "password", ["hunter/two", "1234/two", "/two==", "hun@ter/two", "1234?two"]
+)
+@pytest.mark.parametrize(
+    ("name", "url"),
+    [("DATABASE_URL", "postgres://me:{}@db.example/site"), ("EMAIL_URL", "smtp://me:{}@mail:25")],
+)
+def test_a_password_that_needs_escaping_is_explained_and_not_shown(
+    monkeypatch, name, url, password
+):
+    monkeypatch.setenv(name, url.format(password))
+    [fault] = environment.faults()
+    assert fault.startswith(f"{name} must be")
+    assert "write / as %2F" in fault
+    assert not re.search("hun|1234|two", fault)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgres://me:hunter%2Ftwo@db.example/site",
+        "postgres://me:hun@ter#two@db.example:5432/site",
+        "postgres://db.example/site?user=me@example",
+        "postgres://me@one.example:5432,two.example:5433/site",
+        "postgres:////var/run/postgresql/site",
+    ],
+)
+def test_a_database_address_that_can_be_read_is_no_fault(monkeypatch, url):
+    monkeypatch.setenv("DATABASE_URL", url)
+    assert list(environment.faults()) == []
+
+
+def test_spaces_in_settings_are_passed_over(tmp_path):
+    spaced = {
+        "STARLITE_HOSTS": " one.example, two.example three.example, ",
+        "STARLITE_TRUSTED_PROXIES": "10.0.0.1 , 10.0.0.2",
+        "EMAIL_URL": " smtp://mail.example:25 ",
+    }
+    shown = starlite("diffsettings", data=tmp_path, **spaced).stdout
+    assert "'[::1]', 'one.example', 'two.example', 'three.example']" in shown
+    assert "TRUSTED_PROXIES = ['10.0.0.1', '10.0.0.2']" in shown
+    assert "EMAIL_HOST = 'mail.example'" in shown
+
+
+def test_checking_the_port_lets_nobody_connect(monkeypatch):
+    port, results = free_port(), []
+
+    class Watched(socket.socket):
+        def close(self):
+            with plain_socket() as visitor:
+                results.append(visitor.connect_ex(("127.0.0.1", port)))
+            super().close()
+
+    plain_socket = socket.socket
+    monkeypatch.setattr(socket, "socket", Watched)
+    serve._check_port("127.0.0.1", port)
+    assert results == [errno.ECONNREFUSED]
+
+
+def test_a_quiet_stream_repeats_its_revision(monkeypatch):
+    monkeypatch.setattr(live, "KEEP_ALIVE_SECONDS", 0.01)
+    streams, bodies = live.Streams(pages=None), []
+    streams.announced["quiet"] = 7
+
+    async def listen():
+        from_browser = asyncio.Queue()
+
+        async def send(message):
+            bodies.append(message.get("body"))
+            if len(bodies) == 4:
+                from_browser.put_nowait({"type": "http.disconnect"})
+
+        scope = {"type": "http", "path": "/live/quiet", "query_string": b""}
+        await streams(scope, from_browser.get, send)
+
+    asyncio.run(listen())
+    assert bodies[1:4] == [b"retry: 1000\ndata: 7\n\n"] * 3
+
+
+def test_the_unit_starts_after_postgresql_and_pauses_between_tries():
+    unit = configparser.ConfigParser(strict=False)
+    unit.read(ROOT / "deploy/starlite.service")
+    assert "postgresql.service" in unit["Unit"]["After"].split()
+    # systemd gives up after five starts in ten seconds.
+    assert 5 * unit["Service"].getint("RestartSec") > 10
 
 
 def test_the_deployment_check_is_clean_with_an_https_address(tmp_path):

@@ -1,5 +1,4 @@
 import hashlib
-import ipaddress
 import os
 import socket
 import threading
@@ -9,7 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import ifaddr
 import segno
 import uvicorn
 from django.conf import settings
@@ -18,13 +16,15 @@ from django.db import connection
 
 from ...accounts import links
 from ...accounts.models import User
+from ...database import backups
+from ...server.addresses import as_in_url, every_ipv4_address, family_of, network_addresses
 from ...server.upkeep import keep_up
 from ...static_files import BUNDLES
 from ..base import SiteCommand
 
 WITH_STATIC_FILES = ("django", "django-htmx", "django-ninja")
 UNUSED = ["redoc*", "htmax*", "htmx-4*", "ext", "i18n"]
-EVERY_ADDRESS = ("0.0.0.0", "::")
+LOOPBACK_OF_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class Command(SiteCommand):
@@ -41,13 +41,19 @@ class Command(SiteCommand):
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
         _check_port(host, port)
-        url = _publish(host, port)
+        url, *other_urls = _publish(host, port)
+        backups.clear_unfinished()
         call_command("migrate", verbosity=0)
         _collect_static()
         self.stdout.write(f"Star Lite is at {url} (data in {settings.DATA}). Ctrl+C stops it.")
         if lan:
             with suppress(UnicodeEncodeError):  # a terminal that can't draw it has the address
                 segno.make_qr(url).terminal(compact=True)
+        if other_urls:
+            self.stdout.write(
+                f"It is also at {', '.join(other_urls)}. If other devices reach only one of "
+                "those, set STARLITE_URL to it, so that invitations lead there."
+            )
         if settings.INVITE_ONLY and not User.objects.exists():
             self.stdout.write(f"Make the first account at {url}{links.signup_path()}")
         self.stdout.flush()
@@ -68,35 +74,38 @@ class Command(SiteCommand):
 
 
 def _check_port(host: str, port: int) -> None:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    """Bind without listening, or whoever is waiting for the site would take this for it."""
     try:
-        socket.create_server((host, port), family=family).close()
+        with socket.socket(family_of(host)) as probe:
+            if os.name == "posix":  # as the server will, so that it can restart at once
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+            if probe.family == socket.AF_INET6:
+                probe.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, True)
+            probe.bind((host, port))
     except (OSError, OverflowError) as error:
         raise CommandError(
             f"Can't listen on {host}, port {port}: {error}. Try another --port or --host."
         ) from error
 
 
-def _publish(host: str, port: int) -> str:
-    """Accept the addresses that we listen on. Gives the one to tell people."""
-    hosts = [f"[{host}]" if ":" in host else host]
-    if host in EVERY_ADDRESS:
-        hosts = _network_addresses() or ["127.0.0.1"]
-    url = settings.PUBLIC_URL or f"http://{hosts[0]}:{port}"
+def _publish(host: str, port: int) -> list[str]:
+    """Accept the addresses that we listen on, and return the site's URLs, with the best first."""
+    listens_everywhere = host in LOOPBACK_OF_EVERY_ADDRESS
+    addresses = [host]
+    if listens_everywhere:
+        addresses = network_addresses(family_of(host)) or [LOOPBACK_OF_EVERY_ADDRESS[host]]
+        # An interface may be plugged in later, and several workers on :: take IPv4 as well.
+        settings.ALLOWED_HOSTS += every_ipv4_address()
+    hosts = [as_in_url(address) for address in addresses]
+    urls = [f"http://{name}:{port}" for name in hosts]
+    if settings.PUBLIC_URL:
+        urls = [settings.PUBLIC_URL]
     # This process has read its settings already; workers will read the environment.
     settings.ALLOWED_HOSTS += hosts
     os.environ["STARLITE_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
-    if host in EVERY_ADDRESS:  # invitations must work on other devices, even from localhost
-        settings.PUBLIC_URL = os.environ["STARLITE_URL"] = url
-    return url
-
-
-def _network_addresses() -> list[str]:
-    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
-    addresses = [ipaddress.ip_address(str(ip)) for ip in found]
-    usable = [str(ip) for ip in addresses if not ip.is_loopback and not ip.is_link_local]
-    # Home routers hand out 192.168 addresses; the others are often a VPN's or a container's.
-    return sorted(usable, key=lambda ip: not ip.startswith("192.168."))
+    if listens_everywhere:  # invitations must work on other devices, even from localhost
+        settings.PUBLIC_URL = os.environ["STARLITE_URL"] = urls[0]
+    return urls
 
 
 def _collect_static() -> None:
