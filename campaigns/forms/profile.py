@@ -8,6 +8,11 @@ from ..queries.characters import profile_facts
 from ..queries.versions import Facts, version_of
 from .base import Form, LinesField, NameField, NotesField, VersionField
 
+# Windows knows no type for HEIC, so its endings are listed too.
+ACCEPTED_PICTURES = (
+    "image/jpeg,image/png,image/webp,image/gif,image/avif,image/heic,image/heif,.heic,.heif"
+)
+
 
 class ProfileForm(Form):
     appearance = NotesField()
@@ -30,10 +35,9 @@ class ProfileForm(Form):
 
 class PortraitForm(Form):
     picture = forms.FileField(
-        help_text=f"Up to {MAX_MEGABYTES} MB. It is cropped square and stored small.",
-        widget=forms.FileInput(
-            attrs={"accept": "image/jpeg,image/png,image/webp,image/gif,image/avif"}
-        ),
+        help_text=f"JPEG, PNG, HEIC, WebP, GIF or AVIF, up to {MAX_MEGABYTES} MB. "
+        "It is cropped square and stored small.",
+        widget=forms.FileInput(attrs={"accept": ACCEPTED_PICTURES}),
         error_messages={"required": "Choose a picture first."},
     )
 
