@@ -3,7 +3,7 @@
 Rows point at each other by `id`. What the fold derives is left out, and so is every token.
 """
 
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,8 @@ from ..models import Campaign, Fight, Session
 from ..models.base import MAX_CHARACTERS, MAX_PLAYERS, MAX_SESSIONS
 from ..models.characters import BUILD_FIELDS, TEXT_FIELDS
 from ..models.items import DESIGN
+from .activity import SEEN_BY_AUTHOR
+from .snapshot import snapshot
 
 Row = dict[str, Any]
 Records = dict[str, list[Row]]
@@ -154,7 +156,7 @@ _SHOWN_TO_PLAYERS = {
     "fights": Q(state__in=Fight.SHOWN_TO_PLAYERS),
     "combatants": _SHOWN_FIGHT & Q(character__isnull=False),
     "steps": (_SHOWN_FIGHT | Q(fight=None)) & ~Q(public=[]),
-    "changes": Q(secret=False) & ~Q(part_of__secret=True) & ~Q(kind="character.profile"),
+    "changes": Q(secret=False) & ~Q(part_of__secret=True) & ~Q(kind__in=SEEN_BY_AUTHOR),
 }
 
 
@@ -173,20 +175,31 @@ def check_limits(records: Mapping[str, Sized]) -> None:
 
 
 def dump(viewer: Viewer, sections: Iterable[str] = SECTIONS) -> Records:
-    """With database keys for ids. Only a referee's holds the secrets."""
-    records: Records = {}
-    for name in sections:
-        rows = SECTIONS[name].rows_of(viewer.campaign)
-        if not viewer.is_referee:
-            rows = rows.filter(_SHOWN_TO_PLAYERS.get(name, Q()))
-        names = ("id", *SECTIONS[name].fields)
-        found = rows.values_list("pk", *names[1:])
-        records[name] = [dict(zip(names, values, strict=True)) for values in found]
+    """Return the rows as they stood at one moment, with database keys for ids.
+
+    Only a referee's hold the secrets.
+    """
+    with snapshot():
+        records = {name: list(_rows(viewer, name, "pk")) for name in sections}
     for session in records.get("sessions", ()):
         session["number"] *= session["state"] in Session.NUMBERED  # the others' mean nothing
     if not viewer.is_referee:
         _drop_secrets(records, viewer)
     return records
+
+
+def newest_changes_first(viewer: Viewer) -> Iterator[Row]:
+    """Yield the rows of `changes`, a few at a time. Call it inside a `snapshot`."""
+    return _rows(viewer, "changes", "-pk")
+
+
+def _rows(viewer: Viewer, section: str, order: str) -> Iterator[Row]:
+    rows = SECTIONS[section].rows_of(viewer.campaign).order_by(order)
+    if not viewer.is_referee:
+        rows = rows.filter(_SHOWN_TO_PLAYERS.get(section, Q()))
+    names = tuple(SECTIONS[section].fields)
+    for values in rows.values_list("pk", *names).iterator(chunk_size=200):
+        yield dict(zip(("id", *names), values, strict=True))
 
 
 def _drop_secrets(records: Records, viewer: Viewer) -> None:
