@@ -43,8 +43,18 @@ def keep_upload(person: Person, name: str, content: bytes, onto: Campaign | None
         waiting.filter(created__lt=timezone.now() - KEPT_FOR).delete()
         own = waiting.filter(person=person).order_by("-id").values_list("pk", flat=True)
         waiting.filter(pk__in=list(own[MOST_WAITING - 1 :])).delete()
-        digest = hashlib.sha256(content).hexdigest()
+        digest = _digest(content)
         return person.uploads.create(name=name[:255], content=content, digest=digest, onto=onto)
+
+
+def note_upload(person: Person, name: str, content: bytes) -> Upload:
+    """Return an upload for a file that needs no preview, and so isn't kept."""
+    with as_person(person):
+        return person.uploads.create(name=name[:255], content=b"", digest=_digest(content))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 @repeat_gives_first_result

@@ -3,9 +3,12 @@
 import base64
 import datetime
 import json
-from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import Any
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import IO, Any
 
 from pydantic import ValidationError
 
@@ -19,10 +22,13 @@ from ..models import Campaign, Change, Fight, Player, Session
 from ..models.characters import portrait_tag
 from ..presenters.story import present_event
 from ..queries.records import SECTIONS, Records, Row, blank_row, check_limits, dump, renumbered
+from . import files
 from .campaign_schema import reader
 from .values import refusal_for
 
 FORMAT, VERSION = "starlite-campaign", 1
+_OPENING = f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n'.encode()
+_LONGEST_LINE = 4 * files.MEGABYTE  # A character with every note full is far shorter.
 # The rows of each of these sections must differ in these columns.
 UNIQUE = {
     "portraits": ("character",),
@@ -35,16 +41,96 @@ UNIQUE = {
 }
 
 
+class Omission(StrEnum):
+    """What a file leaves out, so as to be small enough to import."""
+
+    OLD_TEXTS = "old_texts"
+    HISTORY = "history"
+    PORTRAITS = "portraits"
+    TEXTS = "texts"
+
+
+_OMISSIONS = {
+    Omission.OLD_TEXTS: "the earlier versions of long notes",
+    Omission.HISTORY: "the oldest activity, rolls and fight logs",
+    Omission.PORTRAITS: "some of the portraits' sharpness",
+    Omission.TEXTS: "the ends of the longest notes",
+}
+
+
+@dataclass
+class Export:
+    """A campaign on its way into a file."""
+
+    records: Records
+    seat: int | None  # of whoever is exporting it
+    omitted: set[Omission] = field(default_factory=set)
+
+
+def tell_omissions(omitted: Collection[str]) -> list[str]:
+    """Return a sentence about what was left out, or none if nothing was."""
+    things = [words for kind, words in _OMISSIONS.items() if kind in omitted]
+    if not things:
+        return []
+    return [
+        f"To be small enough to import, the campaign's file leaves out {'; '.join(things)}. "
+        "The original campaign's Export page offers a complete copy."
+    ]
+
+
+def seat_of(viewer: Viewer) -> int | None:
+    """Return the viewer's own seat. A referee may hold players' seats as well."""
+    person = viewer.person.pk if viewer.person else None
+
+    def closeness(seat: Player) -> tuple[bool, bool, bool]:
+        return seat.role == Player.Role.OWNER, seat.is_referee, seat.account_id == person
+
+    return max(viewer.seats, key=closeness).pk if viewer.seats else None
+
+
 def write(viewer: Viewer) -> bytes:
-    """A row to a line, which keeps a long campaign small and easy to compare."""
-    records = renumbered(dump(viewer))
+    """Return the complete file, whatever its size."""
+    return b"".join(lines(Export(dump(viewer), seat_of(viewer))))
+
+
+def lines(export: Export) -> Iterator[bytes]:
+    """Yield the file in pieces. It has a row to a line, so that it can be read in pieces too."""
+    seats = [row["id"] for row in export.records["players"]]
+    records = renumbered(export.records)
     [campaign] = records.pop("campaign")
     del campaign["id"]
-    parts = [f'"format": "{FORMAT}"', f'"version": {VERSION}', f'"campaign": {_json(campaign)}']
+    yield _OPENING + f'  "campaign": {_json(campaign)}'.encode()
+    if export.seat in seats:
+        yield f',\n  "seat": {seats.index(export.seat) + 1}'.encode()
+    if export.omitted:
+        yield f',\n  "omitted": {json.dumps(sorted(export.omitted))}'.encode()
     for name, rows in records.items():
-        lines = ",".join(f"\n    {_json(row)}" for row in rows)
-        parts.append(f'"{name}": [{lines}' + ("\n  ]" if rows else "]"))
-    return ("{\n  " + ",\n  ".join(parts) + "\n}\n").encode()
+        yield f',\n  "{name}": ['.encode()
+        for place, row in enumerate(rows):
+            yield f"{',' if place else ''}\n    {_json(row)}".encode()
+        yield b"\n  ]" if rows else b"]"
+    yield b"\n}\n"
+
+
+def parse_by_line(source: IO[bytes], allowance: files.Allowance) -> Any:
+    """Return the data in a file that `lines` wrote, without ever holding all of its text."""
+    not_ours = Refusal(
+        f"it is over the limit of {files.MAX_BYTES // files.MEGABYTE} MB, which only a campaign "
+        "file exactly as it was exported may pass."
+    )
+    if source.read(len(_OPENING)) != _OPENING:
+        raise not_ours
+    outline, rows, section = bytearray(_OPENING), defaultdict(list), ""
+    while line := source.readline(_LONGEST_LINE):
+        if len(line) == _LONGEST_LINE or len(outline) > _LONGEST_LINE:
+            raise not_ours
+        if line.startswith(b"    {"):
+            rows[section].append(files.parse_json(line.rstrip(b",\r\n").decode(), allowance))
+        else:
+            outline += line
+            if opening := re.fullmatch(rb'  "(\w+)": \[\n', line):
+                section = opening[1].decode()
+    return files.parse_json(outline.decode(), allowance) | rows
 
 
 def _json(row: Row) -> str:
@@ -60,25 +146,35 @@ def _json(row: Row) -> str:
     return json.dumps(ordered, ensure_ascii=False, default=plain)
 
 
-def read(data: dict[str, Any]) -> Records:
+def read(data: dict[str, Any], allowance: files.Allowance | None = None) -> Records:
+    """Return the rows, checked. Columns that the file leaves out are charged to `allowance`."""
     if data.get("version") != VERSION or isinstance(data["version"], bool):
         raise Refusal(f"the file is version {data.get('version')!r}; this release reads {VERSION}.")
-    if unknown := data.keys() - {"format", "version", *SECTIONS}:
+    if unknown := data.keys() - {"format", "version", "seat", "omitted", *SECTIONS}:
         raise Refusal(f"a campaign file has no {listed(map(ascii, sorted(unknown)), 'or')}.")
     if not isinstance(data.get("campaign"), dict):
         raise Refusal("the file has no “campaign”.")
     data = data | {"campaign": [data["campaign"] | {"id": 1}]}
     records: Records = {}
-    for name in SECTIONS:
+    for name, section in SECTIONS.items():
+        given = data.get(name, [])
+        if allowance and isinstance(given, list):
+            widths = (len(row) for row in given if isinstance(row, dict))
+            allowance.spend(values=sum(max(len(section.fields) - width, 0) for width in widths))
         try:
-            records[name] = [
-                blank_row(name) | row for row in reader(name).validate_python(data.get(name, []))
-            ]
+            records[name] = reader(name).validate_python(given)
+            for place, row in enumerate(records[name]):
+                records[name][place] = blank_row(name) | row
         except ValidationError as error:
             raise refusal_for(error, name) from error
     check_limits(records)
     if fault := next(_broken_links(records), "") or next(_contradictions(records), ""):
         raise Refusal(f"{fault}.")
+    seats = [row["id"] for row in records["players"] if not row["left"]]
+    if "seat" in data and (type(data["seat"]) is not int or data["seat"] not in seats):
+        raise Refusal("seat: should be the id of a player who hasn't left.")
+    if not isinstance(data.get("omitted", []), list):
+        raise Refusal("omitted: should be a list.")
     pictures = {row["character"]: row["jpeg"] for row in records["portraits"]}
     for character in records["characters"]:
         character["portrait_tag"] = portrait_tag(pictures.get(character["id"]))

@@ -195,7 +195,9 @@ class Found:
 def read(source: IO[bytes]) -> Found:
     """One character or a list of them. Refuses any that isn't legal."""
     files.check_size(content := source.read(MAX_BYTES + 1))
-    return from_data(files.parse_json(files.decode(content)[0]))
+    text, encoding = files.decode(content)
+    found = from_data(files.parse_json(text))
+    return replace(found, warnings=files.encoding_notices(encoding) + found.warnings)
 
 
 def from_data(data: Any) -> Found:
@@ -220,10 +222,23 @@ def _character(item: Any) -> CharacterFile:
         character = CharacterFile.model_validate(item)
     except ValidationError as error:
         raise values.refusal_for(error) from error
-    return checked(character)
+    return _legal(character)
 
 
 def checked(character: CharacterFile) -> CharacterFile:
+    """Return a character that is to be made afresh, or refuse it with the reason."""
+    if _has_too_many_effects(character):
+        raise Refusal(f"At most {MAX_EFFECTS} effects fit on a sheet.", "effects")
+    return _legal(character)
+
+
+def _has_too_many_effects(character: CharacterFile) -> bool:
+    """Each of the book's own effects can be switched on even when the sheet is full."""
+    from_the_book = book.EFFECTS.keys() & {effect.key for effect in character.effects}
+    return len(character.effects) - len(from_the_book) > MAX_EFFECTS
+
+
+def _legal(character: CharacterFile) -> CharacterFile:
     if character.version != VERSION:
         raise Refusal(f"the file is version {character.version}; this release reads {VERSION}.")
     build = character.build()
@@ -260,6 +275,8 @@ def _warnings(character: CharacterFile) -> Iterator[str]:
     if character.model_extra:
         keys = listed(f"“{files.printable(key)}”" for key in character.model_extra)
         yield f"ignored {keys}: no such field."
+    if _has_too_many_effects(character):  # Such sheets were once allowed, and must still open.
+        yield f"it has over {MAX_EFFECTS} effects, so none can be added until some are removed."
     for field in GEAR:
         for slug in build.picks(field):
             if slug not in STANDARD_GEAR:

@@ -9,8 +9,10 @@ from rules.engine import book, fold
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
-from ..models.base import MAX_COUNT, MAX_NAME, MAX_SESSION_NUMBER
+from ..models.base import MAX_COUNT, MAX_NAME, MAX_NOTES, MAX_SESSION_NUMBER
+from . import vocabulary
 from .values import one_line
+from .vocabulary import Guess
 
 HEADINGS = {
     "Session": "session no|session number|sess|game night|game|game no|#|no",
@@ -19,18 +21,27 @@ HEADINGS = {
     "Adventure": "adventure name|quest|mission|thread",
     "Same evening": "same night|same day",
     "Outcome": "result|session outcome|adventure outcome",
-    "Player": "played by|player name|owner",
-    "Character": "name|pc|character name|pc name|char|hero",
+    "Player": "played by|player name|owner|players|run by|belongs to",
+    "Character": "name|pc|character name|pc name|char|hero|characters|pcs|char name|adventurer|"
+    "player character",
     "Class": "class/level|class and level|class lvl|character class",
     "Level": "lvl|lv|lev|character level",
     "Sanity roll": "d20|sanity|sanity check|roll|check|sanity d20|d20 roll",
     "Rest": "rest roll|d4|rest d4|sits out|resting|sessions out|rest sessions|rest left",
-    "Fate": "died or retired|died|dead",
+    "Fate": "died or retired",
     "Left out": "",
-    "Status": "state",
+    "Status": "state|current status|character status|condition|alive/dead|dead or alive",
     "Streak": "",
     "Adventures": "successes|successful adventures",
     "Risk": "",
+    "Died": "dead|is dead|deceased|killed|kia|rip|death|died in|died on|date of death|"
+    "cause of death|killed by|†|☠|💀",
+    "Alive": "is alive|still alive|living|lives|survived|survives",
+    "Retired": "is retired|retired in|retired on",
+    "Active": "is active|still active|in play|playing",
+    "Notes": "note|comments|comment|remarks|remark|description|summary|recap|bio|session notes|"
+    "character notes|player notes",
+    "Private notes": "gm notes|dm notes|referee notes|referee's notes|secret notes|secret|secrets",
 }
 _WEAK = (
     "name",
@@ -55,9 +66,12 @@ ROSTER_COLUMNS = (
     "Class",
     "Fate",
 )
+FATE_COLUMNS = ("Died", "Alive", "Retired", "Active")  # Each answers yes or no.
+NOTE_COLUMNS = ("Notes", "Private notes")
+ALIVE = "alive"
 HELD = "held"  # under Rest: the check held, whatever these rules make of its die
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NOT_A_NAME = re.compile(r"""["“”〃]|''|#(?:REF!|N/A|NAME\?|VALUE!|DIV/0!|NULL!|NUM!)""")
-_NOTHING = ("", "-", "–", "—", "n/a", "na", "none", "null")
 
 
 def letters(text: str) -> str:
@@ -74,7 +88,10 @@ _MEANINGS = {
 def meaning_of(cell: str) -> str:
     """A remark in brackets may follow a heading."""
     short = cell[:MAX_NAME]
-    return _MEANINGS.get(letters(short)) or _MEANINGS.get(letters(short.split("(")[0]), "")
+    if re.search(r"\b(?:private|secret|gm|dm|referee)\b", short, re.I) and "note" in short.lower():
+        return "Private notes"  # even as "Notes (GM only)"
+    bare = re.sub(r"\(.*|\by(?:es)?/no?\b", "", short, flags=re.I | re.S)
+    return _MEANINGS.get(letters(short)) or _MEANINGS.get(letters(bare), "")
 
 
 def is_weak(cell: str) -> bool:
@@ -92,6 +109,11 @@ def is_log(meanings: set[str]) -> bool:
 
 def names_the_cast(cells: Sequence[str]) -> bool:
     return {"Player", "Character"} <= set(map(meaning_of, cells))
+
+
+def is_stand_in(text: str) -> bool:
+    """Return whether the text is a ditto mark or a spreadsheet's error, such as #REF!."""
+    return bool(_NOT_A_NAME.fullmatch(text))
 
 
 def _words(**spellings: str) -> Callable[[str], str]:
@@ -133,10 +155,7 @@ def _name(text: str) -> str:
 _level = _whole(book.LEVELS[0], book.LEVELS[-1], "level|lvl|lv|l")
 _face = _whole(1, book.SANITY_DIE, "nat|natural")
 _rest = _whole(0, MAX_COUNT)
-_truth = _words(yes="y|true|x|1|1.0|✓|✔", no="n|false|0|0.0")
 _unrolled = _words(owed="pending|due|not rolled|?", waived="skipped")
-_FATES = {fold.DEAD: "died|killed|kia|deceased|rip", fold.RETIRED: "retires|retire"}
-_fate = _words(**_FATES, alive="no|ok|active|survived")
 _CLASSES = {letters(entry.name): slug for slug, entry in book.CLASSES.items()}
 _CLASS_AND_LEVEL = re.compile(
     r"(?P<before>[^\d]*?)[ ,(/:-]*(?:(?:level|lvl|lv|l)[ .]*)?(?P<level>\d+(?:\.0)?)(?:st|nd|rd)?"
@@ -154,7 +173,60 @@ def _class_and_level(text: str) -> tuple[str, int | None]:
 
 def _level_cell(text: str) -> tuple[str, int | None]:
     name, level = _class_and_level(text)
-    return (name, level) if name in book.CLASSES and level else ("", _level(text))
+    is_a_class = re.fullmatch(r"[^\W\d_][^\d]+", name) and letters(name) not in ("to", "or")
+    if is_a_class and level:
+        return name, level
+    return "", _level(re.sub(r"(?i)(?<=\d)(?:st|nd|rd)(?:[ -]level)?$", "", text))
+
+
+def _truth(text: str) -> bool:
+    if (answer := vocabulary.yes_or_no(text)) is None:
+        raise Refusal("should be yes or no")
+    return answer
+
+
+def _status(text: str) -> str | Guess:
+    if vocabulary.sessions_in(text):
+        return fold.RESTING
+    if status := vocabulary.status(text):
+        return status
+    raise Refusal("should be ready, resting, owed, dead or retired")
+
+
+def _fate(text: str) -> str | Guess:
+    """Return dead or retired, or nothing for a character that plays on."""
+    status = vocabulary.status(text)
+    value = status.value if isinstance(status, Guess) else status
+    if status and value in (fold.DEAD, fold.RETIRED):
+        return status
+    if status == fold.READY or vocabulary.yes_or_no(text) is False:
+        return ""
+    if value == fold.READY:
+        return Guess("")
+    raise Refusal("should be dead, retired or alive")
+
+
+def _answer(yes: str, no: str | Guess) -> Callable[[str], str | Guess]:
+    """Return the reader for a column such as Died, given what each answer says of the fate."""
+
+    def read(text: str) -> str | Guess:
+        if (answer := vocabulary.yes_or_no(text)) is not None:
+            return yes if answer else no
+        if vocabulary.status(text):
+            return _fate(text)
+        if yes in (fold.DEAD, fold.RETIRED):
+            return Guess(yes)  # The cell says when, or how.
+        raise Refusal("should be yes or no")
+
+    return read
+
+
+def _rest_cell(text: str) -> int | str | None:
+    if text.lower() == HELD:
+        return HELD
+    if vocabulary.yes_or_no(text) is False and not text[0].isdigit():
+        return None
+    return _rest(re.sub("(?i) sessions?$", "", text))
 
 
 def _sanity(text: str) -> int | str:
@@ -166,26 +238,23 @@ def _sanity(text: str) -> int | str:
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "Session": _whole(0, MAX_SESSION_NUMBER, "session|s"),
-    "Same evening": lambda text: _truth(text) == "yes",
-    "Left out": lambda text: _truth(text) == "yes",
+    "Same evening": _truth,
+    "Left out": _truth,
     "Outcome": _words(
-        success="won|win|succeeded|successful|victory|complete|completed",
-        failure="failed|fail|lost|loss|defeat",
+        success="won|win|w|succeeded|successful|victory|complete|completed",
+        failure="failed|fail|l|lost|loss|defeat",
         continues="ongoing|continued|continue|continuing|to be continued|in progress|unfinished",
     ),
     "Class": _class_and_level,
     "Level": _level_cell,
     "Sanity roll": _sanity,
-    "Rest": lambda text: (
-        HELD if text.lower() == HELD else _rest(re.sub("(?i) sessions?$", "", text))
-    ),
-    "Fate": lambda text: _fate(text).removeprefix("alive"),
-    "Status": _words(
-        ready="active|alive|ok|available|playing",
-        resting="sitting out|sits out|rest|benched|recovering",
-        owed="check owed",
-        **_FATES,
-    ),
+    "Rest": _rest_cell,
+    "Fate": _fate,
+    "Died": _answer(yes=fold.DEAD, no=""),
+    "Alive": _answer(yes=ALIVE, no=fold.DEAD),
+    "Retired": _answer(yes=fold.RETIRED, no=""),
+    "Active": _answer(yes="", no=Guess(fold.RETIRED)),
+    "Status": _status,
     "Streak": _whole(0, MAX_COUNT),
     "Adventures": _whole(0, MAX_COUNT),
 }
@@ -194,12 +263,26 @@ _READERS: dict[str, Callable[[str], Any]] = {
 @lru_cache(maxsize=1024)
 def _read_short(heading: str, text: str) -> Any:
     if heading not in _READERS:
-        if _NOT_A_NAME.fullmatch(text):
+        if is_stand_in(text):
             raise Refusal("stands for something else. Write it out")
         return _name(text) or None
-    return None if text.casefold() in _NOTHING else _READERS[heading](text)
+    is_owed = heading == "Sanity roll" and text == "?"
+    if not text or (vocabulary.is_placeholder(text) and not is_owed):
+        return None
+    return _READERS[heading](text)
+
+
+def _notes(text: str) -> str | None:
+    if len(text) > MAX_NOTES:
+        raise Refusal(f"is over the limit of {MAX_NOTES:,} characters")
+    return None if vocabulary.is_placeholder(text) else _CONTROL_CHARACTER.sub("", text)
 
 
 def read_cell(heading: str, text: str) -> Any:
-    """None for an empty one. A refusal's words follow the heading and the text."""
+    """Return a cell's value, which may be a `Guess`, or None if it is empty.
+
+    A refusal's words follow the heading and the text.
+    """
+    if heading in NOTE_COLUMNS:
+        return _notes(text)
     return _name(text) if len(text) > MAX_NAME else _read_short(heading, text)

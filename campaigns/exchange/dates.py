@@ -2,11 +2,12 @@
 
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from dateutil import parser
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+MIXED_ORDERS = "Some dates have the day first, and some the month. Check them."
 _NUMERIC = re.compile(
     r"(?:[a-z]{3,9}[., ]+)?([0-9]{1,2}) ?[-/. ] ?([0-9]{1,2}) ?[-/. ] ?[0-9]{2}", re.I
 )
@@ -29,6 +30,26 @@ def possible_orders(texts: Iterable[str]) -> tuple[set[str], str]:
             elif min(first, second) <= 12:
                 orders.discard(MONTH_FIRST if first > 12 else DAY_FIRST)
     return orders, unclear
+
+
+def read_all(
+    texts: Collection[str], order: str
+) -> tuple[dict[str, datetime.date | None], str, bool]:
+    """Return each text's date; one that could be read two ways; and whether the orders are mixed.
+
+    `order` is used unless the dates themselves settle it.
+    """
+    orders, unclear = possible_orders(texts)
+    if len(orders) == 1:
+        [order], unclear = orders, ""
+    return {text: read_date(text, order or DAY_FIRST) for text in texts}, unclear, not orders
+
+
+def is_a_day(text: str) -> bool:
+    """Return whether the text names a day and a month, with or without a year."""
+    if len(text) > 40 or not re.search("[0-9]", text):
+        return False
+    return any(read_date(each, DAY_FIRST) for each in (text, f"{text} 2024", f"{text}/2024"))
 
 
 def _is_weekday(text: str) -> bool:

@@ -1,25 +1,65 @@
 """What every reader starts with: the limits, text from bytes, JSON and zip archives."""
 
+import codecs
 import io
 import json
+import math
 import re
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
+
+import charset_normalizer
 
 from rules.engine.refusal import Refusal
 
 MEGABYTE = 1024**2
 MAX_BYTES = 20 * MEGABYTE
 MAX_UNPACKED = 100 * MEGABYTE
+LEAST_MEMORY, MOST_MEMORY = 120 * MEGABYTE, 512 * MEGABYTE
 MAX_ROWS = 50_000
 MAX_DEPTH = 32
 MAX_OBJECTS = 1_000_000
 MAX_MEMBERS = 5_000
 WINDOWS = "cp1252"
-_STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.S)
+_ENCODINGS = ["utf_8", WINDOWS] + [
+    f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")
+]
+_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.S)
+_STRETCH = re.compile(rf'(?:[^"]{{1,500}}+|{_STRING.pattern}){{1,500}}+', re.S)  # ends in no string
+_BRACKET = re.compile(r"[\[\]{}]")
+
+
+@dataclass
+class Allowance:
+    """The memory that one upload may fill, however many files it holds.
+
+    JSON can take fifty times its own size once it is parsed, and a zip a thousand times its own,
+    so the cost of each text is estimated before it is parsed.
+    """
+
+    memory: float = math.inf  # in bytes
+    objects: float = math.inf
+
+    OBJECT_COST = 150
+    VALUE_COST = 60
+
+    @classmethod
+    def for_upload(cls, size: int) -> "Allowance":
+        """A small file gets little, so that filling memory always costs a large upload."""
+        return cls(min(LEAST_MEMORY + 100 * size, MOST_MEMORY), MAX_OBJECTS)
+
+    def spend(self, *, text: int = 0, objects: int = 0, values: int = 0) -> None:
+        self.objects -= objects
+        self.memory -= text + self.OBJECT_COST * objects + self.VALUE_COST * values
+        if self.objects < 0:
+            raise Refusal(f"the file holds more than the limit of {MAX_OBJECTS:,} entries.")
+        if self.memory < 0:
+            raise Refusal("the file would take more than the limit of memory for one of its size.")
 
 
 def check_size(content: bytes) -> None:
@@ -28,25 +68,37 @@ def check_size(content: bytes) -> None:
 
 
 def decode(content: bytes) -> tuple[str, str]:
-    """The text, and its encoding. No guessing by statistics, which can garble a short file."""
-    encoding = json.detect_encoding(content)  # one of Unicode's, by its mark or its zero bytes
-    for candidate in (encoding, WINDOWS) if encoding == "utf-8" else (encoding,):
-        try:
-            return content.decode(candidate), candidate
-        except UnicodeDecodeError:
-            continue
-    raise Refusal("the file isn't text that we can read. Save it as UTF-8.")
+    """Return the text, and the name of its encoding."""
+    readings = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
+    )
+    # Their own `best()` goes by statistics, and takes UTF-8's "Bo☠✓" for Windows-1252.
+    best = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
+    if best is None:
+        raise Refusal("the file isn't text that we can read. Save it as UTF-8.")
+    return str(best), codecs.lookup(best.encoding).name
 
 
-def parse_json(text: str) -> Any:
-    if text.count("{") + text.count("[") > MAX_OBJECTS or text.count(",") > 10 * MAX_OBJECTS:
-        raise Refusal(f"the file holds more than the limit of {MAX_OBJECTS:,} entries.")
+def encoding_notices(encoding: str) -> list[str]:
+    """Return what to tell the user about a file that `decode` read in this encoding."""
+    if encoding == WINDOWS:
+        return ["The file was read as Windows-1252, so check any accented names."]
+    return []
+
+
+def parse_json(text: str, allowance: Allowance | None = None) -> Any:
+    """Return the data. It is charged to `allowance`, or else to one of its own."""
+    allowance = allowance or Allowance.for_upload(len(text))
+    allowance.spend(text=sys.getsizeof(text))
     depth = 0
-    for token in _STRING_OR_BRACKET.finditer(text):
-        first = text[token.start()]
-        depth += (first in "[{") - (first in "]}")
-        if depth > MAX_DEPTH:
-            raise Refusal(f"the file is nested too deeply: the limit is {MAX_DEPTH} levels.")
+    for stretch in _STRETCH.finditer(text):
+        structure = _STRING.sub("", stretch[0])
+        for bracket in _BRACKET.findall(structure):
+            depth += 1 if bracket in "[{" else -1
+            if depth > MAX_DEPTH:
+                raise Refusal(f"the file is nested too deeply: the limit is {MAX_DEPTH} levels.")
+        objects = structure.count("{") + structure.count("[")
+        allowance.spend(objects=objects, values=structure.count(","))
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
@@ -59,7 +111,7 @@ def parse_json(text: str) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
+        if found.setdefault(sys.intern(key), value) != value:
             raise Refusal(f"“{printable(key)}” is given twice, with different values.")
     return found
 
@@ -77,14 +129,14 @@ def is_zip(content: bytes) -> bool:
 
 
 @contextmanager
-def open_zip(content: bytes) -> Iterator[zipfile.ZipFile]:
+def open_zip(content: bytes, *, any_size: bool = False) -> Iterator[zipfile.ZipFile]:
     """A member can't unpack to more than it declares, so the declared sizes bound the work."""
-    if content.count(b"PK\x01\x02") > MAX_MEMBERS:
+    if content.count(b"PK\x01\x02") > MAX_MEMBERS and not any_size:
         raise Refusal(f"the archive holds more than the limit of {MAX_MEMBERS:,} files.")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = archive.infolist()
-            if sum(member.file_size for member in members) > MAX_UNPACKED:
+            if sum(member.file_size for member in members) > MAX_UNPACKED and not any_size:
                 limit = MAX_UNPACKED // MEGABYTE
                 raise Refusal(f"the file unpacks to more than the limit of {limit} MB.")
             if {m.compress_type for m in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:

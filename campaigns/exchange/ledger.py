@@ -2,64 +2,25 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from rules.engine import book
-from rules.engine.refusal import Refusal
-from rules.engine.words import listed
 
 from ..presenters.records import labels, name_key
 from ..queries.records import LOG, Records, Row, blank_row, check_limits
 from . import columns
+from .entries import MOST_ROWS_NAMED, Column, Entry, EntryReader, Problem
 from .spreadsheets import Grid
 
-MOST_ROWS_NAMED = 6
+__all__ = ["MOST_ROWS_NAMED", "Column", "Entry", "Ledger", "Problem"]
 
 
 @lru_cache(maxsize=4096)
 def _bare(name: str) -> str:
     """Without accents, spaces or marks."""
     return columns.letters(unicodedata.normalize("NFKD", name))
-
-
-class Problem(NamedTuple):
-    rows: tuple[int, ...]
-    text: str
-    is_error: bool  # otherwise the import can go ahead
-
-    def __str__(self) -> str:
-        named = [str(row) for row in self.rows[:MOST_ROWS_NAMED]]
-        if more := len(self.rows) - len(named):
-            named.append(f"{more:,} more")
-        return (
-            f"Row{'s' * (len(self.rows) > 1)} {listed(named)}: {self.text}" if named else self.text
-        )
-
-
-class Column(NamedTuple):
-    heading: str
-    meaning: str  # empty if it is ignored
-    example: str
-
-
-@dataclass
-class Entry:
-    """A row of the spreadsheet, with each cell read."""
-
-    row: int
-    cells: dict[str, Any]
-    unreadable: set[str] = field(default_factory=set)
-
-    def __getitem__(self, heading: str) -> Any:
-        return self.cells.get(heading)
-
-    @property
-    def rest(self) -> int:
-        return self["Rest"] if isinstance(self["Rest"], int) else 0
 
 
 class Ledger:
@@ -89,13 +50,17 @@ class Ledger:
         rows.append(row := blank_row(section) | values | {"id": -len(rows) - 1})
         return row
 
+    def seat(self, entry: Entry) -> Row:
+        """Return a row's player, who is added if they are new."""
+        key = name_key(entry["Player"])
+        if key not in self._players:
+            self._check_new_name(entry, "Player", self._players.values())
+            self._players[key] = self.add("players", name=entry["Player"])
+        return self._players[key]
+
     def cast(self, entry: Entry) -> tuple[Row, Row]:
         """A row's player and character, which are added if they are new."""
-        player_key = name_key(entry["Player"])
-        if player_key not in self._players:
-            self._check_new_name(entry, "Player", self._players.values())
-            self._players[player_key] = self.add("players", name=entry["Player"])
-        player = self._players[player_key]
+        player = self.seat(entry)
         key = player["id"], name_key(entry["Character"])
         if key not in self._characters:
             stable = (row for (whose, _), row in self._characters.items() if whose == key[0])
@@ -121,86 +86,12 @@ class Ledger:
             )
 
     def entries(self, grid: Grid, wanted: tuple[str, ...], needed: tuple[str, ...]) -> list[Entry]:
-        meanings = self._meanings(grid, wanted)
-        if lacking := [heading for heading in needed if heading not in meanings]:
-            raise Refusal(f"the header, in row {grid.header_row}, has no {listed(lacking)} column.")
-        found, cast = [], [meanings.index("Player"), meanings.index("Character")]
-        for number, cells in grid.rows:
-            if any(
-                columns.meaning_of(cell) for i in cast for cell in cells[i : i + 1]
-            ) and columns.names_the_cast(cells):
-                if [*map(columns.meaning_of, filter(None, cells))] != [
-                    *map(columns.meaning_of, filter(None, grid.header))
-                ]:
-                    self.error([number], "This is another header. Import one table at a time.")
-            elif any(cells[len(meanings) :]):
-                self.error(
-                    [number],
-                    "It has more cells than the header. Put quotes round any with a comma.",
-                )
-            else:
-                found.append(self._entry(number, zip(meanings, cells, strict=False)))
-        self._fill_in_players(found)
-        unknown = [e for e in found if e["Class"] and e["Class"] not in book.CLASSES]
-        for name in dict.fromkeys(entry["Class"] for entry in unknown[:MOST_ROWS_NAMED]):
-            rows = [entry.row for entry in unknown if entry["Class"] == name]
-            self.warn(rows, f"Star Lite has no class “{name}”, so it is left out.")
+        """Return the rows that are about a character or a session, and note any problems."""
+        reader = EntryReader(grid, wanted, needed)
+        found = reader.read()
+        self.problems += reader.problems
+        self.columns += reader.columns
         return found
-
-    def _fill_in_players(self, entries: list[Entry]) -> None:
-        """Merged cells come out empty below the first."""
-        above, whose, filled = None, {}, []
-        for entry in (each for each in entries if each["Character"]):
-            name = name_key(entry["Character"])
-            if above and not entry["Player"] and "Player" not in entry.unreadable:
-                entry.cells["Player"] = whose.get(name) or above
-                filled.append(entry.row)
-            above = whose[name] = entry["Player"]
-        if filled:
-            self.warn(
-                filled, "With no Player, the character's last one, or the one above, was used."
-            )
-
-    def _meanings(self, grid: Grid, wanted: tuple[str, ...]) -> list[str]:
-        meanings = [columns.meaning_of(cell) for cell in grid.header]
-        if "Status" not in wanted and "Fate" not in meanings:  # in a log, it can only be that
-            meanings = ["Fate" if meaning == "Status" else meaning for meaning in meanings]
-        pairs = list(zip(grid.header, meanings, strict=True))
-        firm = {meaning for cell, meaning in pairs if not columns.is_weak(cell)}
-        meanings = [
-            meaning if meaning in wanted and not (columns.is_weak(cell) and meaning in firm) else ""
-            for cell, meaning in pairs
-        ]
-        for meaning, count in Counter(filter(None, meanings)).items():
-            if count > 1:
-                twins = listed(
-                    f"“{c}”" for c, m in zip(grid.header, meanings, strict=True) if m == meaning
-                )
-                raise Refusal(f"in row {grid.header_row}, {twins} both mean {meaning}. Rename one.")
-        for i, (cell, meaning) in enumerate(zip(grid.header, meanings, strict=True)):
-            example = next((cells[i] for _, cells in grid.rows if any(cells[i : i + 1])), "")
-            if cell or example:
-                self.columns.append(Column(cell[:40] or f"Column {i + 1}", meaning, example[:40]))
-        if ignored := [f"“{column.heading}”" for column in self.columns if not column.meaning]:
-            self.warn([], f"Ignored: {listed(ignored)}.")
-        return meanings
-
-    def _entry(self, number: int, cells: Iterable[tuple[str, str]]) -> Entry:
-        entry = Entry(number, {})
-        for heading, text in cells:
-            if heading and text and heading != "Risk":
-                try:
-                    entry.cells[heading] = columns.read_cell(heading, text)
-                except Refusal as refusal:
-                    entry.unreadable.add(heading)
-                    self.error([number], f"{heading} “{text[:40]}” {refusal}.")
-        (class_, level), (other_class, other_level) = (
-            entry[heading] or ("", None) for heading in ("Class", "Level")
-        )
-        if level and other_level and level != other_level:
-            self.error([number], f"Class says level {level}, and Level says {other_level}.")
-        entry.cells |= {"Class": class_ or other_class, "Level": other_level or level}
-        return entry
 
     def has_names(self, entry: Entry) -> bool:
         for heading in ("Player", "Character"):

@@ -87,7 +87,7 @@ class _Log:
                 self.dice[session["id"], character] = part
 
     def add_session(self, night: Night) -> Row:
-        ledger, title, notes = self.ledger, night.title, ""
+        ledger, title, notes = self.ledger, night.title, night.notes
         if self.is_running:
             self.is_running = False  # so as to say it once
             ledger.error([], "A session is under way in the campaign. End it first.")
@@ -95,7 +95,8 @@ class _Log:
             # An adventure is named after its first session's title.
             if night.adventure and not night.adventure.startswith(Adventure.UNTITLED):
                 title = title or night.adventure
-                notes = f"{NOTE}{night.adventure}" * (night.adventure != title)
+                if night.adventure != title:
+                    notes = f"{NOTE}{night.adventure}\n\n{notes}".strip()
             adventure = ledger.add("adventures", name=Adventure.name_from(title, night.number))[
                 "id"
             ]
@@ -127,7 +128,9 @@ class _Log:
         if pk in self.fates:
             fate, row = self.fates[pk]
             text = f"{name} plays in session {session['number']}, but is {fate} by then."
-            self.ledger.error(filter(None, [row, entry.row]), text)
+            # Correcting an old session can leave a campaign's own log like this.
+            report = self.ledger.warn if entry.is_ours else self.ledger.error
+            report(filter(None, [row, entry.row]), text)
         elif character["deleted"] or part.player["left"]:
             self.ledger.error(
                 [entry.row], f"{name}, or their player, has been removed. Restore them."

@@ -5,12 +5,16 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from ..models.base import MAX_NAME, MAX_NOTES
 from ..presenters.records import name_key
 from ..queries.records import Row
 from . import dates
-from .columns import LOG_COLUMNS
+from .columns import FATE_COLUMNS, LOG_COLUMNS
 from .ledger import Entry, Ledger
 from .spreadsheets import Grid
+
+_UNDERSTOOD = (*LOG_COLUMNS, *FATE_COLUMNS, "Notes")
+_MOST_NOTES = MAX_NOTES - 2 * MAX_NAME  # The adventure's name may be put before them.
 
 
 @dataclass(frozen=True)
@@ -30,11 +34,12 @@ class Night:
     adventure: str
     same_evening: bool
     parts: list[Part]
+    notes: str = ""
 
 
 def read_nights(grid: Grid, ledger: Ledger, date_order: str) -> tuple[list[Night], str]:
     """In order. Also gives a date that could be read two ways, if the file doesn't settle it."""
-    entries = ledger.entries(grid, LOG_COLUMNS, ("Session", "Outcome", "Player", "Character"))
+    entries = ledger.entries(grid, _UNDERSTOOD, ("Session", "Outcome", "Player", "Character"))
     unclear = _read_dates(entries, ledger, date_order)
     by_number: defaultdict[int, list[Entry]] = defaultdict(list)
     parts: dict[int, Part] = {}
@@ -49,7 +54,9 @@ def read_nights(grid: Grid, ledger: Ledger, date_order: str) -> tuple[list[Night
         about_someone = any(
             entry[heading] for heading in ("Player", "Character", "Sanity roll", "Rest", "Fate")
         )
-        if about_someone and ledger.has_names(entry):
+        if entry.has_no_character:
+            ledger.warn([entry.row], "It names no character, so nobody is added to the session.")
+        elif about_someone and ledger.has_names(entry):
             parts[entry.row] = Part(entry, *ledger.cast(entry))
     return [_night(n, by_number[n], parts, ledger) for n in sorted(by_number)], unclear
 
@@ -59,14 +66,12 @@ def _read_dates(entries: list[Entry], ledger: Ledger, order: str) -> str:
     for entry in entries:
         if entry["Date"]:
             rows_of[entry["Date"]].append(entry)
-    orders, unclear = dates.possible_orders(rows_of)
-    if not orders:
-        ledger.warn([], "Some dates have the day first, and some the month. Check them.")
-    elif len(orders) == 1:
-        order, unclear = orders.pop(), ""
+    days, unclear, is_mixed = dates.read_all(rows_of, order)
+    if is_mixed:
+        ledger.warn([], dates.MIXED_ORDERS)
     unread = []
     for text, dated in rows_of.items():
-        date = dates.read_date(text, order or dates.DAY_FIRST)
+        date = days[text]
         unread += [] if date else [(entry.row, text) for entry in dated]
         for entry in dated:
             entry.cells["Date"] = date
@@ -101,7 +106,8 @@ def _night(number: int, entries: list[Entry], parts: dict[int, Part], ledger: Le
             ledger.error([first.entry.row, part.entry.row], f"{name} is in session {number} twice.")
         if part.entry["Rest"] == 0:
             ledger.error([part.entry.row], "Rest “0” is below 1. Leave it empty for no rest.")
-    if not any(entry["Character"] or entry["Player"] or entry.unreadable for entry in entries):
+    present = [entry for entry in entries if not entry.has_no_character]
+    if not any(entry["Character"] or entry["Player"] or entry.unreadable for entry in present):
         ledger.error(rows, f"Nobody plays in session {number}.")
     return Night(
         number,
@@ -112,4 +118,22 @@ def _night(number: int, entries: list[Entry], parts: dict[int, Part], ledger: Le
         agreed("Adventure") or "",
         bool(agreed("Same evening")),
         list(cast.values()),
+        _notes(entries, ledger),
     )
+
+
+def _notes(entries: list[Entry], ledger: Ledger) -> str:
+    """Return a session's notes. Where its rows have different ones, each says whose it is."""
+    firsts: dict[str, Entry] = {}
+    for entry in entries:
+        if entry["Notes"]:
+            firsts.setdefault(entry["Notes"], entry)
+    is_about_the_session = list(firsts.values()) == entries[:1]
+    notes = "\n\n".join(
+        text if is_about_the_session or not entry["Character"] else f"{entry['Character']}: {text}"
+        for text, entry in firsts.items()
+    )
+    if len(notes) > _MOST_NOTES:
+        rows = [entry.row for entry in firsts.values()]
+        ledger.error(rows, f"Together, these Notes are over the limit of {MAX_NOTES:,} characters.")
+    return notes

@@ -1,6 +1,7 @@
 """The session log as a spreadsheet: a row for each character in each session."""
 
 from collections import Counter
+from itertools import pairwise
 
 from rules.engine import sanity
 from rules.engine.fold import CONTINUES, Due
@@ -50,6 +51,30 @@ def write(records: Records) -> Table:
                 party.get(row["character"], [""])[-1] = "yes"
             del parties[session["adventure"]]
     return table
+
+
+def in_parts(table: Table, most_rows: int) -> list[Table]:
+    """Return the log as tables of at most this many rows, each under the header.
+
+    Where it can, a part ends between adventures, since a check may be on any session's row.
+    """
+    header, *rows = table
+    number, adventure, outcome = map(LOG_COLUMNS.index, ("Session", "Adventure", "Outcome"))
+    parts: list[Table] = []
+    while len(rows) > most_rows:
+        unfinished, between_sessions, between_adventures = set(), most_rows, 0
+        for place, (row, following) in enumerate(pairwise(rows[: most_rows + 1]), 1):
+            if row[outcome] == CONTINUES:
+                unfinished.add(row[adventure])
+            else:
+                unfinished.discard(row[adventure])
+            if row[number] != following[number]:
+                between_sessions = place
+                between_adventures = between_adventures if unfinished else place
+        end = between_adventures if between_adventures > most_rows // 2 else between_sessions
+        parts.append([header, *rows[:end]])
+        del rows[:end]
+    return [*parts, [header, *rows]]
 
 
 _DICE = slice(LOG_COLUMNS.index("Sanity roll"), LOG_COLUMNS.index("Rest") + 1)

@@ -2,10 +2,14 @@
 
 from rules.engine import book, fold
 
+from ..models import Player
 from ..presenters.records import RosterRow, in_order
-from .columns import ROSTER_COLUMNS
+from .columns import FATE_COLUMNS, NOTE_COLUMNS, ROSTER_COLUMNS
 from .ledger import Entry, Ledger
+from .log_sessions import Part
 from .spreadsheets import Grid, Table
+
+_UNDERSTOOD = (*ROSTER_COLUMNS, *FATE_COLUMNS, *NOTE_COLUMNS)
 
 
 def write(rows: list[RosterRow], *, with_class: bool = True) -> Table:
@@ -15,24 +19,46 @@ def write(rows: list[RosterRow], *, with_class: bool = True) -> Table:
 
 def read(grid: Grid, ledger: Ledger) -> None:
     """Each character's standing becomes an adjustment at the end of the log."""
+    set_standings(read_cast(grid, ledger), ledger)
+
+
+def read_cast(grid: Grid, ledger: Ledger) -> list[Part]:
+    """Return the characters listed, and add those that are new."""
+    cast: dict[int, Part] = {}
+    for entry in ledger.entries(grid, _UNDERSTOOD, ("Player", "Character")):
+        if _is_only_a_player(entry):
+            if entry["Player"]:
+                ledger.seat(entry)
+        elif ledger.has_names(entry):
+            part = Part(entry, *ledger.cast(entry))
+            character = part.character
+            if (first := cast.setdefault(character["id"], part)) is not part:
+                ledger.error([first.entry.row, entry.row], f"{character['name']} is listed twice.")
+            elif character["id"] < 0:
+                character["level"] = entry["Level"] or book.LEVELS[0]
+                character["notes"] = entry["Notes"] or ""
+                character["private_notes"] = entry["Private notes"] or ""
+    seated = {character["player"] for character in ledger.records["characters"]}
+    for player in ledger.records["players"]:
+        if player["id"] < 0 and player["id"] not in seated and player["role"] != Player.Role.OWNER:
+            ledger.warn([], f"{player['name']} gets a seat, but has no character yet.")
+    return list(cast.values())
+
+
+def _is_only_a_player(entry: Entry) -> bool:
+    said = [heading for heading, value in entry.cells.items() if value]
+    return entry.has_no_character or (said == ["Player"] and not entry.unreadable)
+
+
+def set_standings(cast: list[Part], ledger: Ledger) -> None:
+    """Give each new character the standing that its row states, at the end of the log."""
     played = [session["id"] for session in in_order(ledger.records) if session["outcome"]]
-    seen: dict[int, int] = {}
-    known = []
-    for entry in ledger.entries(grid, ROSTER_COLUMNS, ("Player", "Character")):
-        if not ledger.has_names(entry):
-            continue
-        character = ledger.cast(entry)[1]
-        if first := seen.get(character["id"]):
-            ledger.error([first, entry.row], f"{character['name']} is listed twice.")
-        elif character["id"] > 0:
-            known.append(entry.row)
-        else:
-            character["level"] = entry["Level"] or book.LEVELS[0]
-            place = {"after": played[-1] if played else None, "character": character["id"]}
-            for values in _standing(entry, ledger):
+    for part in cast:
+        if part.character["id"] < 0:
+            place = {"after": played[-1] if played else None, "character": part.character["id"]}
+            for values in _standing(part.entry, ledger):
                 ledger.add("adjustments", **place, **values)
-        seen[character["id"]] = entry.row
-    if known:
+    if known := [part.entry.row for part in cast if part.character["id"] > 0]:
         ledger.warn(known, "Already in the campaign, and left as they are.")
 
 
@@ -51,6 +77,9 @@ def _standing(entry: Entry, ledger: Ledger) -> list[dict[str, object]]:
         ledger.warn([entry.row], f"{name} is {fate}, so the streak and rest become 0.")
     counts = {"streak": entry["Streak"], "rest": rest, "adventures": entry["Adventures"]}
     counts = {name: value for name, value in counts.items() if value}
-    return [counts | {"reason": "from an imported roster"}] * bool(counts) + [
-        {"fate": fate}
-    ] * bool(fate)
+    adjustments: list[dict[str, object]] = []
+    if counts:
+        adjustments.append(counts | {"reason": "from an imported roster"})
+    if fate:
+        adjustments.append({"fate": fate})
+    return adjustments

@@ -1,24 +1,23 @@
-"""Rows of text from CSV, TSV and XLSX, and back. Users' text is never a formula."""
+"""Rows of text from a spreadsheet or a table in text, and back. Users' text is never a formula."""
 
 import csv
-import datetime
 import io
 import re
-import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
 
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
-from . import files
+from . import files, text_tables, workbooks
 from .columns import header_score, names_the_cast
+from .workbook_process import MAX_CELLS
 
 MAX_COLUMNS = 200
-MAX_TAGS = 80 * files.MAX_ROWS
+MAX_TAGS = workbooks.MAX_TAGS
+MAX_LINE = 200_000  # characters
 LAST_ROW = 2**20  # that a spreadsheet can have
 HEADER_WITHIN = 50  # rows
 NO_HEADER = (
@@ -38,10 +37,19 @@ class Grid:
     header: Cells
     rows: list[tuple[int, Cells]]  # each with its number; none is blank
     notices: list[str] = field(default_factory=list)
+    has_markup: bool = False  # Its cells are Markdown, or a wiki's.
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(cell.replace("\ufeff", "").replace("\u200b", "").split())
+    """Return the cell without stray spaces. Its line breaks stay, for the sake of notes."""
+    # Excel spells a carriage return out, and other programs pass that on.
+    text = cell.replace("\ufeff", "").replace("\u200b", "").replace("_x000D_", "\r")
+    return "\n".join(" ".join(line.split()) for line in text.splitlines()).strip()
+
+
+def _tidy_rows(rows: Iterable[tuple[int, Cells]]) -> Rows:
+    for number, cells in rows:
+        yield number, [_tidy(cell) for cell in cells[: MAX_COLUMNS + 1]]
 
 
 def _header(rows: Iterable[tuple[int, Cells]]) -> tuple[int, int, Cells]:
@@ -56,11 +64,20 @@ def _says_something(cell: str) -> bool:
 
 
 def _grid(rows: Rows, header_row: int, header: Cells, notices: list[str]) -> Grid:
-    below = (row for row in rows if row[0] > header_row and any(map(_says_something, row[1])))
-    kept = list(islice(below, files.MAX_ROWS + 1))
-    if len(kept) > files.MAX_ROWS:
-        raise Refusal(f"the file has more than the limit of {files.MAX_ROWS:,} rows.")
-    return Grid(header_row, header, kept, notices)
+    if any(header[MAX_COLUMNS:]):
+        raise Refusal(f"the file has more than the limit of {MAX_COLUMNS} columns.")
+    kept, cells_left = [], MAX_CELLS
+    for number, cells in rows:
+        if number > header_row and any(map(_says_something, cells)):
+            while not cells[-1]:
+                cells.pop()
+            kept.append((number, cells))
+            cells_left -= len(cells)
+            if len(kept) > files.MAX_ROWS:
+                raise Refusal(f"the file has more than the limit of {files.MAX_ROWS:,} rows.")
+            if cells_left < 0:
+                raise Refusal(f"the file has more than the limit of {MAX_CELLS:,} cells.")
+    return Grid(header_row, [" ".join(cell.split()) for cell in header], kept, notices)
 
 
 def read_text(text: str, encoding: str) -> Grid:
@@ -69,13 +86,18 @@ def read_text(text: str, encoding: str) -> Grid:
             "the file isn't a spreadsheet or text that we can read. Save it as CSV or XLSX."
         )
     start = text[: files.MEGABYTE // 8]
+    notices = files.encoding_notices(encoding)
     found = {mark: _header(_text_rows(start, mark, strict=False)) for mark in ",;\t|"}
     mark = max(found, key=lambda each: found[each][0])
     score, header_row, header = found[mark]
+    is_delimited = names_the_cast(header) and mark != "|"
+    if not is_delimited and text_tables.is_drawn(start):
+        if grid := _text_table(text, text_tables.drawn_rows, notices):
+            return replace(grid, has_markup=True)
+    elif not score and (grid := _text_table(text, text_tables.aligned_rows, notices)):
+        return grid
     if not score:
         raise Refusal(NO_HEADER)
-    notices = ["The file was read as Windows-1252, so check any accented names."]
-    notices *= encoding == files.WINDOWS
     try:
         return _grid(_text_rows(text, mark, strict=True), header_row, header, notices)
     except _LooseQuotes:
@@ -84,13 +106,33 @@ def read_text(text: str, encoding: str) -> Grid:
         return _grid(rows, header_row, header, notices)
 
 
+def _text_table(
+    text: str, rows_in: Callable[[text_tables.Lines], Rows], notices: list[str]
+) -> Grid | None:
+    """Return the table that `rows_in` finds among the text's lines, or None."""
+    score, header_row, header = _header(_tidy_rows(rows_in(_lines(text))))
+    if not score:
+        return None
+    return _grid(_tidy_rows(rows_in(_lines(text))), header_row, header, notices)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each line with its number. StringIO would copy the text, four times as large."""
+    for number, line in enumerate(_LINE.finditer(text), 1):
+        if number > LAST_ROW:
+            raise Refusal(f"the file has more than the limit of {files.MAX_ROWS:,} rows.")
+        if line.end() - line.start() > MAX_LINE:
+            raise Refusal(f"line {number} is over the limit of {MAX_LINE:,} characters.")
+        yield number, line[0]
+
+
 class _LooseQuotes(Exception):
     """Something follows a closing quotation mark."""
 
 
 def _text_rows(text: str, mark: str, *, strict: bool, quoted: bool = True) -> Rows:
     reader = csv.reader(
-        (line[0] for line in _LINE.finditer(text)),  # StringIO would copy it, four times as large
+        (line for _, line in _lines(text)),
         delimiter=mark,
         strict=strict,
         skipinitialspace=True,
@@ -99,8 +141,6 @@ def _text_rows(text: str, mark: str, *, strict: bool, quoted: bool = True) -> Ro
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            if number > LAST_ROW:
-                raise Refusal(f"the file has more than the limit of {files.MAX_ROWS:,} rows.")
             if any(_holds_rows(cell, mark, len(cells)) for cell in cells):
                 raise csv.Error
             yield number, [_unescaped(_tidy(cell)) for cell in cells[: MAX_COLUMNS + 1]]
@@ -125,76 +165,29 @@ def _unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def read_workbook(content: bytes, archive: zipfile.ZipFile) -> Grid:
-    """The sheet that was open, if it will do; or else the one that looks most like a log."""
-    _check_bulk(archive)
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which we don't read
-            return _workbook_grid(content)
-    except Refusal:
-        raise
-    except Exception as error:  # openpyxl passes on whatever a damaged part makes it raise
-        raise Refusal(
-            "the workbook is damaged. Open it, and save it again as XLSX or CSV."
-        ) from error
+def read_workbook(content: bytes, archive: zipfile.ZipFile | None = None) -> Grid:
+    """Return the sheet that was open, if it will do; or else the one that looks most like a log.
 
+    `archive` is the same file, opened, unless it is XLS.
+    """
+    if archive:
+        workbooks.check_bulk(archive)
+    sheets = workbooks.visible_sheets(content)
 
-def _check_bulk(archive: zipfile.ZipFile) -> None:
-    """Before openpyxl makes an object of every cell in a row."""
-    tags = 0
-    for member in archive.infolist():
-        with archive.open(member) as part:
-            while chunk := part.read(files.MEGABYTE // 4):
-                tags += chunk.count(b"<") * member.filename.endswith(".xml")
-                is_one_row = chunk.count(b"<") > 20_000 and b"row>" not in chunk
-                if tags > MAX_TAGS or (is_one_row and "worksheets/" in member.filename):
-                    raise Refusal(
-                        f"the workbook has too many cells. The limit is {files.MAX_ROWS:,} rows "
-                        "of the usual columns: save just that sheet as CSV."
-                    )
+    def suitability(sheet: workbooks.Sheet) -> tuple[bool, int]:
+        score, _, header = _header(_tidy_rows(sheet.rows))
+        return sheet.is_open and names_the_cast(header), score
 
-
-def _workbook_grid(content: bytes) -> Grid:
-    from openpyxl import load_workbook  # slow to import, and rarely needed
-
-    book = load_workbook(io.BytesIO(content), read_only=True, keep_links=False)
-    shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    headers = {sheet.title: _header(_sheet_rows(sheet, [])) for sheet in shown}
-    open_one = book.active.title if book.active else ""
-    title = max(
-        headers, key=lambda t: (t == open_one and names_the_cast(headers[t][2]), headers[t][0])
-    )
-    score, header_row, header = headers[title]
-    if not score:
+    sheet = max(sheets, key=suitability, default=None)
+    score, header_row, header = _header(_tidy_rows(sheet.rows if sheet else ()))
+    if not sheet or not score:
         raise Refusal(NO_HEADER)
-    others = [f"“{other}”" for other in headers if other != title]
-    notices = [f"The sheet “{title}” was read, and not {listed(others, 'or')}."] * bool(others)
-    formulas: list[tuple[int, int]] = []
-    grid = _grid(_sheet_rows(book[title], formulas), header_row, header, notices)
-    if not formulas:
-        return grid
-    values = load_workbook(io.BytesIO(content), read_only=True, keep_links=False, data_only=True)
-    grid = _grid(_sheet_rows(values[title], []), header_row, header, notices)
-    rows = dict(grid.rows)
-    if not any(any(rows.get(row, [])[column : column + 1]) for row, column in formulas):
-        notices.append(
-            f"Its formulas, as in row {formulas[0][0]}, have no values, so they are empty."
-        )
-    return grid
-
-
-def _sheet_rows(sheet: Any, formulas: list[tuple[int, int]]) -> Rows:
-    sheet.reset_dimensions()  # which some programs write wrongly
-    for number, cells in enumerate(islice(sheet.iter_rows(), LAST_ROW), 1):
-        cells = cells[:MAX_COLUMNS]
-        formulas += [(number, i) for i, cell in enumerate(cells) if cell.data_type == "f"]
-        yield number, [_cell_text(cell.value) for cell in cells]
-
-
-def _cell_text(value: Any) -> str:
-    if isinstance(value, datetime.datetime):
-        return value.date().isoformat()
-    return "" if value is None else _tidy(str(value))
+    notices = []
+    if others := [f"“{other.name}”" for other in sheets if other is not sheet and other.rows]:
+        notices.append(f"The sheet “{sheet.name}” was read, and not {listed(others, 'or')}.")
+    if row := sheet.empty_formula:
+        notices.append(f"Its formulas, as in row {row}, have no values, so they are empty.")
+    return _grid(_tidy_rows(sheet.rows), header_row, header, notices)
 
 
 Table = Iterable[Sequence[object]]
@@ -224,7 +217,9 @@ def write_workbook(title: str, table: Table) -> bytes:
     def cell_for(value: object) -> object:
         if not isinstance(value, str):
             return value
-        cell = WriteOnlyCell(sheet, re.sub("[\ufffe\uffff]", "\ufffd", value) or None)
+        text = re.sub("[\ufffe\uffff]", "\ufffd", value)
+        # A workbook reads `_x0041_` as a character's code, unless its first mark is spelled so too.
+        cell = WriteOnlyCell(sheet, re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text) or None)
         if value:
             cell.data_type, cell.number_format = "s", "@"
         return cell

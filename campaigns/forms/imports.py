@@ -2,22 +2,27 @@ from typing import Any
 
 from django import forms
 
-from ..exchange import dates, files
-from ..exchange.reading import LOG, OWN_FILES, Reading
+from rules.engine import fold
+
+from ..exchange import dates, files, seats
+from ..exchange.reading import ATTENDANCE, LOG, OWN_FILES, Reading
 from ..models import Campaign
 from .base import Form, NameField
+
+ACCEPTED_FILES = ".xlsx,.xlsm,.xlsb,.xls,.ods,.csv,.tsv,.txt,.md,.wiki,.json,.zip,text/*"
 
 
 class UploadForm(Form):
     file = forms.FileField(
         label="A file",
-        help_text=f"CSV, TSV, XLSX, or a Star Lite JSON or zip file. "
-        f"Up to {files.MAX_BYTES // files.MEGABYTE} MB.",
+        help_text="A spreadsheet (XLSX, XLS, ODS, CSV or TSV), a Markdown or wiki table, or a "
+        f"Star Lite JSON or zip file. Up to {files.MAX_BYTES // files.MEGABYTE} MB.",
+        widget=forms.FileInput(attrs={"accept": ACCEPTED_FILES}),
         required=False,
         allow_empty_file=True,
     )
     cells = forms.CharField(
-        label="Or cells pasted from a spreadsheet",
+        label="Or cells pasted from a spreadsheet or a wiki",
         help_text="Copy them with their header row.",
         required=False,
         strip=False,
@@ -48,6 +53,12 @@ class OptionsForm(Form):
         required=False,
         widget=forms.RadioSelect,
     )
+    outcome = forms.ChoiceField(
+        label="Where the grid doesn't say how a session ended",
+        choices=[(fold.SUCCESS, "It was a success"), (fold.FAILURE, "It was a failure")],
+        required=False,
+        widget=forms.RadioSelect,
+    )
     renumber = forms.BooleanField(
         label="Number the sessions on from the end of the log", required=False
     )
@@ -56,15 +67,36 @@ class OptionsForm(Form):
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
 
+    def ask_for_seats(self, reading: Reading) -> list[int]:
+        """Add a question for each campaign file, and return the seat chosen in each."""
+        self.is_valid()  # The questions come too late to be validated, so they are read here.
+        self.data, chosen = dict(self.data.items()), []
+        for number, usual in enumerate(reading.seats):
+            records, name = reading.campaigns[number], f"seat_{number}"
+            choices = {str(row["id"]): row["name"] for row in seats.open_seats(records)}
+            if self.data.get(name) not in choices:
+                self.data[name] = str(usual)
+            chosen.append(int(self.data[name]))
+            if len(choices) > 1:
+                self.fields[name] = forms.ChoiceField(
+                    label=f"Your seat in {records['campaign'][0]['name']}",
+                    help_text="Its characters are yours. You own this copy whichever you choose, "
+                    "so that you can invite the others.",
+                    choices=choices.items(),
+                )
+        return chosen
+
     def keep_what_matters(self, reading: Reading, *, is_new: bool) -> None:
         is_sheet = reading.kind != OWN_FILES
         matters = {
             "name": is_sheet and is_new,
             "kind": is_sheet and is_new,
             "date_order": reading.unclear_date,
-            "renumber": reading.kind == LOG and not is_new,
+            "outcome": reading.lacks_outcomes,
+            "renumber": reading.kind in (LOG, ATTENDANCE) and not is_new,
         }
-        self.fields[
-            "date_order"
-        ].label = f"Is the day or the month first in “{reading.unclear_date}”?"
-        self.fields = {name: field for name, field in self.fields.items() if matters[name]}
+        question = f"Is the day or the month first in “{reading.unclear_date}”?"
+        self.fields["date_order"].label = question
+        self.fields = {
+            name: field for name, field in self.fields.items() if matters.get(name, True)
+        }

@@ -14,7 +14,7 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..access import Viewer
 from ..actions import imports
-from ..exchange import files, reading
+from ..exchange import files, reading, seats
 from ..forms.imports import OptionsForm, UploadForm
 from ..models import Campaign, Person, Upload
 from ..models.base import MAX_NAME
@@ -62,7 +62,7 @@ def upload(request: HttpRequest, uid: str) -> HttpResponseBase:
     if found.done:
         return redirect(found.result_url)
     usual = {"name": PurePath(found.name).stem[:MAX_NAME], "kind": Campaign.Kind.REGULAR}
-    form = OptionsForm(posted(request) or usual)
+    form = OptionsForm(posted(request) or usual | {"outcome": reading.Options.outcome})
     if "import" in request.POST and form.is_valid():
         return _progress_page(request, _importing(person, found, viewer, form))
     context: dict[str, Any] = {"upload": found, "form": form, "earlier": earlier_import(found)}
@@ -93,6 +93,8 @@ def _read(
     read = reading.read(bytes(found.content), options, dump(viewer, LOG) if viewer else None)
     if viewer and read.kind == reading.OWN_FILES:
         raise Refusal("only a spreadsheet can be added to a campaign. Import this from Campaigns.")
+    if chosen := form.ask_for_seats(read):
+        read.campaigns = list(map(seats.owned_from, read.campaigns, chosen))
     return read
 
 

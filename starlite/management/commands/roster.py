@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from campaigns.exchange import files, reading, roster_file, spreadsheets
 from campaigns.models import Campaign
 from campaigns.presenters.records import roster_rows
+from rules.engine import fold
 from rules.engine.refusal import Refusal
 
 
@@ -23,9 +24,18 @@ class Command(BaseCommand):
             action="store_true",
             help="rest runs down only with the sessions that its player attends",
         )
+        parser.add_argument(
+            "--outcome",
+            choices=[fold.SUCCESS, fold.FAILURE],
+            default=fold.SUCCESS,
+            help="for the sessions of an attendance grid that gives no outcomes",
+        )
 
-    def handle(self, *, file: Path, format: str, open_table: bool, **_: Any) -> None:
-        options = reading.Options(kind=Campaign.Kind.OPEN if open_table else Campaign.Kind.REGULAR)
+    def handle(
+        self, *, file: Path, format: str, open_table: bool, outcome: str = fold.SUCCESS, **_: Any
+    ) -> None:
+        kind = Campaign.Kind.OPEN if open_table else Campaign.Kind.REGULAR
+        options = reading.Options(kind=kind, outcome=outcome)
         try:
             with file.open("rb") as source:
                 found = reading.read(source.read(files.MAX_BYTES + 1), options)
