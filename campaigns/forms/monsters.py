@@ -8,7 +8,7 @@ from rules.engine.combat.state import MAX_AMOUNT
 from rules.engine.stat_line import MAX_ATTACKS, MAX_LENGTH
 
 from ..queries.versions import Facts, version_of
-from .base import DiceField, Form, ModifierField, NameField, NotesField, VersionField, key_field
+from .base import DiceField, Form, ModifierField, NameField, NotesField, VersionField
 
 MAX_MOVE = 999
 WORDS = dict.fromkeys(way.word for way in book.MONSTER_ATTACKS.values())
@@ -62,8 +62,9 @@ class MonsterForm(Form):
     )
     outer_darkness = forms.BooleanField(label="Of the Outer Darkness", required=False)
     notes = NotesField(help_text="You see these as the fight begins.", max_length=MAX_LENGTH)
-    key = key_field()
     seen = VersionField(required=False)
+    # The stat line travels with the form, so that a refused save still explains the values.
+    converted = NotesField(max_length=MAX_LENGTH, widget=forms.HiddenInput)
 
     WIDE = ("attack", "specials", "outer_darkness", "notes")
 
@@ -78,7 +79,7 @@ class MonsterForm(Form):
                 self.add_error(name, f"This can come to at most {MAX_AMOUNT:,}.")
 
     def facts(self) -> Facts:
-        facts = {k: v for k, v in self.cleaned_data.items() if k not in ("key", "seen")}
+        facts = {k: v for k, v in self.cleaned_data.items() if k not in ("seen", "converted")}
         dice = {name: str(facts[name]) for name in ("hit_points", "damage")}
         return facts | dice | {"attack": " or ".join(facts["attack"])}
 

@@ -1,10 +1,11 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from rules.engine import book
-from rules.engine.stat_line import convert
+from rules.engine import book, stat_line
 
 from .. import access
 from ..access import Viewer
@@ -12,6 +13,7 @@ from ..actions import monsters
 from ..forms.monsters import MonsterForm, StatLineForm, copy_of
 from ..models import OwnMonster
 from ..presenters.fights import tell_stats
+from ..presenters.stat_lines import present_sources
 from ..queries.fights import monster_facts, own_monsters
 from .http import form_page, posted
 from .identity import known_person, person_of
@@ -40,8 +42,9 @@ def create(request: HttpRequest, uid: str) -> HttpResponse:
         pasted = StatLineForm(request.POST)
         if pasted.is_valid():
             with pasted.showing_refusals():
-                facts, notices = convert(pasted.cleaned_data["line"])
-                return _edit(request, viewer, MonsterForm(None, facts), notices=notices)
+                line = pasted.cleaned_data["line"]
+                form = MonsterForm(None, stat_line.read(line).fields | {"converted": line})
+                return _edit(request, viewer, form)
         return _index(request, viewer, pasted)
     original = book.MONSTERS.get(request.GET.get("copy", ""))
     return _edit(
@@ -65,14 +68,17 @@ def _edit(
     viewer: Viewer,
     form: MonsterForm,
     own: OwnMonster | None = None,
-    notices: list[str] | None = None,
 ) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
-            sent = {name: form.cleaned_data[name] for name in ("seen", "key")}
+            seen = form.cleaned_data["seen"]
             monsters.save_monster(
-                known_person(request), viewer.campaign, form.facts(), own=own, **sent
+                known_person(request), viewer.campaign, form.facts(), own=own, seen=seen
             )
             return redirect("monsters", viewer.campaign.uid)
-    context = {"viewer": viewer, "form": form, "own": own, "notices": notices}
+    context: dict[str, Any] = {"viewer": viewer, "form": form, "own": own}
+    if line := form["converted"].value():
+        conversion = stat_line.read("\n".join(line.splitlines()))
+        labels = {field.name: str(field.label) for field in form}
+        context |= {"conversion": conversion, "sources": present_sources(conversion, labels)}
     return render(request, "monsters/edit.html", context)
