@@ -31,6 +31,7 @@ class SessionColumn:
     date: str = ""
     title: str = ""
     outcome: str = ""
+    has_numbers: bool = False  # in place of ticks
 
 
 def session_columns(grid: Grid) -> list[SessionColumn]:
@@ -46,7 +47,14 @@ def session_columns(grid: Grid) -> list[SessionColumn]:
             found.append(column)
         elif dates.is_a_day(heading):
             found.append(SessionColumn(place, heading, None, date=heading))
-    return found
+    # One column headed only by a number or a date is more likely a year's score, or an update.
+    is_lone = len(found) == 1 and not re.match(r"[^\W\d]", found[0].heading)
+    return [] if is_lone and not _holds_only_ticks(grid, found[0]) else found
+
+
+def _holds_only_ticks(grid: Grid, session: SessionColumn) -> bool:
+    texts = filter(None, (_cell(cells, session) for _, cells in grid.rows))
+    return all(vocabulary.yes_or_no(text) is not None for text in texts)
 
 
 def without_session_rows(grid: Grid, sessions: list[SessionColumn], ledger: Ledger) -> Grid:
@@ -127,6 +135,10 @@ def _part(member: Part, session: SessionColumn, ledger: Ledger) -> Part | None:
     cells = {"Level": member.entry["Level"]}
     if status in (fold.DEAD, fold.RETIRED):
         cells["Fate"] = status
+    elif not answer and text.isdecimal():
+        if not session.has_numbers:
+            ledger.warn([row], f"Under “{session.heading[:40]}”, a number is read as a tick.")
+        session.has_numbers = True
     elif not answer and text.casefold() not in _PRESENT:
         try:
             session.outcome = session.outcome or columns.read_cell("Outcome", text)

@@ -1,6 +1,7 @@
 """What a spreadsheet's columns mean, and how their cells are spelled."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -30,13 +31,13 @@ HEADINGS = {
     "Rest": "rest roll|d4|rest d4|sits out|resting|sessions out|rest sessions|rest left",
     "Fate": "died or retired",
     "Left out": "",
-    "Status": "state|current status|character status|condition|alive/dead|dead or alive",
+    "Status": "state|current status|character status|alive/dead|dead or alive",
     "Streak": "",
     "Adventures": "successes|successful adventures",
     "Risk": "",
     "Died": "dead|is dead|deceased|killed|kia|rip|death|died in|died on|date of death|"
     "cause of death|killed by|†|☠|💀",
-    "Alive": "is alive|still alive|living|lives|survived|survives",
+    "Alive": "is alive|still alive|living|survived|survives",
     "Retired": "is retired|retired in|retired on",
     "Active": "is active|still active|in play|playing",
     "Notes": "note|comments|comment|remarks|remark|description|summary|recap|bio|session notes|"
@@ -52,6 +53,10 @@ _WEAK = (
     "game",
     "result",
     "#",
+    "players",
+    "characters",
+    "pcs",
+    "adventurer",
 )  # these yield to a better heading
 LOG_COLUMNS = tuple(HEADINGS)[:14]
 ROSTER_COLUMNS = (
@@ -98,6 +103,15 @@ def is_weak(cell: str) -> bool:
     return letters(cell) in _WEAK
 
 
+def is_about_something_else(heading: str, cells: Sequence[str]) -> bool:
+    """Return whether a column such as Killed, which might count foes, holds no yes or no."""
+    if letters(heading) not in ("killed", "survived", "survives", "living", "active", "playing"):
+        return False
+    said = [cell[:MAX_NAME] for cell in cells if cell and not vocabulary.is_placeholder(cell)]
+    others = [c for c in said if vocabulary.yes_or_no(c) is None and not vocabulary.status(c)]
+    return 3 * len(others) > len(said)
+
+
 def header_score(cells: Sequence[str]) -> int:
     meanings = {meaning_of(cell) for cell in cells} - {""}
     return len(meanings) + 100 * is_log(meanings) if len(meanings) > 1 else 0
@@ -131,6 +145,8 @@ def _whole(least: int, most: int, prefix: str = "") -> Callable[[str], int]:
     pattern = re.compile(rf"(?:{prefix})?[ .#]*?([-+−]?[0-9]{{1,9}})(?:[.,]0{{0,2}})?", re.I)
 
     def read(text: str) -> int:
+        if re.fullmatch(r"[0-9](?:\.[0-9]+)?[eE]\+0?[0-9]", text):  # as a narrow column shows it
+            text = f"{float(text):.10g}"
         found = pattern.fullmatch(text)
         if (
             not found
@@ -269,7 +285,7 @@ def _read_short(heading: str, text: str) -> Any:
     is_owed = heading == "Sanity roll" and text == "?"
     if not text or (vocabulary.is_placeholder(text) and not is_owed):
         return None
-    return _READERS[heading](text)
+    return _READERS[heading](unicodedata.normalize("NFKC", text))  # for full-width digits
 
 
 def _notes(text: str) -> str | None:

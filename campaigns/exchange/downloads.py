@@ -60,7 +60,7 @@ def campaign_download(viewer: Viewer, *, complete: bool = False) -> Download:
     if complete:
         lines = campaign_file.lines(Export(dump(viewer), campaign_file.seat_of(viewer)))
         return Download(archives.pack({"campaign.json": lines}), "zip")
-    export = _export(viewer, files.MAX_UNPACKED)
+    export = _export(viewer, among=1)
     for _ in shortening.shortened([export]):
         notices = campaign_file.tell_omissions(export.omitted)
         if content := _as_plain_file(export):
@@ -71,8 +71,12 @@ def campaign_download(viewer: Viewer, *, complete: bool = False) -> Download:
     return Download(campaign_download(viewer, complete=True).content, "zip", [_FOR_A_HOST])
 
 
-def _export(viewer: Viewer, room: int) -> Export:
-    """Earlier versions of notes can be far more than fits in memory, so they are cut as read."""
+def _export(viewer: Viewer, *, among: int) -> Export:
+    """Return one campaign among so many in a download.
+
+    Earlier versions of notes can be far more than fits in memory, so they are cut as they are read.
+    """
+    room = files.MAX_BYTES // among
     with snapshot():
         records = dump(viewer, [name for name in SECTIONS if name != "changes"])
         export = Export(records, campaign_file.seat_of(viewer))
@@ -185,7 +189,7 @@ def _belongings(person: Person, *, complete: bool) -> _Belongings:
             if complete:
                 export = Export(dump(viewer), campaign_file.seat_of(viewer))
             else:
-                export = _export(viewer, files.MAX_UNPACKED // len(viewers))
+                export = _export(viewer, among=len(viewers))
             mine.campaigns[mine.path_for("campaigns", name, ".json")] = export
             for table in TABLES:
                 for part in _spreadsheet_parts(export.records, table, "csv"):

@@ -1,5 +1,6 @@
 """A spreadsheet's rows, with each cell read according to its column."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -67,7 +68,7 @@ class EntryReader:
         self.grid, self.wanted, self.is_log = grid, wanted, "Outcome" in needed
         self.problems: list[Problem] = []
         self.warnings: defaultdict[str, list[int]] = defaultdict(list)  # the rows of each
-        self.meanings = self._meanings(grid.header_row, grid.header)
+        self.meanings = self.first_meanings = self._meanings(grid.header_row, grid.header)
         self.columns = self._described_columns()
         if lacking := [heading for heading in needed if heading not in self.meanings]:
             raise Refusal(f"the header, in row {grid.header_row}, has no {listed(lacking)} column.")
@@ -116,6 +117,13 @@ class EntryReader:
             else meaning
             for cell, meaning in pairs
         ]
+        start = bisect(self.grid.rows, row, key=lambda numbered: numbered[0])
+        sample = [cells for _, cells in self.grid.rows[start : start + 50]]
+        for place, heading in enumerate(header):
+            if meanings[place] in columns.FATE_COLUMNS:
+                below = [cells[place] for cells in sample if cells[place:]]
+                if columns.is_about_something_else(heading, below):
+                    meanings[place] = ""
         for meaning, count in Counter(filter(None, meanings)).items():
             if count > 1 and meaning not in (*columns.NOTE_COLUMNS, *columns.FATE_COLUMNS):
                 twins = listed(
@@ -138,7 +146,7 @@ class EntryReader:
         """A roster may go on in a second table, such as its graveyard, with other columns."""
         meanings = [columns.meaning_of(cell) for cell in cells if cell]
         if meanings == [columns.meaning_of(cell) for cell in self.grid.header if cell]:
-            self.meanings = self._meanings(self.grid.header_row, self.grid.header)
+            self.meanings = self.first_meanings
         elif self.is_log or "Outcome" in meanings:
             self._error(row, "This is another header. Import one table at a time.")
         else:

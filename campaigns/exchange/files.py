@@ -111,8 +111,9 @@ def parse_json(text: str, allowance: Allowance | None = None) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
-        if found.setdefault(sys.intern(key), value) != value:
+        if key in found and found[key] != value:
             raise Refusal(f"“{printable(key)}” is given twice, with different values.")
+        found[sys.intern(key)] = value  # so that rows parsed apart share their keys
     return found
 
 

@@ -35,8 +35,9 @@ from .log_sessions import read_nights
 LOG, ROSTER, OWN_FILES = "session log", "roster", "Star Lite file"
 ATTENDANCE = "roster with attendance"
 IN_CAMPAIGNS = archives.IN_CAMPAIGNS
-# A wiki's text may begin with `{|`, `{{` or `[[`, too.
-_JSON = re.compile(r"\s*(?:\{(?![|{])|\[\s*(?:[{\]]|\[(?![^\W\d])))")
+# A wiki's text may begin with `{|`, `{{` or `[[`, too. JSON under a comment is still meant as JSON.
+_JSON = re.compile(r"\s*(?://.*\s+)?(?:\{(?![|{])|\[\s*(?:[{\]]|\[(?![^\W\d])))")
+_FENCED = re.compile(r"\s*```\w*(\s.*)```\s*", re.S)  # as a chat program shows a file
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,8 @@ def read(content: bytes, options: Options, onto: Records | None = None) -> Readi
     text, encoding = files.decode(content)
     if not text or text.isspace():
         raise Refusal("the file is empty.")
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if _JSON.match(text):
         return _own_file(files.parse_json(text, allowance), encoding, allowance)
     return _spreadsheet(spreadsheets.read_text(text, encoding), options, onto)

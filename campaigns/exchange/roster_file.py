@@ -53,16 +53,19 @@ def _is_only_a_player(entry: Entry) -> bool:
 def set_standings(cast: list[Part], ledger: Ledger) -> None:
     """Give each new character the standing that its row states, at the end of the log."""
     played = [session["id"] for session in in_order(ledger.records) if session["outcome"]]
+    veterans = {row["character"] for row in ledger.records["attendance"]}
     for part in cast:
         if part.character["id"] < 0:
             place = {"after": played[-1] if played else None, "character": part.character["id"]}
-            for values in _standing(part.entry, ledger):
+            has_played = part.character["id"] in veterans
+            for values in _standing(part.entry, ledger, has_played=has_played):
                 ledger.add("adjustments", **place, **values)
     if known := [part.entry.row for part in cast if part.character["id"] > 0]:
         ledger.warn(known, "Already in the campaign, and left as they are.")
 
 
-def _standing(entry: Entry, ledger: Ledger) -> list[dict[str, object]]:
+def _standing(entry: Entry, ledger: Ledger, *, has_played: bool) -> list[dict[str, object]]:
+    """Return the adjustments for a row. A 0 needs one only if sessions have raised the count."""
     name, status, rest = entry["Character"], entry["Status"], entry.rest
     fate = status if status in (fold.DEAD, fold.RETIRED) else entry["Fate"]
     if status == fold.RESTING and not rest and "Rest" not in entry.unreadable:
@@ -75,8 +78,8 @@ def _standing(entry: Entry, ledger: Ledger) -> list[dict[str, object]]:
         ledger.warn([entry.row], f"A check belongs to a session, so {name} comes in as ready.")
     elif fate and (rest or entry["Streak"]):
         ledger.warn([entry.row], f"{name} is {fate}, so the streak and rest become 0.")
-    counts = {"streak": entry["Streak"], "rest": rest, "adventures": entry["Adventures"]}
-    counts = {name: value for name, value in counts.items() if value}
+    counts = {"streak": entry["Streak"], "rest": rest or None, "adventures": entry["Adventures"]}
+    counts = {name: value for name, value in counts.items() if value or (value == 0 and has_played)}
     adjustments: list[dict[str, object]] = []
     if counts:
         adjustments.append(counts | {"reason": "from an imported roster"})

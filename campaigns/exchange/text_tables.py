@@ -19,10 +19,7 @@ _USUAL_SECTION = "Roster"  # It stands for any heading that ends the graveyard.
 _BARS = "|│┃║"
 _LINK = r"\[\[[^\[\]]*\]\]|\{\{[^{}]*\}\}"  # whose own bars divide nothing
 _RULED_LINE = re.compile(r"[-=:+|\s\u2500-\u257f]*")
-_DRAWN_TABLE = re.compile(
-    rf"^[ \t>]*(?:[{_BARS}^]|:?-+:? *\||\+[-=]{{2}})",
-    re.M,
-)
+_DRAWN_TABLE = re.compile(rf"(?:^|[\r\n])[ \t>]*(?:[{_BARS}^]|:?-+:? *\||\+[-=]{{2}})")
 _WIKI_LINK = re.compile(r"\[\[+([^\[\]|]*)(?:\|([^\[\]]*))?\]\]+")
 _OTHER_WIKI_MARKUP = re.compile(
     r"\[(?:https?:)?//[^\s\[\]]+ ([^\[\]]+)\]|'{2,5}([^']+(?:'[^']+)*)'{2,5}|(?<!:)//([^/]+)//"

@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from rules.engine import ammunition, book
-from rules.engine.dice import parse
+from rules.engine.dice import parse_unlabelled
 from rules.engine.kit import KINDS, STANDARD_GEAR
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
@@ -76,7 +76,7 @@ Prose = Annotated[str, StringConstraints(max_length=MAX_NOTES, pattern=r"^[^\x00
 Modifier = Annotated[
     int, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER), BeforeValidator(_not_a_truth_value)
 ]
-DiceText = Annotated[str, passes(lambda text: text and str(parse(text)))]
+DiceText = Annotated[str, passes(lambda text: text and str(parse_unlabelled(text)))]
 Phrases = Annotated[list[Text], Field(max_length=1_000)]
 Picture = Annotated[
     Any, Field(json_schema_extra={"type": "string"}), passes(lambda v: _picture(str(v)))

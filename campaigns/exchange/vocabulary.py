@@ -42,7 +42,7 @@ _STATUSES = _meanings(
         "recovering|recuperating|convalescing|downtime|in downtime|on leave|shore leave|💤|😴",
         fold.OWED: "owed|check owed|owes a check|check due",
         fold.DEAD: "dead|died|dies|death|killed|slain|fallen|fell|perished|deceased|destroyed|"
-        "eaten|kia|k i a|rip|r i p|†|✝|☠|💀|⚰|🪦",
+        "eaten|rest in peace|kia|k i a|rip|r i p|†|✝|☠|💀|⚰|🪦",
         fold.RETIRED: "retired|retires|retire|retiring|in retirement|ret",
     }
 )
@@ -50,17 +50,18 @@ _STATUSES = _meanings(
 _NEAREST_STATUSES = _meanings(
     {
         fold.READY: "missing|mia|m i a|missing in action|lost|captured|imprisoned|in jail|jailed|"
-        "injured|wounded|hurt|sick|unconscious|insane|mad|away|absent|busy|unavailable|inactive|"
+        "injured|wounded|hurt|sick|unconscious|insane|mad|away|absent|busy|unavailable|"
         "on hold|on hiatus|hiatus|on break|paused|dormant|travelling|traveling|training|unknown",
         fold.DEAD: "presumed dead|probably dead",
-        fold.RETIRED: "left|left the party|departed|quit|gone|former|archived|abandoned|shelved",
+        fold.RETIRED: "inactive|left|left the party|departed|quit|gone|former|archived|"
+        "abandoned|shelved",
     }
 )
 _SECTIONS = _STATUSES | _meanings(
     {
         fold.READY: "roster|party|crew|characters|pcs|reserves|backups|survivors",
         fold.DEAD: "graveyard|grave yard|cemetery|morgue|crypt|memorial|in memoriam|deaths|"
-        "casualties|obituaries|hall of dead|hall of fallen|rest in peace",
+        "casualties|obituaries|hall of dead|hall of fallen",
         fold.RETIRED: "retirees|retirement|retirement home|alumni",
     }
 )
@@ -99,9 +100,9 @@ def status(text: str) -> str | Guess | None:
 def sessions_in(text: str) -> int | None:
     """Return the count in a status such as `Resting (2 sessions)`, or None."""
     found = re.fullmatch(r"(\D+) (\d{1,3})(?: more)?(?: sessions?)?(?: left)?", _plain(text))
-    if found and _STATUSES.get(found[1].removesuffix(" for")) == fold.RESTING:
+    if found and fold.RESTING in map(_STATUSES.get, (found[1], found[1].removesuffix(" for"))):
         return int(found[2])
-    return int(found[2]) if found and found[1] == "out for" else None
+    return None
 
 
 def section_status(text: str) -> str | None:

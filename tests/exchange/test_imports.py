@@ -207,3 +207,15 @@ def test_everything_keeps_a_character_whose_campaign_was_deleted(table):
     campaigns.set_state(table.referee, table.campaign, "deleted")
     download = client.get(reverse("export_everything")).content
     assert import_file(client, download)[0].character.name == "Rook"
+
+
+def test_an_attendance_grid_is_imported_with_the_outcome_that_is_chosen(table):
+    grid = "Player,Character,Notes,S1,S2\nInes,Odile,Hums,x,x\nTam,Quill,,x,\n"
+    assert "doesn't say how a session ended" in text_of(preview(table.client, grid, onto(table)))
+    import_file(table.client, grid, onto(table), outcome="failure")
+    assert [s.outcome for s in table.campaign.sessions.all()] == ["failure", "failure"]
+    assert Character.objects.get(name="Odile").notes == "Hums"
+    grown = "Player,Character,S1,S2,S3\nInes,Odile,x,x,\nTam,Quill,x,,won\n"
+    import_file(table.client, grown, onto(table), outcome="failure")
+    assert numbers(table) == [1, 2, 3]
+    assert Character.objects.get(name="Quill").adventures == 1

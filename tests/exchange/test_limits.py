@@ -75,3 +75,9 @@ def test_the_api_makes_no_character_with_too_many_effects(table):
     refused = api("POST", "/characters", with_effects(21))
     assert refused.status_code == 422
     assert refused.json()["error"]["fields"] == {"effects": "At most 20 effects fit on a sheet."}
+
+
+def test_words_after_an_items_dice_are_not_dropped_in_silence():
+    data = json.loads(SAMPLES["character"]) | {"items": [{"name": "Torch", "damage": "1d6 fire"}]}
+    with pytest.raises(Refusal, match=r"items\.0\.damage"):
+        character_file.from_data(data)

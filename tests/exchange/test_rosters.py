@@ -137,6 +137,11 @@ TABLES = {
     '! scope="col" | Player\n! Character\n! Level\n|-\n| [[User:Ines|Ines]]\n'
     "| style=\"color: red\" | '''Odile'''\n| 2\n|-\n| Tam || [https://example.org Quill] || 1\n|}"
     "\n[[Category:Crew]]",
+    "old line ends": "{|\r! Name !! Player !! Level\r|-\r|Odile||Ines||2\r|-\r|Quill||Tam||1\r|}",
+    "CSV from a chat": f"```csv\n{PLAIN}```\n",
+    "other digits": PLAIN.replace("2", "２").replace("1", "1E+00"),
+    "foes killed": with_column("Killed", "12", "1"),
+    "a year's score": with_column("2026", "Best roll", "12"),
     "DokuWiki": "^ Player ^ Character ^ Level ^\n| Ines | //Odile// | 2 |\n| Tam | Quill | 1 |",
     "Confluence": "||Player||Character||Level||\n|Ines|Odile|2|\n|Tam|Quill|1|",
     "Wikidot": "||~ Player ||~ Name ||~ Level ||\n|| Ines || Odile || 2 ||\n||Tam||Quill||1||",
@@ -256,6 +261,15 @@ def test_a_grid_may_give_outcomes_dates_and_deaths():
     ]
     assert cast(content) == ["Ines Odile 1 ready", "Tam Quill 1 dead"]
     assert read(content).campaigns[0]["sessions"][0]["date"] == datetime.date(2026, 11, 13)
+
+
+def test_a_grids_own_counts_stand_over_those_of_its_sessions():
+    found = read("Player,Name,Streak,S1,S2\nA,B,0,x,x\nA,C,,x,17")
+    assert [(row.streak, row.adventures) for row in roster_rows(found.campaigns[0])] == [
+        (0, 2),
+        (2, 2),
+    ]
+    assert "Row 3: Under “S2”, a number is read as a tick." in map(str, found.problems)
 
 
 def test_a_grid_that_is_unclear_says_where():

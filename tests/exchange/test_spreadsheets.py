@@ -241,6 +241,8 @@ def test_a_plain_roster():
         (b"PK\x03\x04junk", "damaged"),
         (b'{"\\ud800": 1, "\\ud800": 2}', "“” is given twice"),
         (files.write_zip({"./a.json": b"{}"}), "a.json: this is not a character file"),
+        (b'// Mine\n{"level": 1}', "isn't valid JSON at line 1"),
+        (b'{"level": NaN}', "not a character file"),
         (b"just some words", "no header"),
         (HEAD, "nothing below the header"),
         ("Session,Player,Character\n1,A,B", "has no Outcome column"),
