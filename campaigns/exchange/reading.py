@@ -36,7 +36,7 @@ LOG, ROSTER, OWN_FILES = "session log", "roster", "Star Lite file"
 ATTENDANCE = "roster with attendance"
 IN_CAMPAIGNS = archives.IN_CAMPAIGNS
 # A wiki's text may begin with `{|`, `{{` or `[[`, too. JSON under a comment is still meant as JSON.
-_JSON = re.compile(r"\s*(?://.*\s+)?(?:\{(?![|{])|\[\s*(?:[{\]]|\[(?![^\W\d])))")
+_JSON = re.compile(r"\s*+(?://.*+\s++)?(?:\{(?![|{])|\[\s*(?:[{\]]|\[(?![^\W\d])))")
 _FENCED = re.compile(r"\s*```\w*(\s.*)```\s*", re.S)  # as a chat program shows a file
 
 

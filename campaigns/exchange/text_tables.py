@@ -25,7 +25,7 @@ _OTHER_WIKI_MARKUP = re.compile(
     r"\[(?:https?:)?//[^\s\[\]]+ ([^\[\]]+)\]|'{2,5}([^']+(?:'[^']+)*)'{2,5}|(?<!:)//([^/]+)//"
 )
 _ASIDE = re.compile(r"<ref[^<>]*>[^<]*</ref>|\[\^\w+\]")  # footnotes
-_WRAPPED = re.compile(r"\*\*.+\*\*|~~.+~~|\[\[.+\]\]|\[.+\]\(.+\)")
+_WRAPPED = re.compile(r"\*\*.+\*\*|~~.+~~|\[\[.+\]\]|\[[^\]]+\]\(.+\)")
 _STRUCK = re.compile(r"~~.+~~|<(?:s|del|strike)>", re.I)
 _SPAN = re.compile(r"(row|col)span *= *[\"']?(\d{1,9})")
 
