@@ -1,5 +1,6 @@
 // The character sheet. Everything in `data` is shown as text; none of it is evaluated.
 #import "style.typ": *
+#import "markdown.typ": markdown
 #let data = json(bytes(sys.inputs.data))
 
 #set document(title: data.title, date: datetime.today())
@@ -33,25 +34,6 @@
     place(polygon(fill: accent, ..sheet.star.map(at)))
     place(dx: x - 3pt, dy: y - 3pt, circle(radius: 3pt, fill: accent))
   })
-}
-
-#let markdown(node) = {
-  let parts = node.children.map(markdown)
-  let body = if parts.len() > 0 { parts.join() } else { node.text }
-  let kind = node.type
-  if kind == "paragraph" { block(body, spacing: 0.8em) }
-  else if kind == "heading" { block(strong(body), sticky: true, spacing: 0.8em) }
-  else if kind == "strong" { strong(body) }
-  else if kind == "em" { emph(body) }
-  else if kind == "bullet_list" { list(..parts) }
-  else if kind == "ordered_list" { enum(start: if node.text == "" { 1 } else { int(node.text) }, ..parts) }
-  else if kind == "blockquote" { block(stroke: (left: 1pt + rule), inset: (left: 6pt), body) }
-  else if kind == "link" { [#body #small[(#node.text)]] }
-  else if kind == "code_inline" { raw(node.text) }
-  else if kind in ("fence", "code_block") { raw(node.text.trim(at: end), block: true) }
-  else if kind in ("softbreak", "hardbreak") { linebreak() }
-  else if kind == "hr" { line(length: 100%, stroke: 0.5pt + rule) }
-  else { body }
 }
 
 #let vitals(sheet) = {
