@@ -5,13 +5,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from rules.engine.refusal import Refusal
+
 from .. import access
 from ..actions import profile
 from ..exchange import sheet_formats
 from ..exchange.paper import PAPERS, NoFont, blank_pdf
+from ..exchange.paper.limits import MAX_SHEETS, as_many_as_fit
+from ..forms.printing import PartyForm
 from ..models import Character
 from ..presenters.sheet import Sheet, present_for_paper
 from ..queries.characters import party
+from ..queries.snapshot import snapshot
 from .http import download, public_link
 from .identity import known_person, person_of
 
@@ -41,29 +46,64 @@ def set_link(request: HttpRequest, uid: str) -> HttpResponse:
 
 @require_safe
 def sheet_file(request: HttpRequest, uid: str) -> HttpResponse:
-    rights = access.character(person_of(request), uid)
-    return _one(request, rights.character, private=rights.can_edit and "private" in request.GET)
+    person = person_of(request)
+    with snapshot():
+        rights = access.character(person, uid)
+        sheet = _sheet(rights.character, private=rights.can_edit and "private" in request.GET)
+    return _download(request, sheet.build.name, sheet)
 
 
 @require_safe
 def shared_sheet_file(request: HttpRequest, token: str) -> HttpResponse:
-    return _one(request, access.shared_sheet(token), private=False)
+    with snapshot():
+        sheet = _sheet(access.shared_sheet(token), private=False)
+    return _download(request, sheet.build.name, sheet)
 
 
 @require_safe
 def party_page(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid)
-    context = {"viewer": viewer, "papers": PAPERS, "characters": party(viewer.campaign)}
+    characters = party(viewer.campaign).values_list("name", "rest")
+    context = {
+        "viewer": viewer,
+        "form": PartyForm(None, viewer.campaign),
+        "papers": PAPERS,
+        "characters": characters,
+        "count": len(characters),
+        "most": MAX_SHEETS,
+    }
     return render(request, "paper/party.html", context)
 
 
 @require_safe
 def party_file(request: HttpRequest, uid: str) -> HttpResponse:
-    campaign = access.campaign(person_of(request), uid).campaign
-    characters = party(campaign).select_related("portrait").prefetch_related("items")
-    if "resting" not in request.GET:
-        characters = characters.filter(rest=0)
-    return _download(request, campaign.name, [present_for_paper(c) for c in characters])
+    """Return the chosen sheets as one file, or a page that offers them in parts."""
+    viewer, format = access.campaign(person_of(request), uid), _format(request)
+    with snapshot():
+        form = PartyForm(request.GET, viewer.campaign)
+        if not form.is_valid():
+            raise Refusal("Those sheets aren't here any more. Choose again.")
+        characters = form.characters().select_related("portrait").prefetch_related("items")
+        places = form.places(characters.count())
+        too_many = format == "pdf" and len(places) > MAX_SHEETS
+        chosen = [] if too_many else characters[places.start : places.stop].iterator(MAX_SHEETS)
+        sheets = as_many_as_fit(map(present_for_paper, chosen), format)
+    if len(sheets) == len(places):
+        return _download(request, _party_file_name(form, places), sheets)
+
+    if too_many:
+        parts = [places[start : start + MAX_SHEETS] for start in range(0, len(places), MAX_SHEETS)]
+    else:
+        parts = [places[: len(sheets)], places[len(sheets) :]]
+    context = {
+        "viewer": viewer,
+        "form": form,
+        "too_many": too_many,
+        "count": len(places),
+        "most": MAX_SHEETS,
+        "parts": [(part.start + 1, part.stop) for part in parts],
+    }
+    return render(request, "paper/too_many.html", context)
 
 
 @require_safe
@@ -71,14 +111,25 @@ def blank(request: HttpRequest) -> HttpResponse:
     return download(blank_pdf(request.GET.get("paper", "")), "Star Lite blank sheet", "pdf")
 
 
-def _one(request: HttpRequest, character: Character, *, private: bool) -> HttpResponse:
+def _sheet(character: Character, *, private: bool) -> Sheet:
     access.require(character.character_class)
-    return _download(request, character.name, present_for_paper(character, private=private))
+    return present_for_paper(character, private=private)
+
+
+def _party_file_name(form: PartyForm, places: range) -> str:
+    if form.cleaned_data["first"]:
+        return f"{form.campaign.name} {places.start + 1}-{places.stop}"
+    return form.campaign.name
+
+
+def _format(request: HttpRequest) -> str:
+    format = request.GET.get("format", "pdf")
+    access.require(format in sheet_formats.CONTENT_TYPES)
+    return format
 
 
 def _download(request: HttpRequest, name: str, sheets: Sheet | list[Sheet]) -> HttpResponse:
-    format = request.GET.get("format", "pdf")
-    access.require(format in sheet_formats.CONTENT_TYPES)
+    format = _format(request)
     try:
         return download(
             sheet_formats.write(sheets, format, request.GET.get("paper", "")), name, format

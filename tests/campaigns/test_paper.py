@@ -1,5 +1,6 @@
 import io
 import re
+from html import unescape
 from itertools import pairwise
 from urllib.parse import unquote
 
@@ -143,6 +144,89 @@ def test_the_party_is_one_file_without_the_dead(table):
     adjustments.set_fate(table.referee, last, "dead")
     content = table.client.get(url).content
     assert [page.extract_text().split()[0] for page in pages(content)] == ["Rook", "Pike"]
+
+
+def offers(page):
+    """Return the address of each download that the page offers, by its words."""
+    links = re.findall(r'<a class="button" href="(\?[^"]*)">(.*?)</a>', page.text, re.S)
+    return {
+        unescape(label).strip(): page.request["PATH_INFO"] + unescape(to) for to, label in links
+    }
+
+
+def names_in(response):
+    return [page.extract_text().split()[0] for page in pages(response.content)]
+
+
+def test_past_a_hundred_sheets_the_party_is_offered_in_parts(table):
+    for number in range(1, 101):
+        table.add("Mara", f"Clone{number}")
+    pike, _ = table.add("Theo", "Pike"), table.add("Theo", "Quill")
+    client, url = table.client, reverse("party_file", args=[table.campaign.uid])
+    assert "at most 100 sheets" in text_of(client.get(reverse("party", args=[table.campaign.uid])))
+    page = client.get(url, {"resting": "on", "paper": "letter"})
+    assert "One PDF holds at most 100 sheets, and these are 102" in text_of(page)
+    offered = offers(page)
+    hundred = client.get(offered["Sheets 1 to 100"])
+    assert names_in(hundred) == [f"Clone{number}" for number in range(1, 101)]
+    rest = client.get(offered["Sheets 101 to 102"])
+    assert names_in(rest) == names_in(client.get(offered["Theo's characters"])) == ["Pike", "Quill"]
+    assert round(pages(rest.content)[0].mediabox.width) == SIZES["letter"][0]
+    assert "101-102.pdf" in rest["Content-Disposition"]
+    table.play(pike, outcome="")
+    assert names_in(client.get(offered["Tonight's party"])) == ["Pike"]
+    assert "at most 100 sheets" in text_of(client.get(url, {"first": 1, "last": 101}))
+    assert client.get(url, {"format": "html"}).text.count("<article>") == 102
+
+
+def test_sheets_with_very_long_notes_are_offered_in_parts(table):
+    texts = dict.fromkeys(("appearance", "history", "goals", "notes"), "The hull sang. " * 3_200)
+    for number in range(6):
+        profile.edit_profile(table.referee, table.add("Mara", f"Clone{number}"), texts)
+    page = table.client.get(reverse("party_file", args=[table.campaign.uid]))
+    assert "more notes and gear than one file can hold" in text_of(page)
+    # Each sheet has 192,000 characters of the 800,000 that a PDF holds.
+    assert list(offers(page))[:2] == ["Sheets 1 to 4", "Sheets 5 to 6"]
+
+
+@pytest.mark.parametrize("choice", [{"who": "nobody"}, {"first": "0"}, {"last": "x"}])
+def test_a_choice_of_sheets_that_makes_no_sense_is_refused(table, choice):
+    table.add("Mara", "Rook")
+    page = table.client.get(reverse("party_file", args=[table.campaign.uid]), choice, follow=True)
+    assert "Choose again" in text_of(page)
+
+
+def printed(table, notes):
+    rook = table.add("Mara", "Rook")
+    profile.edit_profile(table.referee, rook, {"notes": notes})
+    return download(table, rook).content
+
+
+def test_tables_tasks_and_dice_print(table):
+    notes = "| Find | Worth |\n|---|--:|\n| Idol | 1d6*10 or 2d6*100 |\n\n- [ ] ~~Sell~~ it"
+    assert "Find Worth Idol 1d6*10 or 2d6*100 Sell it" in words(printed(table, notes))
+
+
+@pytest.mark.parametrize(("plain", "marked"), [("Sell", "~~Sell~~"), ("- [ ] Sell", "- [x] Sell")])
+def test_a_strike_and_a_tick_are_each_one_more_stroke_on_paper(table, plain, marked):
+    def strokes(notes):
+        drawing = pages(printed(table, notes))[0].get_contents().operations
+        return sum(operator == b"S" for _, operator in drawing)
+
+    assert strokes(marked) == strokes(plain) + 1
+
+
+def test_a_wide_table_continues_underneath(table):
+    rows = [[f"{letter}{column}" for column in range(12)] for letter in "hc"]
+    heading, cells = ("|".join(row) for row in rows)
+    text = words(printed(table, f"{heading}\n{'|-' * 12}\n{cells}"))
+    assert "c8 c9 h0 h10 h11 c0 c10 c11" in text
+
+
+def test_a_note_that_would_grow_too_much_prints_as_typed(table):
+    text = words(printed(table, f"[a]: https://example.com/{'x/' * 500}\n\n{'[a] ' * 300}Omega"))
+    assert "shown as it was typed" in text
+    assert (text.count("[a]"), text.count("example"), "Omega" in text) == (301, 1, True)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,46 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+
+from ..models import Campaign, Character
+from ..queries.characters import party
+from ..queries.fights import likely_party
+from .base import Form
+
+TONIGHT = "tonight"
+MAX_PLACE = 1_000_000
+
+
+class PartyForm(Form):
+    """Whose sheets go into one file. `first` and `last` count from 1 among those chosen."""
+
+    who = forms.ChoiceField(label="Whose sheets", required=False)
+    resting = forms.BooleanField(
+        label="Include those who are resting", required=False, initial=True
+    )
+    first = forms.IntegerField(required=False, min_value=1, max_value=MAX_PLACE)
+    last = forms.IntegerField(required=False, min_value=1, max_value=MAX_PLACE)
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data)
+        self.campaign = campaign
+        players = dict(party(campaign).values_list("player__uid", "player__name"))
+        self.fields["who"].choices = [  # type: ignore[attr-defined]
+            ("", "Everyone"),
+            (TONIGHT, "Tonight's party"),
+            *((uid, f"{name}'s characters") for uid, name in players.items()),
+        ]
+
+    def characters(self) -> QuerySet[Character]:
+        """Return everyone who is chosen, before `first` and `last` cut the list."""
+        who, characters = self.cleaned_data["who"], party(self.campaign)
+        if who == TONIGHT:
+            return characters.filter(pk__in=[playing.pk for playing in likely_party(self.campaign)])
+        if who:
+            characters = characters.filter(player__uid=who)
+        return characters if self.cleaned_data["resting"] else characters.filter(rest=0)
+
+    def places(self, count: int) -> range:
+        """Return which of the `count` chosen characters to print, counting from 0."""
+        return range(count)[(self.cleaned_data["first"] or 1) - 1 : self.cleaned_data["last"]]
