@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from rules.engine import book
@@ -28,7 +29,15 @@ def sheets_pdf(sheets: list[Sheet], paper: str) -> bytes:
     if not sheets:
         raise Refusal("There is no built character to print.")
     title = sheets[0].build.name if len(sheets) == 1 else "Star Lite characters"
-    return _compile(title, paper, [_page(sheet) for sheet in sheets])
+    pages, portraits = [], {}
+    for number, sheet in enumerate(sheets):
+        page = _page(sheet)
+        # As a list of numbers in the JSON, a portrait would take about fifty times the memory.
+        if sheet.life.portrait:
+            page["portrait"] = f"portrait-{number}.jpg"
+            portraits[page["portrait"]] = sheet.life.portrait
+        pages.append(page)
+    return _compile(title, paper, pages, pictures=portraits)
 
 
 def blank_pdf(paper: str) -> bytes:
@@ -51,7 +60,8 @@ def _page(sheet: Sheet) -> dict[str, Any]:
     numbers = sheet.numbers
     assert numbers, "only built characters have sheets"
     tiles = [
-        [f"{s.name}{', ' * bool(s.descriptor)}{s.descriptor}", signed(s.value)] for s in sheet.stats
+        [f"{stat.name}, {stat.descriptor}" if stat.descriptor else stat.name, signed(stat.value)]
+        for stat in sheet.stats
     ]
     tiles += [
         ["BAB", signed(numbers.bab.value)],
@@ -65,16 +75,15 @@ def _page(sheet: Sheet) -> dict[str, Any]:
         "description": sheet.description,
         "star": [[float(n) for n in point.split(",")] for point in emblem.points.split()],
         "moon": [float(emblem.moon_x), float(emblem.moon_y)],
-        "portrait": list(sheet.life.portrait),
         "tiles": tiles,
         "melee": signed(numbers.melee.value),
         "ranged": signed(numbers.ranged.value),
         "standing": [
-            f" (now {value})" * bool(value) for value in (now.streak, now.rest, now.adventures)
+            f" (now {value})" if value else "" for value in (now.streak, now.rest, now.adventures)
         ],
         "max_hp": str(numbers.max_hp.value),
         "hp": tell_terms(numbers.max_hp),
-        "hp_now": f" ({sheet.hp} when printed)" * bool(sheet.life.wounds),
+        "hp_now": f" ({sheet.hp} when printed)" if sheet.life.wounds else "",
         "defense": [[k.title(), signed(t.value), tell_terms(t)] for k, t in sheet.defense.items()],
         "actions": [
             {
@@ -123,17 +132,26 @@ def _fonts() -> Any:
 
 
 def _compile(
-    title: str, paper: str, pages: list[dict[str, Any]], layout: str = "sheet.typ"
+    title: str,
+    paper: str,
+    pages: list[dict[str, Any]],
+    layout: str = "sheet.typ",
+    pictures: dict[str, bytes] | None = None,
 ) -> bytes:
     import typst
 
     data = {"title": title, "paper": {"letter": "us-letter"}.get(paper, "a4"), "pages": pages}
-    compiler = typst.Compiler(
-        HERE / layout, font_paths=_fonts(), sys_inputs={"data": json.dumps(data)}
-    )
+    files = {path.name: path.read_bytes() for path in HERE.glob("*.typ")} | (pictures or {})
     try:
-        # PDF/A refuses a missing glyph, where an ordinary PDF would drop it in silence.
-        pdf = compiler.compile(format="pdf", pdf_standards=["a-2b"], pdf_tags=False)
+        # typst reads pictures only from the folder that holds the layout.
+        with TemporaryDirectory() as folder:
+            for name, content in files.items():
+                Path(folder, name).write_bytes(content)
+            compiler = typst.Compiler(
+                Path(folder, layout), font_paths=_fonts(), sys_inputs={"data": json.dumps(data)}
+            )
+            # PDF/A refuses a missing glyph, where an ordinary PDF would drop it in silence.
+            pdf = compiler.compile(format="pdf", pdf_standards=["a-2b"], pdf_tags=False)
     except typst.TypstError as error:
         if found := re.search(r'the text `"(.+?)"`', error.message):
             glyph = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), found[1])

@@ -24,8 +24,8 @@
   align(center, stack(spacing: 5pt, box(height: 12pt, display(size: 16pt, value)), small(name))))
 #let lines(count) = stack(..range(count).map(_ => block(width: 100%, height: 17pt, stroke: (bottom: 0.5pt + rule))))
 
-#let emblem(sheet) = if sheet.portrait.len() > 0 {
-  box(clip: true, radius: 6pt, image(bytes(sheet.portrait), width: 60pt, alt: "Portrait"))
+#let emblem(sheet) = if "portrait" in sheet {
+  box(clip: true, radius: 6pt, image(sheet.portrait, width: 60pt, alt: "Portrait"))
 } else {
   let at(point) = point.map(n => (n + 24) * 1pt)
   let (x, y) = at(sheet.moon)

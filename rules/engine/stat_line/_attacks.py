@@ -27,7 +27,8 @@ _AND = (
     r"| (?:\+|plus) (?=[0-9] ?[x×]? [a-z]+ ?(?:$|\()|[a-z]+ \()"  # Not `bite + venom`.
 )
 _COUNT_FIRST = re.compile(
-    rf"(?:up to )?(?:(?P<digits>[0-9]{{1,2}})(?![0-9d'])|(?P<word>{'|'.join(_NUMBER_WORDS)})(?= |$))"
+    rf"(?:up to )?(?:(?P<digits>[0-9]{{1,2}})(?![0-9d'])"
+    rf"|(?P<word>{'|'.join(_NUMBER_WORDS)})(?= |$))"
     r"(?! ?(?:hp|points?|damage|handed)\b|-?h(?:anded)?\b)",
     re.I,
 )
