@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from rules.engine.refusal import Refusal
 from rules.engine.words import counted
 
-from ..models import Attendance, Campaign, Character, Person, Player, Session
+from ..models import Adjustment, Attendance, Campaign, Character, Person, Player, Session
 from ..queries.characters import characters_in
-from ..queries.sessions import seat_key
+from ..queries.sessions import fates_since_last_session, left_out_so_far, seat_key
 from ..queries.versions import Facts
 from .characters import add_name_only
 from .edits import insert, remove, update
@@ -23,6 +23,43 @@ class Part:
     override: bool = False  # field it even though it is resting
     left_out: bool = False  # of the party, if the adventure ends here
     level: int | None = None  # on that day, in a correction
+
+
+def with_the_fallen(session: Session, parts: list[Part], taken_out: list[str]) -> list[Part]:
+    """Return the parts, after those of any who fell earlier in this session and aren't named.
+
+    A player who brings in a new character has still played the old one.
+    """
+    named = [part.character for part in parts]
+    fallen = session.attendance.exclude(fate="").exclude(character__uid__in=taken_out)
+    return [
+        Part(row.player, row.character, row.fate)
+        for row in fallen.select_related("player", "character")
+        if row.character not in named
+    ] + parts
+
+
+def still_left_out(
+    session: Session, adventure_uid: str, parts: list[Part], *, is_new: bool
+) -> set[str]:
+    """Return the uids of those who were left out of this adventure's party before now."""
+    adventure = session.campaign.adventures.filter(uid=adventure_uid).first()
+    stored = set(session.left_out.values_list("uid", flat=True))
+    if adventure == session.adventure and not is_new:
+        return stored
+    playing = {part.character.uid for part in parts if isinstance(part.character, Character)}
+    earlier = left_out_so_far([adventure], session)[adventure.pk] if adventure else set()
+    return earlier | (stored & playing)
+
+
+def take_over_fates(session: Session) -> None:
+    """A fate met in this session replaces the same one marked on the sheet: nobody dies twice."""
+    for row in session.attendance.exclude(fate=""):
+        for mark in Adjustment.objects.filter(character=row.character_id, fate=row.fate):
+            if (mark.streak, mark.rest, mark.adventures, mark.player_id) == (None,) * 4:
+                remove(mark)
+            else:
+                update(mark, {"fate": ""})
 
 
 def party_facts(
@@ -58,7 +95,7 @@ def store_attendance(session: Session, facts: Facts, parts: list[Part], *, past:
                 row = (
                     _past_row(session, character)
                     if past
-                    else _new_row(session, player, character, part.override)
+                    else _new_row(session, player, character, fate, part.override)
                 )
                 row.player = player
                 insert(row)
@@ -92,8 +129,11 @@ def _newcomer(person: Person, player: Player, name: str) -> Character:
     return add_name_only(person, player, name)
 
 
-def _new_row(session: Session, player: Player, character: Character, override: bool) -> Attendance:
-    if character.fate or character.deleted:
+def _new_row(
+    session: Session, player: Player, character: Character, fate: str, override: bool
+) -> Attendance:
+    fell_here = fate and fates_since_last_session(session.campaign).get(character.uid) == fate
+    if (character.fate and not fell_here) or character.deleted:
         message = f"{character.name} is {character.fate or 'deleted'}, and can't play."
         raise Refusal(message, seat_key(player))
     if character.rest and not override:

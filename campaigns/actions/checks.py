@@ -13,6 +13,7 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..models import Check, Person, Session
 from ..models.kinds import Kind
+from ..queries.headlines import check_headline
 from ..queries.versions import Facts
 from .dice import fair_dice
 from .edits import changing
@@ -34,7 +35,7 @@ def roll_checks(
         rolled = []
         for check in owed.select_related("character__player__campaign"):
             if only in (None, check) and viewer.acts_for(check.character.player_id):
-                with _recorded(writer, check, "Rolled"):
+                with _recorded(writer, check):
                     check.face = dice(SANITY_DIE)
                     _judge(check, dice)
                 rolled.append(check)
@@ -57,7 +58,7 @@ def enter_check(
     with _on_check(person, check, referee=correct) as (writer, check):
         if check.state != Check.State.OWED and not correct:
             raise Refusal(f"{check.character.name}'s check was already settled, and stands.")
-        with _recorded(writer, check, "Corrected" if correct else "Typed in"):
+        with _recorded(writer, check):
             check.typed = check.typed or check.face != face
             check.face = check_face(face, SANITY_DIE, "face")
             if rest is not None:
@@ -82,7 +83,7 @@ def waive_check(person: Person, check: Check) -> Check:
     with _on_check(person, check, referee=True) as (writer, check):
         if check.state == Check.State.ROLLED:
             raise Refusal(f"{check.character.name}'s check has been rolled, and stands.")
-        with _recorded(writer, check, "Waived"):
+        with _recorded(writer, check):
             check.state = Check.State.WAIVED
         return check
 
@@ -91,7 +92,7 @@ def rejudge_check(person: Person, check: Check, *, dice: Dice = fair_dice) -> Ch
     """Judge the same face by today's log."""
     with _on_check(person, check, referee=True) as (writer, check):
         if check.disputed:
-            with _recorded(writer, check, "Re-judged"):
+            with _recorded(writer, check):
                 _judge(check, dice, afresh=True)
         return check
 
@@ -104,18 +105,19 @@ def _on_check(person: Person, check: Check, *, referee: bool) -> Iterator[tuple[
 
 
 @contextmanager
-def _recorded(writer: Writer, check: Check, verb: str) -> Iterator[None]:
+def _recorded(writer: Writer, check: Check) -> Iterator[None]:
     before = _facts(check)
     with changing(check):
         yield
+    after = _facts(check)
     first_roll = check.state == Check.State.ROLLED and before["state"] != check.state
     writer.record(
         Kind.CHECK_ROLL if first_roll else Kind.CHECK_CHANGE,
-        f"{verb} {check.character.name}'s sanity check for session {check.session.number}",
+        check_headline(before, after, check.session, check.character),
         character=check.character,
         session=check.session,
         before=before,
-        after=_facts(check),
+        after=after,
     )
 
 

@@ -21,6 +21,7 @@ def at_the_end(campaign: Campaign) -> float:
 
 def move(session: Session, number: int | None) -> None:
     """Adjustments made after it stay where they were in the log."""
+    leave_evening(session)
     earlier = session.campaign.sessions.filter(
         state__in=Session.NUMBERED, position__lt=session.position
     )
@@ -34,6 +35,24 @@ def move(session: Session, number: int | None) -> None:
     session.refresh_from_db(fields=["position"])  # making room may have shifted it
     update(session, {"position": position})
     fill_gap(session, number)
+
+
+def leave_evening(session: Session) -> bool:
+    """For a session that leaves its place. If it began an evening, the next one now does.
+
+    Returns whether that changed the next session.
+    """
+    successor = _successor(session)
+    if session.same_evening or successor is None or not successor.same_evening:
+        return False
+    update(successor, {"same_evening": False})
+    return True
+
+
+def rejoin_evening(session: Session) -> None:
+    """Take back what `leave_evening` did."""
+    if successor := _successor(session):
+        update(successor, {"same_evening": True})
 
 
 def fill_gap(session: Session, number: int | None) -> None:

@@ -62,7 +62,7 @@ def _play(
         notes=scene["notes"],
         adventure=adventure,
     )
-    session = sessions.save_session(person, campaign, entry)
+    session = sessions.end_session(person, campaign, entry)
     for check in session.checks.all():
         checks.enter_check(person, check, *played[check.character.name])
     for name in scene.get("level_up", ()):

@@ -8,8 +8,10 @@ from ..models import Campaign, Person, Session
 from ..models.base import MAX_SESSIONS
 from ..models.kinds import Kind
 from ..queries import sessions
-from .edits import update
-from .positions import at_the_end
+from ..queries.headlines import session_headline
+from ..queries.versions import Facts
+from . import positions
+from .edits import remove, update
 from .roster import refold
 from .writing import Writer, in_campaign
 
@@ -20,20 +22,22 @@ def reopen_session(person: Person, session: Session) -> None:
         session = viewer.campaign.sessions.get(pk=session.pk)
         if session.is_closed:
             check_none_running(viewer.campaign)
-            _set_state(writer, session, Session.State.LIVE, "Reopened")
+            _set_state(writer, session, Session.State.LIVE)
 
 
 def cancel_session(person: Person, session: Session) -> None:
-    """Cancel or delete. It stays on record, counts for nothing and gives up its number."""
+    """Cancel or delete. It stays on record, counts for nothing and gives up its number.
+
+    A plan that was started, and never ended, becomes a plan again.
+    """
     with in_campaign(person, session.campaign, referee=True) as (writer, viewer):
         session = viewer.campaign.sessions.get(pk=session.pk)
-        if session.state != Session.State.CANCELLED:
-            _set_state(
-                writer,
-                session,
-                Session.State.CANCELLED,
-                "Deleted" if session.is_closed else "Cancelled",
-            )
+        if session.is_live and session.starts and not session.was_closed:
+            _back_to_plan(session)
+            _set_state(writer, session, Session.State.PLANNED)
+        elif session.state != Session.State.CANCELLED:
+            began_evening = session.has_number and positions.leave_evening(session)
+            _set_state(writer, session, Session.State.CANCELLED, began_evening=began_evening)
 
 
 def restore_session(person: Person, session: Session) -> Session:
@@ -43,19 +47,35 @@ def restore_session(person: Person, session: Session) -> Session:
             state = Session.State.CLOSED if session.was_closed else Session.State.PLANNED
             if not session.was_closed and session.attendance.exists():
                 check_none_running(viewer.campaign)
-                update(session, {"position": at_the_end(viewer.campaign)})
+                update(session, {"position": positions.at_the_end(viewer.campaign)})
                 state = Session.State.LIVE
-            _set_state(writer, session, state, "Restored")
+            deletion = session.changes.filter(kind=Kind.SESSION_STATE).last()
+            if deletion and deletion.after.get("began_evening"):
+                positions.rejoin_evening(session)
+            _set_state(writer, session, state)
         return session
 
 
-def _set_state(writer: Writer, session: Session, state: str, verb: str) -> None:
-    before, after = {"state": session.state}, {"state": state}
+def _back_to_plan(session: Session) -> None:
+    remove(*session.attendance.all(), *Session.left_out.through.objects.filter(session=session))
+    if not sessions.is_whole_adventure(session):
+        update(session, {"adventure": session.campaign.adventures.create()})
+    notes = {"notes": session.plan_notes or session.notes, "plan_notes": ""}
+    update(session, notes | {"date": None, "same_evening": False})
+
+
+def _set_state(
+    writer: Writer, session: Session, state: str, *, began_evening: bool = False
+) -> None:
+    before: Facts = {"state": session.state}
+    after: Facts = {"state": state}
     update(session, after)
     refold(session.campaign)
     session.refresh_from_db()
-    name = f"session {session.number}" if session.attendance.exists() else "a planned session"
-    writer.record(Kind.SESSION_STATE, f"{verb} {name}", session=session, before=before, after=after)
+    if began_evening:
+        after["began_evening"] = True
+    summary = session_headline(Kind.SESSION_STATE, before, after, session)
+    writer.record(Kind.SESSION_STATE, summary, session=session, before=before, after=after)
 
 
 def check_none_running(campaign: Campaign) -> None:

@@ -1,27 +1,28 @@
-"""Logging a session: starting it, ending it, entering it late or correcting it."""
+"""Logging a session: starting it, ending it, entering a forgotten one, or correcting one."""
 
 import datetime
 from dataclasses import asdict, dataclass, field
 
 from django.utils import timezone
 
+from rules.engine.house_rules import HouseRules
 from rules.engine.refusal import Refusal
 
 from ..models import Adventure, Campaign, Character, Person, Session
 from ..models.kinds import Kind
 from ..queries import sessions
+from ..queries.headlines import session_headline
+from ..queries.past_rules import rules_on
+from ..queries.plans import A_DAY
 from ..queries.versions import Facts, Version, merge
-from . import positions, session_states
-from .attendance import Part, party_facts, store_attendance
+from . import attendance, positions, session_states
+from .attendance import Part
 from .edits import changed, has_edits, insert, update
 from .hit_points import heal_party
 from .levels import take_level
 from .one_use import repeat_gives_first_result
 from .roster import refold
-from .writing import in_campaign
-
-# A game can run past midnight, or be written up the morning after.
-A_DAY = datetime.timedelta(days=1)
+from .writing import Writer, in_campaign
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,102 @@ class SessionEntry:
     date: datetime.date | None = None
     title: str = ""
     notes: str = ""
-    same_evening: bool = False
+    same_evening: bool | None = False  # None asks, if the session before has the same date
     adventure: str = ""  # the uid of one under way; empty begins a new one
     left_out: list[str] = field(default_factory=list)  # uids from its earlier sessions' party
     level_ups: list[tuple[Character, int]] = field(default_factory=list)
-    # A correction, or a forgotten session: who can play today doesn't come into it.
-    past: bool = False
+    past: bool = False  # makes `save_session` correct a session, or add a forgotten one
     place: int | None = None  # the number to give it; a forgotten session otherwise goes by date
+    # Whoever was left out of the party stays out, unless their uid is here.
+    put_back: list[str] = field(default_factory=list)
+    # Whoever has died or retired in a running session stays in it, unless their uid is here.
+    taken_out: list[str] = field(default_factory=list)
+    # For a past session, any of `sessions.SESSION_RULES` that it was played under.
+    house_rules: Facts = field(default_factory=dict)
+
+
+class SameEveningUnknown(Refusal):
+    """Rest counters depend on the answer, so it is never guessed."""
+
+
+@repeat_gives_first_result
+def start_session(
+    person: Person,
+    campaign: Campaign,
+    entry: SessionEntry,
+    *,
+    session: Session | None = None,
+    seen: Version | None = None,
+) -> Session:
+    """Start a new or a planned session. For one that is running, save the changes to it."""
+    with in_campaign(person, campaign, referee=True) as (writer, viewer):
+        session, stored = _running(viewer.campaign, entry, session)
+        facts = _store_play(writer, session, entry, stored, seen)
+        refold(viewer.campaign)
+        return _record(writer, Kind.SESSION_SAVE, session, stored, facts)
+
+
+@repeat_gives_first_result
+def end_session(
+    person: Person,
+    campaign: Campaign,
+    entry: SessionEntry,
+    *,
+    session: Session | None = None,
+    seen: Version | None = None,
+) -> Session:
+    """End the running session. A new or a planned one is started and ended in one step."""
+    with in_campaign(person, campaign, referee=True) as (writer, viewer):
+        _check_outcome(entry)
+        session, stored = _running(viewer.campaign, entry, session)
+        facts = _store_play(writer, session, entry, stored, seen)
+        heals = facts["outcome"] != Session.Outcome.CONTINUES and _is_being_played(session)
+        if not session.was_closed:  # a reopened session keeps the rules that it had
+            update(session, {"house_rules": asdict(viewer.campaign.rules)})
+        _close(session, facts["outcome"])
+        if heals:
+            heal_party(writer, session)
+        return _record(writer, Kind.SESSION_CLOSE, session, stored, facts)
+
+
+@repeat_gives_first_result
+def add_forgotten_session(
+    person: Person, campaign: Campaign, entry: SessionEntry, *, plan: Session | None = None
+) -> Session:
+    """Put a session into the log by its date or number, under the house rules of that day.
+
+    Who can play today doesn't come into it, and nobody heals.
+    """
+    with in_campaign(person, campaign, referee=True) as (writer, viewer):
+        _check_outcome(entry)
+        campaign = viewer.campaign
+        plan = plan and campaign.sessions.get(pk=plan.pk)
+        if plan and not plan.is_planned:
+            raise Refusal("That planned session has been started or cancelled meanwhile.")
+        position = positions.in_the_past(campaign, entry.place, entry.date)
+        rules = rules_on(campaign, entry.date, position)
+        session = _put_in_log(campaign, entry, plan, position, Session.State.CLOSED, rules)
+        facts = _store_past(writer, session, entry, {}, None)
+        return _record(writer, Kind.SESSION_CLOSE, session, {}, facts | {"forgotten": True})
+
+
+@repeat_gives_first_result
+def correct_session(
+    person: Person, session: Session, entry: SessionEntry, *, seen: Version | None = None
+) -> Session:
+    """Change a closed session. No die is rolled again, and nobody heals."""
+    with in_campaign(person, session.campaign, referee=True) as (writer, viewer):
+        _check_outcome(entry)
+        session = viewer.campaign.sessions.get(pk=session.pk)
+        if not session.is_closed:
+            raise Refusal(f"{session.label} has been reopened or deleted meanwhile.")
+        stored = _stored_facts(session)
+        if entry.place not in (None, entry.number):
+            positions.move(session, entry.place)
+        facts = _store_past(writer, session, entry, stored, seen)
+        if has_edits():
+            return _record(writer, Kind.SESSION_CORRECT, session, stored, facts)
+        return session
 
 
 @repeat_gives_first_result
@@ -51,121 +141,164 @@ def save_session(
     seen: Version | None = None,
     key: str = "",
 ) -> Session:
-    """With no session, or a planned one, this starts it. An outcome closes it."""
-    with in_campaign(person, campaign, referee=True) as (writer, viewer):
-        campaign = viewer.campaign
-        if entry.outcome not in Session.Outcome.values and (entry.outcome or entry.past):
-            raise Refusal("Say how it ended: in success or failure, or to be continued.", "outcome")
-        session = session and campaign.sessions.get(pk=session.pk)
-        stored: Facts = {}
-        if session is None or session.is_planned:
-            session, seen = _start(campaign, session, entry), None
-        else:
-            _check_state(session, entry)
-            stored = sessions.session_facts(session) | {"number": session.number}
-            if entry.place not in (None, entry.number):
-                positions.move(session, entry.place)
-        ends_tonight = bool(entry.outcome) and not entry.past and not session.was_closed
-        facts = merge(seen, _typed_facts(person, session, entry), stored)
-        _store(session, facts, entry)
-        for character, level in entry.level_ups:
-            take_level(person, character, level)
-            # It counts for this session, even one that this form closes.
-            for row in session.attendance.filter(character=character):
-                update(row, {"level": level})
-        if entry.outcome:
-            rules = asdict(campaign.rules) if ends_tonight else session.house_rules
-            update(
-                session,
-                {"state": Session.State.CLOSED, "outcome": facts["outcome"], "house_rules": rules},
-            )
-        refold(campaign)
-        session.refresh_from_db()
-        if ends_tonight and entry.outcome != Session.Outcome.CONTINUES and not _is_late(session):
-            heal_party(writer, session)
-        if entry.past and not has_edits():
-            return session
-        kind, verb = _deed(entry, is_new=not stored)
-        before, after = changed(stored, facts | {"number": session.number})
-        summary = f"{verb} session {session.number}"
-        writer.record(kind, summary, session=session, before=before, after=after)
-        return session
-
-
-def _deed(entry: SessionEntry, *, is_new: bool) -> tuple[str, str]:
-    if entry.past:
-        return (Kind.SESSION_CLOSE, "Added") if is_new else (Kind.SESSION_CORRECT, "Corrected")
-    if entry.outcome:
-        return Kind.SESSION_CLOSE, "Ended"
-    return Kind.SESSION_SAVE, "Started" if is_new else "Changed"
-
-
-def _check_state(session: Session, entry: SessionEntry) -> None:
-    if entry.past and not session.is_closed:
-        raise Refusal(f"Session {session.number} has been reopened or deleted meanwhile.")
-    if not entry.past and not session.is_live:
-        raise Refusal(f"Session {session.number} is no longer running. Correct it from its page.")
-
-
-def _start(campaign: Campaign, planned: Session | None, entry: SessionEntry) -> Session:
+    """Do whichever of the four actions above the entry calls for."""
     if not entry.past:
-        session_states.check_none_running(campaign)
-        number = sessions.number_after(sessions.last_closed(campaign), campaign)
-        if entry.number not in (None, number):
-            raise Refusal(
-                f"The log changed while this form was open, and the next session is now {number}, "
-                f"not {entry.number}. If this is a different session, send it again."
-            )
-    position = (
-        positions.in_the_past(campaign, entry.place, entry.date)
-        if entry.past
-        else positions.at_the_end(campaign)
+        action = end_session if entry.outcome else start_session
+        return action(person, campaign, entry, session=session, seen=seen)
+    session = session and campaign.sessions.get(pk=session.pk)
+    if session is None or session.is_planned:
+        return add_forgotten_session(person, campaign, entry, plan=session)
+    return correct_session(person, session, entry, seen=seen)
+
+
+def _check_outcome(entry: SessionEntry) -> None:
+    if entry.outcome not in Session.Outcome.values:
+        raise Refusal("Say how it ended: in success or failure, or to be continued.", "outcome")
+
+
+def _stored_facts(session: Session) -> Facts:
+    return sessions.session_facts(session) | {"number": session.number}
+
+
+def _running(
+    campaign: Campaign, entry: SessionEntry, session: Session | None
+) -> tuple[Session, Facts]:
+    """Return the running session and its stored facts, which are empty if it starts only now."""
+    session = session and campaign.sessions.get(pk=session.pk)
+    if session and not session.is_planned:
+        if not session.is_live:
+            raise Refusal(f"{session.label} is no longer running. Correct it from its page.")
+        stored = _stored_facts(session)
+        if entry.place not in (None, entry.number):
+            positions.move(session, entry.place)
+        return session, stored
+    session_states.check_none_running(campaign)
+    number = sessions.number_after(sessions.last_closed(campaign), campaign)
+    if entry.number not in (None, number):
+        raise Refusal(
+            f"The log changed while this form was open, and the next session is now {number}, "
+            f"not {entry.number}. If this is a different session, send it again."
+        )
+    position = positions.at_the_end(campaign)
+    return _put_in_log(campaign, entry, session, position, Session.State.LIVE, campaign.rules), {}
+
+
+def _put_in_log(
+    campaign: Campaign,
+    entry: SessionEntry,
+    plan: Session | None,
+    position: float,
+    state: str,
+    rules: HouseRules,
+) -> Session:
+    before = sessions.closed_before(campaign, position)
+    if entry.same_evening is None and entry.date and before and before.date == entry.date:
+        raise SameEveningUnknown(
+            f"{before.label} has this date too. Say whether this is the same evening, "
+            "and send the form again.",
+            "same_evening",
+        )
+    values = {"position": position, "state": state, "house_rules": asdict(rules)}
+    if plan:
+        update(plan, values | {"created": timezone.now(), "plan_notes": plan.notes})
+        return plan
+    session = insert(session_states.new_session(campaign, **values))
+    positions.fill_gap(session, entry.place)
+    return session
+
+
+def _store_play(
+    writer: Writer, session: Session, entry: SessionEntry, stored: Facts, seen: Version | None
+) -> Facts:
+    """Store what has happened so far in a running session, and return its facts."""
+    parts = attendance.with_the_fallen(session, entry.parts, entry.taken_out)
+    left_out = _left_out(session, entry, parts, is_new=not stored)
+    typed = _typed_facts(entry) | attendance.party_facts(
+        writer.person, session.campaign, parts, left_out
     )
-    following = campaign.sessions.filter(state=Session.State.CLOSED, position__gt=position)
-    neighbour = following.order_by("position").first()  # played under much the same rules
-    values = {
-        "position": position,
-        "state": Session.State.CLOSED if entry.outcome else Session.State.LIVE,
-        "house_rules": neighbour.house_rules if neighbour else asdict(campaign.rules),
-    }
-    if planned is None:
-        session = insert(session_states.new_session(campaign, **values))
-        positions.fill_gap(session, entry.place)
-        return session
-    update(planned, values | {"created": timezone.now()})
-    return planned
+    facts = merge(seen if stored else None, typed, stored)
+    _store(writer, session, facts, entry, past=session.was_closed)
+    return facts
 
 
-def _typed_facts(person: Person, session: Session, entry: SessionEntry) -> Facts:
+def _store_past(
+    writer: Writer, session: Session, entry: SessionEntry, stored: Facts, seen: Version | None
+) -> Facts:
+    """Store a session that is over, and return its facts."""
+    # A correction gives the whole party, while a forgotten session follows on from another.
+    left_out = entry.left_out if stored else _left_out(session, entry, entry.parts, is_new=True)
+    party = attendance.party_facts(writer.person, session.campaign, entry.parts, left_out)
+    facts = merge(seen, _typed_facts(entry) | entry.house_rules | party, stored)
+    _store(writer, session, facts, entry, past=True)
+    own_rules = {name: facts[name] for name in sessions.SESSION_RULES if name in facts}
+    rules = HouseRules.of(session.house_rules | own_rules)
+    if rules != session.rules:
+        rules.check()
+        update(session, {"house_rules": asdict(rules)})
+    _close(session, facts["outcome"])
+    return facts
+
+
+def _left_out(
+    session: Session, entry: SessionEntry, parts: list[Part], *, is_new: bool
+) -> list[str]:
+    held = attendance.still_left_out(session, entry.adventure, parts, is_new=is_new)
+    return [*entry.left_out, *held.difference(entry.put_back)]
+
+
+def _typed_facts(entry: SessionEntry) -> Facts:
     facts = {
         "date": entry.date and entry.date.isoformat(),
         "title": entry.title,
         "notes": entry.notes,
-        "same_evening": entry.same_evening,
+        "same_evening": bool(entry.same_evening),
         "adventure": entry.adventure,
     }
-    if entry.outcome:
-        facts["outcome"] = entry.outcome
-    return facts | party_facts(person, session.campaign, entry.parts, entry.left_out)
+    return facts | {"outcome": entry.outcome} if entry.outcome else facts
 
 
-def _store(session: Session, facts: Facts, entry: SessionEntry) -> None:
+def _store(
+    writer: Writer, session: Session, facts: Facts, entry: SessionEntry, *, past: bool
+) -> None:
     values = {name: facts[name] for name in ("title", "notes", "same_evening")}
     values["date"] = facts["date"] and datetime.date.fromisoformat(facts["date"])
-    update(session, values | {"adventure": _adventure(session, facts["adventure"], entry)})
-    store_attendance(session, facts, entry.parts, past=entry.past or session.was_closed)
+    update(session, values | {"adventure": _adventure(session, facts["adventure"], past=past)})
+    attendance.store_attendance(session, facts, entry.parts, past=past)
+    for character, level in entry.level_ups:
+        take_level(writer.person, character, level)
+        for row in session.attendance.filter(character=character):
+            update(row, {"level": level})
 
 
-def _adventure(session: Session, uid: str, entry: SessionEntry) -> Adventure:
+def _adventure(session: Session, uid: str, *, past: bool) -> Adventure:
     adventures = session.campaign.adventures
     if not uid:
         return session.adventure if sessions.is_whole_adventure(session) else adventures.create()
     adventure = adventures.filter(uid=uid).first()
-    open_to_it = entry.past or session.was_closed or adventure == session.adventure
+    open_to_it = past or adventure == session.adventure
     if adventure is None or (not open_to_it and sessions.has_ended(adventure)):
         raise Refusal("That adventure is over. Choose another, or a new one.", "adventure")
     return adventure
 
 
-def _is_late(session: Session) -> bool:
-    return bool(session.date and session.date + A_DAY < timezone.localdate(session.created))
+def _close(session: Session, outcome: str) -> None:
+    update(session, {"state": Session.State.CLOSED, "outcome": outcome})
+    attendance.take_over_fates(session)
+    refold(session.campaign)
+    session.refresh_from_db()
+
+
+def _is_being_played(session: Session) -> bool:
+    """Return whether a running session is today's play, and not an old one being written up."""
+    if session.was_closed:
+        last = sessions.last_closed(session.campaign)
+        return last is None or last.position < session.position
+    return not (session.date and session.date + A_DAY < timezone.localdate(session.created))
+
+
+def _record(writer: Writer, kind: Kind, session: Session, stored: Facts, facts: Facts) -> Session:
+    session.refresh_from_db()
+    before, after = changed(stored, facts | {"number": session.number})
+    summary = session_headline(kind, before, after, session)
+    writer.record(kind, summary, session=session, before=before, after=after)
+    return session

@@ -10,14 +10,17 @@ from django.db.models import Case, ForeignKey, Model, When
 from rules.engine.amend import revise
 from rules.engine.kit import WORN_SINGLY
 from rules.engine.refusal import Refusal
+from rules.engine.words import listed
 
 from .. import access
 from ..models import Campaign, Change, Character, Check, Edit, Item, Person, Roll, Session, Step
 from ..models.kinds import Kind
+from ..queries.headlines import NAMES_A_SESSION, headline, undo_headline
 from ..queries.versions import Facts
 from .edits import facts_of, insert, remove, table_of, update
+from .positions import leave_evening
 from .roster import refold
-from .writing import in_campaign
+from .writing import Writer, in_campaign
 
 # These change by deltas, so they are reversed by deltas.
 DELTAS = {("character", "wounds"), ("character", "credits"), ("item", "quantity")}
@@ -39,6 +42,7 @@ def undo(person: Person, change: Change) -> None:
         )
         access.require(viewer.is_referee or not entries.filter(secret=True))
         _check_steps_in_order(change)
+        _leave_evenings(change)
         touched = set()
         for edit in change.edits.order_by("-id"):
             try:
@@ -51,22 +55,42 @@ def undo(person: Person, change: Change) -> None:
         _check_order(change)
         refold(viewer.campaign)
         Change.objects.filter(pk=change.pk).update(undone=True)
-        about = Change.objects.get(pk=change.pk)  # its character or session may have just gone
-        original = change.after["summary"] if change.kind == Kind.UNDO else change.summary
-        is_redo = change.kind == Kind.UNDO and not change.after["is_redo"]
-        writer.record(
-            Kind.UNDO,
-            f"{'Redid' if is_redo else 'Undid'}: {original}",
-            after={"summary": original, "is_redo": is_redo},
-            character=about.character,
-            session=about.session,
-            secret=change.secret,
-        )
+        _record(writer, Change.objects.get(pk=change.pk))  # its character or session may have gone
+
+
+def _record(writer: Writer, undone: Change) -> None:
+    """The record keeps what it takes to tell the first change again, however often it is redone."""
+    if undone.kind == Kind.UNDO:
+        after = undone.after | {"is_redo": not undone.after["is_redo"]}
+    else:
+        after = {"summary": headline(undone), "is_redo": False}
+        if undone.kind in NAMES_A_SESSION:
+            after["original"] = {
+                "kind": undone.kind,
+                "before": undone.before,
+                "after": undone.after,
+            }
+    writer.record(
+        Kind.UNDO,
+        undo_headline(after["summary"], is_redo=after["is_redo"]),
+        after=after,
+        character=undone.character,
+        session=undone.session,
+        secret=undone.secret,
+    )
+
+
+def _leave_evenings(change: Change) -> None:
+    """A session that the undo takes out of the log may have begun a later one's evening."""
+    made = change.edits.filter(table="session", before__isnull=True).values("row")
+    for session in Session.objects.filter(pk__in=made, state__in=Session.NUMBERED):
+        if Session.objects.filter(campaign=change.campaign, pk__gt=session.pk).exists():
+            leave_evening(session)
 
 
 def _reverse(change: Change, edit: Edit) -> int | None:
     """Gives the character whose build or gear it touched."""
-    model = apps.get_model("campaigns", edit.table)
+    model = _model_of(edit)
     if edit.after is None:
         row = model(pk=edit.row, **_values(change, model, edit.before))
         insert(row)
@@ -84,6 +108,19 @@ def _reverse(change: Change, edit: Edit) -> int | None:
     if isinstance(row, Item):
         return row.character_id
     return edit.row if isinstance(row, Character) else None
+
+
+def _model_of(edit: Edit) -> Any:
+    """Return the edit's model. Passing over a column that it lacks would undo only a part."""
+    tables = apps.get_app_config("campaigns").get_models(include_auto_created=True)
+    model = next((each for each in tables if each._meta.model_name == edit.table), None)
+    columns = {column.attname for column in model._meta.fields} if model else set()
+    if unknown := sorted({*(edit.before or ()), *(edit.after or ())} - columns):
+        raise Refusal(
+            f"That can't be undone: it changed the {edit.table}'s {listed(unknown)}, which this "
+            "version of Star Lite doesn't store. Make a correction instead."
+        )
+    return model
 
 
 def _restored(change: Change, row: Model, before: Facts, after: Facts) -> Facts:
@@ -212,7 +249,7 @@ def _refuse(change: Change, table: str, row: int | None, name: str = "") -> NoRe
             what = (
                 "a private change"
                 if culprit.secret and not change.secret
-                else f"“{culprit.summary}”"
+                else f"“{headline(culprit)}”"
             )
             advice = (
                 "Undo that first."

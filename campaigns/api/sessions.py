@@ -25,7 +25,18 @@ class Played(Input):
     character: Id
     fate: Literal["dead", "retired", ""] = ""
     override: bool = Field(default=False, description="Field it even though it is resting")
-    left_out: bool = Field(default=False, description="Of the party, if the adventure ends here")
+    left_out: bool = Field(
+        default=False, description="Of the party. It holds until the adventure ends, or is unsaid"
+    )
+
+
+class Rules(Input):
+    """The house rules that bear on what a session does to the roster."""
+
+    sanity_threshold: int | None = None
+    rest_die: int | None = None
+    rest_counts: Text | None = None
+    quirks: bool | None = None
 
 
 class SessionChange(Input):
@@ -38,12 +49,19 @@ class SessionChange(Input):
     notes: Prose = ""
     same_evening: bool = False
     adventure: Id | Literal[""] = Field("", description="One to carry on. Empty begins a new one")
+    house_rules: Rules | None = Field(
+        default=None, description="For a forgotten session or a correction only"
+    )
 
 
 class NewSession(SessionChange):
     """With no outcome, it is under way."""
 
     played: list[Played] = Field(min_length=1, max_length=1_000)
+    forgotten: bool = Field(
+        default=False,
+        description="Place it by its date, under that day's house rules, and not at the log's end",
+    )
 
 
 class PlayedOut(BaseModel):
@@ -65,6 +83,7 @@ class SessionOut(BaseModel):
     notes: str
     same_evening: bool
     adventure: str
+    house_rules: Rules
     played: list[PlayedOut]
     checks: list[CheckOut]
 
@@ -86,6 +105,7 @@ def _session(session: Session) -> dict[str, Any]:
     own = {
         "id": session.uid,
         "adventure": session.adventure.uid,
+        "house_rules": {slug: getattr(session.rules, slug) for slug in queries.SESSION_RULES},
         "played": played,
         "checks": checks,
     }
@@ -94,14 +114,32 @@ def _session(session: Session) -> dict[str, Any]:
 
 def _parts(campaign: Campaign, played: list[Played], session: Session | None = None) -> list[Part]:
     cast = {c.uid: c for c in characters_in(campaign).select_related("player")}
-    that_day = {row.character_id: row.player for row in session.attendance.all()} if session else {}
+    stored = {row.character_id: row for row in session.attendance.all()} if session else {}
     parts = []
     for entry in played:
         if (character := cast.get(entry.character)) is None or character.player is None:
             raise Refusal(f"The campaign has no character {entry.character}.", "played")
-        player = that_day.get(character.pk, character.player)
-        parts.append(Part(player, character, entry.fate, entry.override, entry.left_out))
+        player, fate = character.player, str(entry.fate)
+        if row := stored.get(character.pk):
+            player = row.player
+            if row.session.is_live and "fate" not in entry.model_fields_set:
+                fate = row.fate  # which may have been marked on the sheet a moment ago
+        parts.append(Part(player, character, fate, entry.override, entry.left_out))
     return parts
+
+
+def _party_and_rules(change: SessionChange, *, is_past: bool) -> dict[str, Any]:
+    """Return the values for a `SessionEntry` that a request doesn't hold in the same shape."""
+    if change.house_rules and not is_past:
+        raise Refusal("A session is played under the campaign's house rules.", "house_rules")
+    return {
+        "house_rules": change.house_rules.model_dump(exclude_none=True)
+        if change.house_rules
+        else {},
+        "put_back": [
+            entry.character for entry in change.played if "left_out" in entry.model_fields_set
+        ],
+    }
 
 
 @router.get("/campaigns/{campaign}/sessions", response=answers(Page[SessionOut]))
@@ -115,8 +153,17 @@ def list_sessions(request: HttpRequest, campaign: PathId, paging: Query[Paging])
 def log_session(request: HttpRequest, campaign: PathId, new: NewSession) -> Any:
     person = caller(request)
     found = access.campaign(person, campaign, referee=True).campaign
-    entry = sessions.SessionEntry(_parts(found, new.played), **new.model_dump(exclude={"played"}))
-    made = sessions.save_session(person, found, entry)
+    entry = sessions.SessionEntry(
+        _parts(found, new.played),
+        **new.model_dump(exclude={"played", "house_rules", "forgotten"}),
+        **_party_and_rules(new, is_past=new.forgotten),
+    )
+    if new.forgotten:
+        made = sessions.add_forgotten_session(person, found, entry)
+    elif new.outcome:
+        made = sessions.end_session(person, found, entry)
+    else:
+        made = sessions.start_session(person, found, entry)
     return Status(201, read_session(request, made.uid))
 
 
@@ -129,7 +176,8 @@ def read_session(request: HttpRequest, session: PathId) -> Any:
 @router.patch("/sessions/{session}", response=answers(SessionOut))
 def change_session(request: HttpRequest, session: PathId, change: SessionChange) -> Any:
     """For a closed session this is a correction, made with no preview. No die is rolled again."""
-    person, given = caller(request), change.model_dump(exclude_unset=True, exclude={"played"})
+    person = caller(request)
+    given = change.model_dump(exclude_unset=True, exclude={"played", "house_rules"})
     campaign = access.session(person, session, referee=True)[0].campaign
     with in_campaign(person, campaign, referee=True):
         found = access.session(person, session)[1]
@@ -137,7 +185,7 @@ def change_session(request: HttpRequest, session: PathId, change: SessionChange)
             raise Refusal("That session is only planned. Change or start it from its page.")
         facts = queries.session_facts(found)
         kept = {name: facts[name] for name in ("title", "notes", "same_evening", "adventure")}
-        kept |= {"date": found.date, "outcome": found.outcome * found.is_closed}
+        kept |= {"date": found.date, "outcome": found.outcome if found.is_closed else ""}
         played = change.played or [
             Played.model_construct(character=row.character.uid, fate=row.fate)
             for row in found.attendance.all()
@@ -146,16 +194,23 @@ def change_session(request: HttpRequest, session: PathId, change: SessionChange)
         entry = sessions.SessionEntry(
             _parts(campaign, played, found),
             left_out=[uid for uid in facts["left_out"] if uid not in resent],
-            past=found.is_closed,
-            **kept | given,
+            **kept | given | _party_and_rules(change, is_past=found.is_closed),
         )
-        sessions.save_session(person, campaign, entry, session=found)
+        if found.is_closed:
+            sessions.correct_session(person, found, entry)
+        elif entry.outcome:
+            sessions.end_session(person, campaign, entry, session=found)
+        else:
+            sessions.start_session(person, campaign, entry, session=found)
     return read_session(request, session)
 
 
 @router.delete("/sessions/{session}", response=answers(None, 204))
 def delete_session(request: HttpRequest, session: PathId) -> Any:
-    """It stays on record, counts for nothing, and can be restored from its page."""
+    """It stays on record, counts for nothing, and can be restored from its page.
+
+    A plan that was started, and never ended, becomes a plan again.
+    """
     person = caller(request)
     session_states.cancel_session(person, access.session(person, session, referee=True)[1])
     return Status(204, None)

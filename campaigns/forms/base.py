@@ -103,6 +103,13 @@ class DiceField(forms.CharField):
             raise forms.ValidationError(str(refusal)) from refusal
 
 
+class Ticks(forms.MultipleChoiceField):
+    """Checkboxes whose choices can go stale. The form keeps those that still apply."""
+
+    def validate(self, value: Any) -> None:
+        pass
+
+
 class VersionField(forms.JSONField):
     widget = forms.HiddenInput
     SHAPE = re.compile(r'\{("[\w-]+": "[0-9a-f]*"(, )?)*\}')

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -49,3 +50,20 @@ def _setting_field(setting: book.Setting) -> forms.Field:
     if isinstance(setting.default, str):
         return forms.ChoiceField(choices=list(setting.options.items()), **shown)
     return ModifierField(required=True, least=setting.minimum, most=setting.maximum, **shown)
+
+
+def optional_setting_field(setting: book.Setting, today: object, unchanged: str) -> forms.Field:
+    """Return a field for one past session's rule, which gives None when it is left empty."""
+    shown: Any = {"label": setting.name, "help_text": f"Today: {tell_setting(setting, today)}"}
+    if isinstance(setting.default, bool):
+        choices = [("", unchanged), ("True", "On"), ("False", "Off")]
+        coerce: Callable[[Any], Any] = {"True": True, "False": False}.get
+    elif isinstance(setting.default, str):
+        choices, coerce = [("", unchanged), *setting.options.items()], str
+    else:
+        number = ModifierField(least=setting.minimum, most=setting.maximum, **shown)
+        number.widget.attrs |= {"placeholder": unchanged, "class": ""}
+        return number
+    return forms.TypedChoiceField(
+        required=False, choices=choices, coerce=coerce, empty_value=None, **shown
+    )

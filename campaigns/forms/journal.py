@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from ..access import Viewer
-from ..models import Entry, Session
+from ..models import Entry
 from ..queries.journal import entry_facts
 from ..queries.versions import Facts, version_of
 from .base import Form, NameField, NotesField, VersionField
@@ -31,11 +31,12 @@ class EntryForm(Form):
         session = entry.session.uid if entry and entry.session else session
         super().__init__(data, initial=facts | {"seen": version_of(facts), "session": session})
         every = viewer.campaign.sessions.order_by("-position").only(
-            "uid", "number", "title", "state", "campaign"
+            "uid", "number", "title", "state", "outcome", "campaign"
         )
-        self.sessions = {s.uid: s for s in every if s.state in Session.NUMBERED or s.uid == session}
+        self.sessions = {s.uid: s for s in every if s.has_number or s.uid == session}
         choices = [
-            (uid, f"{s.number}{': ' * bool(s.title)}{s.title}") for uid, s in self.sessions.items()
+            (uid, f"{s.label}: {s.title}" if s.title else s.label)
+            for uid, s in self.sessions.items()
         ]
         self.fields["session"] = forms.ChoiceField(
             label="About session", required=False, choices=[("", "None"), *choices]

@@ -4,9 +4,8 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from ..actions.sessions import A_DAY
 from ..models import Scene, Session
-from ..queries.plans import SCENE_FIELDS, plan_facts, scene_facts
+from ..queries.plans import A_DAY, SCENE_FIELDS, plan_facts, scene_facts
 from ..queries.versions import Facts, version_of
 from .base import Form, NameField, NotesField, VersionField
 

@@ -1,6 +1,6 @@
 """One player's row of the session form."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from django import forms
@@ -16,6 +16,7 @@ from .base import Form, NameField
 
 REMOVED = "removed"
 FATES = [("", "Came through"), *Fate.choices]
+LEAVE_OUT = "Leave out of the party at the end: no credit, no check"
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,26 @@ class Chip:
     picked: bool
 
 
+@dataclass(frozen=True)
+class Earlier:
+    """The fields of a character whose part in the session is over."""
+
+    fate: forms.BoundField
+    more: list[forms.BoundField]
+
+    @property
+    def has_more_set(self) -> bool:
+        return any(field.value() for field in self.more)
+
+
 class SeatRow:
-    """Whom a player plays now, and any characters they played earlier in the session."""
+    """Whom a player plays now, and any characters they played earlier in the session.
+
+    A character who has met a fate gets fields of its own, so that choosing another character
+    can't hand that fate on.
+    """
+
+    leave_out_label = LEAVE_OUT
 
     def __init__(
         self,
@@ -34,69 +53,104 @@ class SeatRow:
         stable: Sequence[Character],
         played: Sequence[Sequence[str]],
         *,
-        left_out: Sequence[str],
+        left_out: Collection[str],
+        marked: Mapping[str, str],
         bring_in: bool,
         past: bool,
     ) -> None:
+        """`marked` holds the fates that were set on sheets since the last session."""
         self.form, self.player, self.key = form, player, seat_key(player)
         self.stable = {character.uid: character for character in stable}
-        self.bring_in, self.past = bring_in, past
-        earlier = {row[0]: row[1] for row in (played if bring_in else played[:-1])}
-        current, fate = (NEW, "") if bring_in else played[-1] if played else ("", "")
+        self.bring_in, self.past, self.left_out = bring_in, past, left_out
+        earlier = {row[0]: row[1] for row in played}
+        current = NEW if bring_in else ""
+        if played and not played[-1][1] and not bring_in:
+            current, _ = earlier.popitem()
         if form.is_bound:
-            earlier = {uid: "" for uid in self.stable if f"{self.key}-{uid}" in form.data}
-        self.earlier = list(earlier)
-        form.initial = {**form.initial, self.key: current}
+            self.earlier = self._earlier_as_sent(earlier)
+        else:
+            for uid in self.stable:
+                if uid in marked and uid != current:
+                    earlier.setdefault(uid, REMOVED)
+            self.earlier = list(earlier)
+        self._add_current_fields(current)
+        for uid in self.earlier:
+            self._add_earlier_fields(uid, earlier.get(uid, ""), marked.get(uid))
+
+    def _earlier_as_sent(self, stored: Mapping[str, str]) -> list[str]:
+        """Return the uids with fields of their own, and any who fell after the form was drawn."""
+        data, fate_field = self.form.data, f"{self.key}-fate"
+        sent = [uid for uid in self.stable if f"{self.key}-{uid}" in data]
+        for uid, fate in stored.items():
+            if fate and uid not in sent and uid != data.get(self.key):
+                sent.append(uid)
+                self.form.retype(f"{self.key}-{uid}", fate)
+                if data.get(fate_field) == fate:  # it was that character's, and not the new pick's
+                    self.form.retype(fate_field, "")
+        in_order = dict.fromkeys([*stored, *sent])
+        return [uid for uid in in_order if uid in sent]
+
+    def _add_current_fields(self, current: str) -> None:
+        form, key = self.form, self.key
+        form.initial = {**form.initial, key: current}
         choices = [(value, value) for value in ("", NEW, *self.stable)]
         form.fields |= {
-            self.key: forms.ChoiceField(required=False, choices=choices),
-            f"{self.key}-name": NameField(label="New character's name", required=False),
-            f"{self.key}-override": forms.BooleanField(
+            key: forms.ChoiceField(required=False, choices=choices),
+            f"{key}-name": NameField(label="New character's name", required=False),
+            f"{key}-override": forms.BooleanField(
                 label="Override: field them although they are resting",
                 required=False,
                 initial=current in self.stable and bool(self.stable[current].rest),
             ),
-            f"{self.key}-fate": forms.ChoiceField(
-                label="How it went for them", required=False, choices=FATES, initial=fate
+            f"{key}-fate": forms.ChoiceField(
+                label="How it went for them", required=False, choices=FATES
             ),
-            f"{self.key}-out": forms.BooleanField(
-                label="Leave out of the party at the end: no credit, no check",
-                required=False,
-                initial=current in left_out,
+            # A tick that is already stored is sent as its character's uid, and so stays theirs.
+            f"{key}-out": forms.CharField(
+                required=False, initial=current if current in self.left_out else ""
             ),
         }
-        form.fields[f"{self.key}-name"].widget.attrs["autofocus"] = bring_in
-        if past:
+        form.fields[f"{key}-name"].widget.attrs["autofocus"] = self.bring_in
+        if self.past:
             others = [
-                (uid, c.name)
-                for uid, c in self.stable.items()
-                if uid not in earlier and not c.deleted
+                (uid, character.name)
+                for uid, character in self.stable.items()
+                if uid not in self.earlier and not character.deleted
             ]
-            form.fields[f"{self.key}-also"] = forms.ChoiceField(
+            form.fields[f"{key}-also"] = forms.ChoiceField(
                 label="Then also played", required=False, choices=[("", "Nobody"), *others]
             )
-            levels = [("", "As the log has it"), *((level, level) for level in book.LEVELS)]
-            form.fields[f"{self.key}-level"] = forms.TypedChoiceField(
-                label="Level on that day",
-                required=False,
-                choices=levels,
-                coerce=int,
-                empty_value=None,
-            )
-        for uid, fate in earlier.items():
-            form.fields[f"{self.key}-{uid}"] = forms.ChoiceField(
-                label=f"Earlier: {self.stable[uid].name}",
-                required=False,
-                choices=[*FATES, (REMOVED, "Didn't play after all")],
-                initial=fate,
-            )
+            form.fields[f"{key}-level"] = _level_field()
+
+    def _add_earlier_fields(self, uid: str, fate: str, marked: str | None) -> None:
+        name, key = self.stable[uid].name, f"{self.key}-{uid}"
+        if marked:
+            label = f"{name} has been marked as {marked}. Was that in this session?"
+            choices = [
+                (marked, f"Yes: played, and {Fate(marked).label.lower()} here"),
+                (REMOVED, "No: between sessions"),
+            ]
+        else:
+            label, choices = f"Earlier: {name}", [*FATES, (REMOVED, "Didn't play after all")]
+        self.form.fields |= {
+            key: forms.ChoiceField(
+                label=label, required=bool(marked), choices=choices, initial=fate
+            ),
+            f"{key}-out": forms.BooleanField(
+                label=LEAVE_OUT, required=False, initial=uid in self.left_out
+            ),
+        }
+        if self.past:
+            self.form.fields[f"{key}-level"] = _level_field()
 
     def __getitem__(self, name: str) -> forms.BoundField:
         """`seat.plays`, `seat.name` and so on."""
         return self.form[self.key if name == "plays" else f"{self.key}-{name}"]
 
-    def earlier_fields(self) -> list[forms.BoundField]:
-        return [self[uid] for uid in self.earlier]
+    def earlier_fields(self) -> Iterator[Earlier]:
+        more = ("level", "out") if self.past else ("out",)
+        for uid in self.earlier:
+            yield Earlier(self[uid], [self[f"{uid}-{name}"] for name in more])
 
     def chips(self) -> Iterator[Chip]:
         picked = self["plays"].value()
@@ -107,26 +161,50 @@ class SeatRow:
             if available or uid == picked:
                 yield Chip(character, uid == picked)
 
-    def parts(self, *, died: bool) -> Iterator[Part]:
+    def taken_out(self) -> list[str]:
         clean = self.form.cleaned_data
+        return [uid for uid in self.earlier if clean[f"{self.key}-{uid}"] == REMOVED]
+
+    def parts(self, *, died: bool) -> Iterator[Part]:
+        clean, key = self.form.cleaned_data, self.key
+        pick, tick = clean[key], clean[f"{key}-out"]
+        ticked = tick if tick in self.stable else tick and pick
         for uid in self.earlier:
-            if (fate := clean[f"{self.key}-{uid}"]) != REMOVED:
-                yield Part(self.player, self.stable[uid], fate)
-        if pick := clean[self.key]:
+            if uid != pick and (fate := clean[f"{key}-{uid}"]) != REMOVED:
+                yield Part(
+                    self.player,
+                    self.stable[uid],
+                    fate,
+                    override=clean[f"{key}-override"],
+                    left_out=clean[f"{key}-{uid}-out"] or ticked == uid,
+                    level=clean.get(f"{key}-{uid}-level"),
+                )
+        if pick:
             yield Part(
                 self.player,
-                clean[f"{self.key}-name"] if pick == NEW else self.stable[pick],
-                Fate.DEAD if died else clean[f"{self.key}-fate"],
-                override=clean[f"{self.key}-override"],
-                left_out=clean[f"{self.key}-out"],
-                level=clean.get(f"{self.key}-level"),
+                clean[f"{key}-name"] if pick == NEW else self.stable[pick],
+                Fate.DEAD if died else clean[f"{key}-fate"] or self._earlier_fate(pick),
+                override=clean[f"{key}-override"],
+                left_out=ticked == pick,
+                level=clean.get(f"{key}-level"),
             )
-        if also := clean.get(f"{self.key}-also"):
+        if also := clean.get(f"{key}-also"):
             yield Part(self.player, self.stable[also])
+
+    def _earlier_fate(self, uid: str) -> str:
+        fate: str = self.form.cleaned_data.get(f"{self.key}-{uid}", "")
+        return "" if fate == REMOVED else fate
 
     def check(self, *, adding: bool) -> None:
         clean, name = self.form.cleaned_data, f"{self.key}-name"
         if clean.get(self.key) == NEW and clean.get(name) == "":
             self.form.add_error(name, "Type a name for the new character, or choose another.")
-        if adding and clean.get(self.key) == "":
+        if adding and clean.get(self.key) == "" and not self.earlier:
             self.form.add_error(self.key, f"First choose whom {self.player.name} was playing.")
+
+
+def _level_field() -> forms.Field:
+    levels = [("", "As the log has it"), *((level, level) for level in book.LEVELS)]
+    return forms.TypedChoiceField(
+        label="Level on that day", required=False, choices=levels, coerce=int, empty_value=None
+    )

@@ -1,7 +1,6 @@
 """The one form for a session, whether it is run live or logged afterwards."""
 
 import datetime
-from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -9,29 +8,34 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.choices import CallableChoiceIterator
 
-from ..actions.sessions import A_DAY, SessionEntry
-from ..models import Campaign, Character, Player, Session
+from rules.engine import book
+
+from ..actions.sessions import SessionEntry
+from ..models import Campaign, Player, Session
 from ..queries.lineup import likely_lineup
+from ..queries.plans import A_DAY
 from ..queries.roster import Roster
 from ..queries.sessions import (
+    SESSION_RULES,
     adventures_played,
-    earlier_party,
-    is_whole_adventure,
+    fates_since_last_session,
     seat_key,
     session_facts,
 )
-from ..queries.versions import version_of
-from .base import Form, NameField, NotesField, VersionField
+from ..queries.versions import Facts, version_of
+from .base import Form, NameField, NotesField, Ticks, VersionField
+from .house_rules import optional_setting_field
 from .seats import SeatRow
+from .threads import Thread, add_threads
+
+NOT_THE_SAME = "no"
 
 
-@dataclass(frozen=True)
-class Thread:
-    """An unfinished adventure that this session could carry on."""
+class _SameEveningField(forms.CharField):
+    """A tick box, or a question. Left empty, it has not been answered."""
 
-    uid: str
-    name: str
-    party: list[Character]
+    def clean(self, value: Any) -> bool | None:
+        return str(value).lower() not in (NOT_THE_SAME, "false", "0") if value else None
 
 
 class SessionForm(Form):
@@ -42,11 +46,7 @@ class SessionForm(Form):
         input_formats=["%Y-%m-%d"],
         error_messages={"invalid": "Give the date as year-month-day, such as 2026-10-16."},
     )
-    same_evening = forms.BooleanField(
-        label="Same evening as the session before",
-        help_text="A second short adventure takes nothing off rest counters.",
-        required=False,
-    )
+    same_evening = _SameEveningField(required=False)
     notes = NotesField(help_text="The players can read these.")
     adventure = forms.CharField(required=False)
     agreed = forms.CharField(widget=forms.HiddenInput, required=False)  # an adventure, once queried
@@ -55,6 +55,8 @@ class SessionForm(Form):
     # The seat whose player needs another character, and whether that is for a death.
     died = forms.CharField(required=False)
     another = forms.CharField(required=False)
+    left_out = Ticks()  # of whichever adventure is chosen
+    level_ups = Ticks()
     seen = VersionField(required=False)
 
     def __init__(
@@ -67,12 +69,8 @@ class SessionForm(Form):
         past: bool = False,
     ) -> None:
         """With `past`, it corrects a closed session, or adds a forgotten one."""
-        campaign = roster.calendar.campaign
         logged = session if session and not session.is_planned else None
-        usual = {
-            "number": roster.calendar.next_number,
-            "date": None if past else timezone.localdate(),
-        }
+        usual: Facts = {"number": roster.calendar.next_number}
         if logged:
             facts = session_facts(logged)
             usual = {"number": logged.number, "place": logged.number, "agreed": facts["adventure"]}
@@ -80,43 +78,55 @@ class SessionForm(Form):
             facts = {}  # last time says nothing about a night long ago
         else:
             facts = likely_lineup(roster, session)
-        long_ago = past or bool(logged and logged.was_closed)
+            usual["date"] = _likely_date(session)
         super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
-        self.past = past
+        self.past, self.logged, self.calendar = past, logged, roster.calendar
         self.characters = {character.uid: character for character in roster.characters}
-        self.threads = _threads(roster, logged, past=past)
+        self.threads = add_threads(self, roster, logged, past=past)
         if past:
             alone = logged.adventure_id if logged and not facts["adventure"] else 0
-            self._add_past_fields(campaign, alone, is_logged=bool(logged))
-        in_threads = [c.uid for thread in self.threads for c in thread.party]
-        left_out = facts.get("left_out", [])
-        self.seats = [
-            SeatRow(
-                self,
-                player,
-                [
-                    c
-                    for c in roster.characters
-                    if c.player_id == player.pk or c.uid in dict(facts.get(seat_key(player), []))
-                ],
-                facts.get(seat_key(player), []),
-                left_out=[uid for uid in left_out if uid not in in_threads],
-                bring_in=bring_in == seat_key(player),
-                past=long_ago,
-            )
-            for player in roster.seats
-            if seat_key(player) in facts or _could_play(player, roster, past=past)
-        ]
-        rules = roster.calendar.campaign.rules
+            self._add_past_fields(roster.calendar.campaign, alone)
+        long_ago = past or bool(logged and logged.was_closed)
+        self.seats = self._add_seats(roster, facts, bring_in, long_ago=long_ago)
+        rules = roster.calendar.rules
         self.levels_waiting = {
             f"{character.uid}:{level}": (character, level)
             for character in roster.characters
             if not long_ago and not character.deleted and (level := character.waiting_level(rules))
         }
-        self.fields["left_out"] = _Ticks()
-        self.fields["level_ups"] = _Ticks()
 
-    def _add_past_fields(self, campaign: Campaign, alone: int, *, is_logged: bool) -> None:
+    def _add_seats(
+        self, roster: Roster, facts: Facts, bring_in: str, *, long_ago: bool
+    ) -> list[SeatRow]:
+        # Those who played earlier in the adventure are left out under the adventure.
+        thread = self._thread(facts.get("adventure"))
+        left_out = set(facts.get("left_out", ()))
+        if thread:
+            left_out -= {character.uid for character in thread.party}
+        marked = {} if long_ago else fates_since_last_session(roster.calendar.campaign)
+        rows = []
+        for player in roster.seats:
+            played = facts.get(seat_key(player), [])
+            if played or _could_play(player, roster, past=self.past):
+                stable = [
+                    character
+                    for character in roster.characters
+                    if character.player_id == player.pk or character.uid in dict(played)
+                ]
+                row = SeatRow(
+                    self,
+                    player,
+                    stable,
+                    played,
+                    left_out=left_out,
+                    marked=marked,
+                    bring_in=bring_in == seat_key(player),
+                    past=long_ago,
+                )
+                rows.append(row)
+        return rows
+
+    def _add_past_fields(self, campaign: Campaign, alone: int) -> None:
         """`alone` is the adventure that this session has to itself, if it has one."""
 
         def adventures() -> list[tuple[str, str]]:  # read only when the form is drawn
@@ -137,8 +147,32 @@ class SessionForm(Form):
             label="Its number in the log",
             required=False,
             help_text="Change this to move it. A new date doesn't."
-            if is_logged
+            if self.logged
             else "Empty: placed by its date.",
+        )
+        unchanged = "As it is logged" if self.logged else "As on its date"
+        for slug in SESSION_RULES:
+            today = getattr(campaign.rules, slug)
+            self.fields[slug] = optional_setting_field(book.SETTINGS[slug], today, unchanged)
+
+    def rule_fields(self) -> list[forms.BoundField]:
+        return [self[slug] for slug in SESSION_RULES]
+
+    def has_rules_to_show(self) -> bool:
+        """Return whether the house rules are refused, typed in, or not today's."""
+        if self.is_bound and any(field.errors for field in self.rule_fields()):
+            return True
+        today = self.calendar.rules
+        usual = {slug: ("", "None", str(getattr(today, slug))) for slug in SESSION_RULES}
+        return any(str(field.value()) not in usual[field.name] for field in self.rule_fields())
+
+    def asks_same_evening(self) -> bool:
+        """Return whether to put it as a question, in place of a tick box."""
+        if self["same_evening"].errors or self["same_evening"].value() == NOT_THE_SAME:
+            return True
+        last = self.calendar.last
+        return bool(
+            not self.logged and last and last.date and last.date == self.initial.get("date")
         )
 
     def clean_date(self) -> datetime.date | None:
@@ -155,41 +189,54 @@ class SessionForm(Form):
         if not self.errors and not self.past:
             self._query_new_party()
 
+    def _thread(self, uid: object) -> Thread | None:
+        return next((thread for thread in self.threads if thread.uid == uid), None)
+
     def _query_new_party(self) -> None:
         """A wholly new party is legal, but more often the adventure was left as prefilled."""
         clean = self.cleaned_data
         players = {part.player.pk for seat in self.seats for part in seat.parts(died=False)}
-        for thread in self.threads:
-            strangers = players and players.isdisjoint(c.player_id for c in thread.party)
-            if strangers and thread.uid == clean["adventure"] != clean["agreed"]:
-                self.retype("agreed", thread.uid)
-                self.add_error(
-                    "adventure",
-                    f"None of these players has been on {thread.name} so far. Choose another "
-                    "adventure, or send the form again if they do join that party.",
-                )
-                return
+        thread = self._thread(clean["adventure"])
+        if not players or thread is None or thread.uid == clean["agreed"]:
+            return
+        if players.isdisjoint(character.player_id for character in thread.party):
+            self.retype("agreed", thread.uid)
+            self.add_error(
+                "adventure",
+                f"None of these players has been on {thread.name} so far. Choose another "
+                "adventure, or send the form again if they do join that party.",
+            )
 
     @property
     def needs_another(self) -> str:
         return str(self.cleaned_data.get("died") or self.cleaned_data.get("another") or "")
 
     def entry(self) -> SessionEntry:
-        clean = self.cleaned_data
-        party = [c.uid for t in self.threads if t.uid == clean["adventure"] for c in t.party]
+        clean, left_out = self.cleaned_data, []
+        shown = list(self.initial.get("left_out", ()))  # and so put back, unless still ticked
+        if thread := self._thread(clean["adventure"]):
+            shown += [character.uid for character in thread.party]
+            ticked = clean["left_out"] + clean[thread.left_out.name]
+            left_out = [character.uid for character in thread.party if character.uid in ticked]
         plain = ("outcome", "number", "date", "title", "notes", "same_evening", "adventure")
         return SessionEntry(
             parts=[part for s in self.seats for part in s.parts(died=s.key == clean["died"])],
-            left_out=[uid for uid in clean["left_out"] if uid in party],
+            left_out=left_out,
+            put_back=shown,
+            taken_out=[uid for seat in self.seats for uid in seat.taken_out()],
             level_ups=[up for key, up in self.levels_waiting.items() if key in clean["level_ups"]],
             past=self.past,
             place=clean.get("place"),
+            house_rules={
+                slug: clean[slug] for slug in SESSION_RULES if clean.get(slug) is not None
+            },
             **{name: clean[name] for name in plain},
         )
 
     def tell(self, name: str, value: Any) -> str:
         if name == "adventure":
-            return next((t.name for t in self.threads if t.uid == value), "a new adventure")
+            thread = self._thread(value)
+            return thread.name if thread else "a new adventure"
         if name == "left_out":
             value = [self.characters[uid].name for uid in value]
         elif name.startswith("seat-"):
@@ -201,30 +248,13 @@ class SessionForm(Form):
         super().refuse(None if field == "left_out" else field, message)
 
 
+def _likely_date(plan: Session | None) -> datetime.date:
+    """Return today, or the day of a plan that has already come."""
+    today = timezone.localdate()
+    return min(today, timezone.localdate(plan.starts)) if plan and plan.starts else today
+
+
 def _could_play(player: Player, roster: Roster, *, past: bool) -> bool:
     if player.left or player.is_spectator:
         return past and bool(roster.stables[player.pk])
     return bool(roster.stables[player.pk]) or not player.is_referee
-
-
-def _threads(roster: Roster, session: Session | None, *, past: bool) -> list[Thread]:
-    threads = {
-        pk: Thread(
-            adventure.uid, adventure.name, [c for c in roster.characters if pk in c.unfinished]
-        )
-        for pk, adventure in roster.adventures.items()
-        if not past
-    }
-    if session and session.was_closed and not is_whole_adventure(session):
-        adventure, party = session.adventure, earlier_party(session)
-        threads[adventure.pk] = Thread(
-            adventure.uid, adventure.name, [c for c in roster.characters if c.pk in party]
-        )
-    return list(threads.values())
-
-
-class _Ticks(forms.MultipleChoiceField):
-    """Checkboxes whose choices can go stale. `entry` keeps those that still apply."""
-
-    def validate(self, value: Any) -> None:
-        pass

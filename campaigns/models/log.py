@@ -79,6 +79,19 @@ class Session(Addressed):
         return HouseRules.of(self.house_rules)
 
     @property
+    def has_number(self) -> bool:
+        """The number stored for a planned or a cancelled session is some other session's."""
+        return self.state in self.NUMBERED
+
+    @property
+    def label(self) -> str:
+        if self.has_number:
+            return f"Session {self.number}"
+        if self.is_planned:
+            return "A planned session"
+        return "A deleted session" if self.was_closed else "A cancelled session"
+
+    @property
     def is_planned(self) -> bool:
         return self.state == self.State.PLANNED
 
@@ -157,7 +170,8 @@ class Check(Addressed):
         """Whether the same face would get the other verdict from today's log."""
         if self.state != self.State.ROLLED or not self.due or not self.face:
             return False
-        return sanity.breaks(self.face, *self.due, self.threshold) != self.broke
+        threshold = self.session.rules.sanity_threshold
+        return sanity.breaks(self.face, *self.due, threshold) != self.broke
 
 
 class Adjustment(Addressed):

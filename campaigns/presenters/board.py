@@ -24,7 +24,7 @@ CARD_FIELDS = (
 class Board:
     roster: Roster
     cards: dict[str, Card]
-    plan: Session | None
+    plans: list[Session]
     under_way: list[tuple[str, str, str]]
 
 
@@ -36,7 +36,8 @@ def board(campaign: Campaign) -> Board:
 @lru_cache(maxsize=8)
 def _board(campaign: Campaign, revision: int, changed: datetime.datetime) -> Board:
     found = roster(campaign, only=CARD_FIELDS)
-    return Board(found, cards_of(found), planned(campaign).first(), under_way(campaign))
+    plans = list(planned(campaign).only("uid", "starts"))
+    return Board(found, cards_of(found), plans, under_way(campaign))
 
 
 def goings_on(campaign: Campaign) -> tuple[Calendar, list[tuple[str, str, str]]]:

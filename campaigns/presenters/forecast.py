@@ -19,7 +19,7 @@ class Forecast:
 def present_forecasts(roster: Roster) -> Iterator[Forecast]:
     cards, rules = cards_of(roster), roster.calendar.campaign.rules
     for player in roster.players:
-        stable = [c for c in roster.stables[player.pk] if not c.fate]
+        stable = [c for c in roster.stables[player.pk] if not cards[c.uid].is_gone]
         if stable or not player.is_referee:
             chance = chance_of_nobody_ready([(c.level, c.standing) for c in stable], rules)
             yield Forecast(

@@ -3,12 +3,15 @@
 import datetime
 from dataclasses import dataclass
 
-from rules.engine import sanity
+from rules.engine import book, sanity
 from rules.engine.book import SANITY_DIE
+from rules.engine.house_rules import HouseRules
 from rules.engine.words import counted, listed
 
 from ..access import Viewer
 from ..models import Adjustment, Adventure, Attendance, Check, Session
+from ..queries.sessions import SESSION_RULES
+from .house_rules import tell_setting
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class CheckView:
 class SessionView:
     uid: str
     number: int
+    label: str
     title: str
     date: datetime.date | None
     state: str  # live, cancelled, or the outcome
@@ -42,6 +46,7 @@ class SessionView:
     left_out: list[str]
     checks: list[CheckView]
     adjustments: list[str]
+    own_rules: list[str]  # those that it was played under, where they aren't today's
 
     @property
     def own_owed(self) -> int:
@@ -66,6 +71,7 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
     return SessionView(
         uid=session.uid,
         number=session.number,
+        label=session.label if session.has_number else "Not counted",
         title=session.title,
         date=session.date,
         state=session.outcome if session.is_closed else session.state,
@@ -85,7 +91,18 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
             if not (check.character.deleted and check.state == Check.State.OWED)
         ],
         adjustments=[tell_adjustment(change) for change in session.adjustments.all()],
+        own_rules=tell_own_rules(session, viewer.campaign.rules) if session.was_closed else [],
     )
+
+
+def tell_own_rules(session: Session, today: HouseRules) -> list[str]:
+    """Return the house rules that bear on a session's result, where they differ from today's."""
+    then = session.rules
+    return [
+        f"{book.SETTINGS[slug].name}: {tell_setting(book.SETTINGS[slug], getattr(then, slug))}"
+        for slug in SESSION_RULES
+        if getattr(then, slug) != getattr(today, slug)
+    ]
 
 
 def _part(row: Attendance) -> str:
@@ -139,16 +156,19 @@ def present_check(check: Check, viewer: Viewer, player: str) -> CheckView:
 
 
 def tell_sum(check: Check) -> str:
-    typed = ", typed"
     text = (
-        f"d{SANITY_DIE} ({check.face}{typed * check.typed}) + level {check.level} + streak "
+        f"d{SANITY_DIE} ({_face(check.face, check.typed)}) + level {check.level} + streak "
         f"{check.streak}, against {check.threshold}."
     )
     if not check.face:
         text = f"The d{SANITY_DIE} wasn't recorded."
     if check.broke:
-        text += f" Rest: d{check.rest_die} ({check.rest}{typed * check.rest_typed})."
+        text += f" Rest: d{check.rest_die} ({_face(check.rest, check.rest_typed)})."
     return text
+
+
+def _face(face: int, is_typed: bool) -> str:
+    return f"{face}, typed" if is_typed else str(face)
 
 
 def _prospect(check: Check) -> str:
@@ -167,7 +187,10 @@ def _note(check: Check) -> str:
         return "Kept on record, but not counted: as the log now stands, no check is due."
     if not check.disputed:
         return ""
+    now = [f"level {check.due.level}", f"streak {check.due.streak}"]
+    if (threshold := check.session.rules.sanity_threshold) != check.threshold:
+        now.append(f"a break at {threshold}")
     return (
-        f"The log now has level {check.due.level} and streak {check.due.streak}, so this roll "
-        f"would {'hold' if check.broke else 'break'}. It stands unless the referee re-judges it."
+        f"The log now has {listed(now)}, so this roll would {'hold' if check.broke else 'break'}. "
+        "It stands unless the referee re-judges it."
     )

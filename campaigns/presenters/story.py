@@ -9,6 +9,7 @@ from rules.engine.words import counted, listed
 
 from ..models import Change, Check, Session
 from ..models.kinds import Kind, traits_of
+from ..queries.headlines import ABOUT_A_CHECK, ABOUT_A_SESSION, headline
 from .sessions import tell_result, tell_sum
 
 
@@ -22,18 +23,18 @@ class Event:
 
 
 def present_event(change: Change) -> Event:
-    summary, detail, session = change.summary, "", change.session
+    summary, detail, session = headline(change), "", change.session
+    if change.kind in ABOUT_A_SESSION and session and session.title:
+        summary += f": {session.title}"
     if change.kind == Kind.SESSION_CLOSE and session:
         # Ending it again the same way records no outcome, and an undo may since have cleared it.
         recorded = change.after.get("outcome", session.outcome)
         outcome = Session.Outcome(recorded).label if recorded else "Ended"
-        summary += f": {session.title}" if session.title else ""
         detail = outcome if session.is_closed else f"{outcome}, but since reopened or cancelled"
-    elif change.kind in (Kind.CHECK_ROLL, Kind.CHECK_CHANGE):
+    elif change.kind in ABOUT_A_CHECK:
         check = Check(**change.after)
         detail = f"{tell_result(check)}. {tell_sum(check) if check.face else ''}"
     elif change.kind == Kind.SESSION_CORRECT:
-        summary += f": {session.title}" if session and session.title else ""
         detail = "; ".join(dict.fromkeys(_correction(change, name) for name in change.after))
     elif traits_of(change.kind).shows_values:
         detail = "; ".join(_from_to(change, name) for name in change.after)

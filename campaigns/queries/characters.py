@@ -4,7 +4,7 @@ from rules.engine import book
 from rules.engine.build import GEAR
 
 from ..access import CharacterAccess
-from ..models import Campaign, Character, Person, Session
+from ..models import Attendance, Campaign, Character, Person, Session
 from ..models.characters import TEXT_FIELDS
 from .versions import Facts
 
@@ -64,6 +64,10 @@ def party(campaign: Campaign) -> QuerySet[Character]:
     active = Character.objects.filter(
         player__campaign=campaign, player__left=None, deleted=None, fate=""
     )
+    tonight = Attendance.objects.filter(
+        session__campaign=campaign, session__state=Session.State.LIVE
+    )
+    active = active.exclude(pk__in=tonight.exclude(fate="").values("character"))
     built = active.exclude(character_class="").select_related("player__campaign")
     return built.order_by("player__name", "id")
 

@@ -1,6 +1,10 @@
 from dataclasses import dataclass
 
-from django.db.models import F
+from django.db.models import F, IntegerField
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast, Coalesce
+
+from rules.engine.house_rules import DEFAULT_RULES
 
 from ..models import Attendance, Campaign, Check, Session
 from .roster import Roster, roster
@@ -12,7 +16,7 @@ class Snapshot:
 
     roster: Roster
     numbers: dict[int, int]  # of the sessions that count
-    shaken_checks: list[Check]  # rolled, on a level or streak that the log no longer has
+    shaken_checks: list[Check]  # rolled, on a level, streak or threshold that the log no longer has
     irregular: list[Attendance]
 
 
@@ -20,7 +24,9 @@ def snapshot(campaign: Campaign, known: Roster | None = None) -> Snapshot:
     """`known` saves reading the roster again, if it is of the same revision."""
     current = known if known and known.calendar.campaign.revision == campaign.revision else None
     rolled = Check.objects.filter(session__campaign=campaign, state=Check.State.ROLLED)
-    shaken = rolled.exclude(due_level=F("level"), due_streak=F("streak"))
+    stored = Cast(KeyTextTransform("sanity_threshold", "session__house_rules"), IntegerField())
+    threshold = Coalesce(stored, DEFAULT_RULES.sanity_threshold)
+    shaken = rolled.exclude(due_level=F("level"), due_streak=F("streak"), threshold=threshold)
     irregular = Attendance.objects.filter(session__campaign=campaign).exclude(irregular="")
     counted = campaign.sessions.filter(state__in=Session.NUMBERED)
     return Snapshot(

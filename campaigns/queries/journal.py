@@ -56,6 +56,7 @@ def search(viewer: Viewer, words: list[str]) -> Iterator[Hit]:
     sources: dict[str, tuple[QuerySet[Any], tuple[str, ...]]] = {
         "entry": (entries(viewer), ("title", "body")),
         "session": (campaign.sessions.order_by("-position"), ("title", "notes")),
+        "plan": (campaign.sessions.order_by("-position"), ("plan_notes",)),
         "character": (
             characters.order_by("name"),
             ("name", "species", "appearance", "history", "goals", "notes", "epitaph"),
@@ -71,4 +72,4 @@ def search(viewer: Viewer, words: list[str]) -> Iterator[Hit]:
             anywhere = Q.create([(f"{name}__iregex", _pattern(word)) for name in fields], Q.OR)
             rows = rows.filter(anywhere)
         for row in rows[:MOST_HITS]:
-            yield Hit(kind, row, " ".join(getattr(row, name) for name in fields[1:]))
+            yield Hit(kind, row, " ".join(getattr(row, name) for name in fields[1:] or fields))

@@ -3,8 +3,9 @@
 from django.db.models import Exists, OuterRef, Q, Subquery
 
 from ..models import Answer, Attendance, Campaign, Character, Check, Session
+from ..models.log import Fate
 from .roster import Roster
-from .sessions import seat_key
+from .sessions import fates_since_last_session, seat_key
 from .versions import Facts
 
 NEW_CHARACTER = "new"  # in place of a uid
@@ -17,7 +18,7 @@ def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
     expected = set(last_time)
     if not last or campaign.kind == Campaign.Kind.REGULAR:
         expected |= _new_or_back_from_rest(campaign)
-    facts: Facts = {"title": planned.title, "notes": planned.notes} if planned else {}
+    facts: Facts = {"title": planned.title} if planned else {}
     coming = set()
     for answer in planned.answers.all() if planned else ():
         expected.discard(answer.player_id)
@@ -27,9 +28,14 @@ def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
             if answer.character_id:
                 last_time[answer.player_id] = answer.character_id
     party: list[Character] = []
+    marked = fates_since_last_session(campaign)
     for player in roster.players:
         fit = [c for c in roster.stables[player.pk] if not c.rest and not c.fate]
-        if fit and player.pk in expected:
+        # Unlike a retirement, a death seldom comes between sessions.
+        if died := [c for c in roster.stables[player.pk] if marked.get(c.uid) == Fate.DEAD]:
+            party += died
+            facts[seat_key(player)] = [[character.uid, Fate.DEAD.value] for character in died]
+        elif fit and player.pk in expected:
             party.append(max(fit, key=lambda c: (c.pk == last_time.get(player.pk), c.adventures)))
             facts[seat_key(player)] = [[party[-1].uid, ""]]
         elif player.pk in coming:  # with nobody fit to play

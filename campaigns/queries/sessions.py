@@ -1,9 +1,14 @@
+from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Exists, Min, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, Min, OuterRef, Prefetch, Q, QuerySet
 
 from ..models import Adjustment, Adventure, Attendance, Campaign, Character, Check, Player, Session
+from ..models.kinds import Kind
 from .versions import Facts
+
+# The house rules that bear on what a session does to the roster.
+SESSION_RULES = ("sanity_threshold", "rest_die", "rest_counts", "quirks")
 
 
 def live_session(campaign: Campaign) -> Session | None:
@@ -13,6 +18,11 @@ def live_session(campaign: Campaign) -> Session | None:
 
 def last_closed(campaign: Campaign) -> Session | None:
     return campaign.sessions.filter(state=Session.State.CLOSED).order_by("-position").first()
+
+
+def closed_before(campaign: Campaign, position: float) -> Session | None:
+    earlier = campaign.sessions.filter(state=Session.State.CLOSED, position__lt=position)
+    return earlier.order_by("-position").first()
 
 
 def number_after(last: Session | None, campaign: Campaign) -> int:
@@ -33,6 +43,34 @@ def latest_place(campaign: Campaign) -> Session | None:
     """What an adjustment made now comes after. A reopened session is in the past."""
     played = campaign.sessions.exclude(outcome="")
     return played.order_by("position", "id").last()
+
+
+def fates_since_last_session(campaign: Campaign) -> dict[str, str]:
+    """Return the deaths and retirements marked on sheets since then, by character's uid.
+
+    People mark a death when it happens, which is often before the night is logged.
+    """
+    last = last_closed(campaign)
+    since = Q(after__position__gte=last.position) if last else Q()
+    # The dead of an imported roster have no such change, and may have died long ago.
+    by_hand = Exists(campaign.changes.filter(kind=Kind.LOG_FATE, character=OuterRef("character")))
+    marked = campaign.adjustments.filter(since, by_hand, character__deleted=None).exclude(fate="")
+    return dict(marked.values_list("character__uid", "fate"))
+
+
+def left_out_so_far(
+    adventures: Iterable[Adventure], before: Session | None = None
+) -> defaultdict[int, set[str]]:
+    """Return, by adventure, the uids of those whom its latest session left out of the party."""
+    closed = Session.objects.filter(state=Session.State.CLOSED)
+    if before:
+        closed = closed.filter(position__lt=before.position)
+    later = closed.filter(adventure=OuterRef("adventure"), position__gt=OuterRef("position"))
+    latest = closed.filter(~Exists(later), adventure__in=adventures, left_out__isnull=False)
+    found = defaultdict(set)
+    for adventure, uid in latest.values_list("adventure_id", "left_out__uid"):
+        found[adventure].add(uid)
+    return found
 
 
 def has_ended(adventure: Adventure) -> bool:
@@ -80,6 +118,7 @@ def session_facts(session: Session) -> Facts:
         "adventure": "" if is_whole_adventure(session) else session.adventure.uid,
         "left_out": sorted(session.left_out.values_list("uid", flat=True)),
     }
+    facts |= {slug: getattr(session.rules, slug) for slug in SESSION_RULES}
     for row in session.attendance.select_related("player", "character"):
         facts.setdefault(seat_key(row.player), []).append([row.character.uid, row.fate])
     return facts

@@ -16,4 +16,4 @@ def story(access: CharacterAccess, *, everything: bool) -> QuerySet[Change]:
         changes = changes.filter(secret=False)
     if not everything:
         changes = changes.exclude(kind__in=SMALL_CHANGES)
-    return changes.select_related("session").order_by("-id")
+    return changes.select_related("session", "character").order_by("-id")

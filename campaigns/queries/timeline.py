@@ -1,10 +1,12 @@
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from rules.engine import fold
 
 from ..models import Adjustment, Attendance, Campaign, Character, Check, Session
 from .log import log_entries
-from .roster import Roster, roster
+from .roster import Roster, calendar, roster
 
 WINDOW = 12
 
@@ -44,7 +46,7 @@ def ends(campaign: Campaign) -> dict[int, Session | None]:
     """The session in or after which each character died or retired."""
     between = campaign.adjustments.exclude(fate="").select_related("after")
     during = Attendance.objects.filter(
-        session__campaign=campaign, session__state=Session.State.CLOSED
+        session__campaign=campaign, session__state__in=Session.NUMBERED
     )
     return {row.character_id: row.after for row in between} | {
         row.character_id: row.session for row in during.exclude(fate="").select_related("session")
@@ -52,5 +54,9 @@ def ends(campaign: Campaign) -> dict[int, Session | None]:
 
 
 def fallen(campaign: Campaign) -> list[Character]:
-    gone = Character.objects.filter(player__campaign=campaign, deleted=None).exclude(fate="")
+    """Return the dead and the retired, with any who have fallen in the running session."""
+    tonight = [pk for pk, row in calendar(campaign).playing.items() if row.fate]
+    gone = Character.objects.filter(
+        ~Q(fate="") | Q(pk__in=tonight), player__campaign=campaign, deleted=None
+    )
     return list(gone.select_related("player").order_by("name"))

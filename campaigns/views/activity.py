@@ -10,6 +10,7 @@ from .. import access
 from ..actions import undo as undoing
 from ..presenters.story import present_event
 from ..queries.activity import activity
+from ..queries.headlines import headline
 from .identity import known_person, person_of
 from .preview import preview
 
@@ -31,7 +32,7 @@ def undo(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, change = access.change(person, uid)
     try:
-        title = f"Undo “{change.summary}”?"
+        title = f"Undo “{headline(change)}”?"
         if page := preview(request, viewer.campaign, title, lambda: undoing.undo(person, change)):
             return page
         messages.success(request, "Undone.")

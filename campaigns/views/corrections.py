@@ -40,6 +40,10 @@ def cancel(request: HttpRequest, uid: str) -> HttpResponse:
         lambda: session_states.cancel_session(person, session),
     ):
         return page
+    session.refresh_from_db()
+    if session.is_planned:
+        messages.success(request, "It is a plan again, with its answers and your prep.")
+        return redirect("plan", uid)
     messages.success(request, "It now counts for nothing. You can restore it from its page.")
     return redirect(session)
 

@@ -15,7 +15,7 @@ from ..presenters.forecast import present_forecasts
 from ..presenters.roster import STATUS_ORDER, cards_of, present_roster
 from ..presenters.timeline import present_timeline
 from ..queries import timeline as queries
-from ..queries.plans import planned
+from ..queries.plans import next_plan, planned
 from ..queries.roster import roster
 from .http import form_page, is_htmx, posted, public_link
 from .identity import known_person, person_of
@@ -128,7 +128,8 @@ def discord(request: HttpRequest, uid: str) -> HttpResponse:
     link = public_link(
         request, "shared_roster", campaign.roster_token if viewer.is_referee else None
     )
-    starts = planned(campaign).values_list("starts", flat=True).first()
+    plan = next_plan(planned(campaign))
+    starts = plan.starts if plan else None
     text = discord_text(
         campaign.name, present_roster(roster(campaign), Viewer(campaign)), link, starts
     )

@@ -64,7 +64,7 @@ def plan(request: HttpRequest, uid: str) -> HttpResponse:
         (
             player,
             answers.get(player.pk),
-            [cards[c.uid] for c in everyone.stables[player.pk] if not c.fate],
+            [cards[c.uid] for c in everyone.stables[player.pk] if not cards[c.uid].is_gone],
             viewer.acts_for(player.pk),
         )
         for player in sorted(everyone.players, key=lambda player: not viewer.holds(player.pk))

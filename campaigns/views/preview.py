@@ -22,11 +22,13 @@ def preview(
     act: Callable[[], object],
     *,
     form_roster: Roster | None = None,
+    remark: Callable[[], str] = str,
 ) -> HttpResponse | None:
     """None once it is done: the roster is unmoved, or moves exactly as the user was shown.
 
     Otherwise nothing is kept, and this gives a page that shows the changes and asks.
-    `form_roster` comes with a session form, which the user can then go back to.
+    `form_roster` comes with a session form, which the user can then go back to. `remark` is
+    asked after `act`, for anything more that the page should say.
     """
     lines: list[str] = []
 
@@ -43,6 +45,7 @@ def preview(
     context = {
         "title": title,
         "lines": lines,
+        "remark": remark(),
         "digest": digest(),
         "has_moved": "accept" in request.POST,
         "sent": [(k, v) for k, values in request.POST.lists() if k not in ours for v in values],

@@ -9,6 +9,7 @@ from ..models import Person
 from ..presenters.board import board
 from ..presenters.roster import present_roster
 from ..queries.characters import free_characters
+from ..queries.plans import next_plan
 from .identity import person_of
 
 
@@ -28,7 +29,7 @@ def _roster(request: HttpRequest, viewer: Viewer, person: Person | None = None) 
     context = {
         "viewer": viewer,
         "roster": present_roster(shared.roster, viewer, shared.cards),
-        "plan": shared.plan,
+        "plan": next_plan(shared.plans),
         "under_way": viewer.seats and shared.under_way,
         "form": AddPlayerForm(),
         "spare": lambda: free_characters(person)[:2],  # for a viewer with nobody to play

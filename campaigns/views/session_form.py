@@ -1,6 +1,8 @@
 """The session form: tonight's session, a forgotten one, or a correction."""
 
-from dataclasses import replace
+import datetime
+from collections.abc import Callable
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,8 +12,10 @@ from django.urls import reverse
 from .. import access
 from ..access import Viewer
 from ..actions import sessions
-from ..forms.sessions import SessionForm
+from ..forms.sessions import NOT_THE_SAME, SessionForm
 from ..models import Session
+from ..presenters.sessions import tell_own_rules
+from ..queries.plans import nearest_plans, tonights_plan
 from ..queries.roster import Roster, calendar, roster
 from .http import form_page, posted
 from .identity import known_person, person_of
@@ -30,6 +34,8 @@ def create(request: HttpRequest, uid: str) -> HttpResponse:
         if now.last and number == str(now.last.number):
             messages.info(request, f"Session {number} is already logged. You can correct it here.")
             return redirect(now.last)
+        if "unplanned" not in request.GET and (plan := tonights_plan(viewer.campaign)):
+            return redirect("session_edit", plan.uid)
         if number != str(now.next_number):
             return redirect(f"{request.path}?number={now.next_number}")
     return _form(request, viewer, None)
@@ -64,14 +70,20 @@ def _form(
     form = SessionForm(posted(request), everyone, session, bring_in, past=past)
     if form.is_valid() and "amend" not in request.POST:
         with form.showing_refusals():
-            return _save(request, form, session, everyone)
+            try:
+                return _save(request, form, session, everyone)
+            except sessions.SameEveningUnknown:
+                form.retype("same_evening", NOT_THE_SAME)
+                raise
         if not past:
             form.retype("number", str(everyone.calendar.next_number))
     context = {
         "viewer": viewer,
         "form": form,
         "session": None if session and session.is_planned else session,
-        "prep": session and session.scenes.exists() and session.uid,
+        "plan": session if session and session.is_planned else None,
+        "other_plans": () if session or past else nearest_plans(viewer.campaign),
+        "prep": session and (session.plan_notes or session.scenes.exists()) and session.uid,
         "calendar": everyone.calendar,
         "owed": () if past else everyone.owed,
     }
@@ -81,28 +93,20 @@ def _form(
 def _save(
     request: HttpRequest, form: SessionForm, session: Session | None, everyone: Roster
 ) -> HttpResponse:
-    now = everyone.calendar
-    entry, campaign, results = form.entry(), now.campaign, []
-    last_date = now.last and now.last.date
-    if not session and entry.outcome and entry.date and last_date and entry.date < last_date:
-        entry = replace(entry, past=True)  # a forgotten session takes its place by date
-
-    def save() -> None:
-        seen = form.cleaned_data["seen"]
-        person = known_person(request)
-        results.append(sessions.save_session(person, campaign, entry, session=session, seen=seen))
-
-    reopened_long_ago = (
-        session and session.is_live and now.last and now.last.position > session.position
-    )
-    if entry.past or (reopened_long_ago and entry.outcome):
-        title = f"Correct session {session.number}?" if session else "Add this earlier session?"
-        if page := preview(request, campaign, title, save, form_roster=everyone):
-            return page
-        messages.success(request, f"Saved session {results[0].number}.")
-        return redirect(results[0])
-    save()
-    (saved,) = results
+    person, entry, seen = known_person(request), form.entry(), form.cleaned_data["seen"]
+    campaign, last = everyone.calendar.campaign, everyone.calendar.last
+    logged = form.logged
+    if entry.past and logged:
+        correct = partial(sessions.correct_session, person, logged, entry, seen=seen)
+        return _previewed(request, f"Correct session {logged.number}?", correct, everyone)
+    if entry.past or (not logged and entry.outcome and _is_before(entry.date, last)):
+        add = partial(sessions.add_forgotten_session, person, campaign, entry, plan=session)
+        return _previewed(request, "Add this earlier session?", add, everyone)
+    action = sessions.end_session if entry.outcome else sessions.start_session
+    save = partial(action, person, campaign, entry, session=session, seen=seen)
+    if entry.outcome and logged and logged.is_live and last and last.position > logged.position:
+        return _previewed(request, f"Correct session {logged.number}?", save, everyone)
+    saved = save()
     if saved.is_live and (seat := form.needs_another):
         return redirect(reverse("session_edit", args=[saved.uid], query={"another": seat}))
     if saved.is_closed and saved.outcome == Session.Outcome.SUCCESS:
@@ -111,3 +115,33 @@ def _save(
         request, f"Session {saved.number} is {'logged' if saved.is_closed else 'under way'}."
     )
     return redirect(campaign)
+
+
+def _is_before(date: datetime.date | None, last: Session | None) -> bool:
+    return bool(date and last and last.date and date < last.date)
+
+
+def _previewed(
+    request: HttpRequest, title: str, save: Callable[[], Session], everyone: Roster
+) -> HttpResponse:
+    """For a change to the past, which is kept once the referee has seen what follows from it."""
+    campaign = everyone.calendar.campaign
+    saved: list[Session] = []
+
+    def tell_rules() -> str:
+        if own_rules := tell_own_rules(saved[0], campaign.rules):
+            return f"It counts under other house rules than today's. {'. '.join(own_rules)}."
+        return "It counts under the same house rules as today's."
+
+    page = preview(
+        request,
+        campaign,
+        title,
+        lambda: saved.append(save()),
+        form_roster=everyone,
+        remark=tell_rules,
+    )
+    if page:
+        return page
+    messages.success(request, f"Saved session {saved[0].number}.")
+    return redirect(saved[0])

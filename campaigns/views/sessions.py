@@ -52,6 +52,7 @@ def session_page(
         "checks": [(check, forms[check.uid]) for check in told.checks],
         "roster": present_roster(roster(viewer.campaign), viewer),
         "recaps": entries(viewer).filter(session=session),
+        "was_planned": bool(session.plan_notes),
         "has_prep": viewer.is_referee and session.scenes.exists(),
     }
     return render(request, "sessions/session.html", context)

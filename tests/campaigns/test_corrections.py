@@ -168,8 +168,8 @@ def test_undo_takes_back_a_whole_action(table, rook):
     confirm(table.client, reverse("undo", args=[last_change().uid]))
     assert (Session.objects.count(), Character.objects.count(), fresh(rook).hp) == (0, 1, 4)
     feed = text_of(table.client.get(reverse("activity", args=[table.campaign.uid])))
-    assert "Undid: Ended session 1" in feed
-    assert "Ended session 1 undone" in feed
+    assert "Undid: Ended a session" in feed
+    assert "Ended a session undone" in feed
 
 
 def test_undo_reverses_a_delta_by_a_delta(table, rook):
