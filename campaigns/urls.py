@@ -11,6 +11,7 @@ from .views import (
     encounters,
     exports,
     fights,
+    guests,
     home,
     house_rules,
     imports,
@@ -217,6 +218,7 @@ urlpatterns = [
     path("data/", accounts.data, name="data"),
     path("data/everything.zip", exports.everything, name="export_everything"),
     path("data/tokens/", accounts.tokens, name="api_tokens"),
+    path("accounts/guest/", guests.claim, name="account_claim"),
     path("accounts/delete/", accounts.delete, name="account_delete"),
     # Members
     path("players/<slug:uid>/role/", members.set_role, name="player_role"),

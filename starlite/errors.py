@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from campaigns.actions.limits import TooOften
 from campaigns.api.site import error as api_error
 from campaigns.views.http import is_htmx
+from campaigns.views.typed import what_was_typed
 
 from .database.presence import DataMissing
 from .logs import storage_fault
@@ -25,7 +26,9 @@ def _page(request: HttpRequest, status: int, title: str, text: str) -> HttpRespo
     if is_htmx(request):
         return HttpResponse(f"{title}. {text}", status=status, content_type="text/plain")
     # Without the request: the session or the database may be what has failed.
-    page = render_to_string("error.html", {"title": title, "text": text})
+    page = render_to_string(
+        "error.html", {"title": title, "text": text, "typed": what_was_typed(request)}
+    )
     return HttpResponse(page, status=status)
 
 
@@ -42,7 +45,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     if reason.startswith(("Origin", "Referer")):
         return _page(request, 403, "That form came from another address", SET_URL)
-    advice = "Nothing was saved. Copy anything you typed, reload the page and try again."
+    advice = "Nothing was saved. Load the form again, and send it once more."
     return _page(request, 403, "That form has expired", f"{advice} This site needs cookies.")
 
 

@@ -106,7 +106,7 @@ class PageMiddleware:
         here = urlsplit(previous_page(request)).path
         if response.status_code == 404 and not is_refresh(request) and person_of(request) is None:
             sign_in = f"{reverse('account_login')}?{urlencode({'next': here})}"
-            return HttpResponseClientRedirect(sign_in)
+            return HttpResponseClientRedirect(sign_in, headers={"X-Sign-In": "needed"})
         if response.status_code == 302 and urlsplit(response["Location"]).path != here:
             moved = HttpResponseClientRedirect(response["Location"])
             moved.cookies = response.cookies

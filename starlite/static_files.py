@@ -15,6 +15,8 @@ BUNDLES = {
         "django_htmx/htmx-2.min.js",
         "vendor/idiomorph-ext.min.js",
         "js/page.js",
+        "js/unsent.js",
+        "js/history.js",
         "js/live.js",
     ),
 }

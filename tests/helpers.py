@@ -112,11 +112,16 @@ class _Fields(HTMLParser):
             self.in_textarea = False
 
 
-def form_data(response, field):
-    """What a browser would send from the form on this page that has `field`."""
+def every_form(response):
+    """What a browser would send from each form on this page."""
     parser = _Fields()
     parser.feed(response.content.decode())
-    return next(values for _, values in parser.forms if field in values)
+    return [values for _, values in parser.forms]
+
+
+def form_data(response, field):
+    """What a browser would send from the form on this page that has `field`."""
+    return next(values for values in every_form(response) if field in values)
 
 
 class Table:

@@ -72,5 +72,5 @@ def live_in(table):
     order = Order(foe, "paralysis", (hero,), anyway=True)
     fights.act(referee, fight, order, dice=scripted(20, 1, 2, 3))
     hit_points.change_hit_points(mara, fresh(rook), -2)
-    ship_combats.choose(referee, table.ship_combat(rook, anselm), ship_combats.THEIRS, "evade", 1)
+    ship_combats.choose(referee, table.ship_combat(anselm, rook), ship_combats.THEIRS, "evade", 1)
     return mara

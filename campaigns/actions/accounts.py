@@ -19,7 +19,8 @@ from .roster import refold
 from .writing import Writer, as_person, lock_campaign, tidy_name
 
 GUESTS_KEPT_FOR = datetime.timedelta(days=366)
-ABOUT_A_CHARACTER = [kind for kind in Kind if kind.name.startswith("CHARACTER_")]
+# The changes that may hold a character's words. Undoing an edit of them holds them too.
+ABOUT_A_CHARACTER = [Kind.UNDO, *(kind for kind in Kind if kind.name.startswith("CHARACTER_"))]
 
 
 def make_token(person: Person, name: str, *, read_only: bool) -> str:
@@ -77,8 +78,6 @@ def clear_away() -> int:
 
 def _leave(person: Person, campaign: Campaign) -> None:
     for seat in campaign.players.filter(holders=person, account=person):
-        if not seat.is_referee and seat.holders.exclude(pk=person.pk).exists():
-            continue  # someone else plays from this seat, and keeps its characters
         was_owner = seat.role == Player.Role.OWNER
         heir = heir_of(campaign, person)
         vacate(seat, person)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rules.engine.amend import revise
+from rules.engine.amend import unlawful_picks
 from rules.engine.house_rules import check_setting
 from rules.engine.refusal import Refusal
 
@@ -51,10 +51,8 @@ def adjust(
 
 
 def _check_by_the_book(character: Character) -> None:
-    build = replace(character.build, off_book=False)
-    if notices := revise(build, build).notices:
-        reasons = " ".join(notice.removeprefix("Dropped ") for notice in notices)
-        raise Refusal(f"Edit the character first. {reasons}", "off_book")
+    if picks := unlawful_picks(replace(character.build, off_book=False)):
+        raise Refusal(f"Edit the character first. {'. '.join(picks)}.", "off_book")
 
 
 def set_fate(person: Person, character: Character, fate: str) -> None:

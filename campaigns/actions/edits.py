@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Model, TextField
+from django.db.models.functions import Cast, Length
 
 from rules.engine.fold import Standing
 
@@ -25,6 +26,8 @@ DERIVED = {
     "attendance": ("irregular",),
     "check": ("due_level", "due_streak"),
 }
+LONG_EDIT = 2_000  # characters
+VERSIONS_KEPT = 20
 _Row = TypeVar("_Row", bound=Model)
 
 
@@ -61,6 +64,20 @@ def _store(action: _Action) -> None:
     for edit in action.edits:
         edit.change = whole
     Edit.objects.bulk_create(action.edits)
+    for edit in action.edits:
+        if edit.before and edit.after and len(json.dumps(edit.after)) > LONG_EDIT:
+            _forget_old_versions(edit)
+
+
+def _forget_old_versions(edit: Edit) -> None:
+    """Each save of a long text stores it twice, so only its latest saves can be undone."""
+    rewrites = Edit.objects.filter(
+        table=edit.table, row=edit.row, before__isnull=False, after__isnull=False
+    )
+    long = rewrites.alias(size=Length(Cast("after", TextField()))).filter(size__gt=LONG_EDIT)
+    old = list(long.order_by("-id").values_list("change", flat=True)[VERSIONS_KEPT:])
+    Change.objects.filter(pk__in=old).update(undoable=False)
+    Edit.objects.filter(change__in=old).delete()
 
 
 def note_change(change: Change) -> None:

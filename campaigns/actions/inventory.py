@@ -1,6 +1,5 @@
 """Items and credits. Quantities change by deltas, so that changes from two phones both count."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,7 +7,7 @@ from django.db.models import QuerySet
 
 from rules.engine import ammunition
 from rules.engine.build import Build
-from rules.engine.kit import WORN_SINGLY, starting_gear
+from rules.engine.kit import WORN_SINGLY
 from rules.engine.refusal import Refusal
 
 from .. import access
@@ -16,7 +15,7 @@ from ..models import Campaign, Character, Item, Person
 from ..models.characters import MAX_CREDITS
 from ..models.items import DESIGN, MAX_ITEMS, MAX_QUANTITY
 from ..models.kinds import Kind
-from ..queries.inventory import item_facts, name_of, receivers
+from ..queries.inventory import after_swap, item_facts, name_of, receivers
 from ..queries.versions import Facts, Version, merge
 from .edits import changed, insert, remove, update
 from .one_use import repeat_gives_nothing
@@ -144,14 +143,13 @@ def remove_item(person: Person, item: Item) -> None:
 
 def swap_starting_gear(character: Character, old: Build, new: Build) -> None:
     """Hand out the gear newly chosen in the builder, in exchange for what it replaces."""
-    had, has = Counter(starting_gear(old)), Counter(starting_gear(new))
-    for slug in had - has:
-        if item := _stack_of(character, Item(slug=slug)):
-            _add_quantity(item, -min(item.quantity, 1))
-            if not item.quantity:
-                remove(item)
-    for slug in has - had:
-        _wear(_put(character, Item(slug=slug), 1), True)
+    stored = character.items.in_bulk()
+    carried = after_swap(character.items.all(), old, new)
+    remove(*(item for item in stored.values() if item not in carried))
+    for item in carried:
+        row = stored.get(item.pk) or _put(character, item, item.quantity)
+        if (row.quantity, row.equipped) != (item.quantity, item.equipped):
+            update(row, {"quantity": item.quantity, "equipped": item.equipped})
 
 
 def copy_items(original: Character, twin: Character) -> None:

@@ -8,11 +8,13 @@ from .. import access
 from ..models import Adjustment, Character, Person, Player, Session
 from ..models.base import new_token
 from ..models.kinds import Kind
+from ..queries.characters import left_with_a_guest
 from ..queries.sessions import latest_place
+from .campaigns import set_link
 from .edits import insert, update
-from .players import free_name
+from .players import check_room_for_a_seat, free_name
 from .roster import refold
-from .stand_ins import take_out
+from .stand_ins import take_back, take_out
 from .writing import for_seat, on_character
 
 
@@ -41,12 +43,17 @@ def set_role(person: Person, player: Player, role: str) -> None:
         writer.record(Kind.PLAYER_ROLE, summary, before=before, after=before | {"role": role})
 
 
-def remove_player(person: Person, player: Player) -> None:
-    """Leave, or remove someone. Whoever holds the seat takes its characters with them."""
+def remove_player(person: Person, player: Player, *, renew_invitation: bool = False) -> None:
+    """Leave, or remove someone. Whoever holds the seat takes its characters with them.
+
+    With the old invitation, someone who was removed could simply join again.
+    """
     with for_seat(person, player, archived=True) as (writer, viewer, player):
         access.require(viewer.manages(player))
         if player.role == Player.Role.OWNER:
             raise Refusal("The owner can't leave. Hand the campaign over first, or delete it.")
+        if renew_invitation and viewer.campaign.invite_token:
+            set_link(person, viewer.campaign, "invite", on=True)
         leaving = viewer.is_own_seat(player)
         others = player.holders.exclude(pk=person.pk)
         vacate(player, player.account or (person if leaving else others.first()))
@@ -66,9 +73,18 @@ def vacate(player: Player, heir: Person | None) -> None:
 
 
 def restore_player(person: Person, player: Player) -> None:
+    """Give a seat back, with any characters that a guest took away and hasn't used since.
+
+    A guest whose phone is gone can't bring them back in, and the sheets would be lost for good.
+    """
     with for_seat(person, player, left=True) as (writer, viewer, player):
         access.require(viewer.is_referee)
+        if player.left:
+            check_room_for_a_seat(player.campaign)
         free_name(player.campaign, player.name, "Rename that player first.", player)
+        for character in left_with_a_guest(player):
+            update(character, {"owner": None, "player": player})
+            take_back(character, player)
         update(player, {"left": None})
         writer.record(Kind.PLAYER_RESTORE, f"Gave {player.name} their seat back")
 

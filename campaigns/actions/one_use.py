@@ -65,9 +65,11 @@ def claim(person: Person) -> None:
         in_use.receipt = receipt
 
 
-def note_next_page(in_use: KeyInUse, address: str) -> None:
-    if in_use.receipt:
-        Receipt.objects.filter(pk=in_use.receipt.pk).update(next_page=address)
+def note_next_page(in_use: KeyInUse, address: str) -> bool:
+    """Note where a request led, and return whether it had stored anything."""
+    if in_use.receipt is None:
+        return False
+    return bool(Receipt.objects.filter(pk=in_use.receipt.pk).update(next_page=address))
 
 
 def repeat_gives_nothing(

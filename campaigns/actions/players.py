@@ -9,10 +9,12 @@ from ..models.base import MAX_PLAYERS, new_token
 from ..models.kinds import Kind
 from .characters import add_name_only
 from .edits import insert, update
+from .one_use import repeat_gives_first_result
 from .people import give_seat
 from .writing import Writer, action_by, for_seat, in_campaign, lock_campaign, tidy_name
 
 
+@repeat_gives_first_result
 def add_player(person: Person, campaign: Campaign, name: str, character: str = "") -> Player:
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         player = _new_seat(viewer.campaign, name, "Add an initial to tell them apart.")
@@ -73,9 +75,13 @@ def reissue_link(person: Person, player: Player, *, detach_account: bool = False
         writer.record(Kind.PLAYER_REISSUE, f"Made a new personal link for {player.name}")
 
 
-def _new_seat(campaign: Campaign, name: str, advice: str) -> Player:
+def check_room_for_a_seat(campaign: Campaign) -> None:
     if campaign.players.filter(left=None).count() >= MAX_PLAYERS:
         raise Refusal(f"A campaign can have at most {MAX_PLAYERS} players.", "name")
+
+
+def _new_seat(campaign: Campaign, name: str, advice: str) -> Player:
+    check_room_for_a_seat(campaign)
     return insert(Player(campaign=campaign, name=free_name(campaign, name, advice)))
 
 

@@ -80,7 +80,8 @@ def roll_dice(
             )
             raise Refusal(message, "faces")
         character = place if isinstance(place, Character) else None
-        return log_roll(writer, character, [replace(line, headline=label or line.headline)], secret)
+        headline = label or expression.label or line.headline
+        return log_roll(writer, character, [replace(line, headline=headline)], secret)
 
 
 @repeat_gives_first_result

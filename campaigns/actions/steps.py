@@ -34,7 +34,7 @@ def log_step(
         undone=True,
     )
     update(step, {"undone": False})  # so that undo turns this back, and leaves the row
-    summary = (public[0] if public else told[0].line).headline.removesuffix(".")
+    summary = (public[0] if public else told[0].line).headline
     writer.record(Kind.FIGHT_STEP, summary, key=key, secret=not public)
     return step
 

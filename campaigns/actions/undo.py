@@ -7,7 +7,7 @@ from django.apps import apps
 from django.db import IntegrityError, transaction
 from django.db.models import Case, ForeignKey, Model, When
 
-from rules.engine.amend import revise
+from rules.engine.amend import unlawful_picks
 from rules.engine.kit import WORN_SINGLY
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
@@ -195,7 +195,7 @@ def _check_nothing_needs(change: Change, row: Model) -> None:
 
 def _check_still_legal(change: Change, character: Character) -> None:
     worn = Counter(gear.kind for gear in character.kit.equipped if gear.kind in WORN_SINGLY)
-    if revise(character.build, character.build).notices:
+    if unlawful_picks(character.build):
         _refuse(change, "character", character.pk)
     if max(worn.values(), default=0) > 1:
         _refuse(change, "item", character.items.filter(equipped=True).latest("id").pk)

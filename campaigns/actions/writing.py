@@ -17,6 +17,7 @@ from django.db import transaction
 from django.db.models import F
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from rules.engine.refusal import Refusal
 
@@ -28,6 +29,8 @@ from ..models.kinds import SeenBy, traits_of
 from ..queries.versions import Facts
 from . import one_use
 from .edits import note_change, one_action
+
+MOST_RECORDED = 500  # characters of any one text
 
 
 @dataclass(frozen=True)
@@ -65,8 +68,8 @@ class Writer:
             session=session,
             kind=kind,
             summary=summary,
-            before=before or {},
-            after=after or {},
+            before=_abridged(before or {}),
+            after=_abridged(after or {}),
             key=key or one_use.current_key(),
             secret=secret or traits_of(kind).seen_by is SeenBy.REFEREES,
         )
@@ -78,6 +81,14 @@ class Writer:
         if self.campaign:
             changes = {"revision": F("revision") + 1, "changed": timezone.now()}
             Campaign.objects.filter(pk=self.campaign.pk).update(**changes)
+
+
+def _abridged(facts: Facts) -> Facts:
+    """The record is kept for ever and exported, so it holds only the start of a long text."""
+    return {
+        name: Truncator(value).chars(MOST_RECORDED) if isinstance(value, str) else value
+        for name, value in facts.items()
+    }
 
 
 def spent(person: Person, key: str) -> Change | None:

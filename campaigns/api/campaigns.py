@@ -41,7 +41,7 @@ class CampaignChange(NewCampaign):
     """Only what is given changes."""
 
     name: Text = ""
-    house_rules: Rules = {}  # type: ignore[valid-type]
+    house_rules: Rules = Field(default_factory=dict)  # type: ignore[valid-type]
 
 
 class PlayerOut(BaseModel):

@@ -6,7 +6,7 @@ from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
 from rules.engine import book
-from rules.engine.amend import revise
+from rules.engine.amend import unlawful_picks
 from rules.engine.attempts import Situation
 from rules.engine.build import Build, unreadable
 from rules.engine.refusal import Refusal
@@ -26,6 +26,7 @@ from ..models.characters import BUILD_FIELDS, MAX_CREDITS
 from ..presenters.sheet import life_of, present_sheet
 from ..queries.aboard import with_hindrances
 from ..queries.characters import characters_of
+from ..queries.snapshot import snapshot
 from ..queries.versions import version_of
 from .base import Id, Input, Page, Paging, PathId, answers, caller, page
 
@@ -147,7 +148,8 @@ def create_character(request: HttpRequest, file: CharacterFile, player: Id | Non
 
 @router.get("/characters/{character}", response=answers(CharacterOut))
 def read_character(request: HttpRequest, character: PathId) -> Any:
-    return _whole(access.character(caller(request), character))
+    with snapshot():
+        return _whole(access.character(caller(request), character))
 
 
 @router.patch("/characters/{character}", response=answers(CharacterOut))
@@ -160,10 +162,8 @@ def change_character(request: HttpRequest, character: PathId, change: CharacterC
         if choices := {name: given.pop(name) for name in BUILD_FIELDS if name in given}:
             seen = version_of(found.build.as_dict())
             build = character_file.with_slugs(Build.of(found.build.as_dict() | choices))
-            if problems := unreadable(build) or revise(build, build).notices:
-                raise Refusal(
-                    f"That build isn't legal: {'; '.join(problems)}".replace("Dropped", "no")
-                )
+            if problems := unreadable(build) or [f"no {each}." for each in unlawful_picks(build)]:
+                raise Refusal(f"That build isn't legal: {'; '.join(problems)}")
             characters.edit_character(
                 person, found, build, seen=seen, set_aside=tuple(found.set_aside)
             )

@@ -70,10 +70,11 @@ def list_checks(
 
 
 @router.post("/checks/{check}/roll", response=answers(CheckOut))
-def roll_check(request: HttpRequest, check: PathId, dice: RealDice = RealDice()) -> Any:  # noqa: B008
+def roll_check(request: HttpRequest, check: PathId, dice: RealDice | None = None) -> Any:
     """A check is rolled once: asking again gives the same result."""
     person = caller(request)
     found = access.check(person, check)[1]
+    dice = dice or RealDice()
     if dice.face:
         checks.enter_check(person, found, dice.face, dice.rest)
     elif dice.rest:

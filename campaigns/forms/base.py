@@ -7,11 +7,11 @@ from typing import Any
 from django import forms
 from django.utils.safestring import SafeString
 
-from rules.engine.dice import Expression, parse
+from rules.engine.dice import Expression, parse, parse_unlabelled
 from rules.engine.refusal import Refusal
 from rules.engine.words import MINUS, true_minus
 
-from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES, new_uid
+from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES
 from ..queries.versions import Conflict, Version
 
 
@@ -95,10 +95,15 @@ class ModifierField(forms.IntegerField):
 class DiceField(forms.CharField):
     widget = forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none"})
 
+    def __init__(self, *, labelled: bool = False, **kwargs: Any) -> None:
+        """Unless it is `labelled`, words after the dice are refused, since nothing keeps them."""
+        super().__init__(**kwargs)
+        self.parse = parse if labelled else parse_unlabelled
+
     def clean(self, value: Any) -> Expression | None:
         text = self.to_python(value) or ""
         try:
-            return parse(text) if text or self.required else None
+            return self.parse(text) if text or self.required else None
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
 
@@ -192,8 +197,3 @@ class FixedForm(Form):
         """All that decides how it is drawn."""
         shown = [field.value() for field in self]
         return type(self), self.auto_id, self.prefix, shown, self.errors.get_json_data()
-
-
-def key_field() -> forms.CharField:
-    """A one-use key, so that a double click or a retry has one effect."""
-    return forms.CharField(widget=forms.HiddenInput, required=False, max_length=32, initial=new_uid)

@@ -7,8 +7,9 @@ from django.http import QueryDict
 from rules.engine import book
 from rules.engine.build import CATALOG, Build
 
+from ..models.base import new_uid
 from ..presenters.story import tell_value
-from .base import FixedForm, NameField, VersionField, key_field
+from .base import FixedForm, NameField, VersionField
 
 WORDS = ("name", "species", "detects", "ability_name")
 
@@ -29,7 +30,8 @@ class BuilderForm(FixedForm):
     level = forms.TypedChoiceField(
         choices=[(n, n) for n in book.LEVELS], coerce=int, required=False, empty_value=None
     )
-    key = key_field()
+    # One key lasts through all the steps, so that a late keystroke is known to be from this form.
+    key = forms.CharField(widget=forms.HiddenInput, required=False, max_length=32, initial=new_uid)
     seen = VersionField(required=False)
 
     def __init__(self, data: QueryDict | None, build: Build, **initial: Any) -> None:

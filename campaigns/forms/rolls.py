@@ -88,7 +88,11 @@ class SituationForm(FixedForm):
 
 
 class TrayForm(FixedForm):
-    expression = DiceField(label="Dice", help_text="Such as 2d6+1, 4d6kh3, 2d20kl or 1d6 x 10.")
+    expression = DiceField(
+        labelled=True,
+        label="Dice",
+        help_text="Such as 2d6+1, 4d6dl1, 1d6 x 10 or 1d20+4 sneak past.",
+    )
     label = NameField(label="What for (optional)", required=False)
     faces = FacesField(label="Real dice (optional)")
     secret = _secret()

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django import forms
@@ -27,10 +27,14 @@ class ToolForm(Form):
     make: Callable[..., tools.Tool]
     faces = FacesField(label="Real dice")
 
-    def __init__(self, data: Any = None) -> None:
-        is_sent = data and data.get("tool") == self.slug
-        super().__init__(data if is_sent else None, auto_id=f"{self.slug}-%s")
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        """`values` holds each tool's, by its slug."""
+        super().__init__(values.get(self.slug), auto_id=f"{self.slug}-%s")
         self.fields["faces"] = self.fields.pop("faces")  # last
+
+    @property
+    def html_id(self) -> str:
+        return f"{self.slug}-form"
 
     def tool(self) -> tools.Tool | None:
         """As typed, or else as it starts. Nothing, if what was typed is refused."""
@@ -78,27 +82,31 @@ class PoolForm(ToolForm):
 
 
 class TableToolForm(ToolForm):
-    def __init__(self, data: Any, slug: str, table: tools.RandomTable, intro: str = "") -> None:
-        self.slug, self.title, self.intro = slug, table.table.name, intro
+    def __init__(
+        self, values: Mapping[str, Any], slug: str, table: tools.RandomTable, intro: str = ""
+    ) -> None:
+        self.slug, self.title = slug, table.table.name
+        self.intro = f"{intro} {table.how_to_roll}".strip()
         self.make = lambda: table
-        super().__init__(data)
+        super().__init__(values)
 
 
-def standard_tools(data: Any) -> list[ToolForm]:
+def standard_tools(values: Mapping[str, Any]) -> list[ToolForm]:
     intro = (
         "A relic on a chain, written for a fantasy game. To the Chaotic it looks rotten, and they "
         "save or sicken at its touch. To the Neutral it is bronze jewelry. To the Lawful it glows "
         "with life, and grants one power. Two worn together give a permanent Prayer."
     )
-    relic = TableToolForm(data, "relic", tools.RandomTable(book.TOOLS.relic), intro)
-    return [UrbanForm(data), LightCheckForm(data), PoolForm(data), relic]
+    relic = TableToolForm(values, "relic", tools.RandomTable(book.TOOLS.relic), intro)
+    return [UrbanForm(values), LightCheckForm(values), PoolForm(values), relic]
 
 
 class OwnTableForm(Form):
     name = NameField()
     lines = LinesField(
         label="Results",
-        help_text="One to a line. For uneven odds, number them: “1-4 Nothing”, “5 Rats”, “6 Loot”.",
+        help_text="One to a line. For uneven odds, number them: “1-4 Nothing”, “5 Rats”, “6 Loot”. "
+        "Number them 2 to 12 for 2d6, 3 to 18 for 3d6, or 11 to 66 for d66.",
         widget=forms.Textarea(attrs={"rows": 10}),
     )
     secret = forms.BooleanField(label="For referees only", required=False)

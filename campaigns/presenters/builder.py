@@ -37,6 +37,10 @@ class Step:
     optional: bool = False
     settled: str = ""  # why its picks can't be changed
 
+    @property
+    def input_type(self) -> str:
+        return "checkbox" if self.count > 1 else "radio"
+
 
 def present_steps(build: Build, subject: Subject) -> Iterator[Step]:
     rules, levels, stored = subject.rules, subject.levels, subject.stored.build

@@ -10,6 +10,7 @@ from rules.engine.words import counted, listed
 from ..models import Change, Check, Session
 from ..models.kinds import Kind, traits_of
 from ..queries.headlines import ABOUT_A_CHECK, ABOUT_A_SESSION, headline
+from ..queries.versions import Facts
 from .sessions import tell_result, tell_sum
 
 
@@ -37,7 +38,7 @@ def present_event(change: Change) -> Event:
     elif change.kind == Kind.SESSION_CORRECT:
         detail = "; ".join(dict.fromkeys(_correction(change, name) for name in change.after))
     elif traits_of(change.kind).shows_values:
-        detail = "; ".join(_from_to(change, name) for name in change.after)
+        detail = "; ".join(_from_to(change.before, change.after, name) for name in change.after)
     return Event(change.created, change.author, summary, detail, session.uid if session else "")
 
 
@@ -46,12 +47,16 @@ def _correction(change: Change, name: str) -> str:
         return "changed who played"
     if name in ("notes", "adventure"):
         return f"changed the {name}"
-    return _from_to(change, name)
+    return _from_to(change.before, change.after, name)
 
 
-def _from_to(change: Change, name: str) -> str:
+def tell_differences(before: Facts, after: Facts) -> list[str]:
+    return [_from_to(before, after, name) for name in after if after[name] != before.get(name)]
+
+
+def _from_to(before: Facts, after: Facts, name: str) -> str:
     label = name.removeprefix("character_").replace("_", " ")
-    was, now = (tell_value(name, facts.get(name)) for facts in (change.before, change.after))
+    was, now = (tell_value(name, facts.get(name)) for facts in (before, after))
     return f"{label}: {was} → {now}"
 
 

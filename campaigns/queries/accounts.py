@@ -1,4 +1,6 @@
-from ..models import ApiToken, Campaign, Person, Player
+from django.db.models import Q, QuerySet
+
+from ..models import ApiToken, Campaign, Character, Person, Player
 
 
 def token_for(secret: str) -> ApiToken | None:
@@ -16,9 +18,17 @@ def heir_of(campaign: Campaign, person: Person) -> Player | None:
 
 def fate_of(campaign: Campaign, person: Person) -> str:
     """What erasing this person does to a campaign of theirs."""
-    others = Person.objects.filter(seats__campaign=campaign).exclude(pk=person.pk)
+    # Whoever holds a seat of this person's own loses it with them, be it only their other phone.
+    seats = campaign.players.exclude(account=person)
+    others = Person.objects.filter(seats__in=seats).exclude(pk=person.pk)
     if not others.exists():
         return "erased"
     if not campaign.players.filter(role=Player.Role.OWNER, account=person).exists():
         return "left"
     return "handed over" if heir_of(campaign, person) else "archived"
+
+
+def characters_erased_with(person: Person) -> QuerySet[Character]:
+    """Return their own characters, and those of the seats that their account is attached to."""
+    theirs = Q(owner=person) | Q(player__account=person)
+    return Character.objects.filter(theirs).order_by("name")

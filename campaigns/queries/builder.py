@@ -4,9 +4,10 @@ from rules.engine import book
 from rules.engine.amend import Revised, revise
 from rules.engine.build import Build
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
-from rules.engine.kit import WORN_SINGLY, Kit, starting_gear
+from rules.engine.kit import Kit
 
 from ..models import Character, Person, Player
+from .inventory import after_swap
 from .versions import Version, rebase, version_of
 
 
@@ -31,16 +32,21 @@ class Subject:
             return Revised(Build(), (), ())
         return Revised(self.character.build, tuple(self.character.set_aside), ())
 
+    @property
+    def starting_point(self) -> Build:
+        """What the builder opens with. An import may have named a class for a name-only one."""
+        build = self.stored.build
+        if self.character and not build.character_class:
+            return replace(build, character_class=self.character.intended_class)
+        return build
+
 
 def resume(person: Person | None, subject: Subject) -> tuple[Revised, Version]:
     """The draft, with anything that has changed since in the character itself."""
     stored = subject.stored
     kept = person.drafts.filter(subject=subject.uid).first() if person else None
     if kept is None:
-        if (character := subject.character) and not character.character_class:
-            begun = replace(stored.build, character_class=character.intended_class)
-            return replace(stored, build=begun), version_of(stored.build.as_dict())
-        return stored, version_of(stored.build.as_dict())
+        return replace(stored, build=subject.starting_point), version_of(stored.build.as_dict())
     merged = rebase(kept.seen, kept.build, stored.build.as_dict())
     resumed = Build.of(merged.values)
     return revise(resumed, resumed, tuple(kept.set_aside)), merged.version
@@ -51,12 +57,5 @@ def kit_with(build: Build, subject: Subject) -> Kit:
     fresh = Kit.starting(build, subject.rules)
     if subject.character is None:
         return fresh
-    old, new = starting_gear(subject.character.build), starting_gear(build)
-    added = [gear for gear in fresh.gear if gear.slug not in old]
-    displaced = {gear.kind for gear in added if gear.kind in WORN_SINGLY}
-    kept = [
-        gear
-        for gear in subject.character.kit.gear
-        if gear.kind not in displaced and (gear.slug in new or gear.slug not in old)
-    ]
-    return replace(fresh, gear=(*kept, *added))
+    items = after_swap(subject.character.items.all(), subject.character.build, build)
+    return replace(fresh, gear=tuple(item.gear for item in items))

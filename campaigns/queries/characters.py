@@ -4,7 +4,7 @@ from rules.engine import book
 from rules.engine.build import GEAR
 
 from ..access import CharacterAccess
-from ..models import Attendance, Campaign, Character, Person, Session
+from ..models import Attendance, Campaign, Character, Person, Player, Session
 from ..models.characters import TEXT_FIELDS
 from .versions import Facts
 
@@ -25,6 +25,15 @@ def free_characters(person: Person | None) -> QuerySet[Character]:
 def characters_in(campaign: Campaign) -> QuerySet[Character]:
     """Deleted ones too, and without their long texts."""
     return Character.objects.filter(player__campaign=campaign).defer(*TEXT_FIELDS).order_by("id")
+
+
+def left_with_a_guest(seat: Player) -> QuerySet[Character]:
+    """Return the characters that a guest took from this seat, and hasn't changed since."""
+    if seat.left is None:
+        return Character.objects.none()
+    stand_ins = seat.characters.filter(character_class="")
+    taken = Character.objects.filter(stand_ins__in=stand_ins, player=None, owner__user=None)
+    return taken.exclude(changes__created__gt=seat.left)
 
 
 def open_levels(access: CharacterAccess) -> list[int]:

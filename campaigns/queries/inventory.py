@@ -1,3 +1,10 @@
+from collections import Counter
+from collections.abc import Iterable
+from copy import copy
+
+from rules.engine.build import Build
+from rules.engine.kit import WORN_SINGLY, starting_gear
+
 from ..access import seats_held
 from ..models import Campaign, Character, Item, Person
 from ..models.characters import TEXT_FIELDS
@@ -27,3 +34,34 @@ def receivers(person: Person, item: Item) -> list[Character | Campaign]:
 
 def name_of(holder: Character | Campaign) -> str:
     return holder.name if isinstance(holder, Character) else "the stash"
+
+
+def after_swap(items: Iterable[Item], old: Build, new: Build) -> list[Item]:
+    """Return what a character would carry after choosing other starting gear. Nothing is saved.
+
+    Only a standard item is handed back: one that its player has renamed or changed is kept.
+    """
+    carried = [copy(item) for item in items]
+    had, has = Counter(starting_gear(old)), Counter(starting_gear(new))
+    for slug in had - has:
+        if stack := _standard_stack(carried, slug):
+            stack.quantity -= 1
+            if stack.quantity < 1:
+                carried = [item for item in carried if item is not stack]
+    for slug in has - had:
+        if (stack := _standard_stack(carried, slug)) is None:
+            carried.append(stack := Item(slug=slug, quantity=0))
+        stack.quantity += 1
+        if (kind := stack.gear.kind) in WORN_SINGLY:
+            for item in carried:
+                item.equipped = item.equipped and item.gear.kind != kind
+        stack.equipped = True
+    return carried
+
+
+def _standard_stack(items: list[Item], slug: str) -> Item | None:
+    standard = Item(slug=slug)
+    for item in items:
+        if all(getattr(item, name) == getattr(standard, name) for name in (*DESIGN, "state")):
+            return item
+    return None

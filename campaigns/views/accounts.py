@@ -6,11 +6,10 @@ from django.views.decorators.http import require_safe
 
 from ..actions import accounts
 from ..forms.accounts import PasswordForm, TokenForm
-from ..queries.accounts import fate_of
+from ..queries.accounts import characters_erased_with, fate_of
 from ..queries.campaigns import deleted_campaigns, seats_of
-from ..queries.characters import characters_of
 from .http import form_page, posted
-from .identity import any_person, person_of
+from .identity import any_person, keeping_guest, person_of
 
 
 @require_safe
@@ -41,7 +40,8 @@ def delete(request: HttpRequest) -> HttpResponse:
     form = PasswordForm(posted(request), request.user)
     if form.is_valid():
         accounts.erase(any_person(request))
-        auth.logout(request)
+        with keeping_guest(request):
+            auth.logout(request)
         messages.success(request, "Your account is deleted.")
         return redirect("home")
     person = person_of(request)
@@ -50,7 +50,8 @@ def delete(request: HttpRequest) -> HttpResponse:
     )
     context = {
         "form": form,
-        "characters": characters_of(person).count(),
+        "characters": characters_erased_with(person) if person else [],
+        "borrowed": [seat for seat in seats_of(person) if seat.account != person],
         "campaigns": [(campaign, fate_of(campaign, person)) for campaign in campaigns if person],
     }
     return render(request, "account/delete.html", context)

@@ -12,11 +12,13 @@ from ..actions import builder, characters
 from ..forms.builder import BuilderForm
 from ..presenters.builder import present_ready_made, present_steps
 from ..presenters.sheet import present_sheet
+from ..presenters.story import tell_differences
 from ..queries.builder import Subject, kit_with, resume
 from ..queries.characters import open_levels, settled_choices
 from ..queries.versions import Version
 from .http import form_page, is_htmx
 from .identity import any_person, known_person, person_of
+from .questions import ASK, ask_first
 
 
 @form_page
@@ -66,6 +68,8 @@ def _builder(request: HttpRequest, subject: Subject) -> HttpResponse:
     work = builder.step(work, form.build(work.build), request.POST.get("roll", ""))
     seen, key = form.cleaned_data.get("seen") or seen, form.cleaned_data.get("key", "")
     builder.keep_draft(person, subject.uid, work, seen, key)
+    if ASK in request.POST:
+        return _ask_to_discard(request, subject, work.build)
     if work.notices:
         messages.warning(request, " ".join(work.notices))
     if "save" in request.POST and form.is_valid() and not work.notices:
@@ -78,6 +82,27 @@ def _builder(request: HttpRequest, subject: Subject) -> HttpResponse:
             request, subject, work.build, BuilderForm(None, work.build, seen=seen, key=key)
         )
     return redirect(request.path)
+
+
+def _ask_to_discard(request: HttpRequest, subject: Subject, build: Build) -> HttpResponse:
+    if build == subject.starting_point:
+        builder.discard_draft(known_person(request), subject.uid)
+        return redirect(subject.character or request.path)
+    if subject.character:
+        question, go_ahead = f"Discard your changes to {subject.character.name}?", "Discard them"
+        lost = [line[0].upper() + line[1:] for line in _unsaved(subject, build)]
+    else:
+        question, go_ahead = "Start over?", "Throw the draft away"
+        lost = [f"Your draft of {build.name or 'an unnamed character'} goes, with all its choices."]
+    values = [("reset", "")]
+    return ask_first(request, question, lost, go_ahead=go_ahead, back=request.path, values=values)
+
+
+def _unsaved(subject: Subject, build: Build) -> list[str]:
+    """Return what saving this draft would change in a character that exists."""
+    if subject.character is None:
+        return []
+    return tell_differences(subject.starting_point.as_dict(), build.as_dict())
 
 
 def _save(
@@ -96,9 +121,12 @@ def _save(
 
 
 def _page(request: HttpRequest, subject: Subject, build: Build, form: BuilderForm) -> HttpResponse:
+    unsaved = _unsaved(subject, build)
     archetype = book.ARCHETYPES.get(build.archetype)
     context = {
         "subject": subject,
+        "unsaved": unsaved,
+        "resumed": unsaved and request.method != "POST",
         "form": form,
         "steps": list(present_steps(build, subject)),
         "sheet": present_sheet(kit_with(build, subject)),

@@ -1,5 +1,7 @@
 """One notion of who is acting, for guests, link holders and accounts."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.http import Http404, HttpRequest
@@ -18,11 +20,16 @@ def person_of(request: HttpRequest) -> Person | None:
         if found:
             found.user = request.user
         return found
-    token = request.session.get(GUEST)
-    guest = Person.objects.filter(token=token, user=None).first() if token else None
+    guest = guest_of(request)
     if guest and people.note_visit(guest):
         request.session.modified = True  # so that the cookie lasts from this visit on
     return guest
+
+
+def guest_of(request: HttpRequest) -> Person | None:
+    """Return the guest whose key this browser holds, even if an account is signed in over it."""
+    token = request.session.get(GUEST)
+    return Person.objects.filter(token=token, user=None).first() if token else None
 
 
 def known_person(request: HttpRequest) -> Person:
@@ -44,6 +51,15 @@ def any_person(request: HttpRequest) -> Person:
 
 
 def adopt_guest(request: HttpRequest, user: Any) -> None:
-    token = request.session.pop(GUEST, "")
-    if guest := Person.objects.filter(token=token, user=None).first():
+    if guest := guest_of(request):
         people.adopt(guest, user)
+    request.session.pop(GUEST, None)
+
+
+@contextmanager
+def keeping_guest(request: HttpRequest) -> Iterator[None]:
+    """Signing out empties the session, which may hold a guest's only key."""
+    token = request.session.get(GUEST)
+    yield
+    if token:
+        request.session[GUEST] = token

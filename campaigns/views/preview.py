@@ -13,6 +13,7 @@ from ..queries.corrections import Snapshot
 from ..queries.roster import Roster
 from .http import previous_page
 from .identity import known_person
+from .questions import sent_values
 
 
 def preview(
@@ -41,14 +42,13 @@ def preview(
 
     if corrections.rehearse(known_person(request), campaign, act, agreed, form_roster):
         return None
-    ours = ("csrfmiddlewaretoken", "key", "accept", "back")
     context = {
         "title": title,
         "lines": lines,
         "remark": remark(),
         "digest": digest(),
         "has_moved": "accept" in request.POST,
-        "sent": [(k, v) for k, values in request.POST.lists() if k not in ours for v in values],
+        "sent": sent_values(request, "accept", "back"),
         "amendable": form_roster is not None,
         "back": previous_page(request)
         if "accept" not in request.POST

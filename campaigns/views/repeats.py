@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from urllib.parse import quote, urlsplit
 
 from django.contrib import messages
 from django.db import DatabaseError
@@ -12,9 +13,10 @@ from django.shortcuts import redirect
 from ..actions import one_use
 from ..models import Receipt
 from ..queries.receipts import receipt_for
-from .http import previous_page
+from .http import is_htmx, previous_page
 from .identity import person_of
 
+SAVED_COOKIE = "starlite_saved"
 View = Callable[[HttpRequest], HttpResponse]
 
 
@@ -36,13 +38,25 @@ def answer_once(request: HttpRequest, view: View) -> HttpResponse:
             return answer_repeat(request, receipt)
     with one_use.using(key) as in_use:
         response = view(request)
-    # Most taps come back to their own page, and are spared this second write.
     next_page = response.get("Location", "")
-    if next_page and next_page.partition("#")[0] != previous_page(request):
+    # Most taps come back to their own page through htmx, and are spared this second write.
+    if next_page and not (is_htmx(request) and urlsplit(next_page).path == _here(request)):
         with suppress(DatabaseError):  # the action is saved, and must not be reported as lost
-            one_use.note_next_page(in_use, next_page)
+            if one_use.note_next_page(in_use, next_page):
+                _mark_as_saved(request, response)
     return response
 
 
 def answer_repeat(request: HttpRequest, receipt: Receipt) -> HttpResponse:
-    return redirect(receipt.next_page or previous_page(request))
+    response = redirect(receipt.next_page or previous_page(request))
+    _mark_as_saved(request, response)
+    return response
+
+
+def _here(request: HttpRequest) -> str:
+    return urlsplit(previous_page(request)).path
+
+
+def _mark_as_saved(request: HttpRequest, response: HttpResponse) -> None:
+    """`unsent.js` keeps a form's values until the next page finds its address in this cookie."""
+    response.set_cookie(SAVED_COOKIE, quote(request.path, safe=""), max_age=60, samesite="Lax")

@@ -1,29 +1,54 @@
 """What lies in front of one browser: its roll options, and the result of its last roll."""
 
+from typing import Any
+
 from django.http import HttpRequest
 
 from ..access import Viewer
 from ..forms.rolls import TrayForm
+from ..forms.tools import ToolForm
 from ..models import Campaign, Character, Fight, Roll, Step
 from ..queries.fights import steps
 
 OPTIONS, TRAY, RESULT = "roll-options", "roll-tray", "roll-result"
-SECRET = "roll-in-secret"  # one switch for every sheet and tray
+SECRET = "roll-in-secret"  # one switch for every sheet, tray and tool
+TOOLS = "roll-tools"
 MOST_CHARACTERS = 10  # whose options are kept
+MOST_TOOLS = 10
+
+
+def in_secret(request: HttpRequest) -> bool:
+    return bool(request.session.get(SECRET))
+
+
+def keep_secret_switch(request: HttpRequest) -> None:
+    request.session[SECRET] = "secret" in request.POST
+
+
+def tool_values(request: HttpRequest) -> dict[str, Any]:
+    """Return, by tool, what each was left with, or what has just been sent for it."""
+    kept: dict[str, Any] = request.session.get(TOOLS, {})
+    return kept | {request.POST["tool"]: request.POST} if "tool" in request.POST else kept
+
+
+def keep_tool(request: HttpRequest, form: ToolForm) -> None:
+    values = {name: form.data.get(name, "") for name in form.fields}
+    others = [pair for pair in request.session.get(TOOLS, {}).items() if pair[0] != form.slug]
+    request.session[TOOLS] = dict([*others, (form.slug, values)][-MOST_TOOLS:])
 
 
 def options(request: HttpRequest, character: Character) -> dict[str, str]:
     kept: dict[str, str] = request.session.get(OPTIONS, {}).get(character.uid, {})
-    return kept | ({"secret": "on"} if request.session.get(SECRET) else {})
+    return kept | ({"secret": "on"} if in_secret(request) else {})
 
 
 def tray(request: HttpRequest) -> TrayForm:
     """As it was left, so that one tap rolls the same again."""
-    return TrayForm(initial=request.session.get(TRAY, {}) | {"secret": request.session.get(SECRET)})
+    return TrayForm(initial=request.session.get(TRAY, {}) | {"secret": in_secret(request)})
 
 
 def keep_tray(request: HttpRequest) -> None:
-    request.session[SECRET] = "secret" in request.POST
+    keep_secret_switch(request)
     if "quick" not in request.POST:
         request.session[TRAY] = {name: request.POST.get(name) for name in ("expression", "label")}
 

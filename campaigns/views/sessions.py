@@ -51,7 +51,7 @@ def session_page(
         "session": told,
         "checks": [(check, forms[check.uid]) for check in told.checks],
         "roster": present_roster(roster(viewer.campaign), viewer),
-        "recaps": entries(viewer).filter(session=session),
+        "recaps": Paginator(entries(viewer).filter(session=session), PAGE_SIZE).page(1),
         "was_planned": bool(session.plan_notes),
         "has_prep": viewer.is_referee and session.scenes.exists(),
     }

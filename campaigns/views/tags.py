@@ -18,11 +18,15 @@ from rules.engine.action import Total
 
 from ..presenters import markdown
 from ..presenters.emblem import Emblem
+from ..presenters.guests import tell_belongings
 from ..presenters.roster import Card
+from .identity import guest_of
 from .parts import stamp
+from .typed import what_was_typed
 
 register = template.Library()
 register.filter("markdown", markdown.as_html)
+register.filter(what_was_typed)
 RULING = mark_safe(' <span class="tag">ruling</span>')
 
 
@@ -30,10 +34,11 @@ RULING = mark_safe(' <span class="tag">ruling</span>')
 def post(context: Context, content: str, route: str, *args: str, **attributes: str) -> SafeString:
     """A form that is a plain POST, and through htmx a swap. It carries a one-use key.
 
-    `route` is a route's name, or a path.
+    `route` is a route's name, or a path. Autocomplete is off because, after Back, a browser would
+    put old values into a page that has been redrawn since.
     """
     url = _address(route, args)
-    return _form(context, content, url, {"hx-post": url} | attributes)
+    return _form(context, content, url, {"hx-post": url, "autocomplete": "off"} | attributes)
 
 
 @register.simple_block_tag(takes_context=True)
@@ -56,6 +61,11 @@ def _form(context: Context, content: str, url: str, attributes: dict[str, str]) 
         stamp(context),
         content,
     )
+
+
+@register.simple_tag(takes_context=True)
+def guests_belongings(context: Context) -> list[str]:
+    return tell_belongings(guest_of(context["request"]))
 
 
 @register.filter

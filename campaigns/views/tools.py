@@ -6,15 +6,14 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from rules.engine.tools import Tool
-
 from .. import access
 from ..access import Viewer
 from ..actions import rolls
 from ..forms.tools import TableToolForm, ToolForm, standard_tools
 from ..models import OwnTable
 from ..queries.tables import own_tables
-from .http import form_page, posted
+from . import roll_memory
+from .http import form_page
 from .identity import known_person, person_of
 
 
@@ -22,25 +21,28 @@ from .identity import known_person, person_of
 class Panel:
     form: ToolForm
     odds: list[tuple[str, str]]
-    lines: list[Any]
+    lines: list[Any]  # of the roll just made, if there was one
+    is_secret: bool
     table: OwnTable | None
 
 
 @form_page
 def tools(request: HttpRequest) -> HttpResponse:
-    panels = [_panel(request, form) for form in standard_tools(posted(request))]
+    forms = standard_tools(roll_memory.tool_values(request))
+    panels = [_panel(request, form) for form in forms]
     return render(request, "tools/tools.html", {"panels": panels})
 
 
 @form_page
 def campaign_tools(request: HttpRequest, uid: str) -> HttpResponse:
-    viewer, data = access.campaign(person_of(request), uid), posted(request)
+    viewer, values = access.campaign(person_of(request), uid), roll_memory.tool_values(request)
     panels = [
-        _panel(request, TableToolForm(data, table.uid, table.tool), viewer, table)
+        _panel(request, TableToolForm(values, table.uid, table.tool), viewer, table)
         for table in own_tables(viewer)
     ]
-    panels += [_panel(request, form, viewer) for form in standard_tools(data)]
-    return render(request, "tools/campaign.html", {"viewer": viewer, "panels": panels})
+    panels += [_panel(request, form, viewer) for form in standard_tools(values)]
+    context = {"viewer": viewer, "panels": panels, "in_secret": roll_memory.in_secret(request)}
+    return render(request, "tools/campaign.html", context)
 
 
 def _panel(
@@ -50,21 +52,25 @@ def _panel(
     table: OwnTable | None = None,
 ) -> Panel:
     tool, lines = form.tool(), []
-    if tool and form.is_bound and "roll" in request.POST:
-        with form.showing_refusals():
-            secret = "secret" in request.POST or bool(table and table.secret)
-            lines = _roll(request, tool, form.cleaned_data["faces"], viewer, secret)
+    is_always_secret = bool(table and table.secret)
+    is_secret = is_always_secret or "secret" in request.POST
+    if request.POST.get("tool") == form.slug:
+        if viewer and viewer.is_referee and not is_always_secret:  # which has no switch to send
+            roll_memory.keep_secret_switch(request)
+        if tool and "roll" in request.POST:
+            with form.showing_refusals():
+                faces = form.cleaned_data["faces"]
+                if viewer:
+                    person, campaign = known_person(request), viewer.campaign
+                    roll = rolls.use_tool(person, campaign, tool, faces=faces, secret=is_secret)
+                    lines = roll.lines
+                else:
+                    lines = rolls.roll_tool(tool, faces)
+                form.retype("faces", "")  # real dice are for one roll
+        if not form.errors:
+            roll_memory.keep_tool(request, form)
     odds = [
         (text, f"{float(100 * chance):.0f}%" if chance >= 0.01 or not chance else "under 1%")
         for text, chance in (tool.odds() if tool else ())
     ]
-    return Panel(form, odds, lines, table)
-
-
-def _roll(
-    request: HttpRequest, tool: Tool, faces: list[int], viewer: Viewer | None, secret: bool
-) -> list[Any]:
-    if viewer is None:
-        return rolls.roll_tool(tool, faces)
-    person = known_person(request)
-    return list(rolls.use_tool(person, viewer.campaign, tool, faces=faces, secret=secret).lines)
+    return Panel(form, odds, lines, bool(viewer and is_secret), table)

@@ -13,6 +13,8 @@ class Revised:
     build: Build
     set_aside: tuple[str, ...]  # dropped picks, offered again when there is room for them
     notices: tuple[str, ...]
+    # The names of the picks that were dropped, with the reason for each group of them.
+    dropped: tuple[tuple[tuple[str, ...], str], ...] = ()
 
 
 def revise(old: Build, new: Build, set_aside: tuple[str, ...] = ()) -> Revised:
@@ -37,7 +39,13 @@ def revise(old: Build, new: Build, set_aside: tuple[str, ...] = ()) -> Revised:
     notices = [f"Dropped {listed(names)}: {reason}." for reason, names in dropped.items()]
     if restored:
         notices.append(f"Brought back {listed(restored)} from before.")
-    return Revised(new, tuple(dict.fromkeys(aside)), tuple(notices))
+    groups = tuple((tuple(names), reason) for reason, names in dropped.items())
+    return Revised(new, tuple(dict.fromkeys(aside)), tuple(notices), groups)
+
+
+def unlawful_picks(build: Build) -> list[str]:
+    """Return a phrase for each group of picks that the rules don't allow, with the reason."""
+    return [f"{listed(names)}: {reason}" for names, reason in revise(build, build).dropped]
 
 
 def _in_order_picked(old: Build, new: Build, field: str) -> Build:

@@ -4,11 +4,13 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.http import HttpRequest
+from django.shortcuts import redirect
 from django.urls import reverse
 
+from campaigns.presenters.guests import tell_belongings
 from campaigns.queries.campaigns import seats_of
 from campaigns.views.http import absolute
-from campaigns.views.identity import adopt_guest, person_of
+from campaigns.views.identity import adopt_guest, guest_of, keeping_guest, person_of
 from rules.engine.refusal import Refusal
 
 from . import links
@@ -38,9 +40,19 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         links.use_invitation(request.session.pop(INVITATION, ""))
         return user
 
-    def login(self, request: HttpRequest, user: Any) -> None:
-        super().login(request, user)
-        adopt_guest(request, user)
+    def post_login(self, request: HttpRequest, user: Any, *, signup: bool, **more: Any) -> Any:
+        """The sign-up form has asked already whether a guest's things are this person's."""
+        response = super().post_login(request, user, signup=signup, **more)
+        if signup and "not_mine" in request.POST:
+            return response
+        if signup or not tell_belongings(guest_of(request)):
+            adopt_guest(request, user)
+            return response
+        return redirect(reverse("account_claim", query={"next": response["Location"]}))
+
+    def logout(self, request: HttpRequest) -> None:
+        with keeping_guest(request):
+            super().logout(request)
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name: str = super().clean_username(User.normalize_username(username), shallow=True)

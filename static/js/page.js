@@ -13,6 +13,8 @@
   // A swap never takes away an open menu, half-typed text or another form's error message.
   const typedIn = new Set();
   let sender = null, swapTarget = null;
+  // A live update would move this form on to the next actor, or clear its dice.
+  let awaitingResend = null;
   document.addEventListener("input", ({ target }) => typedIn.add(target));
   Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element, change) => {
     if (name === "open") return change !== "remove";
@@ -23,6 +25,7 @@
   // Where a form also lists actions, those and their odds must stay current.
   const refused = "form:has(.errorlist):not(:has(.actions)), form:has(.actions) details:has(.errorlist)";
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
+    old !== awaitingResend &&
     !(old.matches?.("[data-keep]") && old !== swapTarget) &&
     !(old.matches?.(refused) && old.closest("form") !== sender && old.action === fresh.action);
 
@@ -51,24 +54,12 @@
     for (let node = document.activeElement; node; node = node.parentElement) aroundFocus.push(node);
   });
 
-  // A double click sends a plain form once, and leaving a long form half-filled asks first.
-  let leaving = false;
-  document.addEventListener("submit", (event) => {
-    if (event.defaultPrevented || event.target.method !== "post") return;
-    if (leaving) event.preventDefault();
-    leaving = true;
-    setTimeout(() => (leaving = false), 3000);
-  });
   // The answer to a first click can arrive, with a new one-use key, before the second.
   document.addEventListener("click", (event) => {
     if (event.detail < 2 || !event.target.closest("button") || event.target.closest("[data-repeat]")) return;
     event.preventDefault();
     event.stopPropagation();
   }, true);
-  addEventListener("beforeunload", (event) => {
-    const unsaved = [...typedIn].some((field) => field.matches("[data-guard] :is(textarea, [type=text])"));
-    if (unsaved && !leaving) event.preventDefault();
-  });
 
   // If the focused control has gone, focus stays as near to it as it can.
   document.addEventListener("htmx:afterSettle", () => {
@@ -79,11 +70,32 @@
     }
   });
 
+  // A request with no answer may have been saved all the same. Sent again, it must be the same
+  // request with the same one-use key, or it would count twice.
+  const unansweredKeys = new Map();
+  const nameOf = ({ path, elt }) => `${path} ${elt.closest("form")?.id}`;
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (unansweredKeys.has(nameOf(detail))) detail.parameters.key = unansweredKeys.get(nameOf(detail));
+  });
+  document.addEventListener("htmx:beforeSend", ({ detail: { requestConfig, xhr } }) => {
+    const { key } = requestConfig.parameters;
+    const name = nameOf(requestConfig);
+    if (!key) return;
+    awaitingResend = null;
+    // Changing an option sends the form too, but says nothing of a roll whose answer was lost.
+    if (!["submit", "click"].includes(requestConfig.triggeringEvent?.type)) return;
+    xhr.addEventListener("loadend", () => {
+      if (xhr.status > 0 && xhr.status < 500) return unansweredKeys.delete(name);
+      unansweredKeys.set(name, key);
+      awaitingResend = requestConfig.elt.closest("form");
+    });
+  });
+
   // htmx says nothing when a request fails.
   for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
     document.addEventListener(failure, ({ detail: { elt, xhr } }) => {
       if (elt.id === "live") return;
-      let text = "The server didn't answer, so that may not have been saved. What you typed is still here.";
+      let text = "The server didn't answer, so that may not have been saved. Send it again: it will count only once.";
       if (xhr.status === 404) text = "That is no longer there, or no longer yours to change. Reload the page.";
       else if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) text = xhr.responseText;
       toast(text, "error");
@@ -91,7 +103,10 @@
   }
 
   document.addEventListener("click", async ({ target }) => {
-    if (toasts.contains(target)) toasts.replaceChildren();
+    if (toasts.contains(target)) {
+      toasts.replaceChildren();
+      awaitingResend = null;
+    }
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target) && !target.matches("a");
     const source = document.getElementById(target.dataset.copy);
     if (source) {
@@ -117,7 +132,7 @@
     }
   });
 
-  // "In secret" is one switch, though a sheet shows it twice.
+  // "In secret" is one switch, however often a page shows it.
   document.addEventListener("input", ({ target }) => {
     if (!target.matches("[data-secret]")) return;
     for (const box of document.querySelectorAll("[data-secret]")) {
@@ -125,16 +140,6 @@
       typedIn.add(box);
     }
   });
-
-  // On a slow line, people start on a form before this script arrives.
-  function isChanged(field) {
-    if (field.matches("[type=checkbox], [type=radio]")) return field.checked !== field.defaultChecked;
-    if (!field.matches("select")) return field.value !== field.defaultValue;
-    return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
-  }
-  for (const field of [...document.querySelectorAll("main :is(input, select, textarea)")].filter(isChanged)) {
-    field.dispatchEvent(new Event("input", { bubbles: true }));
-  }
 
   // The server learns the time zone from the cookie, which a first visit doesn't have yet.
   const when = { weekday: "long", day: "numeric", month: "long", year: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };

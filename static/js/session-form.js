@@ -50,6 +50,21 @@
     }
     tally();
   });
-  addEventListener("pageshow", tally);
+  // A form that is put back after a failed save needs the lines that were added to it.
+  form.addEventListener("restoring", ({ detail: values }) => {
+    for (const seat of seats) {
+      for (const chip of seat.querySelectorAll(".chips [data-name]")) {
+        const fate = values.get(`${seat.id}-${chip.value}`);
+        if (!fate || fate === "removed") continue;
+        form.elements[`${seat.id}-fate`].value = fate;
+        seat.querySelector(".is-away input").checked = true;
+        keepWithCharacter(seat, chip);
+      }
+    }
+  });
+  addEventListener("pageshow", () => {
+    for (const seat of seats) picks.set(seat, pickIn(seat));
+    tally();
+  });
   form.querySelector("[autofocus]")?.scrollIntoView({ block: "center" });
 })();

@@ -162,7 +162,7 @@ RULES = {
     "ship_combat_repair": (WRITERS, "ship_combat"),
     "ship_combat_override": (REFEREE, "ship_combat"),
     **dict.fromkeys(["import", "data"], (ANYONE, "")),
-    **dict.fromkeys(["api_tokens", "account_delete"], (ACCOUNTS, "")),
+    **dict.fromkeys(["api_tokens", "account_delete", "account_claim"], (ACCOUNTS, "")),
     **dict.fromkeys(["campaign_exports", "campaign_export"], (MEMBERS, "campaign")),
     **dict.fromkeys(
         ["account_reset_password_done", "account_reset_password_from_key_done"], (ANYONE, "")

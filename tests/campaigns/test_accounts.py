@@ -1,10 +1,13 @@
+import pytest
 from django.apps import apps
 from django.urls import reverse
 
 from campaigns.actions import accounts, characters, people, players, profile
+from campaigns.actions.undo import undo
 from campaigns.exchange import campaign_file
-from campaigns.models import Change, Character, Edit
+from campaigns.models import Campaign, Change, Character, Edit
 
+from ..factories import PersonFactory
 from ..helpers import AWKWARD_NAME, client_for, fresh, import_file, text_of
 from ..lived_in import live_in
 
@@ -52,8 +55,74 @@ def test_when_the_last_member_goes_nothing_is_left(table):
     assert left == []
 
 
-def test_a_seat_that_someone_else_holds_keeps_its_characters(table):
-    rook, borrower, guest = table.add("Mara", "Rook"), table.holder("Mara"), people.new_guest()
-    players.take_seat(guest, table.seat("Mara").token)
+def test_deleting_an_account_takes_its_characters_from_its_other_devices_too(table):
+    rook, mara, phone = table.add("Mara", "Rook"), table.holder("Mara"), people.new_guest()
+    players.take_seat(phone, table.seat("Mara").token)
+    profile.edit_profile(mara, rook, {"private_notes": "plugh"})
+    undo(mara, Change.objects.latest("id"))
+    profile.edit_profile(mara, rook, {"private_notes": "plugh again"})
+    client = client_for(mara)
+    assert "Your 1 character goes, with all notes: Rook." in text_of(
+        client.get("/accounts/delete/")
+    )
+    client.post("/accounts/delete/", PASSWORD)
+    assert (phone.seats.count(), Character.objects.filter(pk=rook.pk).count()) == (0, 0)
+    kept = [*Character.objects.values(), *Change.objects.values(), *Edit.objects.values()]
+    assert "plugh" not in str(kept)
+
+
+def test_a_seat_that_is_another_accounts_keeps_its_characters(table):
+    rook, mara, borrower = table.add("Mara", "Rook"), table.holder("Mara"), table.holder("Mara")
+    page = text_of(client_for(borrower).get("/accounts/delete/"))
+    assert "Mara's seat in The Ninth Colossus belongs to another account" in page
+    assert "Rook" not in page
     accounts.erase(borrower)
-    assert list(guest.seats.get().characters.all()) == [rook]
+    assert list(mara.seats.get().characters.all()) == [rook]
+
+
+def test_an_owners_other_device_does_not_keep_their_campaign_alive(table):
+    players.take_seat(people.new_guest(), table.campaign.players.get().token)
+    accounts.erase(table.referee)
+    assert not Campaign.objects.exists()
+
+
+@pytest.fixture
+def guests_phone(table, client):
+    """A guest has a character of their own here, and Mara's seat."""
+    client.post(reverse("roll_character"))
+    Character.objects.update(name="Pim")
+    table.add("Mara", "Rook")
+    client.post(reverse("personal_link", args=[table.seat("Mara").token]))
+    return client
+
+
+def sign_in(client, person, **query):
+    sent = {"login": person.name} | PASSWORD
+    return client.post(reverse("account_login", query=query), sent, follow=True)
+
+
+def test_signing_in_on_a_guests_phone_asks_and_names_their_things(table, guests_phone):
+    theo = PersonFactory()
+    question = sign_in(guests_phone, theo, next="/rules/")
+    assert "The character Pim Mara's seat in The Ninth Colossus, with Rook" in text_of(question)
+    assert (theo.characters.count(), theo.seats.count()) == (0, 0)
+    answered = guests_phone.post(question.redirect_chain[-1][0], {"mine": ""})
+    assert (answered.url, theo.characters.count(), theo.seats.count()) == ("/rules/", 1, 1)
+
+
+@pytest.mark.parametrize("leaving", ["account_logout", "account_delete"])
+def test_a_guest_has_their_things_again_when_the_visitor_has_gone(guests_phone, leaving):
+    sign_in(guests_phone, PersonFactory())
+    assert "Pim" not in text_of(signed_in := guests_phone.get(reverse("characters")))
+    assert "Are they yours?" in text_of(signed_in)
+    guests_phone.post(reverse(leaving), PASSWORD)
+    again = text_of(guests_phone.get(reverse("characters")))
+    assert ("Pim" in again, "Rook" in again, "You are a guest" in again) == (True, True, True)
+
+
+@pytest.mark.parametrize(("ticked", "moved"), [({}, 1), ({"not_mine": "on"}, 0)])
+def test_signing_up_on_a_guests_phone_names_their_things(guests_phone, ticked, moved):
+    assert "The character Pim" in text_of(guests_phone.get(reverse("account_signup")))
+    sent = {"username": "theo", "password1": PASSWORD["password"]} | ticked
+    guests_phone.post(reverse("account_signup"), sent)
+    assert Character.objects.filter(owner__user__username="theo").count() == moved

@@ -200,3 +200,20 @@ def test_rates_are_limited_for_tokens_and_for_guesses(db, settings, monkeypatch)
     call.secret = "wrong"
     guesses = [call("GET", "/campaigns", **{"X-Forwarded-For": f"192.0.2.{n}"}) for n in range(3)]
     assert [reply.status_code for reply in guesses] == [401, 401, 429]
+
+
+def objects_in(value):
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for inner in value:
+            yield from objects_in(inner)
+
+
+def test_no_object_has_a_default_beside_a_reference(client):
+    """Client generators drop the operations that have one."""
+    schema = client.get("/api/v1/openapi.json").json()
+    references = [node for node in objects_in(schema) if node.keys() & {"$ref", "allOf"}]
+    assert references
+    assert [node for node in references if isinstance(node.get("default"), dict)] == []

@@ -109,7 +109,9 @@ def test_a_guests_characters_become_the_accounts(client, how):
     details |= dict.fromkeys(["password", "password1"], "open the pod bay")
     if how == "login":
         PersonFactory(user__username="mara")
-    client.post(f"/accounts/{how}/", details)
+    signed_in = client.post(f"/accounts/{how}/", details)
+    if how == "login":
+        client.post(signed_in.url, {"mine": ""})
     elsewhere = Client()
     elsewhere.post("/accounts/login/", details)
     assert elsewhere.get(sheet).status_code == 200
@@ -168,3 +170,43 @@ def test_a_name_only_character_can_be_renamed_or_built_and_keeps_its_history(tab
     step(table.client, url, roll="rest")
     step(table.client, url, save="")
     assert (fresh(zed).name, fresh(zed).adventures, problems(fresh(zed).build)) == ("Zed", 1, [])
+
+
+def test_an_abandoned_edit_is_announced_before_a_later_one_is_saved(table):
+    rook = table.add("Mara", "Rook")
+    url = reverse("character_edit", args=[rook.uid])
+    assert "Changes from earlier" not in text_of(table.client.get(url))
+    step(table.client, url, specialization="medicine")
+    later = text_of(table.client.get(url))
+    assert "Changes from earlier are waiting" in later
+    assert "Specialization: Space → Medicine." in later
+    step(table.client, url, reset="")
+    step(table.client, url, name="Rook II", save="")
+    assert (fresh(rook).name, fresh(rook).specialization) == ("Rook II", "space")
+
+
+def test_starting_over_asks_first(client):
+    step(client, archetype="merchant", name="Pim")
+    question = step(client, ask="reset")
+    assert "Your draft of Pim goes" in text_of(question)
+    assert form_data(client.get("/build/"), "level")["name"] == ["Pim"]
+    emptied = client.post("/build/", form_data(question, "reset"), follow=True)
+    assert form_data(emptied, "level")["name"] == [""]
+
+
+@pytest.mark.parametrize(
+    ("changes", "carried"),
+    [
+        ({}, {"Sonic sword": 1}),
+        ({"name": "Grandfather"}, {"Grandfather": 1, "Sonic sword": 1}),
+        ({"quantity": 2}, {"Sword": 1, "Sonic sword": 1}),
+    ],
+)
+def test_the_preview_and_the_save_agree_about_a_starting_weapon(table, changes, carried):
+    rook = table.add("Mara", "Rook")
+    rook.items.filter(slug="sword").update(**changes)
+    url = reverse("character_edit", args=[rook.uid])
+    previewed = step(table.client, url, **{"weapons-melee": "sonic-sword"}).context["sheet"].kit
+    step(table.client, url, save="")
+    for kit in (previewed, fresh(rook).kit):
+        assert {gear.name: gear.quantity for gear in kit.gear if gear.kind == "melee"} == carried

@@ -3,10 +3,11 @@ import datetime
 import pytest
 from django.urls import reverse
 
-from campaigns.actions import adjustments, hit_points, inventory, journal, session_states
+from campaigns.actions import adjustments, hit_points, inventory, journal, profile, session_states
 from campaigns.actions.attendance import Part
+from campaigns.actions.edits import VERSIONS_KEPT
 from campaigns.actions.undo import undo
-from campaigns.models import Change, Character, Check, Session
+from campaigns.models import Change, Character, Check, Edit, Session
 from campaigns.queries.sessions import seat_key
 from rules.engine.refusal import Refusal
 
@@ -251,3 +252,25 @@ def test_the_feed_still_reads_once_every_ending_of_a_session_is_undone(table, ro
         undo(table.referee, change)
     feed = text_of(table.client.get(reverse("activity", args=[table.campaign.uid])))
     assert "Ended, but since reopened or cancelled" in feed
+
+
+@pytest.mark.parametrize("unknown", [{"after": {"luck": 2}}, {"table": "mascot"}])
+def test_undo_refuses_what_this_version_does_not_store(table, rook, unknown):
+    inventory.change_credits(table.referee, rook, 100)
+    change = last_change()
+    change.edits.update(**unknown)
+    with pytest.raises(Refusal, match="this version of Star Lite doesn't store"):
+        undo(table.referee, change)
+    assert (fresh(change).undone, fresh(rook).credits) == (False, 100)
+
+
+def test_saving_a_long_note_again_and_again_keeps_only_its_latest_versions(table, rook):
+    versions = [f"{number} " + "words " * 8_000 for number in range(VERSIONS_KEPT + 10)]
+    for text in versions:
+        profile.edit_profile(table.referee, rook, {"notes": text})
+    stored = str([*Change.objects.values(), *Edit.objects.values()])
+    assert len(stored) < (2 * VERSIONS_KEPT + 2) * len(versions[0])
+    saves = Change.objects.filter(kind="character.profile").order_by("-id")
+    for change in list(saves.filter(undoable=True)):
+        undo(table.referee, change)
+    assert fresh(rook).notes == versions[-VERSIONS_KEPT - 1]

@@ -9,7 +9,7 @@ from campaigns.models import Change, Character
 from rules.engine.refusal import Refusal
 
 from ..factories import PersonFactory
-from ..helpers import OpenForm, Table, client_for, fresh, text_of
+from ..helpers import OpenForm, Table, client_for, form_data, fresh, text_of
 
 
 def test_a_player_who_leaves_keeps_their_characters_and_the_campaign_its_history(table):
@@ -157,3 +157,62 @@ def test_a_referee_who_holds_a_seat_removes_it_without_taking_its_characters(tab
     rook.player.holders.add(table.referee)
     members.remove_player(table.referee, rook.player)
     assert (fresh(rook).owner, Change.objects.latest("id").summary) == (guest, "Removed Mara")
+
+
+@pytest.fixture
+def removed_guest(table):
+    """Gives Rook, who had broken, and whom a guest took along on being removed."""
+    rook = table.add("Mara", "Rook")
+    players.take_seat(guest := PersonFactory(user=None), rook.player.token)
+    inventory.change_credits(guest, rook, 50)
+    table.roll(table.play(rook), rook, 20, 3)
+    members.remove_player(table.referee, rook.player)
+    return fresh(rook)
+
+
+def test_restoring_a_guests_seat_brings_its_sheets_back(table, removed_guest):
+    members.restore_player(table.referee, table.seat("Mara"))
+    [rook] = table.seat("Mara").characters.all()
+    assert (rook, rook.credits, rook.rest, rook.items.count()) == (removed_guest, 50, 3, 4)
+
+
+def test_a_sheet_that_a_guest_has_used_since_stays_theirs(table, removed_guest):
+    inventory.change_credits(removed_guest.owner, removed_guest, 5)
+    page = table.client.post(reverse("player_restore", args=[table.seat("Mara").uid]), follow=True)
+    assert "Mara still has the sheet for Rook" in text_of(page)
+    assert fresh(removed_guest).owner == removed_guest.owner
+
+
+def test_a_seat_is_not_restored_past_the_limit(table, monkeypatch):
+    monkeypatch.setattr(players, "MAX_PLAYERS", 2)
+    members.remove_player(table.referee, table.seat("Mara"))
+    table.seat("Theo")
+    with pytest.raises(Refusal, match="at most 2 players"):
+        members.restore_player(table.referee, table.seat("Mara"))
+
+
+@pytest.mark.parametrize(("ticked", "status"), [({}, 200), ({"renew_invitation": "on"}, 404)])
+def test_removing_someone_offers_to_renew_the_invitation(table, ticked, status):
+    seat, old = table.seat("Mara"), reverse("join", args=[table.campaign.invite_token])
+    assert "Also replace the invitation link" in text_of(table.client.get(seat.get_absolute_url()))
+    table.client.post(reverse("player_remove", args=[seat.uid]), ticked)
+    assert (bool(fresh(seat).left), Client().get(old).status_code) == (True, status)
+    assert fresh(table.campaign).invite_token
+
+
+@pytest.mark.parametrize(
+    ("role", "question"),
+    [("referee", "Make Mara a co-referee?"), ("owner", "Hand The Ninth Colossus over to Mara?")],
+)
+def test_a_promotion_asks_first_and_warns_of_the_new_link(table, role, question):
+    table.holder("Mara")
+    seat, client = table.seat("Mara"), table.client
+    url = reverse("player_role", args=[seat.uid])
+    asked = client.post(
+        url, form_data(client.get(seat.get_absolute_url()), "role") | {"role": role}
+    )
+    assert question in text_of(asked)
+    assert "Mara's personal link is replaced" in text_of(asked)
+    assert (fresh(seat).role, fresh(seat).token) == ("player", seat.token)
+    client.post(url, form_data(asked, "role"))
+    assert fresh(seat).role == role

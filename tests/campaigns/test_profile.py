@@ -159,3 +159,21 @@ def test_a_photo_is_turned_upright():
     photo.save(file := io.BytesIO(), "JPEG", exif=exif)
     stored = Image.open(io.BytesIO(shrink(io.BytesIO(file.getvalue())))).convert("L")
     assert stored.getpixel((350, 50)) < 30 < 220 < stored.getpixel((50, 350))
+
+
+@pytest.mark.parametrize("fault", ["lost access", "expired form"])
+def test_a_form_that_fails_outright_hands_back_what_was_typed(table, fault):
+    rook, mara = table.add("Mara", "Rook"), table.holder("Mara")
+    client, url = Client(enforce_csrf_checks=True), reverse("character_notes", args=[rook.uid])
+    client.force_login(mara.user)
+    sent = form_data(client.get(url), "notes") | {"history": "Was a <b>welder</b>."}
+    if fault == "lost access":
+        rook.player.holders.clear()
+    else:
+        sent["csrfmiddlewaretoken"] = "0" * 64
+    page = client.post(url, sent)
+    assert page.status_code == (404 if fault == "lost access" else 403)
+    assert "readonly>Was a &lt;b&gt;welder&lt;/b&gt;.</textarea>" in page.text
+    assert fresh(rook).history == ""
+    from_elsewhere = client.post(url, sent, headers={"Sec-Fetch-Site": "cross-site"})
+    assert "welder" not in from_elsewhere.text

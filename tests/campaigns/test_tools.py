@@ -7,7 +7,7 @@ from pypdf import PdfReader
 from campaigns.models import Person, Roll
 from rules.engine import book
 
-from ..helpers import client_for, text_of
+from ..helpers import client_for, every_form, form_data, text_of
 
 EXAMPLE = {"tool": "d6", "level": 1, "characteristic": 1, "challenge": 3}
 
@@ -64,3 +64,33 @@ def test_a_campaigns_screen_has_its_house_rules_and_still_four_pages(table, quir
     assert "Unarmored +20" in pages[0]
     assert "40 or more Sits out d100" in pages[3]
     assert ("#panic() 19" in pages[3]) == (quirks == 20)
+
+
+def tool_forms(response):
+    """What a browser would send from each tool's form, by the tool."""
+    return {values["tool"][0]: values for values in every_form(response) if "tool" in values}
+
+
+def test_in_secret_is_one_switch_for_every_tool_and_tray(table):
+    client, uid = table.client, table.campaign.uid
+    url, plot = reverse("campaign_tools", args=[uid]), table.own_table("Plot", "A", secret=True)
+    page = client.post(url, tool_forms(client.get(url))["urban"] | {"secret": "on", "roll": ""})
+    assert '<span class="tag rest">secret</span>' in page.text
+    for tool in (plot.uid, "d6", "relic"):
+        page = client.post(url, tool_forms(page)[tool] | {"roll": ""})
+    assert "secret" in form_data(client.get(reverse("rolls", args=[uid])), "expression")
+    assert list(Roll.objects.values_list("secret", flat=True)) == [True] * 4
+
+    unticked = {name: value for name, value in tool_forms(page)["d6"].items() if name != "secret"}
+    page = client.post(url, unticked | {"roll": ""})
+    assert '<span class="tag rest">secret</span>' not in page.text
+    assert not [values for values in tool_forms(page).values() if "secret" in values]
+
+
+def test_real_dice_last_for_one_roll_and_every_tool_keeps_its_numbers(client, db):
+    forms = tool_forms(client.get("/tools/"))
+    client.post("/tools/", forms["pool"] | {"shots": "3", "faces": "1 2"})
+    page = client.post("/tools/", forms["d6"] | {"challenge": "5", "faces": "4", "roll": ""})
+    after = tool_forms(page)
+    assert (after["d6"]["challenge"], after["d6"]["faces"]) == (["5"], [""])
+    assert (after["pool"]["shots"], after["pool"]["faces"]) == (["3"], ["1 2"])

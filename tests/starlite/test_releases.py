@@ -97,3 +97,43 @@ def test_a_released_spreadsheet_imports_whole(db, file):
     uid = import_file(client, file.read_bytes())[0].campaign.uid
     again = client.get(reverse("campaign_spreadsheet", args=[uid, table, "csv"])).content
     assert again == file.with_suffix(".csv").read_bytes()
+
+
+UNDO_EACH = """
+import json
+from django.db import transaction
+from campaigns.actions.edits import facts_of
+from campaigns.actions.undo import undo
+from campaigns.models import Change, Person
+from django.apps import apps
+from rules.engine.refusal import Refusal
+
+referee, results = Person.objects.get(user__username="keeper"), []
+for change in Change.objects.filter(undoable=True, undone=False).order_by("-id"):
+    with transaction.atomic():
+        try:
+            undo(referee, change)
+        except Refusal as refusal:
+            results.append({"refused": str(refusal)})
+            continue
+        first_edits = {(edit.table, edit.row): edit for edit in change.edits.order_by("-id")}
+        for edit in first_edits.values():
+            row = apps.get_model("campaigns", edit.table).objects.filter(pk=edit.row).first()
+            results.append({"was": edit.before, "now": row and facts_of(row)})
+print(json.dumps(results))
+"""
+
+
+@every("site.sqlite3.gz")
+def test_a_released_databases_changes_are_undone_or_refused(file, tmp_path):
+    """Newest first, so that each finds what it wrote, unless something that stands came after."""
+    (old := tmp_path / "old").write_bytes(gzip.decompress(file.read_bytes()))
+    server = Server(tmp_path)
+    server.run("restore", old)
+    done = server.run("shell", "--no-imports", "--command", UNDO_EACH)
+    assert done.returncode == 0, done.stderr
+    results = json.loads(done.stdout)
+    undone = [result for result in results if "refused" not in result]
+    assert len(undone) > 10
+    assert [result for result in undone if not within(result["was"], result["now"])] == []
+    assert [result for result in results if "doesn't store" in result.get("refused", "")] == []
