@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n auto --dist worksteal
+# Each of the many processes that the tests start would compile the site afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-postgres test-sweeps test-faults test-hosting check bench pictures
 
@@ -10,9 +12,10 @@ run: .venv/.run
 test: .venv/.dev
 	$(PYTEST) $(ARGS)
 
-# The rules and the readers touch no database.
+# The rules and the readers touch no database, and one browser is enough to try another.
 test-postgres: .venv/.dev
-	tests/postgres $(PYTEST) --ignore tests/rules --ignore tests/exchange/test_spreadsheets.py $(ARGS)
+	tests/postgres $(PYTEST) --ignore tests/rules --ignore tests/exchange/test_spreadsheets.py \
+	  -k 'not firefox' $(ARGS)
 
 test-sweeps: .venv/.dev
 	$(PYTEST) -m sweep $(ARGS)

@@ -15,5 +15,6 @@ def table(db):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site")) as running:
+    folder = tmp_path_factory.mktemp("site")
+    with Server(folder, DJANGO_SETTINGS_MODULE="tests.server_settings") as running:
         yield running

@@ -1,5 +1,7 @@
 """The real `starlite serve`, on loopback, with a data folder of its own."""
 
+import atexit
+import functools
 import os
 import re
 import secrets
@@ -7,6 +9,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -21,7 +24,6 @@ MANAGE = Path(__file__).parent.parent / "manage.py"
 POSTGRES = (
     os.environ.get("DATABASE_URL", "") if "postgres" in os.environ.get("DATABASE_URL", "") else ""
 )
-_collected = []  # a folder of static files, which take seconds to make
 
 
 def on_postgres(statement, url=POSTGRES):
@@ -43,6 +45,7 @@ def new_database(options=""):
 def environment(data, **extra):
     ours = ("STARLITE_", "DJANGO_", "DATABASE_URL", "EMAIL_")
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # or every command compiles the site afresh
     return inherited | {"STARLITE_DATA": str(data), "STARLITE_GUEST_RATE": "1000000"} | extra
 
 
@@ -72,29 +75,57 @@ def starlite(*arguments, data, **extra):
     )
 
 
+@functools.cache
+def new_site():
+    """Return a server that has set its site up and stopped.
+
+    Migrating and collecting static files take seconds, so other servers start from a copy.
+    """
+    folder = Path(tempfile.mkdtemp(prefix="starlite-new-site-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    with Server(folder, from_nothing=True) as server:
+        return server
+
+
 class Server:
-    def __init__(self, folder, *arguments, **extra):
+    def __init__(self, folder, *arguments, from_nothing=False, **extra):
         self.port, self.data = free_port(), folder / "data"
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / "server.log"
         self.command = [sys.executable, MANAGE, "serve", "--port", str(self.port), *arguments]
         self.settings = extra if "DATABASE_URL" in extra else new_database() | extra
         self.environment = environment(self.data, **self.settings)
-        if _collected and _collected[0].exists() and not (self.data / "static").exists():
-            shutil.copytree(_collected[0], self.data / "static")
+        self.may_copy_database = not from_nothing and "DATABASE_URL" not in extra
+        if not from_nothing and not (self.data / "static").exists():
+            shutil.copytree(new_site().data / "static", self.data / "static")
 
     def run(self, *arguments):
         """Another command, on this server's site."""
+        self.may_copy_database = False
         return starlite(*arguments, data=self.data, **self.settings)
 
     def __enter__(self):
+        if self.may_copy_database:
+            self._copy_database(new_site())
+            self.may_copy_database = False
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 self.command, env=self.environment, stdout=log, stderr=log
             )
         self.wait_until_listening()
-        _collected[:] = [self.data / "static"]
         return self
+
+    def _copy_database(self, source):
+        if POSTGRES:
+            on_postgres(f"DROP DATABASE {self.database_name}")
+            on_postgres(f"CREATE DATABASE {self.database_name} TEMPLATE {source.database_name}")
+        elif not (self.data / "starlite.sqlite3").exists():
+            for file in source.data.glob("starlite.sqlite3*"):
+                shutil.copy(file, self.data)
+
+    @property
+    def database_name(self):
+        return self.settings["DATABASE_URL"].rpartition("/")[2]
 
     def wait_until_listening(self):
         wait_for(self.port, self.process, self.log)

@@ -59,9 +59,8 @@ def test_an_installed_copy_does_the_main_job(source, tmp_path, monkeypatch):
         ROOT / "constraints.txt",
         package,
     )
-    server = Server(tmp_path, DATABASE_URL="")
+    server = Server(tmp_path, from_nothing=True, DATABASE_URL="")
     server.command[:2] = [tmp_path / "env/bin/starlite"]
-    shutil.rmtree(server.data, ignore_errors=True)
     with server:
         do_the_main_job(Browser(server))
 
