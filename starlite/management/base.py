@@ -8,6 +8,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db.migrations.loader import MigrationLoader
 
+from ..accounts.models import User
+from ..accounts.usernames import accounts_named, is_spelled
 from ..database.versions import is_behind, refuse_if_newer
 
 
@@ -40,6 +42,15 @@ class SiteCommand(BaseCommand):
             and (folder := Path(settings.DATA)).stat().st_uid
         ):
             raise CommandError(f"Run this as the user who owns {folder}, with sudo -u.")
+
+    def account_called(self, username: str) -> User:
+        accounts = accounts_named(username)
+        if not accounts:
+            raise CommandError(f"There is no account called “{username}”.")
+        if len(accounts) > 1 and not is_spelled(accounts[0], username):
+            names = " or ".join(user.username for user in accounts)
+            raise CommandError(f"That could be {names}. Type the one that you mean exactly.")
+        return accounts[0]
 
     def print_link(self, path: str) -> None:
         if not settings.PUBLIC_URL:

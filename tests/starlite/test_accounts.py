@@ -39,7 +39,7 @@ def test_a_reset_link_works_once(db):
     assert "Your password is changed" in reset_by(link)
     assert fresh(user).check_password(NEW["password1"])
     assert "no longer works" in reset_by(link)
-    with pytest.raises(CommandError, match="no account called Theo"):
+    with pytest.raises(CommandError, match="no account called “Theo”"):
         printed("reset_link", "Theo")
 
 

@@ -2,15 +2,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.contrib.auth import get_user_model
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from campaigns.actions import imports, people
 from campaigns.exchange import reading, seats
 from rules.engine.refusal import Refusal
 
+from ..base import SiteCommand
 
-class Command(BaseCommand):
+
+class Command(SiteCommand):
     help = "Imports a Star Lite file or zip of any size, for an account on this site."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -18,10 +19,8 @@ class Command(BaseCommand):
         parser.add_argument("--user", required=True, help="the account that gets it")
 
     def handle(self, *, file: Path, user: str, **_: Any) -> None:
-        account = get_user_model().objects.filter(username__iexact=user).first()
-        if account is None:
-            raise CommandError(f"There is no account called “{user}”.")
-        person = people.person_for(account)
+        self.require_current_database()
+        person = people.person_for(self.account_called(user))
         try:
             content = file.read_bytes()
             found = reading.read_without_limits(content)
@@ -32,8 +31,6 @@ class Command(BaseCommand):
                 pass
         except Refusal as refusal:
             raise CommandError(f"{file}: {refusal}") from refusal
-        except OSError as error:
-            raise CommandError(f"{file}: {error.strerror}") from error
         for problem in found.problems:
             self.stderr.write(f"{file}: {problem}")
         self.stdout.write(f"Imported for {person.name}: {upload.result_url}")
