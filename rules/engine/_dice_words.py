@@ -35,6 +35,8 @@ def before_the_dice(text: str) -> tuple[str, str]:
     if command := _COMMAND.match(text):
         text = text[command.end() :]
     text = re.sub(r"^\[\[(.*?)\]\]", r"\1", text).strip()
+    if bracketed := re.match(r"\[([^\[\]]*)\] ?", text):
+        return bracketed[1].strip(), text[bracketed.end() :]
     first = _LABEL_FIRST.match(text)
     if first and not re.match(_DICE, text, re.I):
         return first["label"].strip(), text[first.end() :]

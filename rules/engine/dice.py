@@ -252,6 +252,8 @@ class _Reader:
 
     def signed_product(self, signs: re.Match[str] | None) -> Part:
         part = self.factor()
+        if _is_number(part) and self.rest.startswith("("):
+            part = _multiplied(part, self.factor())  # 2(1d6+1) needs no sign.
         while True:
             if label := self.take(self.BRACKETED_LABEL):
                 self.labels.append(label[1].strip())

@@ -185,8 +185,9 @@ def test_move_in_any_unit(move, walking, flying):
         "(1d4)\n- **Move:** 6\n- **Special:** Shriek",
         "Gloom Bat\r\nHD\t4+1\r\nAC\t5[14]\r\nAtk\t2 claws (1d4)\r\nMove\t6\r\nSpecial\tShriek",
         "Gloom Bat | HD 4+1 | AC 5[14] | Atk 2 claws (1d4) | Move 6 | Special: Shriek",
+        "Gloom Bat (HD 4+1; AC 5[14]; Atk 2 claws (1d4); Move 6). Special: Shriek",
     ],
-    ids=["AD&D", "a module", "Markdown", "tabs", "bars"],
+    ids=["AD&D", "a module", "Markdown", "tabs", "bars", "brackets"],
 )
 def test_one_creature_in_many_layouts(text):
     expected = {"name": "Gloom Bat", "defense": 0, "hit_points": "4d6+1", "bab": 10}
@@ -225,6 +226,7 @@ def test_each_value_has_its_words_and_the_rest_are_listed():
         ("HD 2; AC 6[13]; Atk none", "at least 1 attack"),
         ("HD 2; AC 6[13]; Atk spear (1d6) or 2 claws (1d6)", "choice of attacks"),
         ("HD 2; AC 6[13]; Atk bite (1d6) and venom", "“venom” isn't part of the damage"),
+        ("HD 2; AC 6[13]; Atk touch (1d6+1 Str)", "1 Str” to be ordinary damage"),
         ("HD 2; AC 6[13]; Move 3 (swim 18)", "left “swim 18” out"),
         ("HD 2; AC 6[13]; MV 120' (40')", "feet a turn"),
         ("Imp: HD 2; AC 6[13]\nOgre: HD 4; AC 5[14]", "one at a time"),

@@ -34,7 +34,7 @@
       columns: columns.len(),
       align: columns.map(column => alignments.at(rows.first().at(column).at("align", default: "left"))),
       inset: (x: 4pt, y: 3.5pt),
-      stroke: (bottom: 0.4pt + rule),
+      stroke: 0.4pt + rule,
       table.header(repeat: rows.first().map(length).sum() < 300, ..cells(rows.first())),
       ..rows.slice(1).map(cells).join(default: ()),
     ))

@@ -70,6 +70,8 @@ def _with_additions(dice: str, found: re.Match[str], doubts: tuple[str, ...]) ->
         if is_attached:
             if re.match(r" (?:levels?|points? of (?!damage))", following, re.I):
                 break
+            if qualifier := _NOT_DAMAGE.match(following):
+                doubts += (f"We took “{added[0]}{qualifier[0]}” to be ordinary damage.",)
         elif _NOT_DAMAGE.match(following) or (not is_dice and added["sign"] in ("and", "&")):
             break
         dice += ("-" if added["sign"] == "-" else "+") + added["amount"]

@@ -159,7 +159,11 @@ def _set_name_apart(text: str) -> tuple[str, str, str]:
             start -= 1
         while end < len(text) and depths[end]:
             end += 1
-        return text[:start], text[start + 1 : end - 1], text[end:]
+        name, inside, after = text[:start], text[start + 1 : end - 1], text[end:]
+        label = _ANY_LABEL.match(after.lstrip(_SEPARATORS))
+        return (
+            (name, f"{inside};{after}", "") if label and label["colon"] else (name, inside, after)
+        )
     if named := _NAME_AND_COLON.match(text):
         return named["name"], text[named.end() :], ""
     return "", text, ""
