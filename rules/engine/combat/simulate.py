@@ -108,7 +108,7 @@ class _Blow:
         self.plus = sum(term.value for term in attempt.extra_damage)
         self.multiplier, self.cost, self.key = attempt.multiplier, move.cost, move.key
         self.area, self.paralyzes = move.aim == AREA, not move.damage
-        self.work = sum(part.count for part in self.dice.parts if part.sides) + 2
+        self.work = self.dice.dice_count + 2
         average = damage_dealt(round(2 * (self.dice.midpoint + self.plus)), self.multiplier) / 2
         self.worth = float(odds(attempt.bonus.value).success) * average / max(self.cost, 1)
 
