@@ -52,6 +52,17 @@ def still_left_out(
     return earlier | (stored & playing)
 
 
+def pass_on_left_out(session: Session, added: set[str], put_back: set[str]) -> None:
+    """Carry a correction of who is left out into the adventure's later sessions."""
+    later = session.adventure.sessions.filter(
+        state__in=Session.NUMBERED, position__gt=session.position
+    )
+    cast = characters_in(session.campaign)
+    for each in later if added or put_back else ():
+        uids = (set(each.left_out.values_list("uid", flat=True)) | added) - put_back
+        _store_left_out(each, set(cast.filter(uid__in=uids).values_list("pk", flat=True)))
+
+
 def take_over_fates(session: Session) -> None:
     """A fate met in this session replaces the same one marked on the sheet: nobody dies twice."""
     for row in session.attendance.exclude(fate=""):

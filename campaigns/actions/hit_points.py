@@ -30,6 +30,7 @@ def apply_healing(person: Person, roll: Roll, patient_uid: str) -> Character:
         raise Refusal("That roll heals nobody.")
     with on_character(person, roll.character) as (writer, rights):
         patient = wounded_near(rights.character).filter(uid=patient_uid).first()
+        # This is a rule of the game, and not a retry: a second patient is a different request.
         if done := spent(person, roll.uid):
             return done.character or rights.character
         if patient is None:

@@ -73,7 +73,7 @@ def vacate(player: Player, heir: Person | None) -> None:
 
 
 def restore_player(person: Person, player: Player) -> None:
-    """Give a seat back, with any characters that a guest took away and hasn't used since.
+    """Give a seat back, with its characters if they went to a guest who hasn't been back since.
 
     A guest whose phone is gone can't bring them back in, and the sheets would be lost for good.
     """

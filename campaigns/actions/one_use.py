@@ -69,7 +69,9 @@ def note_next_page(in_use: KeyInUse, address: str) -> bool:
     """Note where a request led, and return whether it had stored anything."""
     if in_use.receipt is None:
         return False
-    return bool(Receipt.objects.filter(pk=in_use.receipt.pk).update(next_page=address))
+    # Not by its id, which SQLite gives to the next writer if this one was rolled back.
+    stored = Receipt.objects.filter(person=in_use.receipt.person_id, key=in_use.key)
+    return bool(stored.update(next_page=address))
 
 
 def repeat_gives_nothing(

@@ -37,21 +37,21 @@ def move(session: Session, number: int | None) -> None:
     fill_gap(session, number)
 
 
-def leave_evening(session: Session) -> bool:
+def leave_evening(session: Session) -> Session | None:
     """For a session that leaves its place. If it began an evening, the next one now does.
 
-    Returns whether that changed the next session.
+    Returns that next session, if it was changed.
     """
     successor = _successor(session)
     if session.same_evening or successor is None or not successor.same_evening:
-        return False
+        return None
     update(successor, {"same_evening": False})
-    return True
+    return successor
 
 
-def rejoin_evening(session: Session) -> None:
-    """Take back what `leave_evening` did."""
-    if successor := _successor(session):
+def rejoin_evening(session: Session, follower_uid: str) -> None:
+    """Take back what `leave_evening` did, if the same session still comes next."""
+    if (successor := _successor(session)) and successor.uid == follower_uid:
         update(successor, {"same_evening": True})
 
 

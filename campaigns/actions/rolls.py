@@ -109,7 +109,7 @@ def roll_tool(tool: Tool, faces: Sequence[int] = (), dice: Dice = fair_dice) -> 
 
 
 def already_rolled(person: Person, key: str) -> Roll | None:
-    """Return the roll that this person made under this key, if there is one."""
+    """Return the roll that this person made under this key, if there is one. For scripts."""
     return person.rolls.filter(key=key).first() if key else None
 
 

@@ -32,12 +32,12 @@ def cancel_session(person: Person, session: Session) -> None:
     """
     with in_campaign(person, session.campaign, referee=True) as (writer, viewer):
         session = viewer.campaign.sessions.get(pk=session.pk)
-        if session.is_live and session.starts and not session.was_closed:
+        if session.is_a_started_plan:
             _back_to_plan(session)
             _set_state(writer, session, Session.State.PLANNED)
         elif session.state != Session.State.CANCELLED:
-            began_evening = session.has_number and positions.leave_evening(session)
-            _set_state(writer, session, Session.State.CANCELLED, began_evening=began_evening)
+            follower = positions.leave_evening(session) if session.has_number else None
+            _set_state(writer, session, Session.State.CANCELLED, follower=follower)
 
 
 def restore_session(person: Person, session: Session) -> Session:
@@ -50,8 +50,8 @@ def restore_session(person: Person, session: Session) -> Session:
                 update(session, {"position": positions.at_the_end(viewer.campaign)})
                 state = Session.State.LIVE
             deletion = session.changes.filter(kind=Kind.SESSION_STATE).last()
-            if deletion and deletion.after.get("began_evening"):
-                positions.rejoin_evening(session)
+            if deletion and "followed_by" in deletion.after:
+                positions.rejoin_evening(session, deletion.after["followed_by"])
             _set_state(writer, session, state)
         return session
 
@@ -65,15 +65,16 @@ def _back_to_plan(session: Session) -> None:
 
 
 def _set_state(
-    writer: Writer, session: Session, state: str, *, began_evening: bool = False
+    writer: Writer, session: Session, state: str, *, follower: Session | None = None
 ) -> None:
+    """`follower` is a session that was on the same evening, and has lost its mark."""
     before: Facts = {"state": session.state}
     after: Facts = {"state": state}
     update(session, after)
     refold(session.campaign)
     session.refresh_from_db()
-    if began_evening:
-        after["began_evening"] = True
+    if follower:
+        after["followed_by"] = follower.uid
     summary = session_headline(Kind.SESSION_STATE, before, after, session)
     writer.record(Kind.SESSION_STATE, summary, session=session, before=before, after=after)
 

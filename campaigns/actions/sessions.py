@@ -82,10 +82,11 @@ def end_session(
         _check_outcome(entry)
         session, stored = _running(viewer.campaign, entry, session)
         facts = _store_play(writer, session, entry, stored, seen)
-        heals = facts["outcome"] != Session.Outcome.CONTINUES and _is_being_played(session)
+        outcome = facts["outcome"]
+        heals = outcome != Session.Outcome.CONTINUES and _is_being_played(session, outcome)
         if not session.was_closed:  # a reopened session keeps the rules that it had
             update(session, {"house_rules": asdict(viewer.campaign.rules)})
-        _close(session, facts["outcome"])
+        _close(session, outcome)
         if heals:
             heal_party(writer, session)
         return _record(writer, Kind.SESSION_CLOSE, session, stored, facts)
@@ -141,7 +142,7 @@ def save_session(
     seen: Version | None = None,
     key: str = "",
 ) -> Session:
-    """Do whichever of the four actions above the entry calls for."""
+    """Do whichever of the four actions above the entry calls for. Scripts rely on this name."""
     if not entry.past:
         action = end_session if entry.outcome else start_session
         return action(person, campaign, entry, session=session, seen=seen)
@@ -235,6 +236,9 @@ def _store_past(
     if rules != session.rules:
         rules.check()
         update(session, {"house_rules": asdict(rules)})
+    was_out, is_out = set(stored.get("left_out", ())), set(facts["left_out"])
+    put_back = (was_out - is_out) & set(entry.put_back)
+    attendance.pass_on_left_out(session, is_out - was_out, put_back)
     _close(session, facts["outcome"])
     return facts
 
@@ -288,12 +292,15 @@ def _close(session: Session, outcome: str) -> None:
     session.refresh_from_db()
 
 
-def _is_being_played(session: Session) -> bool:
+def _is_being_played(session: Session, outcome: str) -> bool:
     """Return whether a running session is today's play, and not an old one being written up."""
-    if session.was_closed:
-        last = sessions.last_closed(session.campaign)
-        return last is None or last.position < session.position
-    return not (session.date and session.date + A_DAY < timezone.localdate(session.created))
+    entered = timezone.localdate(session.created)
+    if not session.was_closed:
+        return not (session.date and session.date + A_DAY < entered)
+    last = sessions.last_closed(session.campaign)
+    is_latest = last is None or last.position < session.position
+    is_recent = (session.date or entered) + A_DAY >= timezone.localdate()
+    return is_latest and (is_recent or outcome != session.outcome)
 
 
 def _record(writer: Writer, kind: Kind, session: Session, stored: Facts, facts: Facts) -> Session:

@@ -64,7 +64,7 @@ def _record(writer: Writer, undone: Change) -> None:
         after = undone.after | {"is_redo": not undone.after["is_redo"]}
     else:
         after = {"summary": headline(undone), "is_redo": False}
-        if undone.kind in NAMES_A_SESSION:
+        if undone.kind in (*NAMES_A_SESSION, Kind.CAMPAIGN_SETTINGS):
             after["original"] = {
                 "kind": undone.kind,
                 "before": undone.before,

@@ -30,7 +30,7 @@ class Played(Input):
     )
 
 
-class Rules(Input):
+class SessionRules(Input):
     """The house rules that bear on what a session does to the roster."""
 
     sanity_threshold: int | None = None
@@ -49,7 +49,7 @@ class SessionChange(Input):
     notes: Prose = ""
     same_evening: bool = False
     adventure: Id | Literal[""] = Field("", description="One to carry on. Empty begins a new one")
-    house_rules: Rules | None = Field(
+    house_rules: SessionRules | None = Field(
         default=None, description="For a forgotten session or a correction only"
     )
 
@@ -83,7 +83,7 @@ class SessionOut(BaseModel):
     notes: str
     same_evening: bool
     adventure: str
-    house_rules: Rules
+    house_rules: SessionRules
     played: list[PlayedOut]
     checks: list[CheckOut]
 

@@ -29,6 +29,7 @@ WINDOWS = "cp1252"
 _ENCODINGS = ["utf_8", WINDOWS] + [
     f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")
 ]
+_LIKELIEST = {"utf_8": 0, WINDOWS: 1}
 _STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.S)
 _STRETCH = re.compile(rf'(?:[^"]{{1,500}}+|{_STRING.pattern}){{1,500}}+', re.S)  # ends in no string
 _BRACKET = re.compile(r"[\[\]{}]")
@@ -72,8 +73,9 @@ def decode(content: bytes) -> tuple[str, str]:
     readings = charset_normalizer.from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
     )
-    # Their own `best()` goes by statistics, and takes UTF-8's "Bo☠✓" for Windows-1252.
-    best = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
+    # Their own `best()` goes by statistics, which in a short file take UTF-8's "Bo☠✓" for
+    # Windows-1252, and Windows-1252's "Ö,Ñu" for UTF-16.
+    best = min(readings, key=lambda reading: _LIKELIEST.get(reading.encoding, 2), default=None)
     if best is None:
         raise Refusal("the file isn't text that we can read. Save it as UTF-8.")
     return str(best), codecs.lookup(best.encoding).name

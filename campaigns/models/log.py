@@ -96,6 +96,10 @@ class Session(Addressed):
         return self.state == self.State.PLANNED
 
     @property
+    def is_a_started_plan(self) -> bool:
+        return self.is_live and self.starts is not None and not self.was_closed
+
+    @property
     def was_closed(self) -> bool:
         return bool(self.outcome)
 

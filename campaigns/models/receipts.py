@@ -9,7 +9,7 @@ class Receipt(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="receipts")
     key = models.CharField(max_length=32)
     result = models.JSONField(null=True)  # what the action returned, with rows by their keys
-    next_page = models.TextField()  # where its form led, if that was to another page
+    next_page = models.TextField()  # where its form led, unless that was a swap in place
 
     class Meta:
         constraints = [models.UniqueConstraint(name="key_works_once", fields=["key", "person"])]

@@ -1,4 +1,5 @@
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from rules.engine import book
 from rules.engine.build import GEAR
@@ -28,12 +29,19 @@ def characters_in(campaign: Campaign) -> QuerySet[Character]:
 
 
 def left_with_a_guest(seat: Player) -> QuerySet[Character]:
-    """Return the characters that a guest took from this seat, and hasn't changed since."""
+    """Return the characters that a guest was removed with, if the guest seems to be gone."""
     if seat.left is None:
         return Character.objects.none()
+    # Leaving by choice records a change too, just after the seat's time of leaving.
+    seen_since = (
+        Q(changes__created__gte=seat.left)
+        | Q(rolls__created__gte=seat.left)
+        | Q(last_seen__gt=timezone.localdate(seat.left))
+    )
+    holders = Person.objects.filter(user=None, characters__stand_ins__player=seat)
+    gone = holders.exclude(pk__in=holders.filter(seen_since))
     stand_ins = seat.characters.filter(character_class="")
-    taken = Character.objects.filter(stand_ins__in=stand_ins, player=None, owner__user=None)
-    return taken.exclude(changes__created__gt=seat.left)
+    return Character.objects.filter(stand_ins__in=stand_ins, owner__in=gone)
 
 
 def open_levels(access: CharacterAccess) -> list[int]:

@@ -11,7 +11,8 @@ NAMES_A_SESSION = ABOUT_A_SESSION + ABOUT_A_CHECK
 
 def headline(change: Change) -> str:
     """Return the change's summary, with its session's number as it is today."""
-    if change.kind == Kind.UNDO and (original := change.after.get("original")):
+    original = change.after.get("original", {}) if change.kind == Kind.UNDO else {}
+    if original.get("kind") in NAMES_A_SESSION:
         facts = {name: original.get(name) for name in ("kind", "before", "after")}
         undone = Change(**facts, session=change.session, character=change.character)
         return undo_headline(headline(undone), is_redo=bool(change.after.get("is_redo")))

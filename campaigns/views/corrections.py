@@ -5,13 +5,16 @@ from functools import partial
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from .. import access
 from ..actions import session_states
+from ..models import Session
 from ..queries.sessions import last_closed
 from .identity import known_person
 from .preview import preview
+from .questions import ASK, ask_first
 
 
 @require_POST
@@ -31,6 +34,9 @@ def reopen(request: HttpRequest, uid: str) -> HttpResponse:
 def cancel(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, session = access.session(person, uid, referee=True)
+    if ASK in request.POST and session.is_a_started_plan and (lost := _entered_so_far(session)):
+        question, back = "Make this a plan again?", reverse("session_edit", args=[uid])
+        return ask_first(request, question, lost, go_ahead="Make it a plan again", back=back)
     if not session.was_closed:
         session_states.cancel_session(person, session)
     elif page := preview(
@@ -46,6 +52,14 @@ def cancel(request: HttpRequest, uid: str) -> HttpResponse:
         return redirect("plan", uid)
     messages.success(request, "It now counts for nothing. You can restore it from its page.")
     return redirect(session)
+
+
+def _entered_so_far(session: Session) -> list[str]:
+    fallen = session.attendance.exclude(fate="").filter(character__fate="")
+    lost = [f"{row.character.name} is no longer {row.fate}." for row in fallen]
+    if session.notes:
+        lost.append("The notes that you have typed since it started are dropped.")
+    return lost
 
 
 @require_POST

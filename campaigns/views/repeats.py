@@ -40,7 +40,7 @@ def answer_once(request: HttpRequest, view: View) -> HttpResponse:
         response = view(request)
     next_page = response.get("Location", "")
     # Most taps come back to their own page through htmx, and are spared this second write.
-    if next_page and not (is_htmx(request) and urlsplit(next_page).path == _here(request)):
+    if not (is_htmx(request) and urlsplit(next_page).path in ("", _here(request))):
         with suppress(DatabaseError):  # the action is saved, and must not be reported as lost
             if one_use.note_next_page(in_use, next_page):
                 _mark_as_saved(request, response)

@@ -17,8 +17,8 @@ from django.db.migrations.loader import MigrationLoader
 BATCH = 500
 SURE_SIGN = "campaigns_person"  # a table that every version of the site has
 _NOT_MODELS = ("cache", "django_migrations")
-# Every action starts by locking a row of one of these, so locking them first lets it finish.
-_LOCKED_FIRST = ("campaigns_campaign", "campaigns_person")
+# An action takes its first locks in these, in this order, so locking them first lets it finish.
+_LOCKED_FIRST = ("campaigns_receipt", "campaigns_campaign", "campaigns_person")
 _TRIES_TO_LOCK = 120  # of half a second each
 
 
@@ -86,7 +86,9 @@ def lock_site(connection: Connection) -> None:
     A request may hold one table and be waiting for another that is locked here already. So each
     try gives way before PostgreSQL would call that a deadlock and fail one of the two.
     """
-    tables = sorted(_tables_of_site(connection), key=lambda name: (name not in _LOCKED_FIRST, name))
+    present = set(_tables_of_site(connection))
+    first = [name for name in _LOCKED_FIRST if name in present]
+    tables = first + sorted(present.difference(first))
     if not tables:
         return
     names = ", ".join(map(connection.ops.quote_name, tables))

@@ -85,7 +85,8 @@
     // Changing an option sends the form too, but says nothing of a roll whose answer was lost.
     if (!["submit", "click"].includes(requestConfig.triggeringEvent?.type)) return;
     xhr.addEventListener("loadend", () => {
-      if (xhr.status > 0 && xhr.status < 500) return unansweredKeys.delete(name);
+      // Once any tap has been answered the player has moved on, and the next one is meant afresh.
+      if (xhr.status > 0 && xhr.status < 500) return unansweredKeys.clear();
       unansweredKeys.set(name, key);
       awaitingResend = requestConfig.elt.closest("form");
     });

@@ -64,6 +64,21 @@ def test_damage_sent_again_after_a_lost_answer_counts_once(visitor):
     expect(page.locator("#hp")).to_have_text("6 / 16 hit points")
 
 
+def test_the_same_damage_counts_again_once_play_has_moved_on(visitor):
+    page = visitor()
+    steps.open_sample_sheet(page)
+    unfold(page, "Several at once")
+    page.locator("#hp-amount").get_by_label("Amount").fill("5")
+    lose_the_next_answer(page, "**/hp/")
+    press(page, "Damage")
+    expect(page.locator("#hp")).to_have_text("11 / 16 hit points")
+    page.get_by_label("Lose 1 hit point").click()
+    expect(page.locator("#hp")).to_have_text("10 / 16 hit points")
+    page.locator("#hp-amount").get_by_label("Amount").fill("5")
+    press(page, "Damage")
+    expect(page.locator("#hp")).to_have_text("5 / 16 hit points")
+
+
 def test_an_attack_with_typed_dice_sent_again_counts_once(visitor):
     page = visitor()
     roster = steps.open_sample(page)

@@ -8,6 +8,7 @@ from campaigns.actions import accounts
 from campaigns.api.site import api
 from campaigns.exchange import character_file
 from campaigns.models import ApiToken, Character, Roll
+from rules.engine import book
 
 from ..factories import PersonFactory
 from ..helpers import client_for, fresh, text_of
@@ -217,3 +218,8 @@ def test_no_object_has_a_default_beside_a_reference(client):
     references = [node for node in objects_in(schema) if node.keys() & {"$ref", "allOf"}]
     assert references
     assert [node for node in references if isinstance(node.get("default"), dict)] == []
+
+
+def test_a_campaigns_house_rules_are_all_in_the_reference(client):
+    schemas = client.get("/api/v1/openapi.json").json()["components"]["schemas"]
+    assert schemas["Rules"]["properties"].keys() == book.SETTINGS.keys()

@@ -183,6 +183,14 @@ def test_a_sheet_that_a_guest_has_used_since_stays_theirs(table, removed_guest):
     assert fresh(removed_guest).owner == removed_guest.owner
 
 
+def test_a_guest_who_left_by_choice_keeps_their_sheets(table):
+    rook = table.add("Mara", "Rook")
+    players.take_seat(guest := PersonFactory(user=None), rook.player.token)
+    members.remove_player(guest, rook.player)
+    members.restore_player(table.referee, table.seat("Mara"))
+    assert fresh(rook).owner == guest
+
+
 def test_a_seat_is_not_restored_past_the_limit(table, monkeypatch):
     monkeypatch.setattr(players, "MAX_PLAYERS", 2)
     members.remove_player(table.referee, table.seat("Mara"))

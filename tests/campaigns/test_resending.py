@@ -32,6 +32,7 @@ from campaigns.exchange import character_file
 from campaigns.models import Change, Character, Entry, Receipt, Roll
 from campaigns.models.kinds import Kind, UndoneBy
 from campaigns.queries.sessions import seat_key
+from campaigns.views.repeats import SAVED_COOKIE
 from rules.engine.attempts import Situation
 
 from ..factories import CRUSADER, WARRIOR
@@ -394,3 +395,9 @@ def test_every_post_to_the_api_has_one_effect_and_one_answer(table):
         first = send(path)
         assert first[0] in (200, 201), first[1]
         assert send(path) == first, path
+
+
+def test_a_page_is_told_that_its_form_was_saved_and_only_then(table):
+    client, url = table.client, reverse("api_tokens")
+    assert SAVED_COOKIE in client.post(url, {"name": "Bot", "key": "first"}).cookies
+    assert SAVED_COOKIE not in client.post(url, {"name": "Bot", "key": "refused"}).cookies

@@ -21,7 +21,7 @@ from campaigns.models import Adjustment, Change, Check, Session
 from campaigns.queries.characters import party
 from campaigns.queries.sessions import seat_key
 
-from ..helpers import OpenForm, confirm, fresh, import_file, text_of
+from ..helpers import OpenForm, confirm, form_data, fresh, import_file, text_of
 
 
 @pytest.fixture
@@ -238,6 +238,25 @@ def test_being_left_out_does_not_pass_to_the_next_pick(table, hesper, quill):
     assert credit(hesper, wren) == [0, 1]
 
 
+@pytest.mark.parametrize("is_over", [False, True])
+def test_a_correction_of_who_is_left_out_reaches_the_end(table, hesper, quill, is_over):
+    first = table.play(hesper, quill, outcome="continues")
+    table.play(quill, outcome="continues", adventure=first.adventure.uid)
+    if is_over:
+        OpenForm(table).send(outcome="success")
+    form = correction(table, first)
+    form.send(leave_out(hesper))
+    if is_over:
+        form.agree()
+    else:
+        OpenForm(table).send(outcome="success")
+    assert credit(hesper, quill) == [0, 1]
+    form = correction(table, first)
+    form.send({f"{seat_key(hesper.player)}-out": []})
+    form.agree()
+    assert credit(hesper, quill) == [1, 1]
+
+
 def test_being_left_out_holds_into_a_forgotten_ending(table, hesper, quill):
     first = table.play(Part(hesper.player, hesper, left_out=True), quill, outcome="continues")
     table.play(quill, adventure=first.adventure.uid, past=True, place=2)
@@ -278,6 +297,15 @@ def test_a_forgotten_session_has_the_house_rules_of_its_date(
 ):
     session = table.play(hesper, past=True, date=days_ago(days))
     assert session.rules.sanity_threshold == threshold
+
+
+@pytest.mark.parametrize(("undos", "threshold"), [(1, 20), (2, 23), (3, 20)])
+def test_a_change_of_rules_counts_only_while_it_stands(table, hesper, undos, threshold):
+    table.play(hesper, outcome="failure", date=days_ago(30))
+    table.house_rules(sanity_threshold=23)
+    for _ in range(undos):
+        undo(table.referee, Change.objects.latest("id"))
+    assert table.play(hesper, past=True, date=days_ago(0)).rules.sanity_threshold == threshold
 
 
 def test_rules_that_are_older_than_their_entry_here_reach_a_forgotten_session(table, hesper):
@@ -329,6 +357,15 @@ def test_a_session_reopened_to_play_on_heals_when_it_is_won(table, hesper, first
     hit_points.change_hit_points(table.referee, hesper, -3)
     OpenForm(table).send(outcome="success")
     assert fresh(hesper).hp == 7
+
+
+@pytest.mark.parametrize(("first_outcome", "hp"), [("success", 4), ("continues", 7)])
+def test_last_months_session_heals_only_if_it_ends_anew(table, hesper, first_outcome, hp):
+    session = table.play(hesper, outcome=first_outcome, date=days_ago(30))
+    hit_points.change_hit_points(table.referee, hesper, -3)
+    session_states.reopen_session(table.referee, session)
+    OpenForm(table).send(outcome="success")
+    assert fresh(hesper).hp == hp
 
 
 def test_an_old_session_reopened_and_ended_heals_nobody(table, hesper):
@@ -389,6 +426,14 @@ def test_deleting_the_first_of_an_evening_clears_the_next_mark(table, hesper, ev
     assert (marks(evening[1:]), fresh(hesper).rest) == ([False, True], 2)
     confirm(table.client, reverse("session_restore", args=[evening[0].uid]))
     assert (marks(evening), fresh(hesper).rest) == ([False, True, True], 2)
+
+
+def test_restoring_the_first_of_an_evening_marks_no_stranger(table, quill, evening):
+    for session in evening:
+        session_states.cancel_session(table.referee, session)
+    weeks_later = table.play(quill, outcome="failure")
+    session_states.restore_session(table.referee, evening[0])
+    assert marks([weeks_later]) == [False]
 
 
 def test_deleting_the_middle_of_an_evening_keeps_the_last_mark(table, hesper, evening):
@@ -461,7 +506,11 @@ def test_a_plan_started_by_mistake_becomes_a_plan_again(table, hesper):
     planned = plan(table, 2, notes="door code 4411")
     plans.answer(table.referee, planned, hesper.player, "yes", hesper)
     OpenForm(table).send(notes="So far")
-    shown = table.client.post(reverse("session_cancel", args=[planned.uid]), follow=True)
+    cancel = reverse("session_cancel", args=[planned.uid])
+    asked = table.client.post(cancel, form_data(OpenForm(table).page, "ask"))
+    assert "The notes that you have typed since it started are dropped." in text_of(asked)
+    assert fresh(planned).is_live
+    shown = table.client.post(cancel, follow=True)
     assert "It is a plan again" in text_of(shown)
     assert "1 of 1 coming" in text_of(shown)
     assert (fresh(planned).state, fresh(planned).notes) == ("planned", "door code 4411")

@@ -20,6 +20,12 @@ def test_a_short_file_in_unicode_is_never_garbled(name, encoding):
     assert files.decode(text.encode(encoding))[0] == text
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
+def test_a_short_file_with_no_mark_is_not_garbled(encoding):
+    text = "Player,Character\nÖ,Ñu\n"
+    assert files.decode(text.encode(encoding))[0] == text
+
+
 def test_json_in_windows_1252_gets_the_notice_on_the_page(db):
     client = client_for(PersonFactory())
     shown = text_of(preview(client, ZOE.encode("cp1252"), name="Zoe.json"))
