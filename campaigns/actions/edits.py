@@ -74,6 +74,8 @@ def _forget_old_versions(edit: Edit) -> None:
     rewrites = Edit.objects.filter(
         table=edit.table, row=edit.row, before__isnull=False, after__isnull=False
     )
+    # Undos are counted apart, or going back through the saves would use up the earlier ones.
+    rewrites = rewrites.filter(change__kind=edit.change.kind)
     long = rewrites.alias(size=Length(Cast("after", TextField()))).filter(size__gt=LONG_EDIT)
     old = list(long.order_by("-id").values_list("change", flat=True)[VERSIONS_KEPT:])
     Change.objects.filter(pk__in=old).update(undoable=False)

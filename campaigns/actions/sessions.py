@@ -195,8 +195,7 @@ def _put_in_log(
     before = sessions.closed_before(campaign, position)
     if entry.same_evening is None and entry.date and before and before.date == entry.date:
         raise SameEveningUnknown(
-            f"{before.label} has this date too. Say whether this is the same evening, "
-            "and send the form again.",
+            f"{before.label} has this date too. Is this the same evening?",
             "same_evening",
         )
     values = {"position": position, "state": state, "house_rules": asdict(rules)}

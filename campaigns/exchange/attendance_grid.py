@@ -101,6 +101,10 @@ def read_nights(
         if attendances > files.MAX_ROWS:
             raise Refusal(f"the grid has more than the limit of {files.MAX_ROWS:,} ticks.")
         if not parts:
+            if session.outcome or session.title:
+                ledger.warn(
+                    [], f"Nobody is ticked under “{session.heading[:40]}”, so it is left out."
+                )
             continue
         number = number + 1 if session.number is None else session.number
         if number in nights:

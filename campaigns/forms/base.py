@@ -14,6 +14,9 @@ from rules.engine.words import MINUS, true_minus
 from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES
 from ..queries.versions import Conflict, Version
 
+# Our pages send this field. A script leaves it out, and so is never stopped by a question.
+ASK = "ask"
+
 
 class NotesField(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 4})

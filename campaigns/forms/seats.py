@@ -54,6 +54,7 @@ class SeatRow:
         played: Sequence[Sequence[str]],
         *,
         left_out: Collection[str],
+        left_out_earlier: Collection[str],
         marked: Mapping[str, str],
         bring_in: bool,
         past: bool,
@@ -62,11 +63,15 @@ class SeatRow:
         self.form, self.player, self.key = form, player, seat_key(player)
         self.stable = {character.uid: character for character in stable}
         self.bring_in, self.past, self.left_out = bring_in, past, left_out
+        self.left_out_earlier = left_out_earlier
         earlier = {row[0]: row[1] for row in played}
         current = NEW if bring_in else ""
         if played and not played[-1][1] and not bring_in:
             current, _ = earlier.popitem()
+        self.doubt = ""
         if form.is_bound:
+            self._notice_a_new_mark(marked)
+            self._notice_a_changed_pick()
             self.earlier = self._earlier_as_sent(earlier)
         else:
             for uid in self.stable:
@@ -76,6 +81,32 @@ class SeatRow:
         self._add_current_fields(current)
         for uid in self.earlier:
             self._add_earlier_fields(uid, earlier.get(uid, ""), marked.get(uid))
+
+    def _notice_a_new_mark(self, marked: Mapping[str, str]) -> None:
+        """Ask about a pick whose fate was marked on its sheet after the form was drawn."""
+        data, pick = self.form.data, self.form.data.get(self.key, "")
+        if pick in marked and pick in self.stable and not self.past:
+            if data.get(f"{self.key}-fate") or data.get("died") == self.key:
+                return
+            self.form.retype(f"{self.key}-{pick}", marked[pick])
+            self.form.retype(self.key, "")
+            self.doubt = (
+                f"{self.stable[pick].name} was marked as {marked[pick]} just now. "
+                "Say whether that was in this session, and send the form again."
+            )
+
+    def _notice_a_changed_pick(self) -> None:
+        """With no script, a new pick and a fate arrive together, and it may be either's fate."""
+        data = self.form.data
+        drawn, pick = data.get(f"{self.key}-drawn", ""), data.get(self.key, "")
+        fate = data.get(f"{self.key}-fate")
+        if fate and drawn in self.stable and pick != drawn:
+            self.form.retype(f"{self.key}-{drawn}", fate)
+            self.form.retype(f"{self.key}-fate", "")
+            self.doubt = (
+                "You changed the character, so that fate is now set for "
+                f"{self.stable[drawn].name}. Check it, and send the form again."
+            )
 
     def _earlier_as_sent(self, stored: Mapping[str, str]) -> list[str]:
         """Return the uids with fields of their own, and any who fell after the form was drawn."""
@@ -126,15 +157,16 @@ class SeatRow:
         name, key = self.stable[uid].name, f"{self.key}-{uid}"
         if marked:
             label = f"{name} has been marked as {marked}. Was that in this session?"
-            choices = [
-                (marked, f"Yes: played, and {Fate(marked).label.lower()} here"),
-                (REMOVED, "No: between sessions"),
-            ]
+            choices = [(marked, f"Yes: played, and {Fate(marked).label.lower()} here")]
+            if self.past:
+                choices += [("", "No: played, and came through"), (REMOVED, "No: didn't play")]
+            else:
+                choices += [(REMOVED, "No: between sessions")]
         else:
             label, choices = f"Earlier: {name}", [*FATES, (REMOVED, "Didn't play after all")]
         self.form.fields |= {
             key: forms.ChoiceField(
-                label=label, required=bool(marked), choices=choices, initial=fate
+                label=label, required=bool(marked) and not self.past, choices=choices, initial=fate
             ),
             f"{key}-out": forms.BooleanField(
                 label=LEAVE_OUT, required=False, initial=uid in self.left_out
@@ -146,6 +178,11 @@ class SeatRow:
     def __getitem__(self, name: str) -> forms.BoundField:
         """`seat.plays`, `seat.name` and so on."""
         return self.form[self.key if name == "plays" else f"{self.key}-{name}"]
+
+    def left_out_above(self) -> Character | None:
+        """Return the pick, if it is left out under the adventure and not by this row's tick."""
+        pick = self["plays"].value()
+        return self.stable.get(pick) if pick in self.left_out_earlier else None
 
     def earlier_fields(self) -> Iterator[Earlier]:
         more = ("level", "out") if self.past else ("out",)
@@ -197,6 +234,8 @@ class SeatRow:
 
     def check(self, *, adding: bool) -> None:
         clean, name = self.form.cleaned_data, f"{self.key}-name"
+        if self.doubt:
+            self.form.add_error(self.key, self.doubt)
         if clean.get(self.key) == NEW and clean.get(name) == "":
             self.form.add_error(name, "Type a name for the new character, or choose another.")
         if adding and clean.get(self.key) == "" and not self.earlier:

@@ -23,7 +23,7 @@ from ..queries.sessions import (
     session_facts,
 )
 from ..queries.versions import Facts, version_of
-from .base import Form, NameField, NotesField, Ticks, VersionField
+from .base import ASK, Form, NameField, NotesField, Ticks, VersionField
 from .house_rules import optional_setting_field
 from .seats import SeatRow
 from .threads import Thread, add_threads
@@ -57,6 +57,7 @@ class SessionForm(Form):
     another = forms.CharField(required=False)
     left_out = Ticks()  # of whichever adventure is chosen
     level_ups = Ticks()
+    is_the_plan = forms.NullBooleanField()  # asked when the date is far from the plan's
     seen = VersionField(required=False)
 
     def __init__(
@@ -81,6 +82,7 @@ class SessionForm(Form):
             usual["date"] = _likely_date(session)
         super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
         self.past, self.logged, self.calendar = past, logged, roster.calendar
+        self.plan = None if logged else session
         self.characters = {character.uid: character for character in roster.characters}
         self.threads = add_threads(self, roster, logged, past=past)
         if past:
@@ -103,7 +105,9 @@ class SessionForm(Form):
         left_out = set(facts.get("left_out", ()))
         if thread:
             left_out -= {character.uid for character in thread.party}
-        marked = {} if long_ago else fates_since_last_session(roster.calendar.campaign)
+        marked = (
+            {} if long_ago and self.logged else fates_since_last_session(roster.calendar.campaign)
+        )
         rows = []
         for player in roster.seats:
             played = facts.get(seat_key(player), [])
@@ -119,6 +123,7 @@ class SessionForm(Form):
                     stable,
                     played,
                     left_out=left_out,
+                    left_out_earlier=(thread.left_out.value() or ()) if thread else (),
                     marked=marked,
                     bring_in=bring_in == seat_key(player),
                     past=long_ago,
@@ -188,6 +193,15 @@ class SessionForm(Form):
             seat.check(adding=seat.key == self.needs_another)
         if not self.errors and not self.past:
             self._query_new_party()
+        if self.strays_from_plan() and self.cleaned_data["is_the_plan"] is None:
+            self.add_error("is_the_plan", "Say whether this is the planned game.")
+
+    def strays_from_plan(self) -> bool:
+        """Return whether the date was changed to one that is over a day from the plan's."""
+        date = self.cleaned_data.get("date") if self.is_bound else None
+        if not (date and self.plan and self.plan.starts) or date == self.initial["date"]:
+            return False
+        return bool(abs(date - timezone.localdate(self.plan.starts)) > A_DAY)
 
     def _thread(self, uid: object) -> Thread | None:
         return next((thread for thread in self.threads if thread.uid == uid), None)
@@ -218,13 +232,14 @@ class SessionForm(Form):
             shown += [character.uid for character in thread.party]
             ticked = clean["left_out"] + clean[thread.left_out.name]
             left_out = [character.uid for character in thread.party if character.uid in ticked]
-        plain = ("outcome", "number", "date", "title", "notes", "same_evening", "adventure")
+        plain = ("outcome", "number", "date", "title", "notes", "adventure")
         return SessionEntry(
             parts=[part for s in self.seats for part in s.parts(died=s.key == clean["died"])],
             left_out=left_out,
             put_back=shown,
             taken_out=[uid for seat in self.seats for uid in seat.taken_out()],
             level_ups=[up for key, up in self.levels_waiting.items() if key in clean["level_ups"]],
+            same_evening=clean["same_evening"] if ASK in self.data else bool(clean["same_evening"]),
             past=self.past,
             place=clean.get("place"),
             house_rules={

@@ -1,6 +1,6 @@
 from rules.engine.words import counted, listed
 
-from ..models import Person
+from ..models import Person, Player
 from ..queries.campaigns import seats_of
 
 
@@ -13,7 +13,7 @@ def tell_belongings(guest: Person | None) -> list[str]:
         lines.append(f"The {'character' if len(names) == 1 else 'characters'} {listed(names)}")
     for seat in seats_of(guest):
         cast = seat.characters.filter(deleted=None).order_by("name").values_list("name", flat=True)
-        if seat.campaign.is_sample:
+        if seat.campaign.is_sample and seat.role == Player.Role.OWNER:
             lines.append(f"A copy of the sample campaign, {seat.campaign.name}")
         else:
             where = f"{seat.name}'s seat in {seat.campaign.name}"

@@ -97,12 +97,13 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
 
 def tell_own_rules(session: Session, today: HouseRules) -> list[str]:
     """Return the house rules that bear on a session's result, where they differ from today's."""
-    then = session.rules
-    return [
-        f"{book.SETTINGS[slug].name}: {tell_setting(book.SETTINGS[slug], getattr(then, slug))}"
-        for slug in SESSION_RULES
-        if getattr(then, slug) != getattr(today, slug)
-    ]
+    lines, rules = [], session.rules
+    for slug in SESSION_RULES:
+        setting, then, now = book.SETTINGS[slug], getattr(rules, slug), getattr(today, slug)
+        if then != now:
+            values = f"{tell_setting(setting, then)} (today, {tell_setting(setting, now)})"
+            lines.append(f"{setting.name}: {values}")
+    return lines
 
 
 def _part(row: Attendance) -> str:

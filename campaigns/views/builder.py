@@ -9,6 +9,7 @@ from rules.engine.build import Build, needs_detects
 
 from .. import access
 from ..actions import builder, characters
+from ..forms.base import ASK
 from ..forms.builder import BuilderForm
 from ..presenters.builder import present_ready_made, present_steps
 from ..presenters.sheet import present_sheet
@@ -18,7 +19,7 @@ from ..queries.characters import open_levels, settled_choices
 from ..queries.versions import Version
 from .http import form_page, is_htmx
 from .identity import any_person, known_person, person_of
-from .questions import ASK, ask_first
+from .questions import ask_first
 
 
 @form_page

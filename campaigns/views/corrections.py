@@ -10,11 +10,12 @@ from django.views.decorators.http import require_POST
 
 from .. import access
 from ..actions import session_states
+from ..forms.base import ASK
 from ..models import Session
 from ..queries.sessions import last_closed
 from .identity import known_person
 from .preview import preview
-from .questions import ASK, ask_first
+from .questions import ask_first
 
 
 @require_POST

@@ -8,9 +8,10 @@ from rules.engine.words import listed
 
 from .. import access
 from ..actions import campaigns, members
+from ..forms.base import ASK
 from ..models import Player
 from .identity import known_person
-from .questions import ASK, ask_first
+from .questions import ask_first
 
 
 @require_POST

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-ASK = "ask"
+from ..forms.base import ASK
 
 
 def sent_values(request: HttpRequest, *without: str) -> list[tuple[str, str]]:
@@ -24,10 +24,7 @@ def ask_first(
     back: str,
     values: Sequence[tuple[str, str]] | None = None,
 ) -> HttpResponse:
-    """Return a page whose button sends the same form, or else `values`, without its `ask` field.
-
-    Our pages send that field. A script leaves it out, and so is never stopped by a question.
-    """
+    """Return a page whose button sends the same form, or else `values`, without its `ask` field."""
     context = {
         "question": question,
         "consequences": consequences,

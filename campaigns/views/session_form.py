@@ -96,6 +96,8 @@ def _save(
     person, entry, seen = known_person(request), form.entry(), form.cleaned_data["seen"]
     campaign, last = everyone.calendar.campaign, everyone.calendar.last
     logged = form.logged
+    if form.plan and form.cleaned_data["is_the_plan"] is False:
+        session = None
     if entry.past and logged:
         correct = partial(sessions.correct_session, person, logged, entry, seen=seen)
         return _previewed(request, f"Correct session {logged.number}?", correct, everyone)

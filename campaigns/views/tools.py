@@ -70,7 +70,7 @@ def _panel(
         if not form.errors:
             roll_memory.keep_tool(request, form)
     odds = [
-        (text, f"{float(100 * chance):.0f}%" if chance >= 0.01 or not chance else "under 1%")
+        (text, f"{float(100 * chance):.0f}%" if 100 * chance >= 1 or not chance else "under 1%")
         for text, chance in (tool.odds() if tool else ())
     ]
     return Panel(form, odds, lines, bool(viewer and is_secret), table)

@@ -19,6 +19,8 @@ _NUMBERED = re.compile(
     r"(?:(?P<mark>[.:)]|\s*\t|\s+[-–—|](?=\s))\s*|\s+)(?P<text>\S.*)"
 )
 _HEADING = re.compile(r"\W*(?:(?:roll )?[0-9]?d[0-9%]+|roll|die|dice)\b", re.I)
+_OR_LESS = re.compile(r"([0-9]{1,4}) or (?:less|lower|under)\b", re.I)
+_OR_MORE = re.compile(r"([0-9]{1,4})(?:\+| or (?:more|higher|over)\b)", re.I)
 _SIDES_OF_SUMMED_DICE = (3, 4, 6, 8, 10, 12, 20)
 _MOST_SUMMED_DICE = 6
 _PERCENTILE_SIDES = (10, 100, 1000)  # These dice show their highest face as 0, 00 or 000.
@@ -109,7 +111,7 @@ def has_number(line: str) -> bool:
 
 def read_numbering(lines: Sequence[str]) -> tuple[TableDie, Rows] | None:
     """Return the dice and the rows of a numbered table, or None for a plain list."""
-    if numbered := _numbered([_tidy(line) for line in _without_heading(lines)]):
+    if numbered := _numbered(_as_typed(_without_heading(lines))):
         die, rows = numbered
         if _are_quantities(rows):
             return None
@@ -122,18 +124,39 @@ def _without_heading(lines: Sequence[str]) -> Sequence[str]:
     """Leave out a heading such as `2d6 Encounter`, unless it may be a result such as `1d6 rats`."""
     heading = _HEADING.match(lines[0])
     body = [line for line in lines[1:] if line.strip("|-: ")]
-    if heading and (numbered := _numbered([_tidy(line) for line in body])):
+    if heading and (numbered := _numbered(_as_typed(body, lines[0]))):
         named = re.search(r"[0-9]?d[0-9]+", lines[0].lower().replace("d%", "d100"))
         if not named or named[0].removeprefix("1") == numbered[0].name:
-            return body
+            return _as_typed(body, lines[0])
     return lines
+
+
+def _as_typed(lines: Sequence[str], heading: str = "") -> list[str]:
+    """Return tidy rows, with a first `3 or less` and a last `10+` written as ranges."""
+    rows = [_tidy(line) for line in lines]
+    if rows and (ends := _ends_of(rows, heading)):
+        if first := _OR_LESS.match(rows[0]):
+            rows[0] = f"{ends[0]}-{first[1]}{rows[0][first.end() :]}"
+        if last := _OR_MORE.match(rows[-1]):
+            rows[-1] = f"{last[1]}-{ends[1]}{rows[-1][last.end() :]}"
+    return rows
+
+
+def _ends_of(rows: Sequence[str], heading: str) -> tuple[int, int] | None:
+    """Return the lowest and highest roll of the dice that the heading names, or else of d6s."""
+    if named := re.search(r"([1-9])?d([0-9]{1,4})", heading.lower()):
+        count = int(named[1] or 1)
+        return count, count * int(named[2])
+    if lowest := re.match(r"[123]\b", rows[0]):
+        return int(lowest[0]), 6 * int(lowest[0])
+    return None
 
 
 def _tidy(line: str) -> str:
     """Return a row that was copied from a book or a Markdown table as it would be typed."""
     if has_number(line):
         return line
-    line = re.sub(r"^\|?\s*([-–—−0-9]+)\s*\|\s*(.*?)\s*\|?$", r"\1: \2", line)
+    line = re.sub(r"^\|?\s*([-–—−0-9]+(?:\+| or [a-z]+)?)\s*\|\s*(.*?)\s*\|?$", r"\1: \2", line)
     return re.sub(r"^([0-9]+)[—−]([0-9])", r"\1-\2", line)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -16,6 +17,7 @@ from .resolve import FAILURE, SUCCESS, Line, added
 
 DIE = book.TOOLS.die
 Odds = list[tuple[str, Fraction]]
+_BULLETS = ("- ", "* ", "• ")
 
 
 class Tool(Protocol):
@@ -178,6 +180,10 @@ def read_table(name: str, lines: Sequence[str]) -> RandomTable:
     """Return the table, rolled on the dice that its numbers call for, or else a line to a face."""
     if not lines:
         raise Refusal("Type at least one result.")
+    if all(line.startswith(_BULLETS) for line in lines):
+        without_bullets = [line[2:].strip() for line in lines]
+        with suppress(Refusal):  # a stored list must open, however its lines begin
+            return read_table(name, without_bullets)
     if numbered := read_numbering(lines):
         die, rows = numbered
         return RandomTable(book.Table(name, rows), die)

@@ -4,6 +4,7 @@
   const seats = [...form.querySelectorAll(".seat")];
   const pickIn = (seat) => seat.querySelector(".chips :checked");
   const picks = new Map(seats.map((seat) => [seat, pickIn(seat)]));
+  const leftOut = new Map();
 
   // Says who is marked as away beside the outcome buttons, since a phone shows only a few rows.
   function tally() {
@@ -36,9 +37,9 @@
     }
     fate.value = "";
     if (level) level.value = "";
-    // A tick that was stored for a character comes back when they are picked again.
-    out.dataset.stored ??= out.value;
-    out.checked = out.dataset.stored === pickIn(seat).value;
+    // So does a tick, which comes back when its character is picked again.
+    leftOut.set(was, out.checked);
+    out.checked = leftOut.get(pickIn(seat)) ?? false;
     out.value = "on";
   }
 
@@ -57,7 +58,7 @@
         const fate = values.get(`${seat.id}-${chip.value}`);
         if (!fate || fate === "removed") continue;
         form.elements[`${seat.id}-fate`].value = fate;
-        seat.querySelector(".is-away input").checked = true;
+        if (chip.checked) seat.querySelector(".is-away input").checked = true;
         keepWithCharacter(seat, chip);
       }
     }

@@ -38,7 +38,10 @@
     if (place < 0 || !fieldsOf(form).some(isShown) || !isUnsaved(form)) return;
     const sent = fieldsOf(form).filter((field) => isKept(field) && (field.checked || !isTick(field)));
     const values = sent.map((field) => [field.name, field.value]);
-    withStorage((storage) => storage.setItem(here, JSON.stringify({ address, place, values })));
+    // The other fields are left to the server, since someone else may change them meanwhile.
+    const own = fieldsOf(form).filter((field) => isShown(field) && (isRedrawn(form) || isChanged(field)));
+    const names = own.map((field) => field.name);
+    withStorage((storage) => storage.setItem(here, JSON.stringify({ address, place, values, names })));
   }
 
   function forget(isDone) {
@@ -55,9 +58,9 @@
     if (!form || isRedrawn(form) || !fieldsOf(form).some(isShown)) return;
     const values = new URLSearchParams(kept.values);
     form.dispatchEvent(new CustomEvent("restoring", { detail: values }));
-    for (const field of fieldsOf(form).filter(isKept)) {
+    for (const field of fieldsOf(form).filter(({ name }) => kept.names.includes(name))) {
       if (isTick(field)) field.checked = values.getAll(field.name).includes(field.value);
-      else if (values.has(field.name) && field.type !== "hidden") field.value = values.get(field.name);
+      else field.value = values.get(field.name);
     }
     forget((name) => name === here);
     const changed = fieldsOf(form).filter(isShown).filter(isChanged);

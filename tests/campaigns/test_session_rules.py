@@ -21,7 +21,7 @@ from campaigns.models import Adjustment, Change, Check, Session
 from campaigns.queries.characters import party
 from campaigns.queries.sessions import seat_key
 
-from ..helpers import OpenForm, confirm, form_data, fresh, import_file, text_of
+from ..helpers import OpenForm, confirm, every_form, fresh, import_file, text_of
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_a_row_sent_with_the_fate_of_its_last_pick_does_not_kill_the_next(
     table, hesper, fell_tonight
 ):
     wren, seat, form = table.add("Bo", "Wren"), seat_key(hesper.player), OpenForm(table)
-    del form.data[f"{seat}-{hesper.uid}"]
+    del form.data[f"{seat}-{hesper.uid}"], form.data[f"{seat}-drawn"]
     form.send({seat: wren.uid, f"{seat}-fate": "dead"}, outcome="success")
     assert played(fell_tonight) == [("Hesper", "dead"), ("Wren", "")]
 
@@ -100,6 +100,14 @@ def test_a_death_marked_while_the_form_is_open_is_shown_and_kept(table, hesper):
     assert "someone else made this “Hesper (dead)”" in form.text
     form.send(outcome="success")
     assert played(session) == [("Hesper", "dead"), ("Wren", "")]
+
+
+def test_with_no_script_a_fate_and_a_new_pick_sent_together_are_queried(table, hesper):
+    wren, seat, form = table.add("Bo", "Wren"), seat_key(hesper.player), OpenForm(table)
+    form.send({seat: wren.uid, f"{seat}-fate": "dead"}, outcome="success")
+    assert "that fate is now set for Hesper" in form.text
+    form.send(outcome="success")
+    assert played(Session.objects.get()) == [("Hesper", "dead"), ("Wren", "")]
 
 
 def test_the_referee_can_say_that_the_fallen_did_not_play(table, hesper, fell_tonight):
@@ -170,6 +178,24 @@ def test_correcting_a_death_into_its_session_kills_once(table, hesper, quill, ma
     form.send({seat: hesper.uid, f"{seat}-fate": "dead"})
     assert "while dead" not in form.text
     assert (Adjustment.objects.count(), second.attendance.get(fate="dead").irregular) == (0, "")
+
+
+def test_a_death_marked_while_the_next_form_is_open_is_offered_too(table, hesper):
+    form = OpenForm(table)
+    adjustments.set_fate(table.referee, hesper, "dead")
+    form.send(outcome="failure")
+    assert "Hesper was marked as dead just now." in form.text
+    form.send(outcome="failure")
+    assert played(Session.objects.get()) == [("Hesper", "dead")]
+
+
+def test_a_forgotten_session_offers_a_death_marked_on_the_sheet(table, hesper, marked_dead):
+    form = OpenForm(table, reverse("session_forgotten", args=[table.campaign.uid]))
+    assert "Hesper has been marked as dead. Was that in this session?" in form.text
+    form.send({f"{seat_key(hesper.player)}-{hesper.uid}": "dead"}, outcome="failure", place=2)
+    form.agree()
+    assert played(Session.objects.get(number=2)) == [("Hesper", "dead")]
+    assert Adjustment.objects.count() == 0
 
 
 def test_a_retirement_is_offered_but_not_assumed(table, hesper, quill):
@@ -317,9 +343,9 @@ def test_rules_that_are_older_than_their_entry_here_reach_a_forgotten_session(ta
 def test_a_forgotten_sessions_rules_are_shown_and_can_be_corrected(table, hesper, three_thresholds):
     form = OpenForm(table, reverse("session_forgotten", args=[table.campaign.uid]))
     form.send({seat_key(hesper.player): hesper.uid}, outcome="success", date=days_ago(15))
-    assert "other house rules than today's. A sanity check breaks at: 15." in form.text
+    assert "other house rules than today's. A sanity check breaks at: 15 (today, 12)." in form.text
     form.agree()
-    assert "A sanity check breaks at: 15." in form.text
+    assert "A sanity check breaks at: 15 (today, 12)." in form.text
     session = Session.objects.get(number=2)
     table.roll(session, hesper, 12, 2)  # 12 + level 1 + streak 2 reaches 15
 
@@ -402,6 +428,12 @@ def test_a_session_on_another_date_is_not_asked_about(table, hesper):
     form = OpenForm(table)
     assert "Is this the same evening" not in form.text
     form.send(outcome="failure")
+    assert Session.objects.count() == 2
+
+
+def test_a_script_that_sends_the_form_is_not_asked_about_the_evening(table, quill, broke_today):
+    sent = {seat_key(quill.player): quill.uid, "outcome": "failure", "date": days_ago(0)}
+    table.client.post(reverse("session_new", args=[table.campaign.uid]), sent)
     assert Session.objects.count() == 2
 
 
@@ -493,6 +525,15 @@ def test_tonights_plan_can_be_passed_over(table, hesper):
     assert (fresh(planned).is_planned, Session.objects.count()) == (True, 2)
 
 
+@pytest.mark.parametrize(("answer", "state"), [("true", "closed"), ("false", "planned")])
+def test_a_date_far_from_tonights_plan_is_asked_about(table, hesper, answer, state):
+    tonight, form = plan(table, 2), OpenForm(table)
+    form.send(outcome="failure", date=days_ago(4))
+    assert "Say whether this is the planned game." in form.text
+    form.send(outcome="failure", is_the_plan=answer)
+    assert (fresh(tonight).state, Session.objects.filter(state="closed").count()) == (state, 1)
+
+
 def test_a_plan_logged_late_goes_in_by_its_own_date(table, hesper):
     missed = plan(table, -24 * 7)
     table.play(hesper, outcome="failure", date=days_ago(0))
@@ -507,7 +548,10 @@ def test_a_plan_started_by_mistake_becomes_a_plan_again(table, hesper):
     plans.answer(table.referee, planned, hesper.player, "yes", hesper)
     OpenForm(table).send(notes="So far")
     cancel = reverse("session_cancel", args=[planned.uid])
-    asked = table.client.post(cancel, form_data(OpenForm(table).page, "ask"))
+    [sent] = [
+        form for form in every_form(OpenForm(table).page) if "ask" in form and "seen" not in form
+    ]
+    asked = table.client.post(cancel, sent)
     assert "The notes that you have typed since it started are dropped." in text_of(asked)
     assert fresh(planned).is_live
     shown = table.client.post(cancel, follow=True)

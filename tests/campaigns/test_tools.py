@@ -94,3 +94,9 @@ def test_real_dice_last_for_one_roll_and_every_tool_keeps_its_numbers(client, db
     after = tool_forms(page)
     assert (after["d6"]["challenge"], after["d6"]["faces"]) == (["5"], [""])
     assert (after["pool"]["shots"], after["pool"]["faces"]) == (["3"], ["1 2"])
+
+
+def test_one_chance_in_a_hundred_is_not_under_one_percent(table):
+    table.own_table("Loot", "01-99 Scrap", "00 A relic")
+    page = table.client.get(reverse("campaign_tools", args=[table.campaign.uid]))
+    assert "A relic1%" in text_of(page)

@@ -263,6 +263,11 @@ def test_a_grid_may_give_outcomes_dates_and_deaths():
     assert read(content).campaigns[0]["sessions"][0]["date"] == datetime.date(2026, 11, 13)
 
 
+def test_a_grids_session_that_nobody_played_is_reported():
+    content = "Player,Name,S1,S2\nA,B,x,\nOutcome,,won,lost"
+    assert "Nobody is ticked under “S2”, so it is left out." in said(content)
+
+
 def test_a_grids_own_counts_stand_over_those_of_its_sessions():
     found = read("Player,Name,Streak,S1,S2\nA,B,0,x,x\nA,C,,x,17")
     assert [(row.streak, row.adventures) for row in roster_rows(found.campaigns[0])] == [

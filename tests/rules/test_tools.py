@@ -121,6 +121,19 @@ REACTION = ["2 Attacks", "3-5 Hostile", "6-8 Unsure", "9-11 Calm", "12 Friendly"
             ["| d4 | Find |", "|---|---|", "| 1-3 | Dust |", "| 4 | Ice |"],
             *("d4", (4,), 4, "Ice", Fraction(1, 4)),
         ),
+        (
+            [
+                "| 2d6 | Mood |",
+                "|---|---|",
+                "| 6 or less | bad |",
+                "| 7-9 | meh |",
+                "| 10+ | good |",
+            ],
+            *("2d6", (6, 5), 11, "good", Fraction(6, 36)),
+        ),
+        (["3 or less: flee", "4-18: stand"], "3d6", (1, 1, 1), 3, "flee", Fraction(1, 216)),
+        (["d20 Find", "1-10 Dust", "11+ Ice"], "d20", (19,), 19, "Ice", Fraction(1, 2)),
+        (["- Dust", "- Ice"], "d2", (2,), 2, "Ice", Fraction(1, 2)),
     ],
 )
 def test_a_tables_numbers_say_which_dice_it_takes(lines, die, faces, result, text, chance):
