@@ -4,18 +4,25 @@ PYTEST := $(BIN)/pytest -n auto --dist worksteal
 # Each of the many processes that the tests start would compile the site afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-postgres test-sweeps test-faults test-hosting check bench pictures
+.PHONY: run test test-browser test-postgres test-sweeps test-faults test-hosting check bench pictures
 
 run: .venv/.run
 	$(BIN)/starlite serve $(ARGS)
 
 test: .venv/.dev
-	$(PYTEST) $(ARGS)
+	$(PYTEST) --ignore tests/browser $(ARGS)
 
-# The rules and the readers touch no database, and one browser is enough to try another.
+test-browser: .venv/.dev
+	$(PYTEST) tests/browser $(ARGS)
+
+# The rules, the readers, paper and the pages' scripts are the same on any database.
+ON_POSTGRES := tests/campaigns tests/starlite \
+  $(addprefix tests/exchange/test_,downloads.py imports.py round_trips.py) \
+  tests/browser/test_main_job.py::test_from_sign_up_through_a_broken_check_to_the_return \
+  $(addprefix --ignore tests/campaigns/test_,access.py markdown.py paper.py typed_in.py)
+
 test-postgres: .venv/.dev
-	tests/postgres $(PYTEST) --ignore tests/rules --ignore tests/exchange/test_spreadsheets.py \
-	  -k 'not firefox' $(ARGS)
+	tests/postgres $(PYTEST) $(ON_POSTGRES) -k 'not firefox' $(ARGS)
 
 test-sweeps: .venv/.dev
 	$(PYTEST) -m sweep $(ARGS)

@@ -181,6 +181,7 @@ def _campaign_pages(page, roster):
     press(page, "To be continued")
     press(page, "Log session 7")
     yield "session-form"
+    page.get_by_label("A separate game").check()
     unfold(page.get_by_role("group", name="Bruno"), "Died or left?")
     press(page, "Died: bring in another")
     page.get_by_label("New character's name").filter(visible=True).fill("Spare")

@@ -51,12 +51,14 @@ def test_from_sign_up_through_a_broken_check_to_the_return(visitor):
     press(referee, "Back to the roster")
     for number, standing in ((2, "Sits out 1 more · back for 4"), (3, "Ready · streak 0")):
         press(referee, f"Log session {number}")
+        referee.get_by_label("A separate game").check()
         expect(referee.get_by_label("Ka'Reth")).not_to_be_checked()
         press(referee, "Failure")
         for page in (referee, mara, theo):
             expect(card(page, "Ka'Reth")).to_contain_text(standing)
 
     press(referee, "Log session 4")
+    referee.get_by_label("A separate game").check()
     referee.get_by_label("Ka'Reth").check()
     press(referee, "Start it live")
     expect(card(mara, "Ka'Reth")).to_contain_text("Playing now")
@@ -124,6 +126,7 @@ def test_the_main_job_with_javascript_off(visitor):
     expect(card(player, "Ilsa")).to_contain_text("back for 3")
     referee.goto(roster)
     press(referee, "Log session 2")
+    referee.get_by_label("A separate game").check()
     press(referee, "Success")
     press(referee, "Roll the last check")
     press(referee, "Roster")

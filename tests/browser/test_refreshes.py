@@ -36,7 +36,7 @@ def test_a_late_refresh_does_not_undo_what_was_done_meanwhile(sheet):
     sheet.evaluate("addEventListener('refreshed', () => (document.title = 'Refreshed'))")
     refresh.fulfill(response=old_page)
     expect(sheet).to_have_title("Refreshed")
-    assert summary.text_content() == "Rolling against the Mooniac"
+    assert summary.text_content().strip() == "Rolling against the Mooniac"
     expect(sheet.locator("#hp")).to_have_text("15 / 16 hit points")
 
 

@@ -1,4 +1,5 @@
-"""Any run of sessions, edits and undos leaves the roster equal to a fresh fold of the log."""
+"""Any run of sessions, edits and undos leaves the roster equal to a fresh fold of the log, and
+leaves a campaign whose every export can be read."""
 
 from contextlib import suppress
 
@@ -7,7 +8,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from campaigns import models
+from campaigns import access, models
 from campaigns.actions import (
     adjustments,
     characters,
@@ -19,6 +20,9 @@ from campaigns.actions import (
 )
 from campaigns.actions.attendance import Part
 from campaigns.actions.undo import undo
+from campaigns.exchange import downloads, reading
+from campaigns.presenters.records import roster_rows
+from campaigns.queries.records import LOG, dump
 from rules.engine import fold
 from rules.engine.refusal import Refusal
 
@@ -115,8 +119,20 @@ class History(RuleBasedStateMachine):
         self.table.play(*self.cast[:2])
 
     def teardown(self):
-        transaction.set_rollback(True)
-        self.transaction.__exit__(None, None, None)
+        try:
+            self.check_exports()
+        finally:
+            transaction.set_rollback(True)
+            self.transaction.__exit__(None, None, None)
+
+    def check_exports(self):
+        viewer = access.member(self.referee, fresh(self.table.campaign))
+        whole = reading.read(downloads.everything(self.referee), reading.Options())
+        assert roster_rows(whole.campaigns[0]) == roster_rows(dump(viewer, LOG))
+        for table in downloads.TABLES:
+            content = downloads.spreadsheet(viewer, table, "csv")
+            if content.count(b"\n") > 1:
+                assert reading.read(content, reading.Options()).errors == [], content.decode()
 
     def act(self, action, *arguments, **options):
         """Do it; check that undoing it restores the state, and that redoing it does too."""
