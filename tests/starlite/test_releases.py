@@ -137,3 +137,23 @@ def test_a_released_databases_changes_are_undone_or_refused(file, tmp_path):
     assert len(undone) > 10
     assert [result for result in undone if not within(result["was"], result["now"])] == []
     assert [result for result in results if "doesn't store" in result.get("refused", "")] == []
+
+
+def test_a_key_that_a_release_used_stays_used(tmp_path):
+    old = tmp_path / "old"
+    old.write_bytes(gzip.decompress((RELEASES / "0.2.0" / "site.sqlite3.gz").read_bytes()))
+    with closing(sqlite3.connect(old)) as database, database:
+        [(roll,)] = database.execute("SELECT min(id) FROM campaigns_roll")
+        [(change, character)] = database.execute(
+            "SELECT min(id), character_id FROM campaigns_change WHERE kind = 'character.create'"
+        )
+        database.execute("UPDATE campaigns_roll SET key = 'rolled' WHERE id = ?", [roll])
+        database.execute("UPDATE campaigns_change SET key = 'made' WHERE id = ?", [change])
+    server = Server(tmp_path)
+    server.run("restore", old)
+    server.run("backup", tmp_path / "new")
+    receipts = users_rows(tmp_path / "new")["campaigns_receipt"]
+    assert {receipt["key"]: receipt["result"] for receipt in receipts} == {
+        "rolled": {"table": "roll", "row": roll},
+        "made": {"table": "character", "row": character},
+    }
