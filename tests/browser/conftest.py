@@ -33,7 +33,10 @@ def playwright():
 
 @pytest.fixture(scope="package")
 def chromium(playwright):
-    path = find_program("chromium", "chromium-browser", "google-chrome")
+    # The headless shell is the same engine with no window to draw, and opens a page twice as fast.
+    path = shutil.which("chromium-headless-shell") or find_program(
+        "chromium", "chromium-browser", "google-chrome"
+    )
     return playwright.chromium.launch(executable_path=path)
 
 

@@ -5,9 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
-from django.db import connection, reset_queries, transaction
+from django.db import connection, transaction
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
@@ -263,20 +262,24 @@ def test_each_route_keeps_its_rule(world, share):
         check_route(world, route)
 
 
+def noting_writes(written):
+    def note(execute, sql, *more):
+        if re.match(r'(INSERT( OR IGNORE)? INTO|UPDATE|DELETE FROM) "campaigns_', sql):
+            written.append(sql)
+        return execute(sql, *more)
+
+    return note
+
+
 def check_route(world, route):
     allowed, arguments = RULES[route]
     url = reverse(route, args=[world.things[name] for name in arguments.split()])
     for role, client in world.clients.items():
         answers = []
         for send in (client.get, client.post):
-            reset_queries()
-            with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+            written = []
+            with transaction.atomic(), connection.execute_wrapper(noting_writes(written)):
                 response = send(url)
-                written = [
-                    q
-                    for q in queries
-                    if re.match(r'(INSERT INTO|UPDATE|DELETE FROM) "campaigns_', q["sql"])
-                ]
                 if role not in allowed or send == client.get:
                     assert not written, f"{role} changed something at {route}"
                 transaction.set_rollback(True)
