@@ -15,14 +15,16 @@ test: .venv/.dev
 test-browser: .venv/.dev
 	$(PYTEST) tests/browser $(ARGS)
 
-# The rules, the readers, paper and the pages' scripts are the same on any database.
-ON_POSTGRES := tests/campaigns tests/starlite \
-  $(addprefix tests/exchange/test_,downloads.py imports.py round_trips.py) \
-  tests/browser/test_main_job.py::test_from_sign_up_through_a_broken_check_to_the_return \
-  $(addprefix --ignore tests/campaigns/test_,access.py markdown.py paper.py typed_in.py)
+# What a database could change: locks, every kind of write, JSON and text lookups, snapshots and
+# backups. `make test-postgres ON_POSTGRES=tests` runs everything.
+ON_POSTGRES := \
+  $(addprefix tests/campaigns/test_,two_at_once.py resending.py corrections.py session_rules.py) \
+  $(addprefix tests/campaigns/test_,accounts.py between_games.py members.py) \
+  $(addprefix tests/starlite/test_,accounts.py backups.py) \
+  $(addprefix tests/exchange/test_,downloads.py imports.py)
 
 test-postgres: .venv/.dev
-	tests/postgres $(PYTEST) $(ON_POSTGRES) -k 'not firefox' $(ARGS)
+	tests/postgres $(PYTEST) $(ON_POSTGRES) $(ARGS)
 
 test-sweeps: .venv/.dev
 	$(PYTEST) -m sweep $(ARGS)
