@@ -18,7 +18,8 @@ test-browser: .venv/.dev
 # What a database could change: locks, every kind of write, JSON and text lookups, snapshots and
 # backups. `make test-postgres ON_POSTGRES=tests` runs everything.
 ON_POSTGRES := \
-  $(addprefix tests/campaigns/test_,two_at_once.py resending.py corrections.py session_rules.py) \
+  tests/campaigns/session_rules \
+  $(addprefix tests/campaigns/test_,two_at_once.py resending.py corrections.py) \
   $(addprefix tests/campaigns/test_,accounts.py between_games.py members.py) \
   $(addprefix tests/starlite/test_,accounts.py backups.py) \
   $(addprefix tests/exchange/test_,downloads.py imports.py)
