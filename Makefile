@@ -37,8 +37,10 @@ test-faults: .venv/.dev
 test-hosting: .venv/.dev
 	$(PYTEST) tests/hosting $(ARGS)
 
+BENCHMARKS := $(addprefix tests/benchmarks/,pages.py corrections.py simulator.py importing.py)
+
 bench: .venv/.dev
-	$(BIN)/pytest -q -s $(addprefix tests/benchmarks/,pages.py corrections.py simulator.py importing.py) $(ARGS)
+	$(BIN)/pytest -q -s $(BENCHMARKS) $(ARGS)
 
 pictures: .venv/.dev
 	$(BIN)/python -m tests.browser.pictures
@@ -50,6 +52,7 @@ check: .venv/.dev
 	$(BIN)/djlint templates --lint
 	$(BIN)/lint-imports
 	DATABASE_URL=sqlite://:memory: $(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+	$(BIN)/pytest --setup-plan -qq $(BENCHMARKS)
 
 # Makes .venv, or makes it again if it has too old a Python or was left without pip.
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))

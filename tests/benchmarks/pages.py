@@ -16,7 +16,7 @@ from rules.engine import book, generator
 from rules.engine.amend import revise
 from rules.engine.build import choices
 
-from ..browser.conftest import chromium  # noqa: F401
+from ..browser.conftest import chromium, playwright  # noqa: F401
 from ..server import Browser, Server
 from .seed import log_of, roster_of
 
