@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 class Entry:
     slug: str
     name: str
+    icon: str = ""  # the name of a file in static/icons
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -202,6 +203,16 @@ class Setting(Entry):
     ruling: bool = True
 
 
+@dataclass(frozen=True, kw_only=True)
+class Emblem(Entry):
+    suits: tuple[str, ...] = ()  # classes and archetypes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Colour(Entry):
+    hue: int
+
+
 @dataclass(frozen=True)
 class ActionRoll:
     die: int
@@ -299,3 +310,5 @@ CONDITIONS = _table("conditions", Condition)
 SHIP_COMBAT = TypeAdapter(ShipCombat).validate_python(_DATA["ship_combat"])
 SHIP_DAMAGE = _table("ship_damage", ShipDamage)
 TOOLS = TypeAdapter(Tools).validate_python(_DATA["tools"])
+EMBLEMS = _table("emblems", Emblem)
+COLOURS = _table("colours", Colour)
