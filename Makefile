@@ -49,7 +49,7 @@ check: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/djlint templates --lint
+	$(BIN)/djlint templates --lint --check
 	$(BIN)/lint-imports
 	DATABASE_URL=sqlite://:memory: $(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 	$(BIN)/pytest --setup-plan -qq $(BENCHMARKS)

@@ -18,6 +18,7 @@ from .views import (
     inventory,
     journal,
     levels,
+    manage,
     members,
     monsters,
     overview,
@@ -34,6 +35,7 @@ from .views import (
     ship_combats,
     ships,
     tables,
+    tonight,
     tools,
 )
 
@@ -107,6 +109,8 @@ urlpatterns = [
     path("campaigns/new/", campaigns.create, name="campaign_new"),
     path("campaigns/sample/", campaigns.copy_sample, name="campaign_sample"),
     path("campaigns/<slug:uid>/", roster.roster, name="roster"),
+    path("campaigns/<slug:uid>/tonight/", tonight.tonight, name="tonight"),
+    path("campaigns/<slug:uid>/manage/", manage.manage, name="manage"),
     path("campaigns/<slug:uid>/settings/", campaigns.settings, name="settings"),
     path("campaigns/<slug:uid>/invite/", campaigns.invite, name="invite"),
     path("campaigns/<slug:uid>/links/<slug:link>/", campaigns.set_link, name="campaign_link"),

@@ -1,5 +1,6 @@
 """The frame round every page, and the pages that belong to no feature."""
 
+import json
 from typing import Any
 
 from django import template
@@ -9,7 +10,7 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
@@ -19,6 +20,17 @@ from .static_files import SCRIPTS, STYLES, files_of
 
 register = template.Library()
 THEMES = ("system", "dark", "light")
+HTMX_CONFIG = json.dumps(
+    {
+        "allowEval": False,
+        "includeIndicatorStyles": False,
+        "historyEnabled": False,
+        "historyRestoreAsHxRequest": False,
+        "defaultSettleDelay": 0,
+        "attributesToSettle": [],
+        "timeout": 30000,
+    }
+)
 
 
 class FormRenderer(TemplatesSetting):
@@ -30,7 +42,8 @@ class FormRenderer(TemplatesSetting):
 def styles_and_scripts() -> SafeString:
     styles, scripts = ([(static(name),) for name in files_of(kind)] for kind in (STYLES, SCRIPTS))
     links = format_html_join("", '<link rel="stylesheet" href="{}">', styles)
-    return links + format_html_join("", '<script src="{}" defer></script>', scripts)
+    config = format_html('<meta name="htmx-config" content="{}">', HTMX_CONFIG)
+    return config + links + format_html_join("", '<script src="{}" defer></script>', scripts)
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:

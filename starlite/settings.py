@@ -92,7 +92,9 @@ TEMPLATES = [
             "builtins": [
                 "rules.filters",
                 "campaigns.views.tags",
+                "campaigns.views.components",
                 "campaigns.views.parts",
+                "campaigns.views.tabs",
                 "starlite.pages",
             ],
         },

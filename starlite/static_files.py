@@ -10,7 +10,32 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 STYLES, SCRIPTS = "css/site.css", "js/site.js"
 BUNDLES = {
-    STYLES: ("css/base.css", "css/features.css", "css/sheet.css", "css/table.css"),
+    STYLES: (
+        "css/tokens.css",
+        "css/elements.css",
+        "css/layout.css",
+        "css/words.css",
+        "css/buttons.css",
+        "css/forms.css",
+        "css/notices.css",
+        "css/components.css",
+        "css/frame.css",
+        "css/characters.css",
+        "css/home.css",
+        "css/builder.css",
+        "css/board.css",
+        "css/people.css",
+        "css/sessions.css",
+        "css/session-form.css",
+        "css/plans.css",
+        "css/reference.css",
+        "css/imports.css",
+        "css/sheet.css",
+        "css/rolls.css",
+        "css/gear.css",
+        "css/markdown.css",
+        "css/table.css",
+    ),
     SCRIPTS: (
         "django_htmx/htmx-2.min.js",
         "vendor/idiomorph-ext.min.js",

@@ -89,6 +89,8 @@ RULES = {
     "party": (MEMBERS, "campaign"),
     "party_file": (MEMBERS, "campaign"),
     "roster": (MEMBERS, "campaign"),
+    "tonight": (MEMBERS, "campaign"),
+    "manage": (MEMBERS, "campaign"),
     "sessions": (MEMBERS, "campaign"),
     "settings": (REFEREE, "campaign"),
     "invite": (REFEREE, "campaign"),
