@@ -110,7 +110,7 @@ def test_the_same_values_can_be_refused_for_different_reasons(table):
 
 def test_a_guest_who_has_just_rolled_signs_up_and_returns_to_the_sheet(db, client):
     sheet = client.post(reverse("roll_character"))["Location"]
-    attempt = re.search(r'name="attempt" value="([^"]+)"', client.get(sheet).text)[1]
+    attempt = re.search(r'name="attempt"\s+value="([^"]+)"', client.get(sheet).text)[1]
     page = client.post(f"{sheet}roll/", {"attempt": attempt}, headers={"HX-Request": "true"})
     link = re.search(r'href="([^"]+)">Make an account', page.text)[1]
     assert client.post(link, {"username": "zed", "password1": "open the pod bay"}).url == sheet

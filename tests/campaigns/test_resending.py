@@ -106,7 +106,7 @@ def writes(w):
     blow = {
         "actor": hero,
         "target": foe,
-        "move": re.search('name="move" value="(.*?)"', fight_page)[1],
+        "move": re.search(r'name="move"\s+value="(.*?)"', fight_page)[1],
     }
     return {
         "roll_character": {},
@@ -298,7 +298,7 @@ def test_every_form_that_writes_carries_a_key():
         for file in folder.rglob("*.html")
         if re.search(r"{% csrf_token %}", file.read_text()) and file.parent.name != "account"
     }
-    assert bare == {"base.html", "builder/builder.html"}
+    assert bare == {"frame/account.html", "frame/footer.html", "builder/builder.html"}
 
 
 def test_five_damage_sent_again_counts_once_and_says_so(table):

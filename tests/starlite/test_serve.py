@@ -71,7 +71,7 @@ def test_it_stops_with_a_stream_open_and_keeps_everything(tmp_path):
         made = post(server, "/campaigns/sample/")
         roster, cookie = made.getheader("Location"), made.getheader("Set-Cookie").split(";")[0]
         page = ask(server, "GET", roster, Cookie=cookie).text
-        path, revision = re.search(r'data-stream="(.+?)" data-revision="(\d+)"', page).groups()
+        path, revision = re.search(r'data-stream="(.+?)"\s+data-revision="(\d+)"', page).groups()
         assert f"data: {revision}\n" in ask(server, "GET", f"{path}?poll").text
         listener = HTTPConnection("127.0.0.1", server.port, timeout=30)
         listener.request("GET", path)
