@@ -8,6 +8,7 @@ from .views import (
     characters,
     checks,
     corrections,
+    emblems,
     encounters,
     exports,
     fights,
@@ -29,7 +30,9 @@ from .views import (
     rolls,
     roster,
     screen,
+    search,
     session_form,
+    session_start,
     sessions,
     sheet,
     ship_combats,
@@ -42,6 +45,8 @@ from .views import (
 urlpatterns = [
     path("", home.home, name="home"),
     path("start/", home.landing, name="landing"),
+    path("search/", search.search, name="search"),
+    path("campaigns/<slug:uid>/search/", search.campaign_search, name="campaign_search"),
     # Characters
     path("build/", builder.build, name="build"),
     path("build/random/", builder.roll, name="roll_character"),
@@ -92,6 +97,7 @@ urlpatterns = [
     # Profile
     path("characters/<slug:uid>/notes/", profile.notes, name="character_notes"),
     path("characters/<slug:uid>/portrait/", profile.change_portrait, name="character_portrait"),
+    path("characters/<slug:uid>/emblem/", emblems.choose, name="character_emblem"),
     path("characters/<slug:uid>/portrait.jpg", profile.portrait, name="portrait"),
     path("characters/<slug:uid>/story/", profile.story, name="character_story"),
     # Printing and sharing
@@ -128,6 +134,7 @@ urlpatterns = [
     # Sessions
     path("campaigns/<slug:uid>/sessions/", sessions.log, name="sessions"),
     path("campaigns/<slug:uid>/sessions/new/", session_form.create, name="session_new"),
+    path("campaigns/<slug:uid>/sessions/play/", session_start.play, name="session_play"),
     path("sessions/<slug:uid>/", sessions.detail, name="session"),
     path("sessions/<slug:uid>/edit/", session_form.edit, name="session_edit"),
     path("sessions/<slug:uid>/reopen/", corrections.reopen, name="session_reopen"),

@@ -4,5 +4,6 @@ from . import views
 
 urlpatterns = [
     path("", views.reference, name="rules"),
+    path("how-to-play/", views.reference, name="how_to_play"),
     path("monsters/", views.bestiary, name="bestiary"),
 ]

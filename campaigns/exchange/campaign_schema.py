@@ -122,6 +122,8 @@ TYPES: dict[str, Any] = {
         for name in ("powers", "abilities", "weapons", "descriptors", "set_aside", "own_quirks")
     },
     "characters.intended_class": values.ClassSlug,
+    "characters.emblem": _slug(book.EMBLEMS, or_empty=True),
+    "characters.colour": _slug(book.COLOURS, or_empty=True),
     "characters.effects": _list_of(Annotated[EffectEntry, passes(lambda e: e.model_dump())]),
     "characters.credits": between(0, MAX_CREDITS),
     "characters.rest_die": values.RestDie,

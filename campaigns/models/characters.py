@@ -65,6 +65,9 @@ class Character(Addressed):
     epitaph = models.TextField()
     own_quirks = models.JSONField(default=list)
     portrait_tag = models.CharField(max_length=12)  # changes with the picture; empty for none
+    # Slugs from `book.EMBLEMS` and `book.COLOURS`. While one is empty, it is picked to suit.
+    emblem = models.SlugField(db_index=False, default="", db_default="")
+    colour = models.SlugField(db_index=False, default="", db_default="")
 
     # Its standing, folded from the log. Only `actions.roster.refold` writes these.
     streak = models.PositiveIntegerField(default=0)

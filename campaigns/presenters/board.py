@@ -16,7 +16,8 @@ from .roster import Card, cards_of
 # All that a card needs, which loads in half the time of a whole character.
 CARD_FIELDS = (
     *("uid", "player", "deleted", "name", "level", "archetype", "species", "off_book"),
-    *("character_class", "intended_class", "portrait_tag", "own_quirks", *Standing._fields),
+    *("character_class", "intended_class", "portrait_tag", "own_quirks", "emblem", "colour"),
+    *Standing._fields,
 )
 
 

@@ -65,7 +65,7 @@ SECTIONS = {
         models.Character,
         "player__campaign",
         f"player {_SHEET} intended_class set_aside wounds rest_die credits effects epitaph "
-        "own_quirks portrait_tag deleted",
+        "own_quirks portrait_tag deleted emblem colour",
     ),
     "portraits": Section(models.Portrait, _VIA_CHARACTER, "character jpeg"),
     "items": Section(
