@@ -92,6 +92,7 @@ TEMPLATES = [
             "builtins": [
                 "rules.filters",
                 "campaigns.views.tags",
+                "campaigns.views.board_tags",
                 "campaigns.views.components",
                 "campaigns.views.parts",
                 "campaigns.views.tabs",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from ..access import Viewer
 from ..forms.base import ASK
 
 
@@ -23,9 +24,11 @@ def ask_first(
     go_ahead: str,
     back: str,
     values: Sequence[tuple[str, str]] | None = None,
+    viewer: Viewer | None = None,
 ) -> HttpResponse:
     """Return a page whose button sends the same form, or else `values`, without its `ask` field."""
     context = {
+        "viewer": viewer,
         "question": question,
         "consequences": consequences,
         "go_ahead": go_ahead,
