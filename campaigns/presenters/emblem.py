@@ -1,35 +1,67 @@
-"""A character's emblem: a star for its class, turned and mooned by its name."""
+"""Emblems as pictures: a coloured disc on a screen, and a ring round a dark icon on paper."""
 
-import math
-import zlib
-from dataclasses import dataclass
-from functools import lru_cache
+import colorsys
+from functools import cache
+from pathlib import Path
+from xml.etree import ElementTree
 
-# The numbers of points that a class's star can have, and how deep it is cut.
-STARS = {"warrior": ((4, 8), 0.38), "crusader": ((3, 6), 0.45), "mind-mage": ((5, 7), 0.45)}
-UNBUILT = ((3, 4), 0.7)
-STAR_RADIUS, ORBIT_RADIUS = 15, 20
+from django.conf import settings
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from rules.engine import book
+from rules.engine.emblems import Emblem, by_name
+
+from ..queries.emblems import emblem_of
+
+__all__ = ["Emblem", "emblem", "emblem_of", "for_paper", "for_screen", "monster_emblem"]
+
+ANY_MONSTER = "monster-grasp"
 
 
-@dataclass(frozen=True)
-class Emblem:
-    points: str
-    moon_x: str
-    moon_y: str
+def emblem(name: str, character_class: str, archetype: str = "") -> Emblem:
+    """Return the emblem for a character that isn't stored, such as the builder's draft."""
+    return by_name(name, character_class, archetype)
 
 
-@lru_cache(maxsize=4096)
-def emblem(name: str, character_class: str) -> Emblem:
-    seed = zlib.crc32(name.encode())
-    counts, depth = STARS.get(character_class, UNBUILT)
-    corners = 2 * counts[seed % len(counts)]
-    outline = (
-        _at(corner / corners, STAR_RADIUS * (depth if corner % 2 else 1))
-        for corner in range(corners)
+def monster_emblem(icon: str) -> Emblem:
+    return Emblem(icon or ANY_MONSTER, "red")
+
+
+@cache
+def for_screen(emblem: Emblem) -> SafeString:
+    """Return an SVG that links to its icon. Colours are attributes: the CSP forbids `style`."""
+    return format_html(
+        '<svg class="emblem" viewBox="0 0 48 48" color="{light}" aria-hidden="true">'
+        '<circle cx="24" cy="24" r="23.4" fill="{dark}" stroke="{edge}" stroke-width="1.2"/>'
+        '<use href="{address}#icon" x="9" y="9" width="30" height="30"/></svg>',
+        light=_shade(emblem, lightness=0.77, saturation=0.85),
+        dark=_shade(emblem, lightness=0.19, saturation=0.62),
+        edge=_shade(emblem, lightness=0.42, saturation=0.55),
+        address=static(f"icons/{emblem.icon}.svg"),
     )
-    return Emblem(" ".join(map(",".join, outline)), *_at(seed // 2 % 360 / 360, ORBIT_RADIUS))
 
 
-def _at(turn: float, radius: float) -> tuple[str, str]:
-    angle = turn * math.tau
-    return f"{radius * math.sin(angle):.1f}", f"{-radius * math.cos(angle):.1f}"
+@cache
+def for_paper(emblem: Emblem) -> SafeString:
+    """Return an SVG that needs no other file, and is dark enough to print in black and white."""
+    return format_html(
+        '<svg xmlns="http://www.w3.org/2000/svg" class="emblem" viewBox="0 0 48 48" '
+        'aria-hidden="true"><circle cx="24" cy="24" r="23" fill="#fff" stroke="{ink}" '
+        'stroke-width="1.5"/><svg x="9" y="9" width="30" height="30" viewBox="0 0 512 512">'
+        '<path fill="{ink}" d="{outline}"/></svg></svg>',
+        ink=_shade(emblem, lightness=0.24, saturation=0.75),
+        outline=_outline(emblem.icon),
+    )
+
+
+def _shade(emblem: Emblem, *, lightness: float, saturation: float) -> str:
+    parts = colorsys.hls_to_rgb(book.COLOURS[emblem.colour].hue / 360, lightness, saturation)
+    return "#" + "".join(f"{round(part * 255):02x}" for part in parts)
+
+
+def _outline(icon: str) -> str:
+    """Each icon's file holds one path."""
+    [path] = ElementTree.parse(Path(settings.STATICFILES_DIRS[0], "icons", f"{icon}.svg")).getroot()
+    return path.attrib["d"]

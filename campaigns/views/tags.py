@@ -1,13 +1,11 @@
 """Template tags that every page can use."""
 
 import datetime
-from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
 from django import template
 from django.template import Context
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -16,16 +14,16 @@ from django.utils.safestring import SafeString, mark_safe
 
 from rules.engine.action import Total
 
-from ..presenters import markdown
-from ..presenters.emblem import Emblem
+from ..presenters import emblem, markdown
 from ..presenters.guests import tell_belongings
-from ..presenters.roster import Card
 from .identity import guest_of
 from .parts import stamp
 from .typed import what_was_typed
 
 register = template.Library()
 register.filter("markdown", markdown.as_html)
+register.filter("svg", emblem.for_screen)
+register.filter("paper_svg", emblem.for_paper)
 register.filter(what_was_typed)
 RULING = mark_safe(' <span class="tag">ruling</span>')
 
@@ -85,28 +83,6 @@ def terms(total: Total) -> SafeString:
     )
     text = format_html_join(", ", "{}&nbsp;{}{}", shown)
     return format_html('{} <span class="tag">all rulings</span>', text) if all_rulings else text
-
-
-@register.filter
-def svg(emblem: Emblem) -> SafeString:
-    return format_html(
-        '<svg class="emblem" viewBox="-24 -24 48 48" aria-hidden="true"><circle r="20" '
-        'class="orbit"/><polygon points="{}"/><circle cx="{}" cy="{}" r="3"/></svg>',
-        emblem.points,
-        emblem.moon_x,
-        emblem.moon_y,
-    )
-
-
-@register.filter
-def drawn(cards: list[Card], is_member: object) -> SafeString:
-    return mark_safe("".join(_card(card, bool(is_member)) for card in cards))
-
-
-@lru_cache(maxsize=4096)
-def _card(card: Card, is_member: bool) -> str:
-    """A change touches few cards, and drawing them is most of the roster's work."""
-    return render_to_string("roster/card.html", {"card": card, "is_member": is_member})
 
 
 @register.filter

@@ -13,6 +13,7 @@ from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed, signed
 
+from ...presenters.emblem import for_paper
 from ...presenters.markdown import as_tree
 from ...presenters.screen import present_screen
 from ...presenters.sheet import Sheet, tell_terms
@@ -29,15 +30,18 @@ def sheets_pdf(sheets: list[Sheet], paper: str) -> bytes:
     if not sheets:
         raise Refusal("There is no built character to print.")
     title = sheets[0].build.name if len(sheets) == 1 else "Star Lite characters"
-    pages, portraits = [], {}
+    pages, pictures = [], {}
     for number, sheet in enumerate(sheets):
         page = _page(sheet)
         # As a list of numbers in the JSON, a portrait would take about fifty times the memory.
         if sheet.life.portrait:
             page["portrait"] = f"portrait-{number}.jpg"
-            portraits[page["portrait"]] = sheet.life.portrait
+            pictures[page["portrait"]] = sheet.life.portrait
+        else:
+            page["emblem"] = f"emblem-{number}.svg"
+            pictures[page["emblem"]] = for_paper(sheet.emblem).encode()
         pages.append(page)
-    return _compile(title, paper, pages, pictures=portraits)
+    return _compile(title, paper, pages, pictures=pictures)
 
 
 def blank_pdf(paper: str) -> bytes:
@@ -68,13 +72,11 @@ def _page(sheet: Sheet) -> dict[str, Any]:
         ["Attacks", str(numbers.attacks)],
         ["Move†", str(sheet.move)],
     ]
-    emblem, now = sheet.emblem, sheet.life.standing
+    now = sheet.life.standing
     return {
         "blank": False,
         "name": sheet.build.name,
         "description": sheet.description,
-        "star": [[float(n) for n in point.split(",")] for point in emblem.points.split()],
-        "moon": [float(emblem.moon_x), float(emblem.moon_y)],
         "tiles": tiles,
         "melee": signed(numbers.melee.value),
         "ranged": signed(numbers.ranged.value),

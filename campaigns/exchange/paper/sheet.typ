@@ -8,6 +8,7 @@
 #set par(leading: 0.5em, spacing: 0.7em)
 #set page(paper: data.paper, margin: (x: 14mm, top: 13mm, bottom: 16mm), footer: small[
   † A ruling, where the book is silent. Star Lite is a game by Fr. Dave; this sheet is unofficial.
+  #if data.pages.any(sheet => "emblem" in sheet) [Emblem: game-icons.net, CC BY 3.0.]
   #h(1fr) #context if counter(page).final().first() > 1 { counter(page).display() }
 ])
 #show "†": mark => super(typographic: false, size: 0.85em, text(fill: accent, mark))
@@ -27,13 +28,7 @@
 #let emblem(sheet) = if "portrait" in sheet {
   box(clip: true, radius: 6pt, image(sheet.portrait, width: 60pt, alt: "Portrait"))
 } else {
-  let at(point) = point.map(n => (n + 24) * 1pt)
-  let (x, y) = at(sheet.moon)
-  box(width: 48pt, height: 48pt, {
-    place(dx: 4pt, dy: 4pt, circle(radius: 20pt, stroke: 0.6pt + accent))
-    place(polygon(fill: accent, ..sheet.star.map(at)))
-    place(dx: x - 3pt, dy: y - 3pt, circle(radius: 3pt, fill: accent))
-  })
+  image(sheet.emblem, width: 48pt, alt: "Emblem")
 }
 
 #let vitals(sheet) = {
