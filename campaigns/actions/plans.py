@@ -2,40 +2,103 @@
 
 import datetime
 
+from django.db.models import Max
+
 from rules.engine.refusal import Refusal
+from rules.engine.words import listed
 
 from .. import access
 from ..models import Answer, Campaign, Character, Person, Player, Scene, Session
-from ..models.base import new_token
+from ..models.base import MAX_PLAYERS, new_token
 from ..models.kinds import Kind
-from ..queries.plans import plan_facts, scene_facts
+from ..models.plans import Series
+from ..queries.plans import plan_facts, scene_facts, seating
 from ..queries.versions import Facts, Version, merge
-from . import positions, session_states
-from .edits import changed, insert, remove, update
+from . import positions, series, session_states
+from .edits import changed, has_edits, insert, remove, update
 from .one_use import repeat_gives_first_result, repeat_gives_nothing
 from .writing import for_seat, in_campaign
 
 
 @repeat_gives_first_result
 def plan_session(person: Person, campaign: Campaign, facts: Facts, *, key: str = "") -> Session:
+    """`facts` are any of those in `plan_facts`, where `repeat` is a number of weeks."""
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
+        _check(facts)
+        own = {name: value for name, value in facts.items() if name != "repeat"}
         place = {"state": Session.State.PLANNED, "position": positions.at_the_end(campaign)}
-        session = insert(session_states.new_session(viewer.campaign, **place, **facts))
-        writer.record(Kind.PLAN_CREATE, "Planned a session", session=session)
+        session = insert(session_states.new_session(viewer.campaign, **place, **_in_utc(own)))
+        summary = "Planned a session"
+        if weeks := facts.get("repeat"):
+            series.begin(session, weeks)
+            summary += f" {Series.Rhythm(weeks).label.lower()}"
+        writer.record(Kind.PLAN_CREATE, summary, session=session)
         return session
 
 
 def change_plan(
-    person: Person, session: Session, typed: Facts, seen: Version | None = None
+    person: Person,
+    session: Session,
+    typed: Facts,
+    seen: Version | None = None,
+    *,
+    later_too: bool = False,
 ) -> None:
+    """Change one date or, with `later_too`, the rest of its series as well.
+
+    A new `repeat` always bears on the later dates, and one of 0 cancels them.
+    """
     with in_campaign(person, session.campaign, referee=True) as (writer, _):
+        _check(typed)
         session = _still_planned(session)
-        stored = plan_facts(session)
-        if isinstance(starts := typed.get("starts"), datetime.datetime):
-            typed = typed | {"starts": starts.astimezone(datetime.UTC)}
-        if after := changed(stored, merge(seen, typed, stored))[1]:
-            update(session, after)
-            writer.record(Kind.PLAN_EDIT, "Changed a planned session", session=session)
+        stored, seated = plan_facts(session), seating(session).seated
+        after = changed(stored, merge(seen, _in_utc(typed), stored))[1]
+        if not after:
+            return
+        weeks, summary = after.pop("repeat", None), "Changed a planned session"
+        update(session, after)
+        if later_too and session.running_series:
+            series.pass_on(session, after)
+            summary += " and its later dates"
+        if weeks is not None and session.running_series:
+            series.change_rhythm(session, weeks)
+        elif weeks:
+            series.begin(session, weeks)
+        if weeks == Series.Rhythm.NEVER:
+            summary = "Stopped a planned session from repeating"
+        writer.record(Kind.PLAN_EDIT, summary + _promotions(session, seated), session=session)
+
+
+def plan_next_dates(person: Person, campaign: Campaign) -> None:
+    """Carry on any series whose dates have all passed with nothing logged."""
+    with in_campaign(person, campaign, referee=True) as (writer, viewer):
+        series.keep_planned(viewer.campaign)
+        if has_edits():
+            writer.record(Kind.PLAN_CREATE, "Planned the next dates of a repeating session")
+
+
+def _check(facts: Facts) -> None:
+    if facts.get("seat_cap") is not None and not 1 <= facts["seat_cap"] <= MAX_PLAYERS:
+        raise Refusal(f"Give from 1 to {MAX_PLAYERS} seats, or leave it empty.", "seat_cap")
+    if facts.get("repeat", 0) not in Series.Rhythm.values:
+        raise Refusal("A plan can repeat every week, or every two weeks.", "repeat")
+
+
+def _in_utc(facts: Facts) -> Facts:
+    """Undo compares a time as text, so it is noted in the form in which it will be read back."""
+    if isinstance(starts := facts.get("starts"), datetime.datetime):
+        return facts | {"starts": starts.astimezone(datetime.UTC)}
+    return facts
+
+
+def _promotions(session: Session, seated_before: list[Answer], but: Player | None = None) -> str:
+    """Return the end of a summary that names whoever has come off the waiting list."""
+    promoted = [
+        answer.player.name
+        for answer in seating(session).seated
+        if answer not in seated_before and answer.player != but
+    ]
+    return f", which gave a seat to {listed(promoted)}" if promoted else ""
 
 
 def answer(
@@ -48,12 +111,17 @@ def answer(
             raise Refusal("Answer yes, no or maybe.")
         if character and not player.characters.filter(pk=character.pk, deleted=None, fate=""):
             raise Refusal(f"{player.name} can't play {character.name}.")
-        values = {"reply": reply, "character": character}
-        if earlier := session.answers.filter(player=player).first():
+        values: Facts = {"reply": reply, "character": character}
+        earlier, seated = session.answers.filter(player=player).first(), seating(session).seated
+        if reply == Answer.Reply.YES and not (earlier and earlier.reply == reply):
+            last = session.answers.aggregate(last=Max("place_in_line", default=0))["last"]
+            values["place_in_line"] = last + 1
+        if earlier:
             update(earlier, values)
         else:
             insert(Answer(session=session, player=player, **values))
-        writer.record(Kind.PLAN_ANSWER, f"Answered {reply} for {player.name}", session=session)
+        summary = f"Answered {reply} for {player.name}{_promotions(session, seated, but=player)}"
+        writer.record(Kind.PLAN_ANSWER, summary, session=session)
 
 
 @repeat_gives_nothing

@@ -10,7 +10,7 @@ from ..models.kinds import Kind
 from ..queries import sessions
 from ..queries.headlines import session_headline
 from ..queries.versions import Facts
-from . import positions
+from . import positions, series
 from .edits import remove, update
 from .roster import refold
 from .writing import Writer, in_campaign
@@ -71,6 +71,8 @@ def _set_state(
     before: Facts = {"state": session.state}
     after: Facts = {"state": state}
     update(session, after)
+    if session.series_id:
+        series.keep_planned(session.campaign)
     refold(session.campaign)
     session.refresh_from_db()
     if follower:

@@ -15,7 +15,7 @@ from ..queries.headlines import session_headline
 from ..queries.past_rules import rules_on
 from ..queries.plans import A_DAY
 from ..queries.versions import Facts, Version, merge
-from . import attendance, positions, session_states
+from . import attendance, positions, series, session_states
 from .attendance import Part
 from .edits import changed, has_edits, insert, update
 from .hit_points import heal_party
@@ -201,9 +201,11 @@ def _put_in_log(
     values = {"position": position, "state": state, "house_rules": asdict(rules)}
     if plan:
         update(plan, values | {"created": timezone.now(), "plan_notes": plan.notes})
-        return plan
-    session = insert(session_states.new_session(campaign, **values))
-    positions.fill_gap(session, entry.place)
+        session = plan
+    else:
+        session = insert(session_states.new_session(campaign, **values))
+        positions.fill_gap(session, entry.place)
+    series.keep_planned(campaign)
     return session
 
 

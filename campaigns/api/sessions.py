@@ -15,6 +15,7 @@ from ..exchange.values import Prose, Text
 from ..models import Campaign, Session
 from ..queries import sessions as queries
 from ..queries.characters import characters_in
+from ..queries.plans import plan_facts, seating
 from .base import Id, Input, Page, Paging, PathId, answers, caller, page
 from .checks import CheckOut, show_check
 
@@ -73,6 +74,14 @@ class PlayedOut(BaseModel):
     left_out: bool
 
 
+class PlanOut(BaseModel):
+    starts: datetime.datetime | None
+    seat_cap: int | None
+    repeat: int = Field(description="The weeks between its dates, or 0 if it doesn't repeat")
+    coming: list[str] = Field(description="The players with a seat, in the order they said yes")
+    waiting: list[str] = Field(description="The waiting list, in order")
+
+
 class SessionOut(BaseModel):
     id: str
     number: int
@@ -86,6 +95,15 @@ class SessionOut(BaseModel):
     house_rules: SessionRules
     played: list[PlayedOut]
     checks: list[CheckOut]
+    plan: PlanOut | None = Field(description="Only while it is planned")
+
+
+def _plan(session: Session) -> dict[str, Any]:
+    line = seating(session)
+    return plan_facts(session) | {
+        "coming": [answer.player.name for answer in line.seated],
+        "waiting": [answer.player.name for answer in line.waiting],
+    }
 
 
 def _session(session: Session) -> dict[str, Any]:
@@ -108,6 +126,7 @@ def _session(session: Session) -> dict[str, Any]:
         "house_rules": {slug: getattr(session.rules, slug) for slug in queries.SESSION_RULES},
         "played": played,
         "checks": checks,
+        "plan": _plan(session) if session.is_planned else None,
     }
     return vars(session) | own
 

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from functools import cache
 from types import GenericAlias
 from typing import Annotated, Any, NotRequired
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.db import models
 from pydantic import AwareDatetime, ConfigDict, Field, TypeAdapter, with_config
@@ -21,9 +22,10 @@ from rules.engine.refusal import Refusal
 from rules.engine.stat_line import MAX_ATTACKS
 from rules.engine.tools import read_rows
 
-from ..models.base import MAX_COUNT, MAX_SESSION_NUMBER
+from ..models.base import MAX_COUNT, MAX_PLAYERS, MAX_SESSION_NUMBER
 from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_QUANTITY
+from ..models.plans import Series
 from ..queries.records import SECTIONS
 from . import values
 from .values import (
@@ -73,6 +75,14 @@ def _within_bounds(rules: dict[str, Any]) -> dict[str, Any]:
 def _readable_table(lines: list[str]) -> list[str]:
     read_rows(lines)
     return lines
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise Refusal("should be a time zone, such as Europe/Berlin") from error
+    return name
 
 
 def _some_dice(text: str) -> str:
@@ -137,6 +147,12 @@ TYPES: dict[str, Any] = {
     "items.bonus": Modifier,
     "items.bonus_to": values.Target,
     "items.defense": Modifier,
+    "series.weeks": between(min(Series.Rhythm.values), max(Series.Rhythm.values)),
+    "series.zone": Annotated[Text, passes(_known_zone)],
+    "series.first_week": between(0, MAX_SESSION_NUMBER),
+    "series.seat_cap": between(1, MAX_PLAYERS),
+    "sessions.seat_cap": between(1, MAX_PLAYERS),
+    "sessions.series_week": between(0, MAX_SESSION_NUMBER),
     "sessions.position": Position,
     "sessions.skipped": between(0, MAX_SESSION_NUMBER),
     "sessions.house_rules": Rules,

@@ -1,5 +1,7 @@
 """The facts that the roster is folded from."""
 
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -10,6 +12,9 @@ from rules.engine.house_rules import HouseRules
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign, Player
 from .characters import Character
+
+if TYPE_CHECKING:
+    from .plans import Series
 
 
 class Fate(models.TextChoices):
@@ -48,6 +53,10 @@ class Session(Addressed):
     number = models.PositiveIntegerField(default=0)  # derived from its place
     skipped = models.PositiveIntegerField(default=0)  # numbers before it that an import left out
     starts = models.DateTimeField(null=True)  # if it was planned
+    seat_cap = models.PositiveSmallIntegerField(null=True)  # the most players that its plan seats
+    series = models.ForeignKey("Series", models.RESTRICT, null=True, related_name="sessions")
+    # Which week of the series it stands for, even if it was moved to another day.
+    series_week = models.PositiveIntegerField(default=0, db_default=0)
     state = models.CharField(max_length=10, choices=State, default=State.LIVE)
     outcome = models.CharField(max_length=10, choices=Outcome)  # empty until it first closes
     date = models.DateField(null=True)
@@ -94,6 +103,11 @@ class Session(Addressed):
     @property
     def is_planned(self) -> bool:
         return self.state == self.State.PLANNED
+
+    @property
+    def running_series(self) -> "Series | None":
+        """Return the series that this is a date of, unless that has been stopped."""
+        return self.series if self.series and self.series.weeks else None
 
     @property
     def is_a_started_plan(self) -> bool:

@@ -1,15 +1,63 @@
 import datetime
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from ..models import Campaign, Scene, Session
+from ..models import Answer, Campaign, Player, Scene, Session
+from ..models.plans import Series
 from .versions import Facts
 
 # A game can run past midnight, or be written up the morning after.
 A_DAY = datetime.timedelta(days=1)
 SCENE_FIELDS = ("title", "wins", "loses", "runs", "stays_out")
+DATES_AHEAD = 4  # how many dates of a series are planned at a time
+
+
+@dataclass(frozen=True)
+class Turnout:
+    coming: int  # who said yes, and have a seat
+    waiting: int
+    cap: int | None
+
+
+@dataclass(frozen=True)
+class Seating:
+    """Those who said yes, in the order in which they did."""
+
+    seated: list[Answer]
+    waiting: list[Answer]
+
+
+def turnout(plan: Session) -> Turnout:
+    yeses = _yeses().filter(session=plan).count()
+    coming = min(yeses, plan.seat_cap or yeses)
+    return Turnout(coming, yeses - coming, plan.seat_cap)
+
+
+def seating(plan: Session) -> Seating:
+    return seatings([plan])[plan.pk]
+
+
+def seatings(plans: Iterable[Session]) -> dict[int, Seating]:
+    """Return each plan's seating. It is never stored, so a freed seat passes on by itself."""
+    caps = {plan.pk: plan.seat_cap for plan in plans}
+    found = {plan: Seating([], []) for plan in caps}
+    for answer in _yeses().filter(session__in=caps).select_related("player"):
+        line, cap = found[answer.session_id], caps[answer.session_id]
+        (line.waiting if cap and len(line.seated) >= cap else line.seated).append(answer)
+    return found
+
+
+def _yeses() -> QuerySet[Answer]:
+    """Someone who has left, or now only watches, holds no seat."""
+    yeses = Answer.objects.filter(reply=Answer.Reply.YES, player__left=None)
+    return yeses.exclude(player__role=Player.Role.SPECTATOR).order_by("place_in_line", "id")
+
+
+def running_series(campaign: Campaign) -> QuerySet[Series]:
+    return campaign.series.exclude(weeks=Series.Rhythm.NEVER).order_by("id")
 
 
 def planned(campaign: Campaign) -> QuerySet[Session]:
@@ -43,7 +91,8 @@ def scheduled(campaign: Campaign) -> QuerySet[Session]:
 
 
 def plan_facts(session: Session) -> Facts:
-    return {"starts": session.starts, "title": session.title, "notes": session.notes}
+    facts = {name: getattr(session, name) for name in ("starts", "title", "notes", "seat_cap")}
+    return facts | {"repeat": session.series.weeks if session.series else 0}
 
 
 def scene_facts(scene: Scene) -> Facts:

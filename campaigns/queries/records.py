@@ -18,6 +18,7 @@ from ..models import Campaign, Fight, Session
 from ..models.base import MAX_CHARACTERS, MAX_PLAYERS, MAX_SESSIONS
 from ..models.characters import BUILD_FIELDS, TEXT_FIELDS
 from ..models.items import DESIGN
+from ..models.plans import Series
 from .activity import SEEN_BY_AUTHOR
 from .snapshot import snapshot
 
@@ -74,11 +75,12 @@ SECTIONS = {
         f"character quantity equipped state {' '.join(DESIGN)}",
     ),
     "adventures": Section(models.Adventure, "campaign", "name"),
+    "series": Section(Series, "campaign", "weeks starts first_week zone title notes seat_cap"),
     "sessions": Section(
         Session,
         "campaign",
         "adventure position number skipped state outcome date starts title notes same_evening "
-        "house_rules created plan_notes",
+        "house_rules created plan_notes seat_cap series series_week",
     ),
     "attendance": Section(
         models.Attendance, _VIA_SESSION, "session character player level overridden fate"
@@ -93,7 +95,7 @@ SECTIONS = {
     "adjustments": Section(
         models.Adjustment, "campaign", "after character streak rest adventures fate player reason"
     ),
-    "answers": Section(models.Answer, _VIA_SESSION, "session player reply character"),
+    "answers": Section(models.Answer, _VIA_SESSION, "session player reply character place_in_line"),
     "scenes": Section(models.Scene, _VIA_SESSION, "session title wins loses runs stays_out"),
     "entries": Section(
         models.Entry, "campaign", "author kind title body secret session character created deleted"
@@ -137,6 +139,7 @@ LOG = (
     "players",
     "characters",
     "adventures",
+    "series",
     "sessions",
     "attendance",
     "left_out",
