@@ -1,5 +1,6 @@
 """The builder's drafts. They are private, so they leave no record."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,16 +17,24 @@ from .dice import fair_dice
 from .writing import as_person
 
 
-def step(work: Revised, sent: Build, roll: str, dice: Dice = fair_dice) -> Revised:
+def step(
+    work: Revised,
+    sent: Build,
+    roll: str,
+    dice: Dice = fair_dice,
+    *,
+    names_in_use: Collection[str] = (),
+) -> Revised:
     """`roll` is a choice's key, "rest", "all", or the slug of a ready-made character."""
     if roll in book.READY_MADE:
         return Revised(generator.ready_made(roll), (), ())
     if roll == "all":
-        return Revised(generator.roll_rest(Build(level=sent.level), dice), (), ())
+        return Revised(generator.roll_rest(Build(level=sent.level), dice, names_in_use), (), ())
     work = revise(work.build, sent, work.set_aside)
     if roll == "rest":
-        return replace(work, build=generator.roll_rest(work.build, dice))
-    rolled = revise(work.build, generator.roll_one(work.build, roll, dice), work.set_aside)
+        return replace(work, build=generator.roll_rest(work.build, dice, names_in_use))
+    with_roll = generator.roll_one(work.build, roll, dice, names_in_use)
+    rolled = revise(work.build, with_roll, work.set_aside)
     return replace(rolled, notices=work.notices + rolled.notices)
 
 

@@ -14,6 +14,7 @@ from .. import access
 from ..models import Check, Person, Session
 from ..models.kinds import Kind
 from ..queries.headlines import check_headline
+from ..queries.in_use import quirks_in_use
 from ..queries.versions import Facts
 from .dice import fair_dice
 from .edits import changing
@@ -139,5 +140,6 @@ def _judge(check: Check, dice: Dice, *, afresh: bool = False) -> None:
         check.rest_die = check.rest_sides
         check.rest = dice(check.rest_die)
     if check.broke and rules.quirks and not check.quirk:
-        table = check.session.campaign.quirks
-        check.quirk = sanity.roll_quirk(table, check.character.quirks, dice)
+        campaign = check.session.campaign
+        held, in_use = check.character.all_quirks, quirks_in_use(campaign)
+        check.quirk = sanity.roll_quirk(campaign.quirks, held, dice, in_use)

@@ -6,7 +6,7 @@ from rules.engine.build import Build
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 from rules.engine.kit import Kit
 
-from ..models import Character, Person, Player
+from ..models import Campaign, Character, Person, Player
 from .inventory import after_swap
 from .versions import Version, rebase, version_of
 
@@ -25,6 +25,11 @@ class Subject:
     def uid(self) -> str:
         target = self.character or self.player
         return target.uid if target else ""
+
+    @property
+    def campaign(self) -> Campaign | None:
+        target = self.character or self.player
+        return target.campaign if target else None
 
     @property
     def stored(self) -> Revised:

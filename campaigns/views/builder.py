@@ -16,6 +16,7 @@ from ..presenters.sheet import present_sheet
 from ..presenters.story import tell_differences
 from ..queries.builder import Subject, kit_with, resume
 from ..queries.characters import open_levels, settled_choices
+from ..queries.in_use import names_in_use
 from ..queries.versions import Version
 from .http import form_page, is_htmx
 from .identity import any_person, known_person, person_of
@@ -66,7 +67,9 @@ def _builder(request: HttpRequest, subject: Subject) -> HttpResponse:
         builder.discard_draft(person, subject.uid)
         return redirect(subject.character or request.path)
     form = BuilderForm(request.POST, work.build)
-    work = builder.step(work, form.build(work.build), request.POST.get("roll", ""))
+    to_roll = request.POST.get("roll", "")
+    names = names_in_use(person, subject.campaign) if to_roll else []
+    work = builder.step(work, form.build(work.build), to_roll, names_in_use=names)
     seen, key = form.cleaned_data.get("seen") or seen, form.cleaned_data.get("key", "")
     builder.keep_draft(person, subject.uid, work, seen, key)
     if ASK in request.POST:

@@ -1,12 +1,14 @@
 """The sanity check. A high roll is the bad one."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from .action import chance_to_reach
 from .book import SANITY_DIE
 from .dice import Dice, pick
 from .house_rules import HouseRules
+from .variety import least_used
 
 
 def breaking_face(level: int, streak: int, threshold: int) -> int:
@@ -23,7 +25,13 @@ def risk(level: int, streak: int, rules: HouseRules) -> Fraction:
     return chance_to_reach(rules.sanity_threshold, level + streak + 1, SANITY_DIE)
 
 
-def roll_quirk(table: Sequence[str], held: Sequence[str], dice: Dice) -> str:
-    """A quirk that the character doesn't have yet, if the table has one left."""
+def roll_quirk(
+    table: Sequence[str], held: Sequence[str], dice: Dice, in_use: Iterable[str] = ()
+) -> str:
+    """Return a quirk that the character doesn't have yet, or "" if the table has none left.
+
+    `in_use` are the quirks of the whole campaign. They come up again only when all have been used.
+    """
+    uses = Counter(quirk.casefold() for quirk in in_use)
     fresh = [quirk for quirk in table if quirk not in held]
-    return pick(fresh, dice) if fresh else ""
+    return pick(least_used(fresh, uses), dice) if fresh else ""
