@@ -1,4 +1,4 @@
-"""The rules reference and the bestiary."""
+"""How to play, the rules reference and the bestiary."""
 
 from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from .engine import book, sanity
+from .engine.action import odds
 from .engine.house_rules import DEFAULT_RULES
 from .engine.words import percent, signed
 from .models import Monster
@@ -22,6 +23,22 @@ COLUMNS = {
     "mental": ("Mental Def", "mental_defense"),
 }
 STREAKS_SHOWN = range(6)
+
+
+@require_safe
+def how_to_play(request: HttpRequest) -> HttpResponse:
+    """The whole game on one screen. Its examples follow a new Warrior."""
+    bonus, foe = book.CLASSES["warrior"].bab[0], book.MONSTERS["sand-rat"]
+    example = {
+        "bonus": bonus,
+        "face": book.ACTION.success - bonus,
+        "chance": percent(odds(bonus).success),
+        "foe": foe,
+        "face_to_hit": book.ACTION.success - bonus - foe.defense,
+        "first_risk": percent(sanity.risk(book.LEVELS[0], 0, DEFAULT_RULES)),
+    }
+    context = {"book": book, "defaults": DEFAULT_RULES, "example": example}
+    return render(request, "rules/how_to_play.html", context)
 
 
 @require_safe
@@ -48,6 +65,7 @@ def reference(request: HttpRequest) -> HttpResponse:
             )
             for area in book.AREAS.values()
         ],
+        "protections": {"Armor": book.ARMORS.values(), "Shields": book.SHIELDS.values()},
         "streaks": STREAKS_SHOWN,
         "risks": {
             level: [percent(sanity.risk(level, streak, DEFAULT_RULES)) for streak in STREAKS_SHOWN]
@@ -71,8 +89,9 @@ def bestiary(request: HttpRequest) -> HttpResponse:
         monsters = monsters.filter(found)
     column = F(COLUMNS[sort.removeprefix("-")][1])
     order = column.desc(nulls_last=True) if sort.startswith("-") else column.asc(nulls_last=True)
+    slugs = monsters.order_by(order, "name").values_list("slug", flat=True)
     context = {
-        "monsters": monsters.order_by(order, "name"),
+        "monsters": [book.MONSTERS[slug] for slug in slugs],
         "query": query,
         "sort": sort,
         "columns": [(key, f"-{key}", heading) for key, (heading, _) in COLUMNS.items()],

@@ -13,6 +13,7 @@ class Entry:
     slug: str
     name: str
     icon: str = ""  # the name of a file in static/icons
+    fiction: str = ""  # a line that gives the feel of it, and no rule
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -287,6 +288,7 @@ QUIRKS: tuple[str, ...] = tuple(_DATA["quirks"])
 ENCOUNTER: dict[str, int] = _DATA["encounter"]
 ACTION = ActionRoll(**_DATA["action"])
 NAMES = TypeAdapter(Names).validate_python(_DATA["names"])
+RANKS = _table("ranks", Entry)
 CHARACTERISTICS = _table("characteristics", Characteristic)
 ARCHETYPES = _table("archetypes", Archetype)
 CLASSES = _table("classes", CharacterClass)

@@ -1,3 +1,6 @@
+import re
+from dataclasses import replace
+
 import pytest
 from django.core.management import call_command
 
@@ -58,8 +61,8 @@ def test_seeding_again_changes_nothing_but_damage():
     assert tables() == seeded
 
 
-def test_there_is_a_quirk_for_each_face_of_a_d20():
-    assert len(set(book.QUIRKS)) == 20
+def test_there_is_a_quirk_for_each_face_of_a_d100():
+    assert len(set(book.QUIRKS)) == len(book.QUIRKS) == 100
 
 
 def names(client, **query):
@@ -86,3 +89,47 @@ def test_the_reference_shows_the_numbers_and_credits_the_author(client):
     assert "Level 115%20%25%30%35%40%" in text
     assert "Fr. Dave" in text
     assert "unofficial" in text
+
+
+def ids_in(response):
+    return re.findall(r'\sid="([^"]+)"', response.content.decode())
+
+
+def test_every_entry_has_one_anchor_and_its_icon(client):
+    tables = (book.CHARACTERISTICS, book.ARCHETYPES, book.CLASSES, book.POWERS, book.ABILITIES)
+    tables += (book.AREAS, book.SPECIALIZATIONS, book.WEAPONS, book.ARMORS, book.SHIELDS)
+    entries = [entry for table in tables for entry in table.values()]
+    entries += [each.ability for each in book.ARCHETYPES.values() if each.ability]
+    entries.append(book.CLASSES["crusader"].talent)
+    for path, expected in (("/rules/", entries), ("/rules/monsters/", book.MONSTERS.values())):
+        page = client.get(path)
+        ids, html = ids_in(page), page.content.decode()
+        assert len(ids) == len(set(ids))
+        assert [entry.slug for entry in expected if entry.slug not in ids] == []
+        assert [entry.slug for entry in expected if f"icons/{entry.icon}." not in html] == []
+
+
+def test_how_to_play_works_its_examples_and_links_to_rules_that_exist(client):
+    page = client.get("/rules/how-to-play/")
+    text = text_of(page)
+    assert "With +7, you need 13 or more on the die: 40%." in text
+    assert "A Sand Rat has Defense +2, so +7 hits it on 11 or more." in text
+    assert "The risk is 15% the first time." in text
+    linked = set(re.findall(r'href="/rules/#([^"]+)"', page.content.decode()))
+    assert linked
+    assert linked <= set(ids_in(client.get("/rules/")))
+
+
+@pytest.mark.parametrize("path", ["/", "/rules/how-to-play/"])
+def test_the_introductions_take_their_numbers_from_the_fixtures(client, monkeypatch, path):
+    monkeypatch.setattr(book, "ACTION", replace(book.ACTION, success=23))
+    assert re.search("23 succeeds|23 is the number to reach", text_of(client.get(path)))
+
+
+def test_each_part_of_the_rules_links_to_the_others_and_marks_itself(client):
+    paths = ["/rules/how-to-play/", "/rules/", "/rules/monsters/", "/tools/"]
+    for path in paths:
+        html = client.get(path).content.decode()
+        parts = re.search(r'aria-label="Rules">(.*?)</nav>', html, re.DOTALL)[1]
+        assert re.findall(r'href="([^"]+)"', parts) == paths
+        assert re.findall(r'href="([^"]+)"\s+aria-current', parts) == [path]
