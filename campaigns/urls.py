@@ -8,8 +8,10 @@ from .views import (
     characters,
     checks,
     corrections,
+    discord,
     emblems,
     encounters,
+    epitaphs,
     exports,
     fights,
     guests,
@@ -22,7 +24,6 @@ from .views import (
     manage,
     members,
     monsters,
-    overview,
     paper,
     plans,
     players,
@@ -40,6 +41,7 @@ from .views import (
     tables,
     tonight,
     tools,
+    unfurl,
 )
 
 urlpatterns = [
@@ -155,13 +157,14 @@ urlpatterns = [
     path("campaigns/<slug:uid>/activity/", activity.feed, name="activity"),
     path("changes/<slug:uid>/undo/", activity.undo, name="undo"),
     # Other views of the roster
-    path("campaigns/<slug:uid>/timeline/", overview.timeline, name="timeline"),
-    path("campaigns/<slug:uid>/table/", overview.table, name="table"),
-    path("campaigns/<slug:uid>/forecast/", overview.forecast, name="forecast"),
-    path("campaigns/<slug:uid>/hall/", overview.hall, name="hall"),
-    path("campaigns/<slug:uid>/discord/", overview.discord, name="discord"),
-    path("characters/<slug:uid>/epitaph/", overview.epitaph, name="character_epitaph"),
-    path("roster/<slug:token>/timeline/", overview.shared_timeline, name="shared_timeline"),
+    path("campaigns/<slug:uid>/timeline/", roster.roster, name="timeline"),
+    path("campaigns/<slug:uid>/table/", roster.roster, {"beside": "hp"}, name="table"),
+    path("campaigns/<slug:uid>/forecast/", roster.roster, {"sort": "forecast"}, name="forecast"),
+    path("campaigns/<slug:uid>/hall/", roster.roster, {"show": "fallen"}, name="hall"),
+    path("campaigns/<slug:uid>/discord/", discord.discord, name="discord"),
+    path("characters/<slug:uid>/epitaph/", epitaphs.epitaph, name="character_epitaph"),
+    path("roster/<slug:token>/timeline/", roster.shared_roster, name="shared_timeline"),
+    path("roster/<slug:token>/board.png", unfurl.picture, name="shared_picture"),
     path("roster/<slug:token>/recaps/", journal.shared_recaps, name="shared_recaps"),
     # House rules
     path("campaigns/<slug:uid>/rules/", house_rules.read, name="house_rules"),

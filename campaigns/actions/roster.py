@@ -6,7 +6,7 @@ from django.db.models import F
 
 from rules.engine import fold
 
-from ..models import Adventure, Attendance, Campaign, Character, Check, Session
+from ..models import Adventure, Attendance, Campaign, Character, Check, Rest, Session
 from ..queries.characters import characters_in
 from ..queries.log import log_entries
 from ..queries.sessions import numbered
@@ -23,6 +23,7 @@ def refold(campaign: Campaign) -> None:
             Character.objects.filter(pk=character).update(**standing._asdict())
     _store_due_checks(campaign, dict(folded.due))
     _store_irregular(campaign, folded.irregular)
+    _store_rests(campaign, set(folded.rests))
 
 
 def clear_standing(character: Character) -> None:
@@ -76,3 +77,13 @@ def _store_irregular(campaign: Campaign, irregular: dict[tuple[int, int], str]) 
     for session, character in stored.keys() | irregular.keys():
         if (why := irregular.get((session, character), "")) != stored.get((session, character)):
             Attendance.objects.filter(session=session, character=character).update(irregular=why)
+
+
+def _store_rests(campaign: Campaign, rests: set[fold.Rest]) -> None:
+    rows = Rest.objects.filter(first__campaign=campaign).values_list("id", *fold.Rest._fields)
+    stored = {fold.Rest._make(values): pk for pk, *values in rows}
+    Rest.objects.filter(pk__in=[stored[rest] for rest in stored.keys() - rests]).delete()
+    Rest.objects.bulk_create(
+        Rest(character_id=character, first_id=first, last_id=last)
+        for character, first, last in rests - stored.keys()
+    )

@@ -13,7 +13,19 @@ from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
 from .. import access
-from ..models import Campaign, Change, Character, Check, Edit, Item, Person, Roll, Session, Step
+from ..models import (
+    Campaign,
+    Change,
+    Character,
+    Check,
+    Edit,
+    Item,
+    Person,
+    Rest,
+    Roll,
+    Session,
+    Step,
+)
 from ..models.kinds import Kind
 from ..queries.headlines import NAMES_A_SESSION, headline, undo_headline
 from ..queries.versions import Facts
@@ -184,7 +196,7 @@ def _check_nothing_needs(change: Change, row: Model) -> None:
             link.auto_created
             and not link.concrete
             and not link.many_to_many
-            and model not in (Change, Roll)
+            and model not in (Change, Roll, Rest)
         ):
             others = model.objects.filter(**{link.field.name: row})  # type: ignore[union-attr]
             if model is Check:

@@ -8,6 +8,7 @@ from .log import Adjustment, Adventure, Attendance, Check, Session
 from .people import Person
 from .plans import Answer, Scene
 from .receipts import Receipt
+from .rests import Rest
 from .rolls import Roll
 from .ships import CrewMember, Ship, ShipCombat
 from .steps import Step
@@ -38,6 +39,7 @@ __all__ = [
     "Player",
     "Portrait",
     "Receipt",
+    "Rest",
     "Roll",
     "Scene",
     "Session",

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from rules.engine import book
 from rules.engine.house_rules import HouseRules
@@ -71,6 +72,7 @@ class Player(Addressed):
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     token = models.CharField(max_length=32, unique=True, default=new_token)  # the personal link
     calendar_token = models.CharField(max_length=32, unique=True, default=new_token)
+    created = models.DateTimeField(default=timezone.now)  # absences count from here
     left = models.DateTimeField(null=True)
     holders = models.ManyToManyField(Person, related_name="seats")  # who can act for it
     # The one holder whose seat it is: the first to attach an account.

@@ -11,6 +11,10 @@ from ..models import Campaign, Session
 from ..queries.fights import under_way
 from ..queries.plans import planned
 from ..queries.roster import Calendar, Roster, calendar, roster
+from ..queries.timeline import window
+from .forecast import present_forecasts
+from .history import History, present_history
+from .last_time import LastTime, present_last_time
 from .roster import Card, cards_of
 
 # All that a card needs, which loads in half the time of a whole character.
@@ -27,6 +31,9 @@ class Board:
     cards: dict[str, Card]
     plans: list[Session]
     under_way: list[tuple[str, str, str]]
+    history: History
+    forecasts: dict[str, int | None]
+    last_time: LastTime | None
 
 
 def board(campaign: Campaign) -> Board:
@@ -37,8 +44,22 @@ def board(campaign: Campaign) -> Board:
 @lru_cache(maxsize=8)
 def _board(campaign: Campaign, revision: int, changed: datetime.datetime) -> Board:
     found = roster(campaign, only=CARD_FIELDS)
-    plans = list(planned(campaign).only("uid", "starts"))
-    return Board(found, cards_of(found), plans, under_way(campaign))
+    cards, latest = cards_of(found), window(campaign, None, found)
+    return Board(
+        roster=found,
+        cards=cards,
+        plans=list(planned(campaign).defer("notes")),
+        under_way=under_way(campaign),
+        history=present_history(latest),
+        forecasts=present_forecasts(found, cards),
+        last_time=present_last_time(latest),
+    )
+
+
+def history_until(campaign: Campaign, number: int) -> History:
+    """Return the page of history that ends at this session, or at the log's first."""
+    number = max(number, campaign.earlier_sessions + 1)
+    return present_history(window(campaign, number, board(campaign).roster), number)
 
 
 def goings_on(campaign: Campaign) -> tuple[Calendar, list[tuple[str, str, str]]]:

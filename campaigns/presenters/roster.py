@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rules.engine import book, fold, sanity
-from rules.engine.words import percent
+from rules.engine.words import listed, percent
 
 from ..access import Viewer
 from ..models import Adventure, Character
 from ..queries.roster import Calendar, Roster
-from .emblem import Emblem, emblem
+from .emblem import Emblem, emblem_of
 from .sheet import class_and_level
 
 STATUS_ORDER = (fold.READY, fold.OWED, fold.RESTING, fold.RETIRED, fold.DEAD)
 HIGH_RISK = Fraction(1, 3)
 MOST_PIPS = 8
+MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,13 @@ class Stable:
     can_act: bool
     active: list[Card]
     gone: list[Card]  # the dead and the retired
+    is_dormant: bool = False
+    last_came: int | None = None  # the session, if the player is dormant and has ever come
+    is_listed: bool = True  # false for someone who has left, or no longer plays
 
     @property
     def needs_character(self) -> bool:
-        return not any(card.can_play for card in self.active)
+        return not self.is_dormant and not any(card.can_play for card in self.active)
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,33 @@ class RosterView:
     own_checks: int  # that this viewer can roll, in the session below
     checks_session_uid: str
 
+    @property
+    def missed(self) -> str:
+        """Name who sits out, leaving out dormant players, whom nobody is expecting."""
+        awake = (card for stable in self.stables if not stable.is_dormant for card in stable.active)
+        return a_few([card.name for card in awake if card.rest and not card.playing])
+
+    @property
+    def can_begin(self) -> bool:
+        return bool(self.stables) and not self.stranded
+
+    @property
+    def viewer_is_stranded(self) -> bool:
+        return any(stable.is_own and stable.needs_character for stable in self.stables)
+
+    @property
+    def headline(self) -> str:
+        if self.missed:
+            return f"Sitting out session {self.number}: {self.missed}"
+        return f"Nobody sits out session {self.number}{' so far' if self.owing else ''}"
+
+
+def a_few(names: list[str]) -> str:
+    """List the names, or at a large table the first few of them."""
+    if len(names) <= MOST_NAMED + 1:
+        return listed(names)
+    return listed([*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"])
+
 
 def present_roster(
     roster: Roster, viewer: Viewer, known: Mapping[str, Card] | None = None
@@ -96,12 +127,17 @@ def present_roster(
         cards.sort(key=lambda card: (not card.playing, STATUS_ORDER.index(card.status)))
         active = [card for card in cards if card.playing or not card.is_gone]
         if active or not player.is_referee:  # a referee needs no character
-            own, can_act = (
-                viewer.holds(player.pk),
-                viewer.acts_for(player.pk) and viewer.campaign.is_active,
+            stable = Stable(
+                uid=player.uid,
+                name=player.name,
+                is_own=viewer.holds(player.pk),
+                can_act=viewer.acts_for(player.pk) and viewer.campaign.is_active,
+                active=active,
+                gone=[card for card in cards if card.is_gone and not card.playing],
+                is_dormant=player.pk in roster.dormant,
+                last_came=roster.dormant.get(player.pk),
             )
-            gone = [card for card in cards if card.is_gone and not card.playing]
-            stables.append(Stable(player.uid, player.name, own, can_act, active, gone))
+            stables.append(stable)
     cards = [card for stable in stables for card in stable.active]
     own_cards = [card for stable in stables if stable.can_act for card in stable.active]
     own_owed = [check for check in roster.owed if viewer.acts_for(check.character.player_id)]
@@ -139,7 +175,7 @@ def present_card(
     return Card(
         uid=character.uid,
         name=character.name,
-        emblem=emblem(character.name, character.character_class),
+        emblem=emblem_of(character),
         portrait_tag=character.portrait_tag,
         summary=f"{class_and_level(class_slug, character.level)} · {kind}",
         level=character.level,

@@ -4,7 +4,8 @@ from functools import cached_property
 from rules.engine.house_rules import HouseRules
 
 from ..models import Adventure, Attendance, Campaign, Character, Check, Player, Session
-from . import campaigns, characters, sessions
+from ..models.characters import TEXT_FIELDS
+from . import absences, campaigns, characters, sessions
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ class Roster:
         return [seat for seat in self.seats if not seat.left and not seat.is_spectator]
 
     @cached_property
+    def dormant(self) -> dict[int, int | None]:
+        """The players who have stayed away, each with the last session that they came to."""
+        return absences.dormant_players(self.calendar.campaign)
+
+    @cached_property
     def stables(self) -> dict[int | None, list[Character]]:
         stables: dict[int | None, list[Character]] = {player.pk: [] for player in self.seats}
         for character in self.characters:
@@ -72,3 +78,8 @@ def roster(campaign: Campaign, only: tuple[str, ...] = ()) -> Roster:
         sessions.unfinished_adventures(everyone),
         list(sessions.owed_checks(campaign)) if any(c.checks_owed for c in everyone) else [],
     )
+
+
+def with_hit_points(uids: list[str]) -> dict[str, Character]:
+    """Return these characters with all that their hit points are worked out from."""
+    return Character.objects.defer(*TEXT_FIELDS).in_bulk(uids, field_name="uid")

@@ -2,10 +2,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from rules.engine import fold
-
-from ..models import Adjustment, Attendance, Campaign, Character, Check, Session
-from .log import log_entries
+from ..models import Adjustment, Attendance, Campaign, Character, Check, Rest, Session
 from .roster import Roster, calendar, roster
 
 WINDOW = 12
@@ -23,23 +20,39 @@ class Window:
     resting: dict[int, frozenset[int]]  # by session
 
 
-def window(campaign: Campaign, until: int | None) -> Window:
+def window(campaign: Campaign, until: int | None, now: Roster | None = None) -> Window:
+    """Return the sessions up to this number, or the latest. Pass `now` if it is already loaded."""
     closed = campaign.sessions.filter(state=Session.State.CLOSED).defer("notes")
     shown = closed if until is None else closed.filter(number__lte=until)
     sessions = list(shown.order_by("-position")[:WINDOW])[::-1]
-    now = roster(campaign)
-    players = {character.pk: character.player_id or 0 for character in now.characters}
-    # Who was resting when isn't stored, so this page, unlike the roster, replays the log.
-    folded = fold.fold(players, log_entries(campaign), watch={session.pk for session in sessions})
     breaks = Check.objects.filter(session__in=sessions, broke=True).exclude(due_level=None)
     return Window(
-        now,
+        now or roster(campaign),
         sessions,
         list(Attendance.objects.filter(session__in=sessions)),
         set(breaks.values_list("session_id", "character_id")),
         list(campaign.adjustments.filter(after__in=sessions).exclude(fate="")),
-        folded.resting,
+        _resting(campaign, sessions),
     )
+
+
+def _resting(campaign: Campaign, sessions: list[Session]) -> dict[int, frozenset[int]]:
+    if not sessions:
+        return {}
+    overlapping = Rest.objects.filter(
+        Q(last=None) | Q(last__number__gte=sessions[0].number),
+        first__campaign=campaign,
+        first__number__lte=sessions[-1].number,
+    )
+    rests = list(overlapping.values_list("character", "first__number", "last__number"))
+    return {
+        session.pk: frozenset(
+            character
+            for character, first, last in rests
+            if first <= session.number and (last is None or session.number <= last)
+        )
+        for session in sessions
+    }
 
 
 def ends(campaign: Campaign) -> dict[int, Session | None]:

@@ -3,20 +3,39 @@
 from functools import lru_cache
 
 from django import template
+from django.template import Context
 from django.template.loader import render_to_string
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
-from ..presenters.roster import Card
+from ..presenters.history import Strip
+from ..presenters.roster import Card, a_few
 
 register = template.Library()
+register.filter(a_few)
 
 
-@register.filter
-def drawn(cards: list[Card], is_member: object) -> SafeString:
-    return mark_safe("".join(_card(card, bool(is_member)) for card in cards))
+@register.simple_tag(takes_context=True)
+def board_row(context: Context, card: Card) -> SafeString:
+    """Return a character's row, with its hit points or its memorial if the page has those."""
+    is_member, strip = bool(context["viewer"].seats), context["history"].strips[card.uid]
+    extras = {
+        "character": context.get("hit_points", {}).get(card.uid),
+        "memorial": context.get("memorials", {}).get(card.uid),
+    }
+    if not any(extras.values()):
+        return _usual_row(card, strip, is_member)
+    values = {
+        "card": card,
+        "strip": strip,
+        "is_member": is_member,
+        "can_act": context["stable"].can_act,
+        "csrf_token": context["csrf_token"],
+    }
+    return render_to_string("roster/row.html", values | extras)
 
 
 @lru_cache(maxsize=4096)
-def _card(card: Card, is_member: bool) -> str:
-    """A change touches few cards, and drawing them is most of the roster's work."""
-    return render_to_string("roster/card.html", {"card": card, "is_member": is_member})
+def _usual_row(card: Card, strip: Strip, is_member: bool) -> SafeString:
+    """A change touches few rows, and drawing them is most of the roster's work."""
+    values = {"card": card, "strip": strip, "is_member": is_member}
+    return render_to_string("roster/row.html", values)

@@ -1,37 +1,103 @@
+"""The roster's board. Its older addresses each open it with one choice already made."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from .. import access
 from ..access import Viewer
+from ..forms.board import HIT_POINTS, BoardForm
 from ..forms.players import AddPlayerForm
-from ..models import Person
-from ..presenters.board import board
+from ..presenters import board_rows
+from ..presenters.board import board, history_until
+from ..presenters.board_rows import Choices, Row, Section
+from ..presenters.memorials import memorials
 from ..presenters.roster import present_roster
+from ..queries.absences import EVENINGS_UNTIL_DORMANT
 from ..queries.characters import free_characters
-from ..queries.plans import next_plan
+from ..queries.plans import next_plan, turnout
+from ..queries.roster import with_hit_points
 from .identity import person_of
+from .unfurl import unfurled
+
+ROWS_ON_A_PAGE = 250
 
 
 @require_safe
-def roster(request: HttpRequest, uid: str) -> HttpResponse:
-    person = person_of(request)
-    return _roster(request, access.campaign(person, uid), person)
+def roster(request: HttpRequest, uid: str, **preset: str) -> HttpResponse:
+    viewer = access.campaign(person_of(request), uid)
+    context = _board(request, viewer, preset) | {
+        "address": viewer.campaign.get_absolute_url(),
+        "add_player": AddPlayerForm(),
+        "spare": lambda: free_characters(viewer.person)[:2],  # for a viewer with nobody to play
+    }
+    return render(request, "roster/roster.html", context)
 
 
 @require_safe
 def shared_roster(request: HttpRequest, token: str) -> HttpResponse:
-    return _roster(request, access.shared_roster(token))
-
-
-def _roster(request: HttpRequest, viewer: Viewer, person: Person | None = None) -> HttpResponse:
-    shared = board(viewer.campaign)
-    context = {
-        "viewer": viewer,
-        "roster": present_roster(shared.roster, viewer, shared.cards),
-        "plan": next_plan(shared.plans),
-        "under_way": viewer.seats and shared.under_way,
-        "form": AddPlayerForm(),
-        "spare": lambda: free_characters(person)[:2],  # for a viewer with nobody to play
+    viewer = access.shared_roster(token)
+    context = _board(request, viewer, {})
+    context |= {
+        "address": reverse("shared_roster", args=[token]),
+        "token": token,
+        "unfurl": unfurled(request, viewer.campaign, context["roster"]),
     }
     return render(request, "roster/roster.html", context)
+
+
+def _board(request: HttpRequest, viewer: Viewer, preset: dict[str, str]) -> dict[str, Any]:
+    query = request.GET.copy()
+    for name, value in preset.items():
+        query[name] = value
+    form = BoardForm(query)
+    choices, until = form.choices(), form.cleaned_data.get("until")
+    shared = board(viewer.campaign)
+    shown = present_roster(shared.roster, viewer, shared.cards)
+    others = board_rows.other_stables(shared.roster, shown, shared.cards)
+    sections = board_rows.rows_by_section(shown, others, choices)
+    section = _section(choices, sections)
+    rows = board_rows.in_order(sections[section], choices.sort, shared.forecasts)
+    page = Paginator(rows, ROWS_ON_A_PAGE).get_page(query.get("page"))
+    plan = next_plan(shared.plans)
+    return {
+        "viewer": viewer,
+        "roster": shown,
+        "last_time": shared.last_time,
+        "plan": plan,
+        "turnout": plan and turnout(plan),
+        "under_way": viewer.seats and shared.under_way,
+        "form": form,
+        "evenings_until_dormant": EVENINGS_UNTIL_DORMANT,
+        "query": query,
+        "choices": choices,
+        "section": section,
+        "counts": {name: sum(1 for row in rows if row.card) for name, rows in sections.items()},
+        "page": page,
+        "groups": list(board_rows.grouped(page, shared.forecasts)),
+        "history": shared.history if until is None else history_until(viewer.campaign, until),
+        **_for_members(viewer, section, form, list(page)),
+    }
+
+
+def _section(choices: Choices, sections: dict[Section, list[Row]]) -> Section:
+    """Return the section that was asked for, or else the first in which a search found anyone."""
+    if choices.section:
+        return Section(choices.section)
+    found = (section for section, rows in sections.items() if rows and choices.is_filtered)
+    return next(found, Section.PLAYING)
+
+
+def _for_members(
+    viewer: Viewer, section: Section, form: BoardForm, rows: list[Row]
+) -> dict[str, Any]:
+    """Return what the read-only link never shows, if this view of the board calls for it."""
+    if viewer.seats and section == Section.FALLEN:
+        return {"memorials": memorials(viewer)}
+    if viewer.seats and form.cleaned_data.get("beside") == HIT_POINTS:
+        return {"hit_points": with_hit_points([row.card.uid for row in rows if row.card])}
+    return {}

@@ -56,6 +56,14 @@ class Due(NamedTuple):
     streak: int
 
 
+class Rest(NamedTuple):
+    """A run of sessions that each began with the character resting."""
+
+    character: int
+    first: int
+    last: int | None  # None if the run reaches the log's latest session
+
+
 class Standing(NamedTuple):
     streak: int = 0
     rest: int = 0
@@ -82,6 +90,7 @@ class Folded:
     due: dict[tuple[int, int], Due]  # by session and character, whether owed or settled
     irregular: dict[tuple[int, int], str]  # who played while resting, dead or retired
     resting: dict[int, frozenset[int]]  # as each watched session began
+    rests: tuple[Rest, ...] = ()
 
 
 def fold(
@@ -91,10 +100,9 @@ def fold(
     table = _Table(players)
     for entry in log:
         if isinstance(entry, Session):
+            table.note_rests(entry.id)
             if entry.id in watch:
-                table.watched[entry.id] = frozenset(
-                    c for c in table.resting if table.states[c].rest
-                )
+                table.watched[entry.id] = frozenset(table.resting_since)
             table.close(entry)
         else:
             table.adjust(entry)
@@ -121,9 +129,22 @@ class _Table:
         self.due: dict[tuple[int, int], Due] = {}
         self.irregular: dict[tuple[int, int], str] = {}
         self.watched: dict[int, frozenset[int]] = {}
+        self.ended_rests: list[Rest] = []
+        self.resting_since: dict[int, int] = {}  # the first session of each run that goes on
+        self.latest_session = 0
         # A session touches only these characters, however large the stables grow.
         self.resting: set[int] = set()
         self.on_streak: set[int] = set()
+
+    def note_rests(self, session: int) -> None:
+        """Call as each session begins."""
+        self.resting = {character for character in self.resting if self.states[character].rest}
+        for character in self.resting_since.keys() - self.resting:
+            first = self.resting_since.pop(character)
+            self.ended_rests.append(Rest(character, first, self.latest_session))
+        for character in self.resting:
+            self.resting_since.setdefault(character, session)
+        self.latest_session = session
 
     def close(self, session: Session) -> None:
         if not session.same_evening:
@@ -161,7 +182,6 @@ class _Table:
         self.states[character] = replace(state, fate=fate, streak=0, rest=0, owed=())
 
     def _run_counters_down(self, session: Session) -> None:
-        self.resting = {character for character in self.resting if self.states[character].rest}
         present = {played.player for played in session.played}
         for character in self.resting - {played.character for played in session.played}:
             state = self.states[character]
@@ -217,4 +237,6 @@ class _Table:
             )
             for character, state in self.states.items()
         }
-        return Folded(standings, self.due, self.irregular, self.watched)
+        ongoing = (Rest(character, first, None) for character, first in self.resting_since.items())
+        rests = (*self.ended_rests, *ongoing)
+        return Folded(standings, self.due, self.irregular, self.watched, rests)

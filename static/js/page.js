@@ -144,12 +144,10 @@
 
   // The server learns the time zone from the cookie, which a first visit doesn't have yet.
   const when = { weekday: "long", day: "numeric", month: "long", year: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
-  htmx.onLoad((loaded) => {
+  htmx.onLoad(() => {
     for (const time of document.querySelectorAll("time[datetime]")) {
       time.textContent = new Date(time.dateTime).toLocaleString(undefined, when);
     }
-    const scroller = loaded.matches("body, #window") && loaded.querySelector(".timeline .scroll");
-    if (scroller && !scroller.scrollLeft) scroller.scrollLeft = scroller.scrollWidth; // the latest first
   });
 
   // On a long form, take the reader to what needs mending.

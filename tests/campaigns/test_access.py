@@ -133,6 +133,7 @@ RULES = {
     "character_downtime": (SEAT, "character"),
     "character_move": (REFEREE, "character"),
     "shared_timeline": (ANYONE, "roster_token"),
+    "shared_picture": (ANYONE, "roster_token"),
     "shared_recaps": (ANYONE, "roster_token"),
     "calendar": (ANYONE, "calendar_token"),
     "plan": (MEMBERS, "plan"),

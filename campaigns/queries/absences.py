@@ -1,0 +1,41 @@
+"""Who has stopped coming. Nothing marks a player as dormant, so nobody has to wake them."""
+
+from django.db.models import Max, Q
+from django.utils import timezone
+
+from ..models import Answer, Attendance, Campaign, Session
+from .plans import A_DAY
+
+EVENINGS_UNTIL_DORMANT = 4
+
+
+def dormant_players(campaign: Campaign) -> dict[int, int | None]:
+    """Return each dormant player, with the number of the last session that they came to.
+
+    They have missed the latest few evenings, aren't playing now, and haven't answered yes or maybe
+    to a plan. Someone who has never come misses only the evenings since they joined.
+    """
+    evenings = campaign.sessions.filter(state=Session.State.CLOSED, same_evening=False)
+    latest = evenings.order_by("-position").values_list("position", "created")
+    counted = list(latest[:EVENINGS_UNTIL_DORMANT])
+    if len(counted) < EVENINGS_UNTIL_DORMANT:
+        return {}
+    position, logged = counted[-1]
+    recent = campaign.sessions.filter(
+        Q(state=Session.State.CLOSED, position__gte=position) | Q(state=Session.State.LIVE)
+    )
+    coming = Answer.objects.filter(
+        session__campaign=campaign,
+        session__state=Session.State.PLANNED,
+        session__starts__gte=timezone.now() - A_DAY,
+    ).exclude(reply=Answer.Reply.NO)
+    away = (
+        campaign.players.filter(left=None)
+        .exclude(pk__in=Attendance.objects.filter(session__in=recent).values("player"))
+        .exclude(pk__in=coming.values("player"))
+    )
+    last_came = Max(
+        "attendance__session__number", filter=Q(attendance__session__state=Session.State.CLOSED)
+    )
+    rows = away.annotate(last_came=last_came).values_list("id", "last_came", "created")
+    return {player: came for player, came, joined in rows if came or joined <= logged}
