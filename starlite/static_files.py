@@ -25,6 +25,7 @@ BUNDLES = {
         "css/home.css",
         "css/builder.css",
         "css/board.css",
+        "css/tonight.css",
         "css/people.css",
         "css/sessions.css",
         "css/session-form.css",

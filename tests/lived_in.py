@@ -55,7 +55,9 @@ def live_in(table):
     members.move_character(referee, table.add("Zoë", "Spare"), table.seat("Theo"))
     characters.set_deleted(referee, table.add("Theo", "Gone", replace(MAGE)), deleted=True)
     members.remove_player(table.holder("Idris"), table.seat("Idris"))
-    plan = plans.plan_session(referee, campaign, {"starts": timezone.now(), "title": "Next"})
+    plan = plans.plan_session(
+        referee, campaign, {"starts": timezone.now(), "title": "Next", "seat_cap": 4, "repeat": 2}
+    )
     plans.answer(mara, plan, table.seat("Mara"), "yes", rook)
     plans.save_scene(referee, plan, {"title": SECRET, "wins": "Loot"})
     journal.write_entry(mara, campaign, {"kind": "recap", "title": "Hull", "session_id": first.pk})

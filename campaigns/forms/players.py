@@ -1,7 +1,10 @@
+from typing import Any
+
 from django import forms
 
 from rules.engine import book
 
+from ..models import Player
 from .base import Form, NameField
 
 
@@ -15,9 +18,15 @@ class AddPlayerForm(Form):
 
 
 class RenameForm(Form):
-    name = NameField(label="Player's name")
+    name = NameField(label="New name")
+
+    def __init__(self, data: Any, player: Player) -> None:
+        super().__init__(data, initial={"name": player.name}, auto_id="rename-%s")
 
 
 class NameOnlyForm(Form):
     name = NameField(label="Character's name")
     level = forms.TypedChoiceField(choices=[(n, n) for n in book.LEVELS], coerce=int, initial=1)
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data, auto_id="name-only-%s")

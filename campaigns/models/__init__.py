@@ -6,7 +6,7 @@ from .items import Item
 from .journal import Entry
 from .log import Adjustment, Adventure, Attendance, Check, Session
 from .people import Person
-from .plans import Answer, Scene
+from .plans import Answer, Scene, Series
 from .receipts import Receipt
 from .rests import Rest
 from .rolls import Roll
@@ -42,6 +42,7 @@ __all__ = [
     "Rest",
     "Roll",
     "Scene",
+    "Series",
     "Session",
     "Ship",
     "ShipCombat",

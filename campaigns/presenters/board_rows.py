@@ -115,7 +115,6 @@ def grouped(rows: Iterable[Row], forecasts: Mapping[str, int | None]) -> Iterato
     for uid, run in groupby(rows, key=lambda row: row.stable.uid):
         own = list(run)
         cards = [row.card for row in own if row.card]
-        yield Group(
-            own[0].stable, cards, len(cards) < len(own), uid not in seen, forecasts.get(uid)
-        )
+        has_vacancy = len(cards) < len(own)
+        yield Group(own[0].stable, cards, has_vacancy, uid not in seen, forecasts.get(uid))
         seen.add(uid)

@@ -1,5 +1,6 @@
 """The board's strips: for each character, a mark for each recent session and each coming one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -71,9 +72,13 @@ class History:
     numbers: list[int]
     is_latest: bool  # and so ends with the sessions to come
     strips: dict[str, Strip]  # by character
-    legend: dict[str, str]  # of the marks in use
     on_laptop: Neighbours
     on_phone: Neighbours
+
+    def legend(self, characters: Iterable[str]) -> dict[str, str]:
+        """Return the meaning of each mark that these characters' strips have."""
+        in_use = {cell.mark for uid in characters for cell in self.strips[uid].cells}
+        return {mark: meaning for mark, meaning in MEANINGS.items() if mark in in_use}
 
 
 def present_history(window: Window, until: int | None = None) -> History:
@@ -91,7 +96,6 @@ def present_history(window: Window, until: int | None = None) -> History:
                 for number in ahead
             ]
             strips[character.uid] = Strip(tuple(cells))
-    in_use = {cell.mark for strip in strips.values() for cell in strip.cells}
 
     def neighbours(width: Width) -> Neighbours:
         shown = past[-width.behind :] if is_latest else past[-sum(width) :]
@@ -106,7 +110,6 @@ def present_history(window: Window, until: int | None = None) -> History:
         numbers=[*(session.number for session in past), *ahead],
         is_latest=is_latest,
         strips=strips,
-        legend={mark: meaning for mark, meaning in MEANINGS.items() if mark in in_use},
         on_laptop=neighbours(LAPTOP),
         on_phone=neighbours(PHONE),
     )

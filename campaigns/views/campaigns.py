@@ -8,7 +8,7 @@ from .. import access
 from ..actions import campaigns, sample
 from ..forms.campaigns import NewCampaignForm, SettingsForm
 from ..queries.campaigns import deleted_campaigns, revisions, seats_of
-from .http import form_page, posted, public_link
+from .http import form_page, posted
 from .identity import any_person, known_person, person_of
 
 
@@ -46,17 +46,6 @@ def settings(request: HttpRequest, uid: str) -> HttpResponse:
             messages.success(request, "Saved.")
             return redirect(viewer.campaign)
     return render(request, "campaigns/settings.html", {"viewer": viewer, "form": form})
-
-
-@require_safe
-def invite(request: HttpRequest, uid: str) -> HttpResponse:
-    viewer = access.campaign(person_of(request), uid, referee=True)
-    context = {
-        "viewer": viewer,
-        "invite_link": public_link(request, "join", viewer.campaign.invite_token),
-        "roster_link": public_link(request, "shared_roster", viewer.campaign.roster_token),
-    }
-    return render(request, "campaigns/invite.html", context)
 
 
 @require_POST

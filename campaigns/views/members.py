@@ -7,6 +7,7 @@ from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
 from .. import access
+from ..access import Viewer
 from ..actions import campaigns, members
 from ..forms.base import ASK
 from ..models import Player
@@ -23,13 +24,15 @@ def set_role(request: HttpRequest, uid: str) -> HttpResponse:
     is_promotion = role != player.role and role in (Player.Role.OWNER, Player.Role.REFEREE)
     # A promotion that will be refused anyway is spared the question.
     if ASK in request.POST and is_promotion and player.account and viewer.is_owner:
-        return _ask_to_promote(request, player, role)
+        return _ask_to_promote(request, viewer, player, role)
     members.set_role(person, player, role)
     messages.success(request, f"Saved {player.name}'s role.")
     return redirect("players", viewer.campaign.uid)
 
 
-def _ask_to_promote(request: HttpRequest, player: Player, role: str) -> HttpResponse:
+def _ask_to_promote(
+    request: HttpRequest, viewer: Viewer, player: Player, role: str
+) -> HttpResponse:
     name, back = player.name, player.get_absolute_url()
     new_link = (
         f"{name}'s personal link is replaced, since other people may have seen it. Their account "
@@ -38,14 +41,16 @@ def _ask_to_promote(request: HttpRequest, player: Player, role: str) -> HttpResp
     if role == Player.Role.REFEREE:
         lines = [f"{name} can then run sessions, act for any player and read secrets.", new_link]
         question = f"Make {name} a co-referee?"
-        return ask_first(request, question, lines, go_ahead="Make co-referee", back=back)
+        return ask_first(
+            request, question, lines, go_ahead="Make co-referee", back=back, viewer=viewer
+        )
     lines = [
         f"{name} becomes the owner, and you a co-referee. Only {name} can give it back.",
         "The owner alone appoints referees, and can remove you, or archive or delete the campaign.",
         new_link,
     ]
     question = f"Hand {player.campaign.name} over to {name}?"
-    return ask_first(request, question, lines, go_ahead="Hand it over", back=back)
+    return ask_first(request, question, lines, go_ahead="Hand it over", back=back, viewer=viewer)
 
 
 @require_POST

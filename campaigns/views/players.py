@@ -1,12 +1,16 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from .. import access
+from ..access import Viewer
 from ..actions import characters, players
 from ..forms.players import AddPlayerForm, JoinForm, NameOnlyForm, RenameForm
+from ..models import Player
+from ..presenters.emblem import emblem_of
 from ..queries import campaigns
+from ..queries.absences import dormant_players
 from ..queries.characters import free_characters
 from .http import form_page, posted, public_link
 from .identity import any_person, known_person, person_of
@@ -22,8 +26,13 @@ def index(request: HttpRequest, uid: str) -> HttpResponse:
             player = players.add_player(person, viewer.campaign, **form.cleaned_data)
             messages.success(request, f"Added {player.name}.")
             return redirect("players", uid)
-    seats = campaigns.players_with_holders(viewer.campaign)
-    return render(request, "players/index.html", {"viewer": viewer, "form": form, "seats": seats})
+    return _page(request, viewer, add_player=form)
+
+
+@require_safe
+def invite(request: HttpRequest, uid: str) -> HttpResponse:
+    viewer = access.campaign(person_of(request), uid, referee=True)
+    return _page(request, viewer, is_inviting=True)
 
 
 @form_page
@@ -31,9 +40,7 @@ def seat(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, player = access.seat(person, uid)
     renaming = "rename" in request.POST
-    rename = RenameForm(
-        request.POST if renaming else None, initial={"name": player.name}, auto_id="rename-%s"
-    )
+    rename = RenameForm(request.POST if renaming else None, player)
     name_only = NameOnlyForm(None if renaming else posted(request))
     if rename.is_valid():
         with rename.showing_refusals():
@@ -45,17 +52,36 @@ def seat(request: HttpRequest, uid: str) -> HttpResponse:
             character = characters.add_name_only(person, player, **name_only.cleaned_data)
             messages.success(request, f"{character.name} joins {player.name}'s characters.")
             return redirect(viewer.campaign)
+    return _page(request, viewer, player, rename=rename, name_only=name_only)
+
+
+def _page(
+    request: HttpRequest, viewer: Viewer, opened: Player | None = None, **more: object
+) -> HttpResponse:
+    """Draw the one page of players, with a seat open at its top or the viewer's own at its foot."""
+    player, campaign = opened or viewer.seats[0], viewer.campaign
+    dormant = dormant_players(campaign)
     context = {
         "viewer": viewer,
+        "seats": [
+            (seat, seat.pk in dormant)
+            for seat in campaigns.players_with_holders(campaign)
+            if viewer.is_referee or not seat.left
+        ],
+        "add_player": AddPlayerForm(),
         "player": player,
-        "rename": rename,
-        "name_only": name_only,
+        "is_open": opened is not None,
+        "rename": RenameForm(None, player),
+        "name_only": NameOnlyForm(None),
         "link": viewer.manages(player) and public_link(request, "personal_link", player.token),
-        "characters": player.characters.order_by("id"),
-        "free_characters": free_characters(person),
+        "characters": [(each, emblem_of(each)) for each in player.characters.order_by("id")],
+        "free_characters": free_characters(viewer.person),
         "roles": viewer.roles_to_give(player),
     }
-    return render(request, "players/seat.html", context)
+    if viewer.is_referee:
+        context["invite_link"] = public_link(request, "join", campaign.invite_token)
+        context["roster_link"] = public_link(request, "shared_roster", campaign.roster_token)
+    return render(request, "players/index.html", context | more)
 
 
 @require_POST
@@ -84,7 +110,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def personal_link(request: HttpRequest, token: str) -> HttpResponse:
     """Taking the seat needs a tap, since chat apps open links to preview them."""
     player = access.personal_link(token)
-    viewer = access.Viewer(player.campaign, access.seats_held(person_of(request), player.campaign))
+    viewer = Viewer(player.campaign, access.seats_held(person_of(request), player.campaign))
     if viewer.manages(player):
         return redirect(player.campaign)
     if request.method == "POST":

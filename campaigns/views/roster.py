@@ -63,6 +63,8 @@ def _board(request: HttpRequest, viewer: Viewer, preset: dict[str, str]) -> dict
     section = _section(choices, sections)
     rows = board_rows.in_order(sections[section], choices.sort, shared.forecasts)
     page = Paginator(rows, ROWS_ON_A_PAGE).get_page(query.get("page"))
+    characters = [row.card.uid for row in page if row.card]
+    history = shared.history if until is None else history_until(viewer.campaign, until)
     plan = next_plan(shared.plans)
     return {
         "viewer": viewer,
@@ -79,8 +81,9 @@ def _board(request: HttpRequest, viewer: Viewer, preset: dict[str, str]) -> dict
         "counts": {name: sum(1 for row in rows if row.card) for name, rows in sections.items()},
         "page": page,
         "groups": list(board_rows.grouped(page, shared.forecasts)),
-        "history": shared.history if until is None else history_until(viewer.campaign, until),
-        **_for_members(viewer, section, form, list(page)),
+        "history": history,
+        "legend": history.legend(characters),
+        **_for_members(viewer, section, form, characters),
     }
 
 
@@ -93,11 +96,11 @@ def _section(choices: Choices, sections: dict[Section, list[Row]]) -> Section:
 
 
 def _for_members(
-    viewer: Viewer, section: Section, form: BoardForm, rows: list[Row]
+    viewer: Viewer, section: Section, form: BoardForm, characters: list[str]
 ) -> dict[str, Any]:
     """Return what the read-only link never shows, if this view of the board calls for it."""
     if viewer.seats and section == Section.FALLEN:
         return {"memorials": memorials(viewer)}
     if viewer.seats and form.cleaned_data.get("beside") == HIT_POINTS:
-        return {"hit_points": with_hit_points([row.card.uid for row in rows if row.card])}
+        return {"hit_points": with_hit_points(characters)}
     return {}

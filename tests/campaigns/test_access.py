@@ -95,6 +95,7 @@ RULES = {
     "campaign_search": (MEMBERS, "campaign"),
     "character_emblem": (SEAT, "character"),
     "session_play": (REFEREE, "campaign"),
+    "gallery": (set(), ""),  # outside development
     "how_to_play": (ANYONE, ""),
     "sessions": (MEMBERS, "campaign"),
     "settings": (REFEREE, "campaign"),

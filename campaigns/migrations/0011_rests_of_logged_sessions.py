@@ -55,6 +55,6 @@ def store_rests(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("campaigns", "0009_rests_and_joining")]
+    dependencies = [("campaigns", "0010_rests_and_joining")]
 
     operations = [migrations.RunPython(store_rests, migrations.RunPython.noop)]
