@@ -65,7 +65,12 @@ def upload(request: HttpRequest, uid: str) -> HttpResponseBase:
     form = OptionsForm(posted(request) or usual | {"outcome": reading.Options.outcome})
     if "import" in request.POST and form.is_valid():
         return _progress_page(request, _importing(person, found, viewer, form))
-    context: dict[str, Any] = {"upload": found, "form": form, "earlier": earlier_import(found)}
+    context: dict[str, Any] = {
+        "viewer": viewer,
+        "upload": found,
+        "form": form,
+        "earlier": earlier_import(found),
+    }
     try:
         read = _read(person, found, viewer, form)
     except Refusal as refusal:

@@ -6,16 +6,17 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from .. import access
+from ..access import Viewer
 from ..actions import tables
 from ..forms.tools import OwnTableForm
-from ..models import Campaign, OwnTable
+from ..models import OwnTable
 from .http import form_page, posted
 from .identity import known_person, person_of
 
 
 @form_page
 def add_table(request: HttpRequest, uid: str) -> HttpResponse:
-    return _table_form(request, access.campaign(person_of(request), uid, referee=True).campaign)
+    return _table_form(request, access.campaign(person_of(request), uid, referee=True))
 
 
 @form_page
@@ -26,12 +27,13 @@ def edit_table(request: HttpRequest, uid: str) -> HttpResponse:
         tables.delete_table(person, table)
         messages.success(request, f"Deleted {table.name}. You can undo that under Activity.")
         return redirect("campaign_tools", table.campaign.uid)
-    return _table_form(request, table.campaign, table)
+    return _table_form(request, access.member(person, table.campaign), table)
 
 
 def _table_form(
-    request: HttpRequest, campaign: Campaign, table: OwnTable | None = None
+    request: HttpRequest, viewer: Viewer, table: OwnTable | None = None
 ) -> HttpResponse:
+    campaign = viewer.campaign
     form, back = (
         OwnTableForm(posted(request), table),
         reverse("campaign_tools", args=[campaign.uid]),
@@ -41,5 +43,11 @@ def _table_form(
             person, seen = known_person(request), form.cleaned_data["seen"]
             tables.save_table(person, campaign, form.facts(), table=table, seen=seen)
             return redirect(back)
-    context = {"form": form, "title": "A random table", "back": back, "deletable": table}
+    context = {
+        "viewer": viewer,
+        "form": form,
+        "title": "A random table",
+        "back": back,
+        "deletable": table,
+    }
     return render(request, "form_page.html", context)

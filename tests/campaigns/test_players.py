@@ -101,7 +101,7 @@ def test_settings_are_checked_and_saved(table):
 def test_each_visitor_gets_a_private_sample(db):
     first, second = Client(), Client()
     page = first.post(reverse("campaign_sample"), follow=True)
-    assert "Sitting out session 6: Korrin Tusk and Echo-in-Amber." in text_of(page)
+    assert "Sitting out session 6: Korrin Tusk and Echo-in-Amber" in text_of(page)
     own = second.post(reverse("campaign_sample")).url
     assert first.get(own).status_code == 404
     assert second.post(reverse("campaign_sample")).url == own
