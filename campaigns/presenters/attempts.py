@@ -1,16 +1,16 @@
 """What a character can try, with the exact chance beforehand."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from rules.engine import ammunition, book
 from rules.engine.action import Total, odds
-from rules.engine.attempts import DEFENSE_FIELDS, Attempt, Situation, talents
+from rules.engine.attempts import DEFENSE_FIELDS, Attempt, Situation, possible_effects, talents
 from rules.engine.build import Build
-from rules.engine.kit import Kit
+from rules.engine.kit import RANGED, Kit
 from rules.engine.words import counted, percent, signed, true_minus
 
-from .inventory import weapon_detail
+from .inventory import icon_of, weapon_detail
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,11 @@ class Action:
     detail: str
     blocked: str
     dice: str  # of damage, healing or duration
+    icon: str
+    odds: str  # the chance of success alone
+    brief: str  # the few words of `detail` that are needed in play
+    ruling: str
+    is_area: bool  # of expertise, which anyone can roll
     item_uid: str = ""
     remedy: str = ""  # for a gun that has stopped
 
@@ -40,31 +45,65 @@ def present_action(attempt: Attempt, build: Build) -> Action:
     weapon, remedy = attempt.weapon, ""
     if weapon and weapon.state in ammunition.STOPPED:
         remedy = ammunition.STOPPED[weapon.state][1]
+    talent = attempt.talent
     return Action(
-        attempt.key,
-        attempt.name,
-        attempt.bonus,
-        _chance(attempt),
-        _detail(attempt, build),
-        attempt.blocked,
-        true_minus(weapon.damage if weapon else attempt.talent.dice if attempt.talent else ""),
-        weapon.key if weapon else "",
-        remedy,
+        key=attempt.key,
+        name=attempt.name,
+        bonus=attempt.bonus,
+        chance=_chance(attempt),
+        detail=_detail(attempt, build),
+        blocked=attempt.blocked,
+        dice=true_minus(weapon.damage if weapon else talent.dice if talent else ""),
+        icon=_icon(attempt),
+        odds=_odds(attempt),
+        brief=_brief(attempt),
+        ruling=talent.ruling if talent else "",
+        is_area=attempt.key in book.AREAS,
+        item_uid=weapon.key if weapon else "",
+        remedy=remedy,
     )
 
 
-def _chance(attempt: Attempt) -> str:
+def _icon(attempt: Attempt) -> str:
+    if attempt.weapon:
+        return icon_of(attempt.weapon)
+    entry = attempt.talent or book.SPECIALIZATIONS.get(attempt.key) or book.AREAS.get(attempt.key)
+    return entry.icon if entry else ""
+
+
+def _odds(attempt: Attempt) -> str:
     if attempt.bonus is None:
         return "no roll"
-    chances = odds(attempt.bonus.value)
-    text = f"{percent(chances.success)}%"
-    if attempt.repeats > 1:
-        text += " each"
+    text = f"{percent(odds(attempt.bonus.value).success)}%"
+    return f"{text} each" if attempt.repeats > 1 else text
+
+
+def _chance(attempt: Attempt) -> str:
+    text = _odds(attempt)
+    if attempt.bonus is None:
+        return text
     if attempt.versus:
         text += f" against {attempt.versus} 0"
     if attempt.talent and attempt.talent.critical:
-        text += f", {percent(chances.critical)}% critical"
+        text += f", {percent(odds(attempt.bonus.value).critical)}% critical"
     return text
+
+
+def _brief(attempt: Attempt) -> str:
+    if weapon := attempt.weapon:
+        if weapon.state in ammunition.NEEDS_RESTART:
+            return "malfunctioning"
+        reach = f"{weapon.range_step} ft" if weapon.range_step else "ranged"
+        parts = [
+            counted(attempt.repeats, "attack") if attempt.repeats > 1 else "",
+            true_minus(weapon.damage),
+            reach if weapon.kind == RANGED else "melee",
+        ]
+        return ", ".join(filter(None, parts))
+    if talent := attempt.talent:
+        return talent.summary or talent.effect
+    special = book.SPECIALIZATIONS.get(attempt.key)
+    return f"{book.AREAS[special.area].name} specialty" if special else ""
 
 
 def _detail(attempt: Attempt, build: Build) -> str:
@@ -93,12 +132,15 @@ def talent_detail(talent: book.Talent) -> str:
     return " ".join([talent.effect, *(f"{name} {text}." for name, text in facts.items() if text)])
 
 
-def present_switches(kit: Kit) -> Iterator[Switch]:
+def present_switches(kit: Kit, companions_abilities: Collection[str] = ()) -> Iterator[Switch]:
+    """Yield the effects that the character is under or could be, then its own modifiers."""
     on = {effect.key for effect in kit.effects}
     own = {talent.slug for talent in talents(kit.build)}
+    possible = possible_effects(kit.build, companions_abilities)
     for slug, entry in book.EFFECTS.items():
-        at_hand = slug in on or entry.talent in own
-        yield Switch(slug, entry.name, _modifiers(entry.modifiers), slug in on, at_hand)
+        if slug in on or entry in possible:
+            at_hand = slug in on or entry.talent in own
+            yield Switch(slug, entry.name, _modifiers(entry.modifiers), slug in on, at_hand)
     for effect in kit.effects:
         if effect.is_custom:
             yield Switch(

@@ -2,8 +2,15 @@ from dataclasses import dataclass
 
 from rules.engine import book
 from rules.engine.house_rules import HouseRules
-from rules.engine.kit import RANGED, WORN_SINGLY, Gear
+from rules.engine.kit import ARMOR, MELEE, RANGED, SHIELD, WORN_SINGLY, Gear
 from rules.engine.words import signed, true_minus
+
+STANDARD_ICONS = {
+    slug: entry.icon
+    for entries in (book.WEAPONS, book.ARMORS, book.SHIELDS)
+    for slug, entry in entries.items()
+}
+ICONS_BY_KIND = {MELEE: "broadsword", RANGED: "ray-gun", ARMOR: "armor-vest", SHIELD: "riot-shield"}
 
 
 @dataclass(frozen=True)
@@ -11,10 +18,19 @@ class ItemView:
     gear: Gear
     detail: str
 
+    @property
+    def icon(self) -> str:
+        return icon_of(self.gear)
+
     def __str__(self) -> str:
         count = f" × {self.gear.quantity:,}" if self.gear.quantity != 1 else ""
-        facts = "; ".join(filter(None, ["equipped" * self.gear.equipped, self.detail]))
+        facts = "; ".join(filter(None, ["equipped" if self.gear.equipped else "", self.detail]))
         return f"{self.gear.name}{count}" + (f" ({facts})" if facts else "")
+
+
+def icon_of(item: Gear) -> str:
+    """Return a standard item's own picture, or else the one for its kind."""
+    return STANDARD_ICONS.get(item.slug) or ICONS_BY_KIND.get(item.kind, "backpack")
 
 
 def present_item(item: Gear, rules: HouseRules) -> ItemView:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rules.engine import book, sheet
 from rules.engine.action import Total
-from rules.engine.attempts import ATTACKS, DEFENSE_FIELDS, Situation, attempts, talents
+from rules.engine.attempts import ATTACKS, DEFENSE_FIELDS, EXPERTISE, Situation, attempts, talents
 from rules.engine.build import Build, missing
 from rules.engine.fold import Standing
 from rules.engine.kit import MELEE, RANGED, Kit
@@ -13,7 +13,7 @@ from rules.engine.kit import MELEE, RANGED, Kit
 from ..models import Character
 from ..models.characters import TEXT_FIELDS
 from .attempts import Action, present_action
-from .emblem import Emblem, emblem
+from .emblem import Emblem, emblem, emblem_of
 from .inventory import ItemView, present_item
 
 
@@ -36,6 +36,7 @@ class Life:
     texts: Mapping[str, str] = field(default_factory=dict)  # Markdown, by field
     portrait: bytes = b""
     standing: Standing = field(default_factory=Standing)
+    emblem: Emblem | None = None  # of a stored character, which may have chosen its own
 
 
 @dataclass(frozen=True)
@@ -66,17 +67,23 @@ class Sheet:
         return max(self.numbers.max_hp.value - self.life.wounds, 0) if self.numbers else 0
 
     @property
-    def resisted_by(self) -> set[str]:
-        """The fields of a `Situation` that hold a Defense which this character's talents meet."""
-        return {DEFENSE_FIELDS[talent.versus] for talent in talents(self.build) if talent.versus}
+    def roll_options(self) -> list[str]:
+        """Return the fields of a `Situation` that matter to this character but not to everyone."""
+        own = talents(self.build)
+        fields = sorted({DEFENSE_FIELDS[talent.versus] for talent in own if talent.versus})
+        if any(talent.preparable for talent in own):
+            fields.append("prepared")
+        if self.numbers and self.numbers.attacks > 1:
+            fields.append("single")
+        return fields
 
     @property
     def is_armed(self) -> bool:
         return ATTACKS in self.actions
 
     @property
-    def can_prepare(self) -> bool:
-        return any(talent.preparable for talent in talents(self.build))
+    def expertise(self) -> list[Action]:
+        return self.actions.get(EXPERTISE, [])
 
     @property
     def belongings(self) -> list[str]:
@@ -91,15 +98,15 @@ class Sheet:
 
 
 def present_sheet(kit: Kit, life: Life | None = None, situation: Situation | None = None) -> Sheet:
-    build = kit.build
+    build, life = kit.build, life or Life()
     actions: dict[str, list[Action]] = {}
     for attempt in attempts(kit, situation or Situation()) if build.character_class else ():
         actions.setdefault(attempt.group, []).append(present_action(attempt, build))
     return Sheet(
         kit=kit,
-        life=life or Life(),
+        life=life,
         description=describe(build),
-        emblem=emblem(build.name, build.character_class),
+        emblem=life.emblem or emblem(build.name, build.character_class, build.archetype),
         stats=list(_stats(build)),
         defenses=_defenses(kit),
         numbers=sheet.numbers(kit) if build.character_class else None,
@@ -116,7 +123,8 @@ def texts_of(source: object, *, private: bool) -> dict[str, str]:
 
 def life_of(character: Character, *, private: bool) -> Life:
     texts = texts_of(character, private=private)
-    return Life(character.wounds, character.credits, character.all_quirks, texts)
+    quirks = character.all_quirks
+    return Life(character.wounds, character.credits, quirks, texts, emblem=emblem_of(character))
 
 
 def present_for_paper(character: Character, *, private: bool = False) -> Sheet:
@@ -136,11 +144,12 @@ def describe(build: Build) -> str:
     archetype = book.ARCHETYPES[build.archetype].name if build.archetype else ""
     kind = f"{build.species} ({archetype})" if build.species and archetype else archetype
     class_ = class_and_level(build.character_class, build.level)
-    return " · ".join(filter(None, [kind, class_, "off-book" * build.off_book]))
+    return " · ".join(filter(None, [kind, class_, "off-book" if build.off_book else ""]))
 
 
 def tell_terms(total: Total) -> str:
-    return ", ".join(f"{term.label} {value}{'†' * term.ruling}" for term, value in total.told())
+    told = total.told()
+    return ", ".join(f"{term.label} {value}{'†' if term.ruling else ''}" for term, value in told)
 
 
 def _stats(build: Build) -> Iterator[Stat]:

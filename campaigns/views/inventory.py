@@ -8,6 +8,7 @@ from rules.engine.house_rules import DEFAULT_RULES
 from rules.engine.refusal import Refusal
 
 from .. import access
+from ..access import Viewer
 from ..actions import inventory
 from ..actions.inventory import Holder
 from ..forms.inventory import CreditsForm, GiveForm, ItemForm, QuantityForm, QuickItemForm
@@ -17,11 +18,12 @@ from ..queries.inventory import name_of, receivers
 from .http import form_page, posted, previous_page
 from .identity import known_person
 from .sheet import sheet_page
+from .sheet_tabs import GEAR, tab_url
 
 
 def _list_of(holder: Holder) -> str:
     if isinstance(holder, Character):
-        return f"{holder.get_absolute_url()}#gear"
+        return tab_url(holder, GEAR)
     return reverse("stash", args=[holder.uid])
 
 
@@ -45,7 +47,7 @@ def credits(request: HttpRequest, uid: str) -> HttpResponse:
             change = form.cleaned_data["amount"] * form.cleaned_data["direction"]
             inventory.change_credits(person, rights.character, change)
             return redirect(_list_of(rights.character))
-    return sheet_page(request, rights, credits_form=form)
+    return sheet_page(request, rights, GEAR, credits_form=form)
 
 
 @require_POST
@@ -55,7 +57,7 @@ def add(request: HttpRequest, uid: str) -> HttpResponse:
     form = QuickItemForm(request.POST)
     if _add_by_name(request, person, rights.character, form):
         return redirect(_list_of(rights.character))
-    return sheet_page(request, rights, item_form=form)
+    return sheet_page(request, rights, GEAR, item_form=form)
 
 
 @form_page
@@ -74,23 +76,28 @@ def stash(request: HttpRequest, uid: str) -> HttpResponse:
 @form_page
 def design_for_character(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    return _design(request, person, access.character(person, uid, edit=True).character)
+    rights = access.character(person, uid, edit=True)
+    return _design(request, person, rights.character, rights.viewer)
 
 
 @form_page
 def design_for_stash(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    return _design(request, person, access.campaign(person, uid, writing=True).campaign)
+    viewer = access.campaign(person, uid, writing=True)
+    return _design(request, person, viewer.campaign, viewer)
 
 
-def _design(request: HttpRequest, person: Person, holder: Holder) -> HttpResponse:
+def _design(
+    request: HttpRequest, person: Person, holder: Holder, viewer: Viewer | None
+) -> HttpResponse:
     form = ItemForm(posted(request))
     if form.is_valid():
         with form.showing_refusals():
             clean = form.cleaned_data
             inventory.add_item(person, holder, form.design(), clean["quantity"])
             return redirect(_list_of(holder))
-    return render(request, "inventory/design.html", {"form": form, "back": _list_of(holder)})
+    context = {"viewer": viewer, "form": form, "back": _list_of(holder)}
+    return render(request, "inventory/design.html", context)
 
 
 @form_page
@@ -117,6 +124,7 @@ def item(request: HttpRequest, uid: str) -> HttpResponse:
             return redirect(_list_of(found.holder))
     shown = present_item(found.gear, found.campaign.rules if found.campaign else DEFAULT_RULES)
     context = {
+        "viewer": access.member(person, found.campaign) if found.campaign else None,
         "item": found,
         "shown": shown,
         "form": form,
@@ -133,7 +141,8 @@ def quantity(request: HttpRequest, uid: str) -> HttpResponse:
     if not form.is_valid():
         raise Refusal("Say how many to add or take away.")
     inventory.change_quantity(person, found, form.cleaned_data["change"])
-    return redirect(previous_page(request))
+    is_on_its_page = previous_page(request) == found.get_absolute_url()
+    return redirect(found if is_on_its_page else _list_of(found.holder))
 
 
 @require_POST

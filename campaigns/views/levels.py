@@ -18,7 +18,8 @@ from .identity import known_person
 @form_page
 def level_up(request: HttpRequest, uid: str, level: int) -> HttpResponse:
     person = known_person(request)
-    character = access.character(person, uid, edit=True).character
+    rights = access.character(person, uid, edit=True)
+    character = rights.character
     if character.waiting_level(character.rules) != level:
         if character.level < level:
             messages.error(request, f"{character.name} hasn't earned level {level}.")
@@ -37,6 +38,7 @@ def level_up(request: HttpRequest, uid: str, level: int) -> HttpResponse:
         earlier = revise(old, replace(old, level=level), tuple(character.set_aside)).build
         picks = earlier.powers + earlier.abilities
     context = {
+        "viewer": rights.viewer,
         "character": character,
         "level": level,
         "changes": list(level_changes(character, level)),

@@ -1,8 +1,10 @@
 """What lies in front of one browser: its roll options, and the result of its last roll."""
 
+import datetime
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils import timezone
 
 from ..access import Viewer
 from ..forms.rolls import TrayForm
@@ -15,6 +17,7 @@ SECRET = "roll-in-secret"  # one switch for every sheet, tray and tool
 TOOLS = "roll-tools"
 MOST_CHARACTERS = 10  # whose options are kept
 MOST_TOOLS = 10
+RESULT_LASTS = datetime.timedelta(minutes=30)
 
 
 def in_secret(request: HttpRequest) -> bool:
@@ -66,8 +69,11 @@ def show_result(
 
 
 def result(request: HttpRequest, place: Character | Campaign) -> Roll | None:
+    """Return the roll last made here, unless it is too old to be taken for news."""
     where, uid = request.session.get(RESULT, ("", ""))
-    return Roll.objects.filter(uid=uid).first() if where == place.uid else None
+    if where != place.uid:
+        return None
+    return Roll.objects.filter(uid=uid, created__gt=timezone.now() - RESULT_LASTS).first()
 
 
 def step(request: HttpRequest, fight: Fight, viewer: Viewer) -> Step | None:

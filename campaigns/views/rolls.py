@@ -13,6 +13,7 @@ from . import roll_memory
 from .http import form_page, is_htmx, previous_page
 from .identity import known_person
 from .sheet import sheet_page
+from .sheet_tabs import PLAY
 
 PAGE_SIZE = 30
 
@@ -42,7 +43,7 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
             return redirect(character)
     roll_memory.clear_result(request)
     messages.error(request, form.every_error())
-    return sheet_page(request, rights, options=form)
+    return sheet_page(request, rights, PLAY, options=form)
 
 
 @require_POST
@@ -52,7 +53,7 @@ def tray(request: HttpRequest, uid: str) -> HttpResponse:
     form = TrayForm(request.POST)
     if _roll_tray(request, person, rights.character, form):
         return redirect(rights.character)
-    return sheet_page(request, rights, tray=form)
+    return sheet_page(request, rights, PLAY, tray=form)
 
 
 @form_page
@@ -122,4 +123,4 @@ def add_modifier(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             effects.add_modifier(person, rights.character, **form.cleaned_data)
             return redirect(rights.character)
-    return sheet_page(request, rights, modifier_form=form)
+    return sheet_page(request, rights, PLAY, modifier_form=form)

@@ -1,7 +1,7 @@
 """Everything a character can try, with its bonus in a given situation."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from . import ammunition, book, sheet
@@ -127,6 +127,16 @@ def talents(build: Build) -> list[book.Talent]:
         archetype.ability if archetype else None,
     )
     return [talent for talent in every if talent]
+
+
+def possible_effects(build: Build, companions_abilities: Collection[str] = ()) -> list[book.Effect]:
+    """Return the effects of its own talents, of its companions' prayers, and of monsters.
+
+    A power or an archetype's ability works on its user alone. A Crusader's ability has no such
+    limit, so a companion could give it.
+    """
+    sources = {talent.slug for talent in talents(build)} | set(companions_abilities)
+    return [e for e in book.EFFECTS.values() if not e.talent or e.talent in sources]
 
 
 def _talents(kit: Kit, numbers: sheet.Numbers, situation: Situation) -> Iterator[Attempt]:

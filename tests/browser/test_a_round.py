@@ -44,7 +44,7 @@ def test_a_round_on_a_phone_with_the_table_watching(visitor):
     press(player, "Heal 1 hit point")
     expect(player.locator("#hp")).to_have_text("11 / 16 hit points")
 
-    player.get_by_role("button", name="Roll Military").dblclick(delay=150)
+    player.get_by_role("button", name="Military Roll").dblclick(delay=150)
     expect(log.first).to_contain_text("Military")
     referee.get_by_label("In secret").check()
     press(referee, "d12")
@@ -67,6 +67,6 @@ def test_a_crusader_heals_with_javascript_off(visitor):
     unfold(page, "Target, range")
     page.get_by_label("Real d20").fill("14")
     page.get_by_label("Other real dice").fill("3")
-    press(page, "Roll Cure Wounds", exact=False)
+    press(page, "Roll +6 for Cure Wounds")
     press(page, "Heal Deacon Ferro")
     expect(page.locator("#hp")).to_have_text("9 / 14 hit points")

@@ -48,7 +48,7 @@ def test_a_custom_weapon_has_its_own_numbers(table, rook):
     assert list(refused.context["form"].errors) == ["damage"]
     send(table, "character_item_new", rook, **typed | {"damage": "2D6 + 1"})
     text = text_of(send(table, "item_equip", rook.items.get(name="Sunlance")))
-    assert "Sunlance 55% against Def 0 BAB 7, Acuity +1, Sunlance +2" in text
+    assert "Sunlance 55% · 2d6+1, 30 ft 55% against Def 0: BAB 7, Acuity +1, Sunlance +2" in text
     assert "2d6+1 conventional, range step 30 ft" in text
 
 
@@ -81,7 +81,7 @@ def test_credits_cannot_go_negative(table, rook):
     send(table, "character_credits", rook, amount=1500, direction=1)
     page = send(table, "character_credits", rook, amount=1501, direction=-1)
     assert page.context["credits_form"].errors == {"amount": ["Rook has only 1,500 credits."]}
-    assert "Credits1,500" in text_of(page)
+    assert "Credits 1,500" in text_of(page)
 
 
 def test_items_pass_through_the_stash(table, rook):

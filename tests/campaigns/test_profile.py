@@ -89,7 +89,7 @@ def test_changing_a_copy_leaves_the_original_and_its_link(table, rook):
     assert Client().get(f"{url}portrait.jpg").status_code == 200
 
 
-def test_the_story_tells_sessions_checks_and_changes_with_their_authors(table, rook):
+def test_the_list_of_changes_tells_sessions_checks_and_changes_with_their_authors(table, rook):
     mara = table.holder("Mara")
     table.roll(table.play(rook, title="Hull"), rook, 18, 2)
     table.play(table.add("Theo", "Quill"), title="Elsewhere")
@@ -97,7 +97,7 @@ def test_the_story_tells_sessions_checks_and_changes_with_their_authors(table, r
     inventory.change_credits(mara, rook, 20)
     hit_points.change_hit_points(mara, rook, -1)
     url = reverse("character_story", args=[rook.uid])
-    events = table.client.get(url).context["events"]
+    events = table.client.get(f"{url}?changes").context["events"]
     assert [event.summary for event in events] == [
         "Took Rook from 0 to 20 credits",
         "Adjusted Rook: Good doctor",

@@ -29,9 +29,8 @@ def send(client, route, thing, **data):
 def test_options_change_the_odds_without_rolling(theo, anselm):
     page = send(theo, "character_roll", anselm, monster="demon", modifier="−1")
     assert "Rolling against the Demon, modifier −1" in text_of(page)
-    assert (
-        "Banish 15%, 0% critical BAB 7, Judgement +1, situation −1, Demon's Banish Def −5"
-        in text_of(page)
+    assert "15%, 0% critical: BAB 7, Judgement +1, situation −1, Demon's Banish Def −5" in text_of(
+        page
     )
     assert not Roll.objects.exists()
 
@@ -156,13 +155,13 @@ def test_effects_switch_on_and_off(table):
     mage, client = table.add("Zoë", "Ilsa", MAGE), table.client
     for _ in range(2):
         text = text_of(send(client, "character_effect", mage, on="screen"))
-    assert "Defense against ranged Laser−1Sonic−2Conventional−1" in text
+    assert "Defense against ranged Laser −1 Sonic −2 Conventional −1" in text
     text = text_of(send(client, "character_modifier", mage, label="Blessed", to="bab", value=2))
-    assert "Medicine 50% BAB 5, Blessed +2" in text
+    assert "Medicine 50% · Biosocial specialty 50%: BAB 5, Blessed +2" in text
     for effect in fresh(mage).active_effects:
         send(client, "character_effect", mage, off=effect.key)
     (blessed,) = fresh(mage).active_effects
-    assert "Medicine 40% BAB 5, Judgement" in text_of(client.get(mage.get_absolute_url()))
+    assert "specialty 40%: BAB 5, Judgement" in text_of(client.get(mage.get_absolute_url()))
     assert "Medicine 50%" in text_of(send(client, "character_effect", mage, on=blessed.key))
     send(client, "character_effect", mage, remove=blessed.key)
     assert fresh(mage).effects == []

@@ -1,0 +1,38 @@
+"""What a sheet needs to know about the characters around its own."""
+
+import datetime
+
+from django.utils import timezone
+
+from ..models import Character, Person
+from ..models.characters import TEXT_FIELDS
+from .characters import characters_of
+
+# Someone who rolled dice here longer ago than this has played before.
+FIRST_DAY = datetime.timedelta(days=1)
+
+
+def stable_mates(character: Character, most: int) -> list[Character]:
+    """Return the other characters of its seat or its owner, with those still in play first."""
+    stable = Character.objects.filter(player=character.player_id, owner=character.owner_id)
+    others = stable.filter(deleted=None).exclude(pk=character.pk).defer(*TEXT_FIELDS)
+    return list(others.order_by("fate", "-id")[:most])
+
+
+def companions_abilities(character: Character) -> set[str]:
+    """Return the abilities of the others who are still in play in its campaign."""
+    if character.player is None:
+        return set()
+    others = Character.objects.filter(
+        player__campaign=character.player.campaign_id, player__left=None, deleted=None, fate=""
+    ).exclude(pk=character.pk)
+    picks = others.exclude(abilities=[]).values_list("abilities", flat=True)
+    return {slug for abilities in picks for slug in abilities}
+
+
+def is_first_sheet(person: Person, character: Character) -> bool:
+    """Return whether this is the earliest built character of someone who is new to the game."""
+    if person.rolls.filter(created__lt=timezone.now() - FIRST_DAY).exists():
+        return False
+    playable = characters_of(person).filter(deleted=None, fate="").exclude(character_class="")
+    return playable.order_by("id").values_list("pk", flat=True).first() == character.pk
