@@ -14,11 +14,20 @@ from .base import FixedForm, NameField, VersionField
 WORDS = ("name", "species", "detects", "ability_name")
 
 
+def _level_field() -> forms.TypedChoiceField:
+    choices = [(level, level) for level in book.LEVELS]
+    return forms.TypedChoiceField(choices=choices, coerce=int, required=False, empty_value=None)
+
+
 class BuilderForm(FixedForm):
     """The words and the level. Picks go to the engine as they come, and it keeps what is legal."""
 
     name = NameField(required=False)
-    species = NameField(label="Species name", required=False, help_text="Optional.")
+    species = NameField(
+        label="Species name",
+        required=False,
+        help_text="Optional: what your people call themselves.",
+    )
     detects = NameField(
         label="What it detects",
         required=False,
@@ -27,9 +36,8 @@ class BuilderForm(FixedForm):
     ability_name = NameField(
         label="Your own name for its ability", required=False, help_text="Optional."
     )
-    level = forms.TypedChoiceField(
-        choices=[(n, n) for n in book.LEVELS], coerce=int, required=False, empty_value=None
-    )
+    level = _level_field()
+    switch_level = _level_field()
     # One key lasts through all the steps, so that a late keystroke is known to be from this form.
     key = forms.CharField(widget=forms.HiddenInput, required=False, max_length=32, initial=new_uid)
     seen = VersionField(required=False)
@@ -63,9 +71,16 @@ class BuilderForm(FixedForm):
             inputs = [name for name in self.posted if name.partition("-")[0] == field]
             picks = tuple(slug for name in inputs for slug in self.posted.getlist(name))
             build = build.with_picks(field, picks)
-        # "Switch to Human" on a class that the archetype can't take.
+        return self._with_fix(build)
+
+    def _with_fix(self, build: Build) -> Build:
+        """Apply the button that was offered with an option that couldn't be taken."""
+        if level := self.cleaned_data.get("switch_level"):
+            return replace(build, level=level)
         archetype, _, class_ = self.posted.get("switch", "").partition(":")
-        return replace(build, archetype=archetype, character_class=class_) if class_ else build
+        if class_:
+            return replace(build, archetype=archetype or build.archetype, character_class=class_)
+        return build
 
     def tell(self, name: str, value: Any) -> str:
         return tell_value(name, value)

@@ -1,4 +1,5 @@
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from rules.engine import book
 from rules.engine.amend import Revised, revise
@@ -6,7 +7,8 @@ from rules.engine.build import Build
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 from rules.engine.kit import Kit
 
-from ..models import Campaign, Character, Person, Player
+from ..access import Viewer
+from ..models import Campaign, Character, Item, Person, Player
 from .inventory import after_swap
 from .versions import Version, rebase, version_of
 
@@ -20,6 +22,7 @@ class Subject:
     rules: HouseRules = DEFAULT_RULES
     levels: list[int] = field(default_factory=lambda: list(book.LEVELS))
     settled: dict[str, str] = field(default_factory=dict)
+    viewer: Viewer | None = None  # of the campaign that it is for
 
     @property
     def uid(self) -> str:
@@ -30,6 +33,10 @@ class Subject:
     def campaign(self) -> Campaign | None:
         target = self.character or self.player
         return target.campaign if target else None
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return list(self.character.items.all()) if self.character else []
 
     @property
     def stored(self) -> Revised:
@@ -62,5 +69,5 @@ def kit_with(build: Build, subject: Subject) -> Kit:
     fresh = Kit.starting(build, subject.rules)
     if subject.character is None:
         return fresh
-    items = after_swap(subject.character.items.all(), subject.character.build, build)
+    items = after_swap(subject.items, subject.character.build, build)
     return replace(fresh, gear=tuple(item.gear for item in items))

@@ -12,9 +12,11 @@ from ..actions import builder, characters
 from ..forms.base import ASK
 from ..forms.builder import BuilderForm
 from ..presenters.builder import present_ready_made, present_steps
+from ..presenters.builder_options import Draft
+from ..presenters.builder_terms import THE_ROLL
 from ..presenters.sheet import present_sheet
 from ..presenters.story import tell_differences
-from ..queries.builder import Subject, kit_with, resume
+from ..queries.builder import Subject, resume
 from ..queries.characters import open_levels, settled_choices
 from ..queries.in_use import names_in_use
 from ..queries.versions import Version
@@ -31,7 +33,7 @@ def build(request: HttpRequest) -> HttpResponse:
 @form_page
 def build_for_seat(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, player = access.seat(person_of(request), uid, playing=True)
-    return _builder(request, Subject(player=player, rules=viewer.campaign.rules))
+    return _builder(request, Subject(player=player, rules=viewer.campaign.rules, viewer=viewer))
 
 
 @form_page
@@ -39,7 +41,11 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
     rights = access.character(person_of(request), uid, edit=True)
     character = rights.character
     subject = Subject(
-        None, character, character.rules, open_levels(rights), settled_choices(rights)
+        character=character,
+        rules=character.rules,
+        levels=open_levels(rights),
+        settled=settled_choices(rights),
+        viewer=rights.viewer,
     )
     return _builder(request, subject)
 
@@ -61,7 +67,7 @@ def roll_for_seat(request: HttpRequest, uid: str) -> HttpResponse:
 def _builder(request: HttpRequest, subject: Subject) -> HttpResponse:
     work, seen = resume(known := person_of(request), subject)
     if request.method != "POST":
-        return _page(request, subject, work.build, BuilderForm(None, work.build, seen=seen))
+        return _page(request, subject, work, BuilderForm(None, work.build, seen=seen))
     person = known or any_person(request)
     if "reset" in request.POST:
         builder.discard_draft(person, subject.uid)
@@ -80,11 +86,9 @@ def _builder(request: HttpRequest, subject: Subject) -> HttpResponse:
         with form.showing_refusals():
             return _save(request, subject, work, seen, key)
     if form.errors:
-        return _page(request, subject, work.build, form)
+        return _page(request, subject, work, form)
     if is_htmx(request):
-        return _page(
-            request, subject, work.build, BuilderForm(None, work.build, seen=seen, key=key)
-        )
+        return _page(request, subject, work, BuilderForm(None, work.build, seen=seen, key=key))
     return redirect(request.path)
 
 
@@ -99,7 +103,15 @@ def _ask_to_discard(request: HttpRequest, subject: Subject, build: Build) -> Htt
         question, go_ahead = "Start over?", "Throw the draft away"
         lost = [f"Your draft of {build.name or 'an unnamed character'} goes, with all its choices."]
     values = [("reset", "")]
-    return ask_first(request, question, lost, go_ahead=go_ahead, back=request.path, values=values)
+    return ask_first(
+        request,
+        question,
+        lost,
+        go_ahead=go_ahead,
+        back=request.path,
+        values=values,
+        viewer=subject.viewer,
+    )
 
 
 def _unsaved(subject: Subject, build: Build) -> list[str]:
@@ -124,16 +136,20 @@ def _save(
     return redirect(subject.player.campaign if subject.player else character)
 
 
-def _page(request: HttpRequest, subject: Subject, build: Build, form: BuilderForm) -> HttpResponse:
+def _page(request: HttpRequest, subject: Subject, work: Revised, form: BuilderForm) -> HttpResponse:
+    build, draft = work.build, Draft(work.build, work.set_aside, subject)
     unsaved = _unsaved(subject, build)
     archetype = book.ARCHETYPES.get(build.archetype)
     context = {
+        "viewer": subject.viewer,
         "subject": subject,
         "unsaved": unsaved,
         "resumed": unsaved and request.method != "POST",
         "form": form,
-        "steps": list(present_steps(build, subject)),
-        "sheet": present_sheet(kit_with(build, subject)),
+        "steps": list(present_steps(draft)),
+        "sheet": present_sheet(draft.kit),
+        "defense_range": draft.defense_range,
+        "the_roll": THE_ROLL,
         "ready_made": list(present_ready_made()),
         "has_own_picks": build != Build()
         and request.POST.get("roll") not in ("all", *book.READY_MADE),

@@ -1,0 +1,167 @@
+"""One option of the builder: what it is, and what taking it would change."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rules.engine import book, sheet
+from rules.engine.amend import revise
+from rules.engine.build import Build, Choice
+from rules.engine.compare import Difference, Figures, differences, figures
+from rules.engine.kit import STANDARD_GEAR, Kit, starting_gear
+from rules.engine.words import listed, signed
+
+from ..queries.builder import Subject, kit_with
+from .attempts import talent_detail
+from .inventory import protection_detail, weapon_detail
+
+# Later choices depend on these, so changing one can drop other picks or bring them back.
+FRAMING_FIELDS = ("archetype", "character_class")
+
+
+@dataclass(frozen=True)
+class Shift:
+    """A number that would change. `before` is empty if the character doesn't have it yet."""
+
+    label: str
+    before: str
+    after: str
+    is_better: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    shifts: tuple[Shift, ...] = ()
+    drops: str = ""  # the picks that would no longer be allowed
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A button that changes an earlier choice, so that an option can be taken."""
+
+    label: str
+    name: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    name: str
+    icon: str
+    fiction: str
+    detail: str = ""
+    picked: bool = False
+    outcome: Outcome = Outcome()
+    blocked: str = ""  # the reason
+    fix: Fix | None = None
+
+    @classmethod
+    def of(cls, entry: book.Entry, detail: str = "", *, picked: bool = False) -> "Option":
+        return cls(entry.slug, entry.name, entry.icon, entry.fiction, detail, picked)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A build in the making, which can be asked what another choice would do to it."""
+
+    build: Build
+    set_aside: tuple[str, ...]
+    subject: Subject
+
+    @cached_property
+    def kit(self) -> Kit:
+        return kit_with(self.build, self.subject)
+
+    @cached_property
+    def numbers(self) -> sheet.Numbers | None:
+        return sheet.numbers(self.kit) if self.build.character_class else None
+
+    @cached_property
+    def _figures(self) -> Figures:
+        return figures(self.kit)
+
+    @property
+    def defense_range(self) -> str:
+        """Its Defense as one short text, although it may vary with the type of attack."""
+        best, worst = min(self._figures.defense), max(self._figures.defense)
+        return signed(best) if best == worst else f"{signed(best)} to {signed(worst)}"
+
+    def option(self, choice: Choice, entry: book.Entry) -> Option:
+        if entry.slug in choice.picked(self.build):
+            return Option.of(entry, self._detail(entry), picked=True)
+        replaced = choice.picked(self.build) if choice.count == 1 else ()
+        kept = (slug for slug in self.build.picks(choice.field) if slug not in replaced)
+        changed = self.build.with_picks(choice.field, (*kept, entry.slug))
+        may_drop = choice.field in FRAMING_FIELDS or choice.count > 1
+        outcome = self.outcome(changed) if may_drop else Outcome(self._shifts(changed))
+        return replace(Option.of(entry, self._detail(entry)), outcome=outcome)
+
+    def outcome(self, changed: Build) -> Outcome:
+        """Revise the build as taking the option would, so that the forecast can't be wrong."""
+        revised = revise(self.build, changed, self.set_aside)
+        dropped = [name for names, _ in revised.dropped for name in names]
+        # A build without its class has no numbers, and listing each of them would say no more.
+        loses_class = self.build.character_class and not revised.build.character_class
+        return Outcome(() if loses_class else self._shifts(revised.build), listed(dropped))
+
+    def _shifts(self, changed: Build) -> tuple[Shift, ...]:
+        if starting_gear(changed) == starting_gear(self.build):
+            kit = replace(self.kit, build=changed)
+        else:
+            kit = kit_with(changed, self.subject)
+        found = differences(self._figures, figures(kit))
+        return tuple(_shift(difference) for difference in found)
+
+    def _detail(self, entry: book.Entry) -> str:
+        match entry:
+            case book.Archetype():
+                return _archetype_detail(entry)
+            case book.Characteristic():
+                bonus = signed(book.ARCHETYPES[self.build.archetype].free_bonus)
+                return f"{bonus}, which helps {entry.modifies}."
+            case book.CharacterClass():
+                return f"Base bonus {signed(entry.bab[self.build.level - 1])}. {entry.summary}"
+            case book.Specialization():
+                return self._specialization_detail(entry)
+            case book.Weapon():
+                return self._weapon_detail(entry)
+            case book.Protection():
+                return f"{protection_detail(STANDARD_GEAR[entry.slug], self.subject.rules)}."
+            case book.Talent():
+                return talent_detail(entry)
+        raise TypeError(entry)
+
+    def _specialization_detail(self, entry: book.Specialization) -> str:
+        area, bonus = book.AREAS[entry.area].name, book.ACTION.specialization_bonus
+        if self.numbers is None:
+            return f"{entry.summary}. {area} rolls gain {signed(bonus)} where it fits."
+        usual = self.numbers.checks[entry.area].value
+        return f"{entry.summary}. {area} rolls are {signed(usual + bonus)} where it fits."
+
+    def _weapon_detail(self, entry: book.Weapon) -> str:
+        assert self.numbers  # weapons are offered only once there is a class
+        weapon = STANDARD_GEAR[entry.slug]
+        facts = f"{signed(self.numbers.attack(weapon).value)} to hit, {weapon_detail(weapon)}."
+        return f"{facts} It {entry.note}." if entry.note else facts
+
+
+def _archetype_detail(entry: book.Archetype) -> str:
+    if entry.ability is None:
+        return f"{signed(entry.free_bonus)} where you like. Any class."
+    modifiers = ", ".join(
+        f"{book.CHARACTERISTICS[slug].name} {signed(value)}"
+        for slug, value in entry.modifiers.items()
+    )
+    classes = listed((book.CLASSES[slug].name for slug in entry.classes), "or")
+    ability = f"{entry.ability.name}: {entry.ability.summary.lower()}"
+    return f"{modifiers}. {ability}. Must be a {classes}."
+
+
+def _shift(difference: Difference) -> Shift:
+    def tell(value: int | None, absent: str) -> str:
+        if value is None:
+            return absent
+        return signed(value) if difference.is_modifier else str(value)
+
+    before, after = tell(difference.before, ""), tell(difference.after, "none")
+    return Shift(difference.label, before, after, difference.is_better)
