@@ -18,6 +18,7 @@ from ..presenters.sheet import present_sheet
 from ..presenters.story import tell_differences
 from ..queries.builder import Subject, resume
 from ..queries.characters import open_levels, settled_choices
+from ..queries.emblems import emblem_of
 from ..queries.in_use import names_in_use
 from ..queries.versions import Version
 from .http import form_page, is_htmx
@@ -138,7 +139,7 @@ def _save(
 
 def _page(request: HttpRequest, subject: Subject, work: Revised, form: BuilderForm) -> HttpResponse:
     build, draft = work.build, Draft(work.build, work.set_aside, subject)
-    unsaved = _unsaved(subject, build)
+    unsaved, sheet = _unsaved(subject, build), present_sheet(draft.kit)
     archetype = book.ARCHETYPES.get(build.archetype)
     context = {
         "viewer": subject.viewer,
@@ -147,7 +148,8 @@ def _page(request: HttpRequest, subject: Subject, work: Revised, form: BuilderFo
         "resumed": unsaved and request.method != "POST",
         "form": form,
         "steps": list(present_steps(draft)),
-        "sheet": present_sheet(draft.kit),
+        "sheet": sheet,
+        "emblem": emblem_of(subject.character) if subject.character else sheet.emblem,
         "defense_range": draft.defense_range,
         "the_roll": THE_ROLL,
         "ready_made": list(present_ready_made()),

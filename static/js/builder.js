@@ -6,16 +6,23 @@
     if (target.closest("button")) changedStep = target.closest(".step")?.id;
   });
 
+  // Arrow keys choose as they move, so someone on a keyboard may still be going through the options.
+  document.addEventListener("htmx:afterSwap", () => {
+    const fold = document.querySelector(".step-fold:has(+ .step-body :focus-visible)");
+    if (!fold) return;
+    fold.open = true;
+    changedStep = null;
+  });
+
   document.addEventListener("htmx:afterSettle", () => {
     const step = document.getElementById(changedStep);
     const summary = step?.querySelector(".step-fold summary");
     changedStep = null;
-    // A wide screen folds nothing, and someone on a keyboard may still be going through the options.
-    if (!summary?.offsetParent || step.querySelector(".step-body :focus-visible")) return;
+    if (!summary?.offsetParent) return; // a wide screen folds nothing
     summary.parentElement.open = false;
-    // The reader may already have moved on to another field.
     const focused = document.activeElement;
-    if (focused !== document.body && !step.contains(focused) && !focused.contains(step)) return;
+    const hasMovedOn = !step.contains(focused) && !focused.contains(step);
+    if (hasMovedOn) return;
     summary.focus({ preventScroll: true });
     summary.scrollIntoView({ block: "nearest" });
   });

@@ -91,7 +91,7 @@ def test_what_a_higher_level_opens_is_shown_with_the_way_there(client):
     page = step(client, archetype="human", character_class="mind-mage")
     assert "Chameleon, Levitate and Panic. A Mind Mage has none until level 3." in text_of(page)
     page = step(client, switch_level=3)
-    assert [option.name for option in steps_of(page)["powers-b"].options][0] == "Chameleon"
+    assert option_of(page, "powers-b", "chameleon").name == "Chameleon"
 
 
 def test_gear_that_a_class_lacks_is_shown_with_the_way_to_it(client):
