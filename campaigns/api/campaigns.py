@@ -73,7 +73,8 @@ class RosterOut(BaseModel):
     next_session: int
     sitting_out: list[str]
     owing_checks: list[str]
-    nobody_to_play: list[str]
+    nobody_to_play: list[str] = Field(description="Players who need a character")
+    dormant: list[str] = Field(description="Players who have stayed away, and so need none")
     characters: list[RosterEntry]
 
 
@@ -133,6 +134,7 @@ def read_roster(request: HttpRequest, campaign: PathId) -> Any:
         "sitting_out": shown.sitting_out,
         "owing_checks": shown.owing,
         "nobody_to_play": shown.stranded,
+        "dormant": [stable.name for stable in shown.stables if stable.is_dormant],
         "characters": [
             vars(card) | {"id": card.uid, "player": stable.name, "player_id": stable.uid}
             for stable in shown.stables

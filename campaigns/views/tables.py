@@ -25,7 +25,7 @@ def edit_table(request: HttpRequest, uid: str) -> HttpResponse:
     table = access.table(person, uid)
     if "delete" in request.POST:
         tables.delete_table(person, table)
-        messages.success(request, f"Deleted {table.name}. You can undo that under Activity.")
+        messages.success(request, f"Deleted {table.name}. You can undo that under Manage.")
         return redirect("campaign_tools", table.campaign.uid)
     return _table_form(request, access.member(person, table.campaign), table)
 

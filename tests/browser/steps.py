@@ -76,7 +76,8 @@ def join(page, link, name):
 
 
 def card(page, name):
-    return page.locator(".card", has=page.locator(".name", has_text=name))
+    """A character's row on the board, or its card in a list."""
+    return page.locator(".character, .card", has=page.locator(".name", has_text=name))
 
 
 def type_dice(page, character, face, rest=""):
@@ -155,8 +156,6 @@ def every_page(page):
 
 
 def _campaign_pages(page, roster):
-    page.locator("#timeline").scroll_into_view_if_needed()
-    expect(page.locator("#window")).to_be_visible()
     yield "roster"
     press(page, "Deacon Ferro")
     yield "sheet"

@@ -47,7 +47,7 @@ def test_from_sign_up_through_a_broken_check_to_the_return(visitor):
     expect(card(theo, "Anselm")).to_contain_text("Ready · streak 1 · 20% risk")
 
     press(mara, "Roll one")
-    expect(mara.locator(".card.ready")).to_have_count(2)
+    expect(mara.locator(".character.ready")).to_have_count(2)
     press(referee, "Back to the roster")
     for number, standing in ((2, "Sits out 1 more · back for 4"), (3, "Ready · streak 0")):
         press(referee, f"Log session {number}")
@@ -84,7 +84,7 @@ def test_two_new_users_share_a_roster_within_10_clicks_and_5_fields(visitor):
     steps.join(player, link, "Mara")
     press(player, "Roll one")
     press(referee, "Roster")
-    expect(referee.locator(".card.ready")).to_have_count(1)
+    expect(referee.locator(".character.ready")).to_have_count(1)
     opening_the_link = 1
     assert 0 < effort.count("click") + opening_the_link <= 10
     assert 0 < effort.count("change") <= 5

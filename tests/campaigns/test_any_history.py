@@ -1,6 +1,7 @@
 """Any run of sessions, edits and undos leaves the roster equal to a fresh fold of the log, and
 leaves a campaign whose every export can be read."""
 
+from collections import Counter
 from contextlib import suppress
 
 from django.db import transaction
@@ -261,6 +262,8 @@ class History(RuleBasedStateMachine):
         assert {c.pk: c.standing for c in models.Character.objects.all()} == folded.standings
         due = {(c.session_id, c.character_id): c.due for c in models.Check.objects.all() if c.due}
         assert due == folded.due
+        rests = models.Rest.objects.values_list("character", "first", "last")
+        assert Counter(rests) == Counter(folded.rests)
         positions = list(campaign.sessions.values_list("position", flat=True))
         assert len(set(positions)) == len(positions)
         unplayed = campaign.sessions.filter(state="live", outcome="").first()

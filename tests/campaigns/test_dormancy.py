@@ -3,11 +3,13 @@
 import datetime
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.actions import adjustments, plans, session_states
 
 from ..helpers import client_for, text_of
+from .test_api import Api
 
 
 @pytest.fixture
@@ -95,3 +97,17 @@ def test_a_dormant_player_still_finds_their_own_characters_first(table, rook, qu
     play_on(table, rook, 4)
     groups = board(table, client_for(table.holder("Theo"))).context["groups"]
     assert [group.stable.name for group in groups] == ["Theo", "Mara"]
+
+
+def test_the_discord_text_leaves_dormant_players_out(table, rook, quill):
+    play_on(table, rook, 4)
+    text = table.client.get(reverse("discord", args=[table.campaign.uid])).context["text"]
+    assert ("Mara" in text, "Theo" in text) == (True, False)
+
+
+def test_the_api_names_dormant_players_and_still_lists_their_characters(table, rook, quill):
+    adjustments.adjust(table.referee, quill, {"rest": 9}, "A long trip")
+    play_on(table, rook, 4)
+    roster = Api(table.referee)("GET", f"/campaigns/{table.campaign.uid}/roster").json()
+    assert (roster["dormant"], roster["nobody_to_play"]) == (["Theo"], [])
+    assert roster["sitting_out"] == ["Quill"]

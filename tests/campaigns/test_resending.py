@@ -37,7 +37,7 @@ from rules.engine.attempts import Situation
 
 from ..factories import CRUSADER, WARRIOR
 from ..helpers import OpenForm, form_data, fresh, picture, scripted, text_of
-from .test_access import RULES, everything, world  # noqa: F401
+from .test_access import RULES, everything
 
 # What the owner sends to each route that writes. With `ON_PAGE`, it is laid over the page's own
 # form that has the named field. `BEFORE` first puts the campaign in a state that allows it.
@@ -220,7 +220,7 @@ NOT_RESENT = {
 
 
 @pytest.fixture
-def w(world, table):  # noqa: F811
+def w(world, table):
     world.table, world.referee, world.campaign = table, table.referee, table.campaign
     world.rook = Character.objects.get(uid=world.things["character"])
     world.spare = table.add("Theo", "Spare")

@@ -180,6 +180,22 @@ def test_each_session_changes_only_what_the_rules_allow(log):
 
 
 @given(logs())
+def test_rests_cover_just_the_sessions_that_began_with_a_counter_running(log):
+    ids = [session.id for session in log]
+    covered = [
+        (character, number)
+        for character, first, last in fold(PLAYERS, log).rests
+        for number in ids[ids.index(first) : ids.index(last or ids[-1]) + 1]
+    ]
+    assert sorted(covered) == sorted(
+        (character, session.id)
+        for place, session in enumerate(log)
+        for character, standing in after(*log[:place]).items()
+        if standing.rest
+    )
+
+
+@given(logs())
 def test_the_order_of_rows_within_a_session_does_not_matter(log):
     flipped = [s._replace(played=s.played[::-1], verdicts=s.verdicts[::-1]) for s in log]
     assert fold(PLAYERS, flipped) == fold(PLAYERS, log)

@@ -157,3 +157,27 @@ def test_a_key_that_a_release_used_stays_used(tmp_path):
         "rolled": {"table": "roll", "row": roll},
         "made": {"table": "character", "row": character},
     }
+
+
+RESTS_BEFORE_AND_AFTER_A_FOLD = """
+import json
+from campaigns.actions.roster import refold
+from campaigns.models import Campaign, Rest
+
+rests = Rest.objects.order_by("character", "first").values_list("character", "first", "last")
+migrated = list(rests.all())
+Rest.objects.all().delete()
+for campaign in Campaign.objects.all():
+    refold(campaign)
+print(json.dumps([migrated, list(rests.all())]))
+"""
+
+
+def test_a_released_database_gains_the_rests_that_its_log_calls_for(tmp_path):
+    old = tmp_path / "old"
+    old.write_bytes(gzip.decompress((RELEASES / "0.2.0" / "site.sqlite3.gz").read_bytes()))
+    server = Server(tmp_path)
+    server.run("restore", old)
+    done = server.run("shell", "--no-imports", "--command", RESTS_BEFORE_AND_AFTER_A_FOLD)
+    migrated, folded = json.loads(done.stdout)
+    assert migrated == folded != []
