@@ -73,6 +73,12 @@ def rows_by_section(
     return {section: list(filter(choices.admits, rows)) for section, rows in sections.items()}
 
 
+def headcounts(sections: Mapping[Section, list[Row]]) -> dict[Section, int]:
+    """Count characters, except that it is players who are dormant."""
+    counts = {section: sum(1 for row in rows if row.card) for section, rows in sections.items()}
+    return counts | {Section.DORMANT: len({row.stable.uid for row in sections[Section.DORMANT]})}
+
+
 def other_stables(roster: Roster, shown: RosterView, cards: Mapping[str, Card]) -> Iterator[Stable]:
     """Yield the seats that are off the roster but have characters in its history."""
     on_roster = {stable.uid for stable in shown.stables}

@@ -18,6 +18,7 @@ MEANINGS = {
     "broke": "saw too much",
     "resting": "sat out",
     "coming": "will sit out",
+    "awaited": "will sit out if their player comes",
     "playing": "playing now",
     fold.DEAD: "died",
     fold.RETIRED: "retired",
@@ -121,7 +122,10 @@ def _coming_mark(character: Character, number: int, calendar: Calendar) -> str:
         return tonight.fate or "playing"
     if tonight and tonight.fate:
         return ""
-    return "coming" if number < (calendar.back_for(character) or 0) else ""
+    if back_for := calendar.back_for(character):
+        return "coming" if number < back_for else ""
+    # At an open table only the soonest return is known. A game played tonight serves no rest.
+    return "awaited" if number < calendar.next_number + character.rest + bool(tonight) else ""
 
 
 def _past_marks(window: Window) -> dict[tuple[int, int], str]:

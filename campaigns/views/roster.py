@@ -78,7 +78,7 @@ def _board(request: HttpRequest, viewer: Viewer, preset: dict[str, str]) -> dict
         "query": query,
         "choices": choices,
         "section": section,
-        "counts": {name: sum(1 for row in rows if row.card) for name, rows in sections.items()},
+        "counts": board_rows.headcounts(sections),
         "page": page,
         "groups": list(board_rows.grouped(page, shared.forecasts)),
         "history": history,

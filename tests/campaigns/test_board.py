@@ -21,6 +21,7 @@ LETTERS = {
     "broke": "B",
     "resting": "r",
     "coming": "c",
+    "awaited": "a",
     "playing": "N",
     "dead": "X",
 }
@@ -85,6 +86,14 @@ def test_a_running_session_shows_who_is_playing_and_who_is_not(table):
     table.roll(table.play(rook), rook, 20, 2)
     table.play(quill, outcome="")
     assert strips(get(table)) == {"Rook": "Bcc..", "Quill": ".N..."}
+
+
+def test_at_an_open_table_a_strip_shows_the_soonest_that_a_rest_can_end(table):
+    table.house_rules(rest_counts="sessions-attended")
+    rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
+    table.roll(table.play(rook), rook, 20, 2)
+    table.play(quill, outcome="failure")
+    assert strips(get(table))["Rook"] == "Braa.."
 
 
 @pytest.mark.parametrize(("width", "columns"), [("on_laptop", 12), ("on_phone", 7)])
