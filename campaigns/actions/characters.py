@@ -18,10 +18,12 @@ from ..models import Character, Person, Player, Portrait
 from ..models.base import MAX_CHARACTERS, MAX_NAME
 from ..models.kinds import Kind
 from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
+from ..queries.emblems import emblem_of
 from ..queries.versions import Version, merge
 from .dice import fair_dice
 from .edits import changed, insert, update
 from .effects import end_effects_of
+from .emblems import keep_through_renaming, tell_apart
 from .inventory import copy_items, swap_starting_gear
 from .levels import follow_level
 from .one_use import repeat_gives_first_result
@@ -62,6 +64,7 @@ def copy_character(person: Person, character: Character, *, key: str = "") -> Ch
         if not rights.can_edit:
             del profile["private_notes"]
         update(twin, profile | {"credits": original.credits, "portrait_tag": original.portrait_tag})
+        update(twin, {"emblem": original.emblem, "colour": emblem_of(original).colour})
         if original.portrait_tag:
             Portrait.objects.create(character=twin, jpeg=original.portrait.jpeg)
         copy_items(original, twin)
@@ -96,7 +99,11 @@ def edit_character(
         unbuilt = not stored.character_class and not build.character_class
         build = _name_only(build.name, build.level) if unbuilt else _finished(build)
         before, after = changed(stored.as_dict(), build.as_dict())
+        if "name" in after:
+            keep_through_renaming(character)
         update(character, after | {"set_aside": list(set_aside)})
+        if build.character_class and not stored.character_class:
+            tell_apart(character)
         follow_level(character)
         swap_starting_gear(character, stored, build)
         end_effects_of(
@@ -120,6 +127,7 @@ def bring_to_campaign(person: Person, character: Character, player: Player) -> N
         check_room(player)
         update(character, {"owner": None, "player": player})
         take_back(character, player)
+        tell_apart(character)
         writer.record(
             Kind.CHARACTER_JOIN,
             f"Brought in {character.name}",
@@ -157,6 +165,7 @@ def _store_new(writer: Writer, build: Build, player: Player | None) -> Character
     facts = build.as_dict()
     character = insert(Character(owner=None if player else writer.person, player=player, **facts))
     swap_starting_gear(character, Build(), build)
+    tell_apart(character)
     summary = f"Made {character.name}"
     writer.record(Kind.CHARACTER_CREATE, summary, character=character, after=facts)
     return character

@@ -1,6 +1,7 @@
 """When a character leaves a campaign, a name-only stand-in keeps its place in the log."""
 
 from ..models import Adjustment, Character, Person, Player, Session
+from ..queries.emblems import emblem_facts
 from ..queries.sessions import latest_place
 from .edits import update
 from .roster import clear_standing, refold
@@ -8,7 +9,7 @@ from .roster import clear_standing, refold
 
 def take_out(character: Character, heir: Person) -> None:
     kept = ("player", "name", "level", "deleted", "rest_die", "epitaph")
-    facts = {name: getattr(character, name) for name in kept}
+    facts = {name: getattr(character, name) for name in kept} | emblem_facts(character)
     _hand_over_history(character, Character.objects.create(stands_in_for=character, **facts))
     update(character, {"player": None, "owner": heir, "own_quirks": character.all_quirks})
     clear_standing(character)

@@ -35,6 +35,7 @@ from ..actions.imports import NewCharacter
 from ..models import Character
 from ..models.characters import BUILD_FIELDS, MAX_CREDITS, MAX_EFFECTS, TEXT_FIELDS, portrait_tag
 from ..models.items import DESIGN, MAX_ITEM_NOTE, MAX_ITEMS, MAX_QUANTITY
+from ..presenters.emblem import emblem_of
 from ..presenters.sheet import Life, texts_of
 from . import files, values
 from .columns import letters
@@ -53,6 +54,8 @@ PLAIN_FIELDS = (
     "set_aside",
     "rest_die",
     "intended_class",
+    "emblem",
+    "colour",
 )
 
 
@@ -116,6 +119,8 @@ class CharacterFile(BaseModel):
     rest_die: values.RestDie | None = None
     set_aside: Phrases = []
     intended_class: values.ClassSlug = ""
+    emblem: Annotated[str, values.one_of(book.EMBLEMS, or_empty=True)] = ""
+    colour: Annotated[str, values.one_of(book.COLOURS, or_empty=True)] = ""
     unfinished: bool = False  # it is name only, or has a pick still to make
     # All that it carries, where that isn't its starting gear and then `items`.
     inventory: Annotated[list[ItemEntry], Field(max_length=MAX_ITEMS)] | None = None
@@ -139,7 +144,10 @@ class CharacterFile(BaseModel):
 
     def life(self, *, private: bool) -> Life:
         texts = texts_of(self, private=private)
-        return Life(self.wounds, self.credits, self.quirks, texts, self.portrait)
+        worn = emblem_of(
+            Character(**self.build().as_dict(), emblem=self.emblem, colour=self.colour)
+        )
+        return Life(self.wounds, self.credits, self.quirks, texts, self.portrait, emblem=worn)
 
     def to_store(self) -> NewCharacter:
         """Gear that its class can't start with is carried, but isn't part of its build."""

@@ -1,6 +1,7 @@
 """Emblems as pictures: a coloured disc on a screen, and a ring round a dark icon on paper."""
 
 import colorsys
+import re
 from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
@@ -17,7 +18,7 @@ from ..queries.emblems import emblem_of
 
 __all__ = ["Emblem", "emblem", "emblem_of", "for_paper", "for_screen", "monster_emblem"]
 
-ANY_MONSTER = "monster-grasp"
+ANY_MONSTER, MONSTERS_COLOUR = "monster-grasp", "red"
 
 
 def emblem(name: str, character_class: str, archetype: str = "") -> Emblem:
@@ -25,8 +26,21 @@ def emblem(name: str, character_class: str, archetype: str = "") -> Emblem:
     return by_name(name, character_class, archetype)
 
 
-def monster_emblem(icon: str) -> Emblem:
-    return Emblem(icon or ANY_MONSTER, "red")
+def monster_emblem(monster: book.Monster) -> Emblem:
+    """Return a monster's disc. A campaign's own takes the icon of any that it is named after.
+
+    Only the name counts, since players see that: an icon must not give away a disguise.
+    """
+    if monster.icon:
+        return Emblem(monster.icon, MONSTERS_COLOUR)
+    name = monster.name.casefold()
+    namesakes = [kind for kind in book.MONSTERS.values() if _has_word(name, kind.name.casefold())]
+    nearest = max(namesakes, key=lambda kind: len(kind.name), default=None)
+    return Emblem(nearest.icon if nearest else ANY_MONSTER, MONSTERS_COLOUR)
+
+
+def _has_word(text: str, word: str) -> bool:
+    return bool(re.search(rf"\b{re.escape(word)}s?\b", text))
 
 
 @cache

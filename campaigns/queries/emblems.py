@@ -3,10 +3,33 @@
 from rules.engine.emblems import Emblem, by_name
 
 from ..models import Character
+from .versions import Facts
+
+# All that `emblem_of` reads.
+EMBLEM_FIELDS = ("name", "character_class", "intended_class", "archetype", "emblem", "colour")
 
 
 def emblem_of(character: Character) -> Emblem:
     """Return the character's own icon and colour, or for either that is empty one that suits."""
-    character_class = character.character_class or character.intended_class
-    suited = by_name(character.name, character_class, character.archetype, character.colour)
+    suited = by_name(character.name, *class_and_archetype(character), character.colour)
     return Emblem(character.emblem or suited.icon, suited.colour)
+
+
+def class_and_archetype(character: Character) -> tuple[str, str]:
+    return character.character_class or character.intended_class, character.archetype
+
+
+def emblem_facts(character: Character) -> Facts:
+    """Return the values which, once stored, give a character this one's emblem for good."""
+    worn = emblem_of(character)
+    return {"emblem": worn.icon, "colour": worn.colour}
+
+
+def companions(character: Character) -> list[Character]:
+    """Return the others in play in its campaign, from whom it should be easy to tell."""
+    if character.player is None:
+        return []
+    in_play = Character.objects.filter(
+        player__campaign=character.player.campaign_id, player__left=None, deleted=None, fate=""
+    )
+    return list(in_play.exclude(pk=character.pk).only(*EMBLEM_FIELDS).order_by("id"))

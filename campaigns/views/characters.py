@@ -8,7 +8,7 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..actions import adjustments, characters
 from ..forms.characters import AdjustForm
-from ..presenters.emblem import emblem
+from ..presenters.emblem import emblem_of
 from ..presenters.sheet import describe
 from ..queries.campaigns import players
 from ..queries.characters import characters_of
@@ -19,7 +19,7 @@ from .identity import known_person, person_of
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     rows = [
-        (character, emblem(character.name, character.character_class), describe(character.build))
+        (character, emblem_of(character), describe(character.build))
         for character in characters_of(person_of(request))
     ]
     context = {
@@ -60,7 +60,8 @@ def fate(request: HttpRequest, uid: str) -> HttpResponse:
 @form_page
 def adjust(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    character = access.character(person, uid, referee=True).character
+    rights = access.character(person, uid, referee=True)
+    character = rights.character
     form = AdjustForm(posted(request), character)
     if form.is_valid():
         with form.showing_refusals():
@@ -69,9 +70,8 @@ def adjust(request: HttpRequest, uid: str) -> HttpResponse:
             messages.success(request, f"Saved {character.name}'s standing.")
             return redirect(character.campaign or character)
     seats = players(character.campaign) if character.campaign else []
-    return render(
-        request, "characters/adjust.html", {"form": form, "character": character, "seats": seats}
-    )
+    context = {"viewer": rights.viewer, "form": form, "character": character, "seats": seats}
+    return render(request, "characters/adjust.html", context)
 
 
 @require_POST

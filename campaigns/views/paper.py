@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from rules.engine.refusal import Refusal
 
 from .. import access
+from ..access import Viewer
 from ..actions import profile
 from ..exchange import sheet_formats
 from ..exchange.paper import PAPERS, NoFont, blank_pdf
@@ -26,6 +27,7 @@ def share(request: HttpRequest, uid: str) -> HttpResponse:
     rights = access.character(person_of(request), uid)
     character = rights.character
     context = {
+        "viewer": rights.viewer,
         "character": character,
         "rights": rights,
         "papers": PAPERS,
@@ -50,7 +52,7 @@ def sheet_file(request: HttpRequest, uid: str) -> HttpResponse:
     with snapshot():
         rights = access.character(person, uid)
         sheet = _sheet(rights.character, private=rights.can_edit and "private" in request.GET)
-    return _download(request, sheet.build.name, sheet)
+    return _download(request, sheet.build.name, sheet, rights.viewer)
 
 
 @require_safe
@@ -89,7 +91,7 @@ def party_file(request: HttpRequest, uid: str) -> HttpResponse:
         chosen = [] if too_many else characters[places.start : places.stop].iterator(MAX_SHEETS)
         sheets = as_many_as_fit(map(present_for_paper, chosen), format)
     if len(sheets) == len(places):
-        return _download(request, _party_file_name(form, places), sheets)
+        return _download(request, _party_file_name(form, places), sheets, viewer)
 
     if too_many:
         parts = [places[start : start + MAX_SHEETS] for start in range(0, len(places), MAX_SHEETS)]
@@ -128,11 +130,13 @@ def _format(request: HttpRequest) -> str:
     return format
 
 
-def _download(request: HttpRequest, name: str, sheets: Sheet | list[Sheet]) -> HttpResponse:
+def _download(
+    request: HttpRequest, name: str, sheets: Sheet | list[Sheet], viewer: Viewer | None = None
+) -> HttpResponse:
     format = _format(request)
     try:
         return download(
             sheet_formats.write(sheets, format, request.GET.get("paper", "")), name, format
         )
     except NoFont as refusal:
-        return render(request, "paper/no_font.html", {"reason": refusal})
+        return render(request, "paper/no_font.html", {"viewer": viewer, "reason": refusal})

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from . import book
@@ -15,15 +15,15 @@ class Emblem:
 
 
 def suggestions(character_class: str, archetype: str = "") -> list[str]:
-    """Return the icons that suit: an alien's own, then its class's, or else the plain ones."""
+    """Return the icons that suit: an alien's own and then its class's, or else the plain ones."""
     return [*_suiting(archetype), *_suiting(character_class)] or _plain()
 
 
 def by_name(name: str, character_class: str, archetype: str = "", colour: str = "") -> Emblem:
     """Return an emblem that suits, which is always the same for the same arguments.
 
-    Given a colour, the name plays no part. So a character that is only a name so far can keep its
-    icon through a change of name, and still leave it open until it has a class.
+    The name picks the colour, and the colour picks the icon. So a character with a stored colour
+    keeps its emblem when it is renamed, and yet gets a more fitting icon when it gets a class.
     """
     colours = list(book.COLOURS)
     colour = colour or colours[zlib.crc32(name.encode()) % len(colours)]
@@ -31,10 +31,13 @@ def by_name(name: str, character_class: str, archetype: str = "", colour: str = 
     return Emblem(icons[colours.index(colour) % len(icons)], colour)
 
 
-def rarest_colour(liked: str, worn: Iterable[Emblem]) -> str:
-    """Return the colour that the fewest wear. Of several, it is `liked` or the next after it."""
-    counts = Counter(emblem.colour for emblem in worn)
-    return min(_starting_at(liked, list(book.COLOURS)), key=lambda colour: counts[colour])
+def in_rarest_colour(
+    liked: Emblem, character_class: str, archetype: str, worn: Sequence[Emblem]
+) -> Emblem:
+    """Return a suitable emblem in a colour that the fewest wear: the liked one, if that is free."""
+    colours, icons = Counter(e.colour for e in worn), Counter(e.icon for e in worn)
+    options = (by_name("", character_class, archetype, c) for c in (liked.colour, *book.COLOURS))
+    return min(options, key=lambda option: (colours[option.colour], icons[option.icon]))
 
 
 def rarest_icon(liked: Emblem, character_class: str, archetype: str, worn: Sequence[Emblem]) -> str:
@@ -50,8 +53,3 @@ def _suiting(slug: str) -> list[str]:
 
 def _plain() -> list[str]:
     return [entry.slug for entry in book.EMBLEMS.values() if not entry.suits]
-
-
-def _starting_at(first: str, slugs: list[str]) -> list[str]:
-    place = slugs.index(first)
-    return slugs[place:] + slugs[:place]

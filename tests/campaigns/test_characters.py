@@ -17,9 +17,9 @@ def send(table, route, character, *more, **data):
 
 def test_the_sheet_shows_terms_and_odds(table):
     text = text_of(table.client.get(table.add("Mara", "Rook").get_absolute_url()))
-    assert "Laser rifle 45% against Def 0 BAB 7, Acuity +1" in text
+    assert "Laser rifle 45% · 1d6, 100 ft 45% against Def 0: BAB 7, Acuity +1" in text
     assert "Laser Defense −1: Unarmored 4, Acuity −1, Mirror mail −3, Damper shield −1" in text
-    assert "Space 50% BAB 7, Acuity +1 ruling, Space +1" in text
+    assert "Space 50% · Hard Science specialty 50%: BAB 7, Acuity +1 ruling, Space +1" in text
 
 
 def test_hit_points_stay_between_zero_and_the_maximum(table):

@@ -19,7 +19,7 @@ from campaigns.exchange import campaign_file, character_file, files
 from campaigns.models import Campaign, Character, Item
 from campaigns.models.characters import BUILD_FIELDS
 from campaigns.queries.records import SECTIONS, dump, renumbered
-from rules.engine import generator
+from rules.engine import book, generator
 from rules.engine.build import Build
 from rules.engine.fold import Standing
 from rules.engine.refusal import Refusal
@@ -40,7 +40,7 @@ NOT_EXPORTED = {
     "accounts on this site": "player.account player_holders.* person.* apitoken.* character.owner "
     "character.stands_in_for roll.person change.person",
     "derived": "campaign.revision campaign.changed attendance.irregular check.due_level "
-    "check.due_streak " + " ".join(f"character.{name}" for name in Standing._fields),
+    "check.due_streak rest.* " + " ".join(f"character.{name}" for name in Standing._fields),
     "work in progress": "draft.* upload.* edit.* change.undoable",
     "one-use keys": "receipt.* change.key roll.key",
 }
@@ -83,7 +83,7 @@ FROM_PLAY = {
     *("state", "role", "outcome", "kind", "number", "left", "portrait_tag", "intended_class"),
     *("level", "archetype", "bonus", "character_class", "specialization", "slug", "type", "damage"),
     *("bonus_to", "first", "turn", "book_monster", "weapon_type", "ending", "choice", "foe_choice"),
-    *("deciding", "foe_deciding", "starts", "off_book"),
+    *("deciding", "foe_deciding", "starts", "off_book", "zone"),
 }
 
 
@@ -94,6 +94,8 @@ def any_value(section, field):
         or (section, field.name) == ("adventures", "name")
     ):
         return None
+    if section == "characters" and field.name in ("emblem", "colour"):
+        return st.sampled_from(["", *(book.EMBLEMS if field.name == "emblem" else book.COLOURS)])
     kinds = {
         models.BooleanField: st.booleans(),
         models.DateTimeField: MOMENTS,
