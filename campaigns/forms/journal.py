@@ -25,11 +25,17 @@ class EntryForm(Form):
     seen = VersionField(required=False)
 
     def __init__(
-        self, data: Any, viewer: Viewer, entry: Entry | None = None, session: str = ""
+        self,
+        data: Any,
+        viewer: Viewer,
+        entry: Entry | None = None,
+        session: str = "",
+        kind: str = "",
     ) -> None:
         facts = entry_facts(entry) if entry else {}
         session = entry.session.uid if entry and entry.session else session
-        super().__init__(data, initial=facts | {"seen": version_of(facts), "session": session})
+        initial = facts | {"seen": version_of(facts), "session": session}
+        super().__init__(data, initial=initial | {"kind": kind} if kind else initial)
         every = viewer.campaign.sessions.order_by("-position").only(
             "uid", "number", "title", "state", "outcome", "campaign"
         )

@@ -9,33 +9,34 @@ from .. import access
 from ..actions import journal
 from ..forms.journal import EntryForm
 from ..models import Entry
-from ..presenters.journal import present_hit
 from ..queries import journal as queries
 from .http import form_page, posted
 from .identity import known_person, person_of
+from .search import campaign_search
 
 PAGE_SIZE = 10
-MOST_WORDS = 8
 
 
 @require_safe
 def index(request: HttpRequest, uid: str) -> HttpResponse:
+    if request.GET.get("q", "").strip():
+        return campaign_search(request, uid)
     viewer = access.campaign(person_of(request), uid)
-    query, kind = request.GET.get("q", "").replace("\0", "")[:200], request.GET.get("kind", "")
-    words, entries = query.split()[:MOST_WORDS], queries.entries(viewer)
-    if kind in Entry.Kind.values:
+    entries, kind = queries.entries(viewer), _kind(request)
+    if kind:
         entries = entries.filter(kind=kind)
     context = {
         "viewer": viewer,
-        "query": query.strip(),
         "kind": kind,
         "kinds": Entry.Kind.choices,
-        "hits": [present_hit(hit, words[0]) for hit in queries.search(viewer, words)]
-        if words
-        else [],
         "page": Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page")),
     }
     return render(request, "journal/index.html", context)
+
+
+def _kind(request: HttpRequest) -> str:
+    kind = request.GET.get("kind", "")
+    return kind if kind in Entry.Kind.values else ""
 
 
 @require_safe
@@ -56,12 +57,15 @@ def entry(request: HttpRequest, uid: str) -> HttpResponse:
 def create(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer = access.campaign(person, uid, writing=True)
-    form = EntryForm(posted(request), viewer, session=request.GET.get("session", ""))
+    form = EntryForm(
+        posted(request), viewer, session=request.GET.get("session", ""), kind=_kind(request)
+    )
     if form.is_valid():
         with form.showing_refusals():
             journal.write_entry(person, viewer.campaign, form.facts())
             return redirect("journal", uid)
     context = {
+        "viewer": viewer,
         "form": form,
         "title": "Write in the journal",
         "back": reverse("journal", args=[uid]),
@@ -82,7 +86,12 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             journal.edit_entry(person, found, form.facts(), form.cleaned_data["seen"])
             return redirect(found)
-    context = {"form": form, "title": "Edit the entry", "back": found.get_absolute_url()}
+    context = {
+        "viewer": viewer,
+        "form": form,
+        "title": "Edit the entry",
+        "back": found.get_absolute_url(),
+    }
     return render(request, "form_page.html", context)
 
 

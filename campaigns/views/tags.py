@@ -15,7 +15,9 @@ from django.utils.safestring import SafeString, mark_safe
 from rules.engine.action import Total
 
 from ..presenters import emblem, markdown
+from ..presenters.excerpts import Piece
 from ..presenters.guests import tell_belongings
+from ..presenters.journal import entry_icon
 from .identity import guest_of
 from .parts import stamp
 from .typed import what_was_typed
@@ -24,6 +26,9 @@ register = template.Library()
 register.filter("markdown", markdown.as_html)
 register.filter("svg", emblem.for_screen)
 register.filter("paper_svg", emblem.for_paper)
+register.filter(emblem.emblem_of)
+register.filter(emblem.monster_emblem)
+register.filter(entry_icon)
 register.filter(what_was_typed)
 RULING = mark_safe(' <span class="tag">ruling</span>')
 
@@ -83,6 +88,12 @@ def terms(total: Total) -> SafeString:
     )
     text = format_html_join(", ", "{}&nbsp;{}{}", shown)
     return format_html('{} <span class="tag">all rulings</span>', text) if all_rulings else text
+
+
+@register.filter
+def highlighted(pieces: list[Piece]) -> SafeString:
+    shown = (format_html("<mark>{}</mark>" if p.is_match else "{}", p.text) for p in pieces)
+    return mark_safe("".join(shown))
 
 
 @register.filter
