@@ -21,8 +21,10 @@ from rules.engine.combat.state import FOES, OTHER_SIDE, PARTY, SIDE_NAMES, Fight
 from rules.engine.words import counted, listed, percent, signed, true_minus
 
 from ..access import Viewer
+from ..models import Campaign, Combatant
 from ..queries.aboard import Venue
-from ..queries.fights import Loaded
+from ..queries.fights import Loaded, own_monsters
+from .emblem import Emblem, emblem_of, monster_emblem
 
 MOST_NAMED = 6  # of those who are waited for
 TURNS = {PARTY: "the party's turn", FOES: "the monsters' turn", "": ""}
@@ -43,12 +45,20 @@ class Token:
     is_gone: bool
     is_waited_for: bool
     character_uid: str
+    emblem: Emblem
+    portrait_tag: str
+
+    @property
+    def uid(self) -> str:
+        """What `components/face.html` asks of whoever has a portrait."""
+        return self.character_uid
 
 
 @dataclass(frozen=True)
 class Option:
     key: str
     name: str
+    icon: str
     aim: str
     bonus: Total | None
     chance: str
@@ -166,7 +176,16 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
         fighter.is_gone,
         loaded.fight.is_live and is_waited_for(loaded.state, fighter),
         character.uid if character else "",
+        _emblem(loaded.rows[fighter.key]),
+        character.portrait_tag if character else "",
     )
+
+
+def _emblem(row: Combatant) -> Emblem:
+    if row.character:
+        return emblem_of(row.character)
+    assert row.monster, "a combatant is a character or a monster"
+    return monster_emblem(row.monster)
 
 
 def _health(fighter: Fighter, is_open: bool) -> str:
@@ -177,6 +196,12 @@ def _health(fighter: Fighter, is_open: bool) -> str:
     if fighter.hp == fighter.max_hp:
         return "unhurt"
     return "wounded" if 2 * fighter.hp > fighter.max_hp else "badly wounded"
+
+
+def addable_monsters(campaign: Campaign) -> list[book.Monster]:
+    """Return the campaign's own monsters and then the book's, each in order of name."""
+    from_the_book = sorted(book.MONSTERS.values(), key=lambda monster: monster.name)
+    return [*(own.monster for own in own_monsters(campaign)), *from_the_book]
 
 
 def tell_stats(monster: book.Monster) -> str:
@@ -259,6 +284,7 @@ def _option(
     return Option(
         move.key,
         attempt.name,
+        _icon(move),
         move.aim,
         bonus,
         chance,
@@ -266,6 +292,13 @@ def _option(
         attempt.blocked or blocked,
         why_not_now(fight, actor, move),
     )
+
+
+def _icon(move: Move) -> str:
+    """Return the picture of the book's weapon or power, if the move uses one."""
+    weapon = move.attempt.weapon
+    entry = move.attempt.talent or (book.WEAPONS.get(weapon.slug) if weapon else None)
+    return entry.icon if entry else ""
 
 
 def _detail(move: Move) -> str:

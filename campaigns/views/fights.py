@@ -25,7 +25,7 @@ from ..forms.fights import (
     TurnForm,
 )
 from ..models import Fight, ShipCombat
-from ..presenters.fights import Picks, present_fight
+from ..presenters.fights import Picks, addable_monsters, present_fight
 from ..queries import fights as queries
 from ..queries.characters import party
 from . import roll_memory
@@ -64,6 +64,7 @@ def fight_page(request: HttpRequest, viewer: Viewer, fight: Fight, **sent: Form)
             "name_form": FightNameForm(initial={"name": fight.name}),
             "aboard_form": AboardForm(None, fight),
             "monsters_form": MonstersForm(None, viewer.campaign),
+            "addable": addable_monsters(viewer.campaign),
             "absent": party(viewer.campaign).exclude(combatants__fight=fight),
         }
     return render(request, "fights/fight.html", context | sent)
@@ -152,7 +153,12 @@ def combatant(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             fights.override(person, row, form.override())
             return redirect(row.fight)
-    context = {"form": form, "fighter": fighter, "fight": row.fight}
+    context = {
+        "viewer": access.member(person, row.fight.campaign),
+        "form": form,
+        "fighter": fighter,
+        "fight": row.fight,
+    }
     return render(request, "fights/combatant.html", context)
 
 

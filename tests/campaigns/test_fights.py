@@ -5,6 +5,8 @@ from django.http import Http404
 from django.urls import reverse
 
 from campaigns.actions import encounters, fights, hit_points, members, steps, undo
+from campaigns.actions.emblems import set_emblem
+from campaigns.presenters.emblem import Emblem, monster_emblem
 from campaigns.queries.fights import load
 from rules.engine import book
 from rules.engine.combat.acting import Order
@@ -356,3 +358,26 @@ def test_a_sheet_asks_only_for_the_defenses_that_its_talents_meet(table, build, 
     page = table.client.get(table.add("Mara", "Rook", build).get_absolute_url())
     assert set(form_data(page, "d20s")) & {"banish_defense", "mental_defense"} == fields
     assert "No weapon is equipped" not in page.text
+
+
+def test_each_fighter_wears_its_own_emblem_or_its_kinds_icon(table):
+    rook = table.add("Mara", "Rook")
+    set_emblem(table.referee, rook, Emblem("anchor", "gold"))
+    own = [table.own_monster(name).uid for name in ("Elder Demon", "Demonstrator")]
+    fight = table.fight(rook, foes=["demon", *own])
+    page = client_for(table.holder("Mara")).get(fight.get_absolute_url())
+    demon = book.MONSTERS["demon"].icon
+    assert [foe.emblem.icon for foe in page.context["shown"].foes] == [
+        demon,
+        demon,
+        "monster-grasp",
+    ]
+    assert "icons/anchor.svg#icon" in page.content.decode()
+
+
+def test_a_copy_of_a_books_monster_keeps_its_icon_without_storing_it(table):
+    url = reverse("monster_new", args=[table.campaign.uid]) + "?copy=demon"
+    table.client.post(url, form_data(table.client.get(url), "bab"))
+    own = table.campaign.monsters.get()
+    assert monster_emblem(own.monster).icon == book.MONSTERS["demon"].icon
+    assert not {"icon", "fiction", "slug"} & set(own.stats)
