@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from rules import icon_sheet
 from rules.engine import book
 
 ROOT = Path(__file__).parents[2]
@@ -29,3 +30,15 @@ def test_every_file_has_the_id_and_size_that_pages_refer_to():
 
 def test_no_two_monsters_look_alike():
     assert len({monster.icon for monster in book.MONSTERS.values()} - {""}) == 18
+
+
+def test_the_sheet_of_choices_is_up_to_date():
+    stored = (ROOT / "static" / icon_sheet.FILE_NAME).read_text(encoding="utf-8")
+    assert stored == icon_sheet.draw_sheet(ROOT / "static"), "Run python -m rules.icon_sheet"
+
+
+def test_the_rules_ask_the_sheet_only_for_what_it_holds(db, client):
+    asked = set(re.findall(r'choice-icons[^#]*#([^"]+)', client.get("/rules/").text))
+    held = set(re.findall(r'<symbol id="([^"]+)"', icon_sheet.draw_sheet(ROOT / "static")))
+    assert asked
+    assert asked <= held

@@ -106,7 +106,8 @@ def test_every_entry_has_one_anchor_and_its_icon(client):
         ids, html = ids_in(page), page.content.decode()
         assert len(ids) == len(set(ids))
         assert [entry.slug for entry in expected if entry.slug not in ids] == []
-        assert [entry.slug for entry in expected if f"icons/{entry.icon}." not in html] == []
+        drawn = re.findall(r'<use href="[^"]*(?:icons/|svg#(?!icon"))([\w-]+)', html)
+        assert [entry.slug for entry in expected if entry.icon not in drawn] == []
 
 
 def test_how_to_play_works_its_examples_and_links_to_rules_that_exist(client):

@@ -1,0 +1,51 @@
+"""The icons of everything that a character can choose, gathered into one file.
+
+The builder and the rules show dozens of them at once. Fetched one by one, as `{% glyph %}` does,
+they would weigh three times as much. After changing an icon, run `python -m rules.icon_sheet` from
+the project's root.
+"""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from .engine import book
+from .engine.build import CATALOG
+
+FILE_NAME = "choice-icons.svg"
+
+
+def choice_glyph(name: str) -> SafeString:
+    """Return the same picture as `{% glyph %}`, taken from the sheet."""
+    markup = '<svg class="glyph" aria-hidden="true"><use href="{}#{}"/></svg>'
+    return format_html(markup, static(FILE_NAME), name)
+
+
+def draw_sheet(static_folder: Path) -> str:
+    lines = [
+        '<svg xmlns="http://www.w3.org/2000/svg">',
+        "<!-- Made by rules/icon_sheet.py from the files in icons/, whose licence is there. -->",
+    ]
+    for name in _icon_names():
+        [path] = ElementTree.parse(static_folder / "icons" / f"{name}.svg").getroot()
+        outline = path.attrib["d"]
+        lines.append(f'<symbol id="{name}" viewBox="0 0 512 512"><path d="{outline}"/></symbol>')
+    return "\n".join([*lines, "</svg>\n"])
+
+
+def _icon_names() -> list[str]:
+    entries: list[book.Entry | None] = [
+        *(entry for table in CATALOG.values() for entry in table.values()),
+        *book.RANKS.values(),
+        *book.AREAS.values(),
+        *(archetype.ability for archetype in book.ARCHETYPES.values()),
+        *(class_.talent for class_ in book.CLASSES.values()),
+    ]
+    return sorted({entry.icon for entry in entries if entry})
+
+
+if __name__ == "__main__":
+    Path("static", FILE_NAME).write_text(draw_sheet(Path("static")), encoding="utf-8")
