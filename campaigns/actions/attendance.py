@@ -9,8 +9,9 @@ from ..models import Adjustment, Attendance, Campaign, Character, Person, Player
 from ..queries.characters import characters_in
 from ..queries.sessions import fates_since_last_session, left_out_so_far, seat_key
 from ..queries.versions import Facts
-from .characters import add_name_only
+from .characters import add_name_only, roll_character
 from .edits import insert, remove, update
+from .players import add_player
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,22 @@ class Part:
     override: bool = False  # field it even though it is resting
     left_out: bool = False  # of the party, if the adventure ends here
     level: int | None = None  # on that day, in a correction
+
+
+@dataclass(frozen=True)
+class WalkIn:
+    """Someone who came, and has no seat in the campaign yet."""
+
+    name: str
+    character: str = ""  # the name of a name-only character; with none, a whole one is rolled
+
+
+def seat_walk_in(person: Person, campaign: Campaign, walk_in: WalkIn, *, past: bool) -> Part:
+    """A change to the past is previewed and then made again, so it must not depend on dice."""
+    if past and not walk_in.character:
+        raise Refusal(f"Type the name of the character that {walk_in.name} played.")
+    player = add_player(person, campaign, walk_in.name)
+    return Part(player, walk_in.character or roll_character(person, player=player))
 
 
 def with_the_fallen(session: Session, parts: list[Part], taken_out: list[str]) -> list[Part]:
@@ -113,7 +130,7 @@ def store_attendance(session: Session, facts: Facts, parts: list[Part], *, past:
             update(row, {"player": player, "fate": fate, "level": part.level or row.level})
             playing += 1
     if not playing:
-        raise Refusal("Nobody is playing. Choose a character for at least one player.")
+        raise Refusal("Nobody is playing. Add at least one player to the list.")
     remove(*rows.values())
 
 

@@ -53,6 +53,8 @@ def change_plan(
         session = _still_planned(session)
         stored, seated = plan_facts(session), seating(session).seated
         after = changed(stored, merge(seen, _in_utc(typed), stored))[1]
+        if later_too and not after:  # the change was made earlier, to this date alone
+            after = series.differences(session)
         if not after:
             return
         weeks, summary = after.pop("repeat", None), "Changed a planned session"

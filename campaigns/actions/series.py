@@ -15,7 +15,7 @@ from ..models.plans import Series
 from ..queries.plans import DATES_AHEAD, running_series
 from ..queries.versions import Facts
 from . import positions
-from .edits import insert, update
+from .edits import changed, insert, update
 
 SHARED_FACTS = ("title", "notes", "seat_cap")
 
@@ -44,6 +44,14 @@ def pass_on(plan: Session, changes: Facts) -> None:
     for later in _later_dates(plan):
         moved = {"starts": series.date_in(later.series_week)} if "starts" in changes else {}
         update(later, shared | moved)
+
+
+def differences(plan: Session) -> Facts:
+    """Return what is special about this date, if it is one of a series."""
+    if (series := plan.running_series) is None:
+        return {}
+    usual = _shared(series) | {"starts": series.date_in(plan.series_week)}
+    return changed(usual, _shared(plan) | {"starts": plan.starts})[1]
 
 
 def change_rhythm(plan: Session, weeks: int) -> None:

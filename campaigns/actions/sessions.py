@@ -1,7 +1,7 @@
 """Logging a session: starting it, ending it, entering a forgotten one, or correcting one."""
 
 import datetime
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from django.utils import timezone
 
@@ -16,7 +16,7 @@ from ..queries.past_rules import rules_on
 from ..queries.plans import A_DAY
 from ..queries.versions import Facts, Version, merge
 from . import attendance, positions, series, session_states
-from .attendance import Part
+from .attendance import Part, WalkIn
 from .edits import changed, has_edits, insert, update
 from .hit_points import heal_party
 from .levels import take_level
@@ -45,6 +45,7 @@ class SessionEntry:
     taken_out: list[str] = field(default_factory=list)
     # For a past session, any of `sessions.SESSION_RULES` that it was played under.
     house_rules: Facts = field(default_factory=dict)
+    walk_ins: list[WalkIn] = field(default_factory=list)  # who join the campaign, and play
 
 
 class SameEveningUnknown(Refusal):
@@ -213,6 +214,7 @@ def _store_play(
     writer: Writer, session: Session, entry: SessionEntry, stored: Facts, seen: Version | None
 ) -> Facts:
     """Store what has happened so far in a running session, and return its facts."""
+    entry = _with_walk_ins(writer, session, entry, past=session.was_closed)
     parts = attendance.with_the_fallen(session, entry.parts, entry.taken_out)
     left_out = _left_out(session, entry, parts, is_new=not stored)
     typed = _typed_facts(entry) | attendance.party_facts(
@@ -227,6 +229,7 @@ def _store_past(
     writer: Writer, session: Session, entry: SessionEntry, stored: Facts, seen: Version | None
 ) -> Facts:
     """Store a session that is over, and return its facts."""
+    entry = _with_walk_ins(writer, session, entry, past=True)
     # A correction gives the whole party, while a forgotten session follows on from another.
     left_out = entry.left_out if stored else _left_out(session, entry, entry.parts, is_new=True)
     party = attendance.party_facts(writer.person, session.campaign, entry.parts, left_out)
@@ -242,6 +245,16 @@ def _store_past(
     attendance.pass_on_left_out(session, is_out - was_out, put_back)
     _close(session, facts["outcome"])
     return facts
+
+
+def _with_walk_ins(
+    writer: Writer, session: Session, entry: SessionEntry, *, past: bool
+) -> SessionEntry:
+    parts = [
+        attendance.seat_walk_in(writer.person, session.campaign, walk_in, past=past)
+        for walk_in in entry.walk_ins
+    ]
+    return replace(entry, parts=[*entry.parts, *parts], walk_ins=[])
 
 
 def _left_out(

@@ -10,19 +10,15 @@ from rules.engine import book
 from ..actions.attendance import Part
 from ..models import Character, Player
 from ..models.log import Fate
+from ..presenters.lineup import Candidate
 from ..queries.lineup import NEW_CHARACTER as NEW
+from ..queries.lineup import LastGame
 from ..queries.sessions import seat_key
 from .base import Form, NameField
 
 REMOVED = "removed"
 FATES = [("", "Came through"), *Fate.choices]
 LEAVE_OUT = "Leave out of the party at the end: no credit, no check"
-
-
-@dataclass(frozen=True)
-class Chip:
-    character: Character
-    picked: bool
 
 
 @dataclass(frozen=True)
@@ -50,18 +46,25 @@ class SeatRow:
         self,
         form: Form,
         player: Player,
-        stable: Sequence[Character],
+        candidates: Sequence[Candidate],
         played: Sequence[Sequence[str]],
         *,
         left_out: Collection[str],
         left_out_earlier: Collection[str],
         marked: Mapping[str, str],
+        last_games: Mapping[int, LastGame],
         bring_in: bool,
         past: bool,
     ) -> None:
         """`marked` holds the fates that were set on sheets since the last session."""
         self.form, self.player, self.key = form, player, seat_key(player)
-        self.stable = {character.uid: character for character in stable}
+        self.candidates = {each.character.uid: each for each in candidates}
+        self.stable = {uid: each.character for uid, each in self.candidates.items()}
+        self.last_numbers = {
+            uid: last_games[character.pk].number
+            for uid, character in self.stable.items()
+            if character.pk in last_games
+        }
         self.bring_in, self.past, self.left_out = bring_in, past, left_out
         self.left_out_earlier = left_out_earlier
         earlier = {row[0]: row[1] for row in played}
@@ -181,22 +184,82 @@ class SeatRow:
 
     def left_out_above(self) -> Character | None:
         """Return the pick, if it is left out under the adventure and not by this row's tick."""
-        pick = self["plays"].value()
-        return self.stable.get(pick) if pick in self.left_out_earlier else None
+        return self.stable.get(self.pick) if self.pick in self.left_out_earlier else None
 
     def earlier_fields(self) -> Iterator[Earlier]:
         more = ("level", "out") if self.past else ("out",)
         for uid in self.earlier:
             yield Earlier(self[uid], [self[f"{uid}-{name}"] for name in more])
 
-    def chips(self) -> Iterator[Chip]:
-        picked = self["plays"].value()
-        for uid, character in sorted(self.stable.items(), key=lambda item: bool(item[1].rest)):
-            available = not (
-                (character.fate and not self.past) or character.deleted or uid in self.earlier
-            )
-            if available or uid == picked:
-                yield Chip(character, uid == picked)
+    @property
+    def pick(self) -> str:
+        return self["plays"].value() or ""
+
+    @property
+    def picked(self) -> Candidate | None:
+        return self.candidates.get(self.pick)
+
+    @property
+    def is_here(self) -> bool:
+        return bool(self.pick) or any(self[uid].value() != REMOVED for uid in self.earlier)
+
+    @property
+    def is_shown(self) -> bool:
+        """A row with a fate to confirm, or an error to mend, stays in view with nobody in it."""
+        has_errors = any(name.startswith(self.key) for name in self.form.errors)
+        return bool(self.pick or self.earlier or has_errors)
+
+    @property
+    def is_regular(self) -> bool:
+        """A referee with no character can be added, but isn't counted as missing."""
+        return bool(self.stable) or not self.player.is_referee
+
+    @property
+    def has_a_fate(self) -> bool:
+        return bool(self.earlier or self["fate"].value())
+
+    @property
+    def last_played(self) -> int:
+        """Return the number of their latest session, or 0 if they have never played."""
+        return max(self.last_numbers.values(), default=0)
+
+    @property
+    def names(self) -> list[str]:
+        """Return what a referee might type to find this row."""
+        return [self.player.name, *(each.character.name for each in self.options())]
+
+    @property
+    def likely_pick(self) -> str:
+        return self.likely_pick_of(self.stable) or NEW
+
+    def likely_pick_of(self, uids: Collection[str]) -> str:
+        """Return whichever of these can play and played last, or "" if none can."""
+        fit = [
+            uid for uid in uids if self._is_available(uid) and not self.candidates[uid].is_resting
+        ]
+        return max(
+            fit,
+            key=lambda uid: (self.last_numbers.get(uid, 0), self.stable[uid].adventures),
+            default="",
+        )
+
+    def options(self) -> list[Candidate]:
+        offered = [uid for uid in self.stable if self._is_available(uid) or uid == self.pick]
+        return sorted((self.candidates[uid] for uid in offered), key=lambda each: each.is_resting)
+
+    def _is_available(self, uid: str) -> bool:
+        character = self.stable[uid]
+        return not ((character.fate and not self.past) or character.deleted or uid in self.earlier)
+
+    def choose(self, pick: str) -> None:
+        """Change the pick in a form that was sent. What was set for the last one is dropped."""
+        if pick != self.pick:
+            for name in ("fate", "out", "level", "also"):
+                self.form.retype(f"{self.key}-{name}", "")
+            self.form.retype(self.key, pick)
+
+    def take_off(self) -> None:
+        self.choose("")
 
     def taken_out(self) -> list[str]:
         clean = self.form.cleaned_data

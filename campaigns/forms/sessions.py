@@ -1,18 +1,23 @@
 """The one form for a session, whether it is run live or logged afterwards."""
 
 import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.forms.utils import ErrorDict
 from django.http import QueryDict
 from django.utils import timezone
 from django.utils.choices import CallableChoiceIterator
 
 from rules.engine import book
 
-from ..actions.sessions import SessionEntry
-from ..models import Campaign, Player, Session
-from ..queries.lineup import likely_lineup
+from ..actions.attendance import Part
+from ..actions.sessions import SameEveningUnknown, SessionEntry
+from ..models import Campaign, Character, Player, Session
+from ..presenters.lineup import candidate, past_candidate
+from ..queries.lineup import last_games, likely_lineup, replies_to
 from ..queries.plans import A_DAY
 from ..queries.roster import Roster
 from ..queries.sessions import (
@@ -25,8 +30,9 @@ from ..queries.sessions import (
 from ..queries.versions import Facts, version_of
 from .base import ASK, Form, NameField, NotesField, Ticks, VersionField
 from .house_rules import optional_setting_field
+from .lineup import Lineup
 from .seats import SeatRow
-from .threads import Thread, add_threads
+from .threads import Thread, add_threads, offer_parties
 
 NOT_THE_SAME = "no"
 
@@ -57,6 +63,13 @@ class SessionForm(Form):
     another = forms.CharField(required=False)
     left_out = Ticks()  # of whichever adventure is chosen
     level_ups = Ticks()
+    who = NameField(
+        label="Add a player, or a walk-in",
+        required=False,
+        widget=forms.TextInput(
+            attrs={"placeholder": "Add a player, or a walk-in…", "autocomplete": "off"}
+        ),
+    )
     is_the_plan = forms.NullBooleanField()  # asked when the date is far from the plan's
     seen = VersionField(required=False)
 
@@ -68,8 +81,10 @@ class SessionForm(Form):
         bring_in: str = "",
         *,
         past: bool = False,
+        starting: bool = False,
     ) -> None:
-        """With `past`, it corrects a closed session, or adds a forgotten one."""
+        """With `past`, it corrects a closed session, or adds a forgotten one. With `starting`,
+        it is for a session that begins now."""
         logged = session if session and not session.is_planned else None
         usual: Facts = {"number": roster.calendar.next_number}
         if logged:
@@ -79,10 +94,10 @@ class SessionForm(Form):
             facts = {}  # last time says nothing about a night long ago
         else:
             facts = likely_lineup(roster, session)
-            usual["date"] = _likely_date(session)
+            usual["date"] = timezone.localdate() if starting else _likely_date(session)
         super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
         self.past, self.logged, self.calendar = past, logged, roster.calendar
-        self.plan = None if logged else session
+        self.plan, self.starting = None if logged else session, starting
         self.characters = {character.uid: character for character in roster.characters}
         self.threads = add_threads(self, roster, logged, past=past)
         if past:
@@ -90,12 +105,12 @@ class SessionForm(Form):
             self._add_past_fields(roster.calendar.campaign, alone)
         long_ago = past or bool(logged and logged.was_closed)
         self.seats = self._add_seats(roster, facts, bring_in, long_ago=long_ago)
-        rules = roster.calendar.rules
-        self.levels_waiting = {
-            f"{character.uid}:{level}": (character, level)
-            for character in roster.characters
-            if not long_ago and not character.deleted and (level := character.waiting_level(rules))
-        }
+        replies = replies_to(session)
+        if not logged:  # in a session that is under way, who is there is no longer a guess
+            offer_parties(self.threads, self.seats, replies)
+        self.lineup = Lineup(self, self.seats, roster.seats, replies.waiting, past=long_ago)
+        if self.lineup.is_being_changed:
+            self.lineup.change(self._thread(self["adventure"].value()))
 
     def _add_seats(
         self, roster: Roster, facts: Facts, bring_in: str, *, long_ago: bool
@@ -105,26 +120,29 @@ class SessionForm(Form):
         left_out = set(facts.get("left_out", ()))
         if thread:
             left_out -= {character.uid for character in thread.party}
-        marked = (
-            {} if long_ago and self.logged else fates_since_last_session(roster.calendar.campaign)
-        )
+        campaign, rules = roster.calendar.campaign, roster.calendar.rules
+        marked = {} if long_ago and self.logged else fates_since_last_session(campaign)
+        games = last_games(campaign)
         rows = []
         for player in roster.seats:
             played = facts.get(seat_key(player), [])
             if played or _could_play(player, roster, past=self.past):
-                stable = [
-                    character
+                candidates = [
+                    past_candidate(character)
+                    if long_ago
+                    else candidate(character, games.get(character.pk), rules)
                     for character in roster.characters
                     if character.player_id == player.pk or character.uid in dict(played)
                 ]
                 row = SeatRow(
                     self,
                     player,
-                    stable,
+                    candidates,
                     played,
                     left_out=left_out,
                     left_out_earlier=(thread.left_out.value() or ()) if thread else (),
                     marked=marked,
+                    last_games=games,
                     bring_in=bring_in == seat_key(player),
                     past=long_ago,
                 )
@@ -180,6 +198,37 @@ class SessionForm(Form):
             not self.logged and last and last.date and last.date == self.initial.get("date")
         )
 
+    def full_clean(self) -> None:
+        """A form that was sent only to change the list isn't finished, so it isn't judged."""
+        if not self.lineup.is_being_changed:
+            super().full_clean()
+            return
+        self._errors, self.cleaned_data = ErrorDict(), {}
+        for seat in self.seats:
+            if seat.doubt:
+                self.add_error(seat.key, seat.doubt)
+
+    def is_ready(self) -> bool:
+        """Return whether it was sent to be saved, and can be."""
+        return self.is_valid() and not self.lineup.is_being_changed
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        with super().showing_refusals():
+            try:
+                yield
+            except SameEveningUnknown:
+                self.retype("same_evening", NOT_THE_SAME)
+                raise
+
+    def has_story_to_show(self) -> bool:
+        """Return whether the title, date and notes hold an error, or something worth seeing."""
+        story = [self[name] for name in ("title", "date", "notes")]
+        if any(field.errors for field in story) or self.strays_from_plan():
+            return True
+        is_ticked = self["same_evening"].value() and not self.asks_same_evening()
+        return bool(self["notes"].value() or is_ticked)
+
     def clean_date(self) -> datetime.date | None:
         date: datetime.date | None = self.cleaned_data["date"]
         if date and date.year < 1900:
@@ -191,6 +240,7 @@ class SessionForm(Form):
     def clean(self) -> None:
         for seat in self.seats:
             seat.check(adding=seat.key == self.needs_another)
+        self.lineup.check_walk_ins()
         if not self.errors and not self.past:
             self._query_new_party()
         if self.strays_from_plan() and self.cleaned_data["is_the_plan"] is None:
@@ -233,12 +283,14 @@ class SessionForm(Form):
             ticked = clean["left_out"] + clean[thread.left_out.name]
             left_out = [character.uid for character in thread.party if character.uid in ticked]
         plain = ("outcome", "number", "date", "title", "notes", "adventure")
+        parts = [part for seat in self.seats for part in seat.parts(died=seat.key == clean["died"])]
         return SessionEntry(
-            parts=[part for s in self.seats for part in s.parts(died=s.key == clean["died"])],
+            parts=parts,
+            walk_ins=[row.walk_in() for row in self.lineup.walk_ins],
             left_out=left_out,
             put_back=shown,
             taken_out=[uid for seat in self.seats for uid in seat.taken_out()],
-            level_ups=[up for key, up in self.levels_waiting.items() if key in clean["level_ups"]],
+            level_ups=self._level_ups(parts),
             same_evening=clean["same_evening"] if ASK in self.data else bool(clean["same_evening"]),
             past=self.past,
             place=clean.get("place"),
@@ -247,6 +299,16 @@ class SessionForm(Form):
             },
             **{name: clean[name] for name in plain},
         )
+
+    def _level_ups(self, parts: list[Part]) -> list[tuple[Character, int]]:
+        """A tick counts only for a character who is still on the list."""
+        playing, ticked = [part.character for part in parts], self.cleaned_data["level_ups"]
+        return [
+            (each.character, each.waiting.level)
+            for seat in self.seats
+            for each in seat.candidates.values()
+            if each.waiting and each.character in playing and each.level_value in ticked
+        ]
 
     def tell(self, name: str, value: Any) -> str:
         if name == "adventure":
@@ -272,4 +334,4 @@ def _likely_date(plan: Session | None) -> datetime.date:
 def _could_play(player: Player, roster: Roster, *, past: bool) -> bool:
     if player.left or player.is_spectator:
         return past and bool(roster.stables[player.pk])
-    return bool(roster.stables[player.pk]) or not player.is_referee
+    return True

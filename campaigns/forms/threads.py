@@ -1,13 +1,17 @@
 """The unfinished adventures that a session form offers, each with its party so far."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 from django import forms
 
 from ..models import Character, Session
+from ..queries.lineup import Replies
 from ..queries.roster import Roster
 from ..queries.sessions import earlier_party, is_whole_adventure, left_out_so_far
 from .base import Form, Ticks
+from .seats import SeatRow
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,12 @@ class Thread:
     name: str
     party: list[Character]
     form: Form
+    # What choosing it does to the list: each row's key, and its new pick or "" to take it off.
+    picks: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def picks_as_json(self) -> str:
+        return json.dumps(self.picks)
 
     @property
     def left_out(self) -> forms.BoundField:
@@ -41,3 +51,21 @@ def add_threads(form: Form, roster: Roster, session: Session | None, *, past: bo
     for adventure in parties:
         form.fields[f"left_out-{adventure.uid}"] = Ticks(initial=list(left_out[adventure.pk]))
     return [Thread(each.uid, each.name, party, form) for each, party in parties.items()]
+
+
+def offer_parties(threads: Sequence[Thread], rows: Sequence[SeatRow], replies: Replies) -> None:
+    """Make each adventure select its party, in place of whoever the form had only guessed at.
+
+    Answers to a plan count for more than a party does, and anyone else added by hand stays.
+    """
+    adventurers = {character.player_id for thread in threads for character in thread.party}
+    for thread in threads:
+        left_out: Collection[str] = thread.left_out.initial
+        for row in rows:
+            player = row.player.pk
+            own = [c.uid for c in thread.party if c.player_id == player and c.uid not in left_out]
+            is_a_guess = player in adventurers or row["plays"].initial
+            if own and not replies.rules_out(player):
+                thread.picks[row.key] = row.likely_pick_of(own) or row.likely_pick
+            elif is_a_guess and not own and player not in replies.seated:
+                thread.picks[row.key] = ""

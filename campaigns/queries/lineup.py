@@ -1,14 +1,69 @@
 """A guess at the next session, from the last one and from any answers to its plan."""
 
+from dataclasses import dataclass
+
 from django.db.models import Exists, OuterRef, Q, Subquery
 
-from ..models import Answer, Attendance, Campaign, Character, Check, Session
+from ..models import Attendance, Campaign, Character, Check, Session
 from ..models.log import Fate
+from .characters import characters_in
+from .plans import seating
 from .roster import Roster
 from .sessions import fates_since_last_session, seat_key
 from .versions import Facts
 
 NEW_CHARACTER = "new"  # in place of a uid
+
+
+@dataclass(frozen=True)
+class LastGame:
+    number: int
+    broke: bool  # in the check that followed it
+
+
+@dataclass(frozen=True)
+class Replies:
+    """What the answers to a plan say of who is coming. Players are given by their ids."""
+
+    seated: dict[int, int | None]  # each with the character that they chose, if they did
+    waiting: list[int]
+    answered: set[int]
+    is_capped: bool
+
+    def rules_out(self, player: int) -> bool:
+        """With a cap, only a seat will do. Without one, those who said nothing may still come."""
+        return player not in self.seated and (self.is_capped or player in self.answered)
+
+
+def replies_to(plan: Session | None) -> Replies:
+    if plan is None or plan.starts is None:
+        return Replies({}, [], set(), is_capped=False)
+    line = seating(plan)
+    return Replies(
+        {answer.player_id: answer.character_id for answer in line.seated},
+        [answer.player_id for answer in line.waiting],
+        set(plan.answers.values_list("player_id", flat=True)),
+        is_capped=plan.seat_cap is not None,
+    )
+
+
+def last_games(campaign: Campaign) -> dict[int, LastGame]:
+    """Return the latest closed session of each character that has played in one."""
+    played = Attendance.objects.filter(
+        character=OuterRef("pk"), session__state=Session.State.CLOSED
+    )
+    numbers = played.order_by("-session__number").values("session__number")
+    breaks = Check.objects.filter(
+        character=OuterRef("pk"), broke=True, due_level__isnull=False
+    ).order_by("-session__number")
+    rows = characters_in(campaign).annotate(
+        last=Subquery(numbers[:1]), last_break=Subquery(breaks.values("session__number")[:1])
+    )
+    return {
+        character: LastGame(last, broke=last == last_break)
+        for character, last, last_break in rows.values_list("pk", "last", "last_break")
+        if last is not None
+    }
 
 
 def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
@@ -19,14 +74,9 @@ def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
     if not last or campaign.kind == Campaign.Kind.REGULAR:
         expected |= _new_or_back_from_rest(campaign)
     facts: Facts = {"title": planned.title} if planned else {}
-    coming = set()
-    for answer in planned.answers.all() if planned else ():
-        expected.discard(answer.player_id)
-        if answer.reply == Answer.Reply.YES:
-            expected.add(answer.player_id)
-            coming.add(answer.player_id)
-            if answer.character_id:
-                last_time[answer.player_id] = answer.character_id
+    replies = replies_to(planned)
+    expected = {player for player in expected if not replies.rules_out(player)} | {*replies.seated}
+    last_time |= {player: pick for player, pick in replies.seated.items() if pick}
     party: list[Character] = []
     marked = fates_since_last_session(campaign)
     for player in roster.players:
@@ -38,7 +88,7 @@ def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
         elif fit and player.pk in expected:
             party.append(max(fit, key=lambda c: (c.pk == last_time.get(player.pk), c.adventures)))
             facts[seat_key(player)] = [[party[-1].uid, ""]]
-        elif player.pk in coming:  # with nobody fit to play
+        elif player.pk in replies.seated:  # with nobody fit to play
             facts[seat_key(player)] = [[NEW_CHARACTER, ""]]
     under_way = [adventure for character in party for adventure in character.unfinished]
     if last and last.adventure_id in roster.adventures:

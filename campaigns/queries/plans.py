@@ -2,7 +2,7 @@ import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from ..models import Answer, Campaign, Player, Scene, Session
@@ -63,6 +63,16 @@ def running_series(campaign: Campaign) -> QuerySet[Series]:
 def planned(campaign: Campaign) -> QuerySet[Session]:
     """The soonest first."""
     return campaign.sessions.filter(state=Session.State.PLANNED).order_by("starts", "id")
+
+
+def coming_up(campaign: Campaign) -> QuerySet[Session]:
+    return planned(campaign).filter(starts__gte=timezone.now() - A_DAY).select_related("series")
+
+
+def has_run_out_of_dates(campaign: Campaign) -> bool:
+    """Return whether all of some series' dates have passed, with nothing logged to renew them."""
+    to_come = planned(campaign).filter(series=OuterRef("pk"), starts__gt=timezone.now())
+    return running_series(campaign).filter(~Exists(to_come)).exists()
 
 
 def next_plan(plans: Iterable[Session]) -> Session | None:

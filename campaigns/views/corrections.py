@@ -37,7 +37,9 @@ def cancel(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, session = access.session(person, uid, referee=True)
     if ASK in request.POST and session.is_a_started_plan and (lost := _entered_so_far(session)):
         question, back = "Make this a plan again?", reverse("session_edit", args=[uid])
-        return ask_first(request, question, lost, go_ahead="Make it a plan again", back=back)
+        return ask_first(
+            request, question, lost, go_ahead="Make it a plan again", back=back, viewer=viewer
+        )
     if not session.was_closed:
         session_states.cancel_session(person, session)
     elif page := preview(
@@ -50,6 +52,9 @@ def cancel(request: HttpRequest, uid: str) -> HttpResponse:
     session.refresh_from_db()
     if session.is_planned:
         messages.success(request, "It is a plan again, with its answers and your prep.")
+        return redirect("plan", uid)
+    if session.running_series and not session.attendance.exists():
+        messages.success(request, "This date is cancelled. The other dates still stand.")
         return redirect("plan", uid)
     messages.success(request, "It now counts for nothing. You can restore it from its page.")
     return redirect(session)

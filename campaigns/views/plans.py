@@ -1,14 +1,15 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from .. import access
 from ..actions import plans
 from ..exchange.calendar import calendar_feed
 from ..forms.plans import PlanForm, SceneForm
-from ..models import Answer, Person, Scene, Session
-from ..presenters.roster import cards_of
+from ..models import Answer, Scene, Session
+from ..presenters.plans import answer_rows, plan_lines, tell_rhythm, tell_standing, tell_turnout
 from ..queries import plans as queries
 from ..queries.roster import roster
 from .http import absolute, form_page, posted, previous_page, public_link
@@ -19,9 +20,12 @@ from .identity import known_person, person_of
 def schedule(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid)
     cancelled = queries.scheduled(viewer.campaign).filter(state=Session.State.CANCELLED)
+    lines = plan_lines(queries.planned(viewer.campaign).select_related("series"), viewer)
     context = {
         "viewer": viewer,
-        "planned": queries.planned(viewer.campaign),
+        "planned": [line for line in lines if not line.has_passed],
+        "passed": [line for line in lines if line.has_passed],
+        "has_run_out": viewer.is_referee and queries.has_run_out_of_dates(viewer.campaign),
         "cancelled": cancelled[:5],
         "link": public_link(request, "calendar", viewer.seats[0].calendar_token),
     }
@@ -31,51 +35,59 @@ def schedule(request: HttpRequest, uid: str) -> HttpResponse:
 @form_page
 def create(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    campaign = access.campaign(person, uid, referee=True).campaign
+    viewer = access.campaign(person, uid, referee=True)
+    if "next_dates" in request.POST:
+        plans.plan_next_dates(person, viewer.campaign)
+        messages.success(request, "The next dates are planned.")
+        return redirect("schedule", uid)
     form = PlanForm(posted(request))
     if form.is_valid():
         with form.showing_refusals():
-            session = plans.plan_session(person, campaign, form.facts())
+            session = plans.plan_session(person, viewer.campaign, form.facts())
             return redirect("plan", session.uid)
-    context = {"form": form, "title": "Plan a session", "back": campaign.get_absolute_url()}
+    back = reverse("schedule", args=[uid])
+    context = {"viewer": viewer, "form": form, "title": "Plan a session", "back": back}
     return render(request, "form_page.html", context)
 
 
 @form_page
 def edit(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    _, session = access.session(person, uid, referee=True)
+    viewer, session = access.session(person, uid, referee=True)
+    if "stop" in request.POST:
+        plans.change_plan(person, session, {"repeat": 0})
+        messages.success(
+            request,
+            "This is now the last date, and the later ones are cancelled. "
+            "You can undo that under Activity.",
+        )
+        return redirect("plan", uid)
     form = PlanForm(posted(request), session)
     if form.is_valid():
         with form.showing_refusals():
-            plans.change_plan(person, session, form.facts(), form.cleaned_data["seen"])
+            seen, later_too = form.cleaned_data["seen"], form.is_for_later_dates_too
+            plans.change_plan(person, session, form.facts(), seen, later_too=later_too)
             return redirect("plan", uid)
-    context = {"form": form, "title": "Change the plan", "back": session.get_absolute_url()}
+    back = session.get_absolute_url()
+    context = {"viewer": viewer, "form": form, "title": "Change the plan", "back": back}
     return render(request, "form_page.html", context)
 
 
 @require_safe
 def plan(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, session = access.session(person_of(request), uid)
-    everyone = roster(viewer.campaign)
-    cards = cards_of(everyone)
-    answers = {answer.player_id: answer for answer in session.answers.select_related("character")}
-    rows = [
-        (
-            player,
-            answers.get(player.pk),
-            [cards[c.uid] for c in everyone.stables[player.pk] if not cards[c.uid].is_gone],
-            viewer.acts_for(player.pk),
-        )
-        for player in sorted(everyone.players, key=lambda player: not viewer.holds(player.pk))
-        if everyone.stables[player.pk] or not player.is_referee
-    ]
+    line = queries.seating(session)
+    rows = answer_rows(session, line, roster(viewer.campaign), viewer)
     context = {
         "viewer": viewer,
         "session": session,
         "rows": rows,
+        "own_rows": sorted((row for row in rows if row.is_own), key=lambda row: row.player.pk),
         "replies": Answer.Reply,
-        "coming": sum(bool(row[1] and row[1].reply == Answer.Reply.YES) for row in rows),
+        "turnout": tell_turnout(session, line)
+        if session.seat_cap
+        else f"{len(line.seated)} of {len(rows)} coming",
+        "rhythm": tell_rhythm(session),
         "scenes": session.scenes.all() if viewer.is_referee else (),
     }
     return render(request, "plans/plan.html", context)
@@ -84,19 +96,21 @@ def plan(request: HttpRequest, uid: str) -> HttpResponse:
 @require_POST
 def answer(request: HttpRequest, uid: str, seat: str) -> HttpResponse:
     person = known_person(request)
-    _, session = access.session(person, uid)
+    viewer, session = access.session(person, uid)
     _, player = access.seat(person, seat, playing=True)
     pick = request.POST.get("character")
     character = next((c for c in player.characters.all() if c.uid == pick), None)
     plans.answer(person, session, player, request.POST.get("reply", ""), character)
-    messages.success(request, f"Noted: {request.POST['reply']}.")
+    if given := session.answers.filter(player=player).first():
+        is_own = viewer.seats == (player,)
+        standing = tell_standing(session, queries.seating(session), given, is_own=is_own)
+        messages.success(request, standing)
     return redirect("plan", uid)
 
 
 @form_page
 def add_scene(request: HttpRequest, uid: str) -> HttpResponse:
-    person = known_person(request)
-    return _scene(request, person, access.session(person, uid, referee=True)[1], None)
+    return _scene(request, uid, None)
 
 
 @form_page
@@ -107,20 +121,26 @@ def edit_scene(request: HttpRequest, uid: str) -> HttpResponse:
         plans.remove_scene(person, scene)
         messages.success(request, "Removed. You can undo that under Activity.")
         return redirect("plan", scene.session.uid)
-    return _scene(request, person, scene.session, scene)
+    return _scene(request, scene.session.uid, scene)
 
 
-def _scene(
-    request: HttpRequest, person: Person, session: Session, scene: Scene | None
-) -> HttpResponse:
+def _scene(request: HttpRequest, session_uid: str, scene: Scene | None) -> HttpResponse:
+    person = known_person(request)
+    viewer, session = access.session(person, session_uid, referee=True)
     form = SceneForm(posted(request), scene)
     if form.is_valid():
         with form.showing_refusals():
             seen = form.cleaned_data["seen"]
             plans.save_scene(person, session, form.facts(), scene=scene, seen=seen)
             return redirect("plan", session.uid)
-    context = {"form": form, "title": "Prepare a scene", "back": session.get_absolute_url()}
-    return render(request, "form_page.html", context | {"intro": "Only referees see this."})
+    context = {
+        "viewer": viewer,
+        "form": form,
+        "title": "Prepare a scene",
+        "intro": "Only referees see this.",
+        "back": session.get_absolute_url(),
+    }
+    return render(request, "form_page.html", context)
 
 
 @require_safe

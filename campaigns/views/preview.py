@@ -6,6 +6,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from .. import access
 from ..actions import corrections
 from ..models import Campaign
 from ..presenters.corrections import tell_changes
@@ -43,6 +44,7 @@ def preview(
     if corrections.rehearse(known_person(request), campaign, act, agreed, form_roster):
         return None
     context = {
+        "viewer": access.member(known_person(request), campaign),
         "title": title,
         "lines": lines,
         "remark": remark(),

@@ -12,7 +12,7 @@ from django.urls import reverse
 from .. import access
 from ..access import Viewer
 from ..actions import sessions
-from ..forms.sessions import NOT_THE_SAME, SessionForm
+from ..forms.sessions import SessionForm
 from ..models import Session
 from ..presenters.sessions import tell_own_rules
 from ..queries.plans import nearest_plans, tonights_plan
@@ -68,13 +68,9 @@ def _form(
     everyone = roster(viewer.campaign)
     bring_in = request.GET.get("another", "") if session else ""
     form = SessionForm(posted(request), everyone, session, bring_in, past=past)
-    if form.is_valid() and "amend" not in request.POST:
+    if form.is_ready() and "amend" not in request.POST:
         with form.showing_refusals():
-            try:
-                return _save(request, form, session, everyone)
-            except sessions.SameEveningUnknown:
-                form.retype("same_evening", NOT_THE_SAME)
-                raise
+            return _save(request, form, session, everyone)
         if not past:
             form.retype("number", str(everyone.calendar.next_number))
     context = {

@@ -7,14 +7,17 @@ from .. import access
 from ..access import Viewer
 from ..forms.checks import DiceForm
 from ..models import Session
+from ..presenters.plans import plan_lines
 from ..presenters.roster import present_roster
 from ..presenters.sessions import present_session, tell_adjustment
+from ..queries import plans
 from ..queries import sessions as queries
 from ..queries.journal import entries
 from ..queries.roster import roster
 from .identity import person_of
 
 PAGE_SIZE = 10
+PLANS_SHOWN = 2
 
 
 @require_safe
@@ -25,6 +28,8 @@ def log(request: HttpRequest, uid: str) -> HttpResponse:
     context = {
         "viewer": viewer,
         "page": page,
+        "planned": plan_lines(plans.coming_up(viewer.campaign)[:PLANS_SHOWN], viewer),
+        "has_run_out": viewer.is_referee and plans.has_run_out_of_dates(viewer.campaign),
         "sessions": [present_session(session, viewer) for session in page],
         "opening": [tell_adjustment(change) for change in opening],
     }

@@ -1,27 +1,44 @@
-// Comforts for the session form. The server keeps the same rules without them.
+// Changes the session form's list of who came in place. Without this, the same buttons send the
+// form and the server draws it again. Names that need looking up go to the server either way.
 (() => {
   const form = document.getElementById("session-form");
   const seats = [...form.querySelectorAll(".seat")];
-  const pickIn = (seat) => seat.querySelector(".chips :checked");
+  const who = form.elements.who;
+  const addTyped = form.querySelector("#add-player button");
+  const couldBe = document.getElementById("could-be");
+  const selectIn = (seat) => seat.querySelector(".seat-controls select");
+  const pickIn = (seat) => selectIn(seat).selectedOptions[0];
+  const fieldOf = (seat, name) => form.elements[`${seat.id}-${name}`];
+  const nameOf = (seat) => seat.querySelector("legend").textContent;
+  const chipFor = (seat) => form.querySelector(`.offers [value="${seat.id}"]`);
+  const earlierFates = (seat) => [...seat.querySelectorAll(".earlier > .field select")];
+  const isHere = (seat) => selectIn(seat).value !== "" || earlierFates(seat).some(({ value }) => value !== "removed");
+  const say = (news) => (document.getElementById("lineup-news").textContent = news);
   const picks = new Map(seats.map((seat) => [seat, pickIn(seat)]));
   const leftOut = new Map();
 
-  // Says who is marked as away beside the outcome buttons, since a phone shows only a few rows.
+  function draw(seat) {
+    const pick = selectIn(seat).value;
+    picks.set(seat, pickIn(seat));
+    seat.hidden = !pick && !seat.querySelector(".earlier, .errorlist");
+    chipFor(seat).hidden = !seat.hidden;
+    if (seat.hidden) return;
+    const face = `template[data-face="${pick}"]`;
+    const { content } = seat.querySelector(face) ?? form.querySelector(face);
+    seat.querySelector(".face").replaceChildren(content.cloneNode(true));
+    for (const tick of seat.querySelectorAll(".level-up")) tick.classList.toggle("is-unpicked", tick.dataset.character !== pick);
+  }
+
   function tally() {
-    const line = document.getElementById("lineup");
-    if (!line) return;
-    const playedEarlier = (seat) => [...seat.querySelectorAll(".earlier > .field select")].some(({ value }) => value !== "removed");
-    const away = seats.filter((seat) => pickIn(seat).value === "" && !playedEarlier(seat));
-    const names = away.map((seat) => seat.querySelector("legend").textContent).join(", ");
-    line.textContent = `${seats.length - away.length} playing` + (names && ` · away: ${names}`);
+    const walkIns = form.querySelectorAll(".walk-in").length;
+    const total = seats.filter((seat) => isHere(seat) || "regular" in seat.dataset).length;
+    document.getElementById("tally").textContent = `${seats.filter(isHere).length + walkIns} of ${total + walkIns}`;
   }
 
   // A fate belongs to the character that it was set for. When another is picked, the first moves
   // to a line of its own, with the field that the server would have drawn for it.
   function keepWithCharacter(seat, was) {
-    const fate = form.elements[`${seat.id}-fate`];
-    const out = form.elements[`${seat.id}-out`];
-    const level = form.elements[`${seat.id}-level`];
+    const [fate, out, level] = ["fate", "out", "level"].map((name) => fieldOf(seat, name));
     const name = `${seat.id}-${was.value}`;
     if (fate.value && was.dataset.name) {
       const line = document.getElementById("earlier-line").content.cloneNode(true);
@@ -31,9 +48,9 @@
       Object.assign(line.querySelector("label"), { htmlFor: name, textContent: `Earlier: ${was.dataset.name}` }).after(select);
       Object.assign(line.querySelector("[type=checkbox]"), { name: `${name}-out`, checked: out.checked });
       if (level) Object.assign(line.querySelector("[type=hidden]"), { name: `${name}-level`, value: level.value });
-      seat.querySelector(".chips").before(line);
-      seat.querySelector(".is-away span").textContent = "Nobody else";
-      was.closest(".chip").remove();
+      seat.querySelector(".if-new").before(line);
+      seat.querySelector(".is-away").textContent = "Nobody else";
+      was.remove();
     }
     fate.value = "";
     if (level) level.value = "";
@@ -43,29 +60,121 @@
     out.value = "on";
   }
 
+  function followPick(seat) {
+    if (picks.get(seat) !== pickIn(seat)) keepWithCharacter(seat, picks.get(seat));
+    if (!selectIn(seat).value && fieldOf(seat, "also")) fieldOf(seat, "also").value = "";
+    draw(seat);
+    tally();
+  }
+
+  function choose(seat, pick) {
+    const select = selectIn(seat);
+    select.value = [...select.options].some(({ value }) => value === pick) ? pick : "new";
+    followPick(seat);
+  }
+
+  function add(seat) {
+    say(`${nameOf(seat)} is ${selectIn(seat).value ? "already " : ""}on the list.`);
+    if (!selectIn(seat).value) choose(seat, seat.dataset.likely);
+    const wasTyping = who.value !== "";
+    who.value = "";
+    couldBe.replaceChildren();
+    (wasTyping ? who : seat.querySelector("summary")).focus();
+  }
+
+  function takeOff(row) {
+    if (row.matches(".walk-in")) {
+      say(`${form.querySelector(`[name="${row.id}"]`).value || "The new player"} is off the list.`);
+      row.remove();
+      tally();
+      return addTyped.focus();
+    }
+    row.dataset.likely = selectIn(row).value; // so that a slip is undone by one tap
+    fieldOf(row, "fate").value = "";
+    choose(row, "");
+    say(row.hidden ? `${nameOf(row)} is off the list.` : `${nameOf(row)} plays nobody else.`);
+    chipFor(row).closest("details")?.setAttribute("open", "");
+    (row.hidden ? chipFor(row) : selectIn(row)).focus({ preventScroll: true });
+  }
+
+  function selectParty({ dataset }) {
+    const party = JSON.parse(dataset.picks ?? "{}");
+    const changing = seats.filter((seat) => seat.id in party && !earlierFates(seat).length && !fieldOf(seat, "fate").value);
+    for (const seat of changing) choose(seat, party[seat.id]);
+    if (changing.length) say(`The party of ${dataset.name} is on the list.`);
+  }
+
+  const plain = (text) => ` ${text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim()}`;
+  const charactersOf = (seat) => [...selectIn(seat).querySelectorAll("[data-name]")].map(({ dataset }) => dataset.name);
+  const matching = () =>
+    seats.filter((seat) => who.value.trim() && [nameOf(seat), ...charactersOf(seat)].some((name) => plain(name).includes(plain(who.value))));
+
+  function suggest() {
+    const buttons = matching().map((seat) => {
+      const button = Object.assign(document.createElement("button"), { name: "add", value: seat.id });
+      const note = selectIn(seat).value ? "already on the list" : charactersOf(seat).slice(0, 2).join(", ");
+      button.append(`${nameOf(seat)} `, Object.assign(document.createElement("small"), { textContent: note }));
+      return button;
+    });
+    couldBe.replaceChildren(...buttons.slice(0, 8));
+    say("");
+  }
+
+  // Only a name that is typed in full, and could be nobody else's, is added without asking.
+  function certainMatch() {
+    const [seat, ...others] = matching();
+    return seat && !others.length && nameOf(seat).toLowerCase() === who.value.trim().toLowerCase() ? seat : null;
+  }
+
+  who.addEventListener("input", suggest);
+  who.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    addTyped.click();
+  });
+
+  form.addEventListener("click", (event) => {
+    const button = event.target.closest("button[name=add], button[name=remove]");
+    if (!button) return;
+    const row = button === addTyped ? certainMatch() : document.getElementById(button.value);
+    if (!row && who.value.trim()) return;
+    event.preventDefault();
+    if (row) (button.name === "add" ? add : takeOff)(row);
+    else if (button === addTyped) who.focus();
+  });
+
   form.addEventListener("change", ({ target }) => {
     const seat = target.closest(".seat");
-    if (seat && target.name === seat.id) {
-      keepWithCharacter(seat, picks.get(seat));
-      picks.set(seat, target);
-    }
-    tally();
+    if (seat && target === selectIn(seat)) followPick(seat);
+    else if (target.name === "adventure") selectParty(target);
+    else tally();
+    if (seat?.hidden) addTyped.focus();
   });
-  // A form that is put back after a failed save needs the lines that were added to it.
+
+  // A form that is put back after a failed save needs the lines and rows that were added to it.
   form.addEventListener("restoring", ({ detail: values }) => {
     for (const seat of seats) {
-      for (const chip of seat.querySelectorAll(".chips [data-name]")) {
-        const fate = values.get(`${seat.id}-${chip.value}`);
+      for (const option of selectIn(seat).querySelectorAll("[data-name]")) {
+        const fate = values.get(`${seat.id}-${option.value}`);
         if (!fate || fate === "removed") continue;
-        form.elements[`${seat.id}-fate`].value = fate;
-        if (chip.checked) seat.querySelector(".is-away input").checked = true;
-        keepWithCharacter(seat, chip);
+        fieldOf(seat, "fate").value = fate;
+        if (option.selected) selectIn(seat).value = "";
+        keepWithCharacter(seat, option);
       }
     }
+    for (const [key, name] of values) {
+      const hasSeatNow = seats.some((seat) => nameOf(seat) === name); // only the answer was lost
+      if (!/^walk-in-\d+$/.test(key) || hasSeatNow) continue;
+      const blank = document.getElementById("walk-in-row").innerHTML;
+      document.getElementById("add-player").insertAdjacentHTML("beforebegin", blank.replaceAll("walk-in-blank", key));
+    }
   });
-  addEventListener("pageshow", () => {
-    for (const seat of seats) picks.set(seat, pickIn(seat));
+
+  function drawAll() {
+    seats.forEach(draw);
     tally();
-  });
+  }
+  form.addEventListener("restored", drawAll);
+  addEventListener("pageshow", drawAll);
   form.querySelector("[autofocus]")?.scrollIntoView({ block: "center" });
 })();

@@ -71,6 +71,7 @@
       field.closest("details")?.setAttribute("open", "");
       field.dispatchEvent(new Event("input", { bubbles: true }));
     }
+    form.dispatchEvent(new CustomEvent("restored"));
     form.prepend(noticeOfRestoring());
   }
 

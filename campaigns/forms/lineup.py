@@ -1,0 +1,157 @@
+"""The session form's list of who came, and the buttons that change it.
+
+Every seat has a row, and those who aren't there are hidden. `session-form.js` shows and hides rows
+by itself. Without it, and for any name that needs looking up, the form is sent and drawn again,
+with nothing saved.
+"""
+
+import itertools
+from collections.abc import Sequence
+
+from django import forms
+
+from ..models import Player
+from . import walk_ins
+from .base import Form
+from .names import is_like, is_same, is_start_of
+from .seats import SeatRow
+from .threads import Thread
+from .walk_ins import WalkInRow
+
+BUTTONS = ("add", "add_new", "remove", "select_party")
+PLAYED_LATELY = 6  # how many get a chip of their own
+
+
+class Lineup:
+    def __init__(
+        self,
+        form: Form,
+        rows: list[SeatRow],
+        seats: Sequence[Player],
+        waiting: Sequence[int],
+        *,
+        past: bool,
+    ) -> None:
+        """`seats` are all of the campaign's, and `waiting` the ids on a plan's waiting list."""
+        self.form, self.rows, self.seats, self.waiting, self.past = form, rows, seats, waiting, past
+        self.walk_ins = [WalkInRow(form, key, past=past) for key in walk_ins.keys_sent(form)]
+        self.typed = " ".join(form.data.get("who", "").split())
+        # A name left in the box is never passed over, whichever button was pressed.
+        self.is_being_changed = bool(self.typed) or any(name in form.data for name in BUTTONS)
+        self.news = ""
+        self.could_be: list[SeatRow] = []
+        self.could_be_new = False
+        self.focus: forms.BoundField | None = None
+
+    def change(self, thread: Thread | None) -> None:
+        """Do what the button that was pressed says. `thread` is the chosen adventure."""
+        data, rows = self.form.data, {row.key: row for row in self.rows}
+        self.focus = self.form["who"]
+        if row := rows.get(data.get("add", "")):
+            self._add(row)
+        elif row := rows.get(data.get("remove", "")):
+            row.take_off()
+            self.news = f"{row.player.name} is off the list."
+        elif "remove" in data:
+            self._remove_walk_in(data["remove"])
+        elif "select_party" in data:
+            self._select_party(thread)
+        elif self.typed:
+            self._look_up(is_new="add_new" in data)
+        elif data.get("add") == "typed":
+            self.news = "Type a name first."
+        if data.get("outcome"):
+            self.news += " Nothing is saved yet: check the list, and say again how it ended."
+        self.focus.field.widget.attrs["autofocus"] = True
+
+    def _add(self, row: SeatRow) -> None:
+        if row.pick:
+            self.news = f"{row.player.name} is already on the list."
+        else:
+            row.choose(row.likely_pick)
+            self.news = f"{row.player.name} is on the list."
+        self.form.retype("who", "")
+
+    def _select_party(self, thread: Thread | None) -> None:
+        if thread is None:
+            self.news = "A new adventure has no party yet, so the list is as it was."
+            return
+        for row in self.rows:
+            if row.key in thread.picks and not row.has_a_fate:
+                row.choose(thread.picks[row.key])
+        self.news = f"The party of {thread.name} is on the list."
+
+    def _look_up(self, *, is_new: bool) -> None:
+        typed = self.typed
+        exact = [row for row in self.rows if is_same(typed, row.player.name)]
+        namesakes = [seat for seat in self.seats if is_same(typed, seat.name)]
+        if any(is_same(typed, row.name) for row in self.walk_ins):
+            self.news = f"{typed} is already on the list. For someone else, add an initial."
+        elif exact:
+            longer = [row for row in self.rows if is_start_of(typed, row.player.name)]
+            if others := [row for row in longer if row is not exact[0] and not row.pick]:
+                self.could_be, self.news = [exact[0], *others], "Which of these do you mean?"
+            else:
+                self._add(exact[0])
+        elif any(not seat.left for seat in namesakes):
+            self.news = (
+                f"{typed} is a spectator. Make them a player under Manage first or, for someone "
+                "else, add an initial."
+            )
+        elif is_new:
+            self._add_walk_in()
+        elif namesakes:
+            self.could_be_new = True
+            self.news = f"{typed} has left the campaign. You can bring them back under Manage."
+        elif alike := [row for row in self.rows if any(is_like(typed, n) for n in row.names)]:
+            self.could_be, self.could_be_new = alike, True
+            self.news = f"No player is called {typed}. Who do you mean?"
+        else:
+            self._add_walk_in()
+
+    def _add_walk_in(self) -> None:
+        keys = (f"{walk_ins.PREFIX}{number}" for number in itertools.count(1))
+        row = WalkInRow(self.form, next(k for k in keys if k not in self.form.data), past=self.past)
+        self.form.retype(row.key, self.typed)
+        self.form.retype("who", "")
+        self.walk_ins.append(row)
+        self.focus = row.character
+        self.news = f"{self.typed} is new, and joins the campaign when this session is saved."
+
+    def _remove_walk_in(self, key: str) -> None:
+        for row in self.walk_ins:
+            if row.key == key:
+                self.news = f"{row.name or 'The new player'} is off the list."
+        self.walk_ins = [row for row in self.walk_ins if row.key != key]
+
+    def check_walk_ins(self) -> None:
+        taken = [seat.name for seat in self.seats if not seat.left]
+        for row in self.walk_ins:
+            if row.name:
+                row.check(taken)
+                taken.append(row.name)
+
+    @property
+    def here(self) -> int:
+        return sum(row.is_here for row in self.rows) + len(self.walk_ins)
+
+    @property
+    def total(self) -> int:
+        return sum(row.is_here or row.is_regular for row in self.rows) + len(self.walk_ins)
+
+    def chips(self) -> dict[str, list[SeatRow]]:
+        """Return every row once, by the heading under which its player is offered."""
+        absent = {row.player.pk: row for row in self.rows if not row.is_shown}
+        waiting = [absent.pop(player) for player in self.waiting if player in absent]
+        played = [row for row in absent.values() if row.last_played]
+        lately = sorted(played, key=lambda row: -row.last_played)[:PLAYED_LATELY]
+        return {
+            "listed": [row for row in self.rows if row.is_shown],
+            "waiting": waiting,
+            "lately": lately,
+            "others": [row for row in absent.values() if row not in lately],
+        }
+
+    def blank_walk_in(self) -> WalkInRow:
+        """Return a row for the script to copy, when it puts back a form that wasn't saved."""
+        return WalkInRow(Form(), f"{walk_ins.PREFIX}blank", past=self.past)

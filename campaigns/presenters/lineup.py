@@ -1,0 +1,62 @@
+"""The one thing that a referee most needs to know about each character who might play."""
+
+from dataclasses import dataclass
+
+from rules.engine import sanity
+from rules.engine.house_rules import HouseRules
+from rules.engine.words import counted, percent
+
+from ..models import Character
+from ..queries.lineup import LastGame
+from .emblem import Emblem, emblem_of
+
+
+@dataclass(frozen=True)
+class WaitingLevel:
+    level: int
+    risk: int  # a percentage, once it is taken
+
+
+@dataclass(frozen=True)
+class Candidate:
+    character: Character
+    emblem: Emblem
+    line: str
+    tone: str = ""  # the class that colours the line
+    is_resting: bool = False
+    waiting: WaitingLevel | None = None
+
+    @property
+    def level_value(self) -> str:
+        """Return what the form sends to take the waiting level."""
+        return f"{self.character.uid}:{self.waiting.level}" if self.waiting else ""
+
+
+def candidate(character: Character, last: LastGame | None, rules: HouseRules) -> Candidate:
+    waiting = None
+    if not character.deleted and (level := character.waiting_level(rules)):
+        waiting = WaitingLevel(level, percent(sanity.risk(level, character.streak, rules)))
+    line, tone = _line(character, last, rules)
+    return Candidate(character, emblem_of(character), line, tone, bool(character.rest), waiting)
+
+
+def past_candidate(character: Character) -> Candidate:
+    """Today's streak and rest say nothing about a night long ago."""
+    return Candidate(character, emblem_of(character), f"as {character.name}")
+
+
+def _line(character: Character, last: LastGame | None, rules: HouseRules) -> tuple[str, str]:
+    if character.fate or character.deleted:
+        return character.fate or "deleted", "harm"
+    if character.rest:
+        return f"rests {counted(character.rest, 'more session')}", "rest"
+    if character.checks_owed:
+        return "owes a sanity check", "attention"
+    if level := character.waiting_level(rules):
+        return f"has earned level {level}", "attention"
+    if last and last.broke:
+        return "back from rest", "returning"
+    if not (last or character.streak or character.adventures):
+        return "first game", ""
+    risk = percent(sanity.risk(character.level, character.streak, rules))
+    return f"streak {character.streak} · {risk}% risk", ""
