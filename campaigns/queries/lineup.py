@@ -13,6 +13,9 @@ from .sessions import fates_since_last_session, seat_key
 from .versions import Facts
 
 NEW_CHARACTER = "new"  # in place of a uid
+# More new names than this are a sign-up sheet, and are unlikely all to have come at once.
+MOST_NEWCOMERS = 3
+A_FULL_TABLE = 8  # the same, for a first session
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,9 @@ def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
     last_time = dict(last.attendance.values_list("player_id", "character_id")) if last else {}
     expected = set(last_time)
     if not last or campaign.kind == Campaign.Kind.REGULAR:
-        expected |= _new_or_back_from_rest(campaign)
+        extra = {pk for pk in _new_or_back_from_rest(campaign) - expected if roster.stables[pk]}
+        if len(extra) <= (MOST_NEWCOMERS if last else A_FULL_TABLE):
+            expected |= extra
     facts: Facts = {"title": planned.title} if planned else {}
     replies = replies_to(planned)
     expected = {player for player in expected if not replies.rules_out(player)} | {*replies.seated}

@@ -21,7 +21,7 @@
     const pick = selectIn(seat).value;
     picks.set(seat, pickIn(seat));
     seat.hidden = !pick && !seat.querySelector(".earlier, .errorlist");
-    chipFor(seat).hidden = !seat.hidden;
+    chipFor(seat).hidden = !seat.hidden || !("regular" in seat.dataset);
     if (seat.hidden) return;
     const face = `template[data-face="${pick}"]`;
     const { content } = seat.querySelector(face) ?? form.querySelector(face);
@@ -50,7 +50,7 @@
       if (level) Object.assign(line.querySelector("[type=hidden]"), { name: `${name}-level`, value: level.value });
       seat.querySelector(".if-new").before(line);
       seat.querySelector(".is-away").textContent = "Nobody else";
-      was.remove();
+      was.disabled = true;
     }
     fate.value = "";
     if (level) level.value = "";
@@ -69,7 +69,7 @@
 
   function choose(seat, pick) {
     const select = selectIn(seat);
-    select.value = [...select.options].some(({ value }) => value === pick) ? pick : "new";
+    select.value = [...select.options].some(({ value, disabled }) => value === pick && !disabled) ? pick : "new";
     followPick(seat);
   }
 
@@ -94,7 +94,7 @@
     choose(row, "");
     say(row.hidden ? `${nameOf(row)} is off the list.` : `${nameOf(row)} plays nobody else.`);
     chipFor(row).closest("details")?.setAttribute("open", "");
-    (row.hidden ? chipFor(row) : selectIn(row)).focus({ preventScroll: true });
+    [chipFor(row), selectIn(row), addTyped].find((control) => !control.closest("[hidden]")).focus({ preventScroll: true });
   }
 
   function selectParty({ dataset }) {

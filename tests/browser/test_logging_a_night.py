@@ -71,9 +71,9 @@ def test_the_list_changes_in_place_and_comes_back_after_a_reload(visitor):
     expect(page.get_by_role("heading", name="Who came: 4 of 26")).to_be_visible()
     press(page, "Failure")
     log = second_tab(page, f"{roster}sessions/").locator("article").first
-    expect(log.locator("p strong:not(.outcome)")).to_have_text(
-        ["Old Noor", "Old Gus", "Old Rhea", "Sil"], use_inner_text=True
-    )
+    names = log.locator("p strong:not(.outcome)")
+    expect(names).to_have_count(4)
+    assert sorted(names.all_inner_texts()) == ["Old Gus", "Old Noor", "Old Rhea", "Sil"]
 
 
 def test_the_list_changes_with_javascript_off(visitor):

@@ -67,8 +67,17 @@ def test_only_those_who_came_are_listed_and_the_rest_are_a_tap_away(table, rook,
     assert party(3) == {"Theo": "Quill"}
 
 
+def test_a_long_sign_up_sheet_is_not_taken_for_a_party(db):
+    table = Table()
+    cast = [table.add(f"Player {number}", f"Hero {number}") for number in range(9)]
+    assert listed(OpenForm(table)) == []
+    table.play(*cast[:2], outcome="failure")
+    assert listed(OpenForm(table)) == ["Player 0", "Player 1"]
+
+
 def test_each_row_tells_what_matters_tonight(table, rook):
     quill, zed = table.add("Theo", "Quill"), table.add("Zoë", "Zed")
+    table.house_rules(rest_counts="every-session")
     first = table.play(rook, quill)
     table.roll(first, rook, 20, 1)
     table.roll(first, quill, 2)
