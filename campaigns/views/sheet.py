@@ -96,7 +96,10 @@ def sheet_page(
         "credits_form": CreditsForm(),
         "item_form": QuickItemForm(),
     }
-    menu: dict[str, object] = {"has_abilities": bool(character.abilities)}
+    menu: dict[str, object] = {
+        "has_abilities": bool(character.abilities),
+        "is_resting": bool(character.rest),
+    }
     if player := character.player:
         context["seat"] = {"uid": player.uid, "name": player.name}
     if player and rights.viewer:
