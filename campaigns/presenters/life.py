@@ -4,15 +4,12 @@ import datetime
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from threading import Lock
-
-from cachetools import LRUCache
 
 from rules.engine import book, fold
 from rules.engine.words import counted, listed
 
 from ..models import Adjustment, Character, Check, Session
-from ..queries.life import LifeFacts, Outing, last_turning_point, life_facts
+from ..queries.life import LifeFacts, Outing, life_facts
 
 RECENT_OUTINGS = 4  # that a sheet tells; the rest are on the story's own page
 MOST_COMPANIONS = 4  # who are named in one sentence
@@ -44,29 +41,12 @@ class RecentLife:
     has_earlier: bool
 
 
-_recent: LRUCache[tuple[object, ...], RecentLife] = LRUCache(256)
-_lock = Lock()
-
-
 def whole_life(character: Character) -> list[Chapter]:
     return [chapter for _, chapter in _placed_chapters(character, life_facts(character))]
 
 
 def recent_life(character: Character) -> RecentLife:
-    """Return the last few chapters. They are remembered, since every roll draws the sheet again."""
-    # The character was read before the log is, so what it contributes is part of the key.
-    own = (character.build, character.standing, character.epitaph, character.player_id)
-    key = (character.uid, last_turning_point(character), *own)
-    with _lock:
-        known = _recent.get(key)
-    if known is None:
-        known = _tell_recent(character)
-        with _lock:
-            _recent[key] = known
-    return known
-
-
-def _tell_recent(character: Character) -> RecentLife:
+    """Return the chapters of its last few outings, and whatever has happened since."""
     # One outing more is read than is told, to know what the first one followed.
     facts = life_facts(character, latest=RECENT_OUTINGS + 1)
     placed = _placed_chapters(character, facts)

@@ -6,12 +6,14 @@ from itertools import pairwise
 
 from django.db.models import Q
 
-from ..models import Adjustment, Attendance, Change, Character, Check, Entry, Session
+from ..models import Adjustment, Attendance, Campaign, Character, Check, Entry, Session
 from ..models.kinds import Kind
-from .story import SMALL_CHANGES
 
-# These happen all evening, and none of them can alter a word of anyone's life.
-EVERYDAY_CHANGES = (*SMALL_CHANGES, Kind.CHARACTER_CREDITS, Kind.ITEM_EDIT, Kind.ITEM_QUANTITY)
+# These happen all evening, and alter nobody's life, standing, build or face.
+EVERYDAY_CHANGES = (
+    *(Kind.CHARACTER_HP, Kind.CHARACTER_EFFECT, Kind.CHARACTER_CREDITS, Kind.FIGHT_STEP),
+    *(Kind.ITEM_EDIT, Kind.ITEM_EQUIP, Kind.ITEM_MEND, Kind.ITEM_QUANTITY),
+)
 ENDINGS = (Session.Outcome.SUCCESS, Session.Outcome.FAILURE)
 
 
@@ -34,11 +36,9 @@ class LifeFacts:
     downtime: list[Entry]
 
 
-def last_turning_point(character: Character) -> str:
-    """Return the uid of the latest change that could have altered how this life is told."""
-    campaign = character.campaign
-    changes = Change.objects.filter(Q(campaign=campaign) if campaign else Q(character=character))
-    latest = changes.exclude(kind__in=EVERYDAY_CHANGES).order_by("-id")
+def last_turning_point(campaign: Campaign) -> str:
+    """Return the uid of the campaign's latest change that was not an everyday one."""
+    latest = campaign.changes.exclude(kind__in=EVERYDAY_CHANGES).order_by("-id")
     return latest.values_list("uid", flat=True).first() or ""
 
 

@@ -31,8 +31,8 @@ def companions_abilities(character: Character) -> set[str]:
 
 
 def is_first_sheet(person: Person, character: Character) -> bool:
-    """Return whether this is the earliest built character of someone who is new to the game."""
-    if person.rolls.filter(created__lt=timezone.now() - FIRST_DAY).exists():
+    """Return whether this is a newcomer's earliest built character, and still at level 1."""
+    if character.level > 1 or person.rolls.filter(created__lt=timezone.now() - FIRST_DAY).exists():
         return False
     playable = characters_of(person).filter(deleted=None, fate="").exclude(character_class="")
     return playable.order_by("id").values_list("pk", flat=True).first() == character.pk

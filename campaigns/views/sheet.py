@@ -9,31 +9,30 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from .. import access
-from ..access import CharacterAccess
+from ..access import CharacterAccess, Viewer
 from ..actions import hit_points
 from ..forms.base import Form
 from ..forms.characters import HitPointsForm
 from ..forms.inventory import CreditsForm, QuickItemForm
 from ..forms.rolls import ModifierForm, SituationForm
+from ..models import Character, Person, Player
 from ..presenters.attempts import present_switches, tell_situation
+from ..presenters.backdrop import backdrop_of
 from ..presenters.board import goings_on
-from ..presenters.life import recent_life
-from ..presenters.roster import present_card
+from ..presenters.roster import Card, present_card
 from ..presenters.sheet import life_of, present_sheet
-from ..presenters.stable import present_mate
 from ..queries import sessions
 from ..queries.aboard import with_hindrances
 from ..queries.campaigns import seats_of
 from ..queries.characters import wounded_near
 from ..queries.rolls import roll_log
-from ..queries.stable import companions_abilities, is_first_sheet, stable_mates
+from ..queries.stable import is_first_sheet
 from . import roll_memory
 from .http import previous_page
 from .identity import known_person, person_of
 from .sheet_tabs import requested_tab, tab_url, tabs_context
 
 RECENT_ROLLS = 3
-MOST_STABLE_MATES = 12
 
 
 @require_safe
@@ -70,7 +69,9 @@ def sheet_page(
     life = life_of(character, private=rights.can_edit)
     shown = present_sheet(character.kit, life, situation)
     is_frozen = character.deleted or (character.campaign and not character.campaign.is_active)
-    can_play, person = rights.can_edit and not is_frozen, known_person(request)
+    can_play = rights.can_edit and not is_frozen
+    person = (rights.viewer and rights.viewer.person) or known_person(request)
+    backdrop = backdrop_of(character)
     context: dict[str, Any] = {
         "rights": rights,
         "viewer": rights.viewer,
@@ -80,11 +81,11 @@ def sheet_page(
         "sheet": shown,
         "sheet_url": character.get_absolute_url(),
         **tabs_context(character, tab or requested_tab(request)),
-        "stable": [present_mate(mate) for mate in stable_mates(character, MOST_STABLE_MATES)],
-        "is_first_sheet": can_play and is_first_sheet(person, character),
-        "life": recent_life(character),
+        "stable": backdrop.stable,
+        "life": backdrop.life,
         "links_to_sessions": rights.viewer is not None,
-        "switches": list(present_switches(shown.kit, companions_abilities(character))),
+        "is_first_sheet": can_play and is_first_sheet(person, character),
+        "switches": list(present_switches(shown.kit, backdrop.companions_abilities)),
         "options": options,
         "secret": rights.is_referee and options["secret"].value(),
         "situation": tell_situation(situation),
@@ -96,26 +97,37 @@ def sheet_page(
         "credits_form": CreditsForm(),
         "item_form": QuickItemForm(),
     }
-    menu: dict[str, object] = {
+    if character.player:
+        context["seat"] = {"uid": character.player.uid, "name": character.player.name}
+        if rights.viewer:
+            context |= _at_the_table(character, character.player, rights.viewer)
+    context["menu"] = _menu(person, character, context.get("card"))
+    return render(request, "sheet/sheet.html", context | sent)
+
+
+def _at_the_table(character: Character, player: Player, viewer: Viewer) -> dict[str, Any]:
+    """Return what a sheet shows of its campaign."""
+    calendar, under_way = goings_on(player.campaign)
+    adventures = sessions.unfinished_adventures([character])
+    context: dict[str, Any] = {
+        "under_way": under_way,
+        "card": present_card(character, player.name, calendar, adventures),
+        "rolls": roll_log(viewer)[:RECENT_ROLLS],
+    }
+    if character.checks_owed:
+        context["owed"] = sessions.owed_checks(player.campaign).filter(character=character).first()
+    return context
+
+
+def _menu(person: Person, character: Character, card: Card | None) -> dict[str, object]:
+    """Return the facts that decide what the sheet's menu offers."""
+    seats = [] if character.player else seats_of(person)
+    return {
         "has_abilities": bool(character.abilities),
         "is_resting": bool(character.rest),
+        "can_meet_fate": card is not None and not card.is_gone,
+        "seats": [(seat.uid, seat.campaign.name) for seat in seats if not seat.is_spectator],
     }
-    if player := character.player:
-        context["seat"] = {"uid": player.uid, "name": player.name}
-    if player and rights.viewer:
-        calendar, context["under_way"] = goings_on(player.campaign)
-        adventures = sessions.unfinished_adventures([character])
-        context["card"] = card = present_card(character, player.name, calendar, adventures)
-        menu["can_meet_fate"] = not card.is_gone
-        context["rolls"] = roll_log(rights.viewer)[:RECENT_ROLLS]
-        if character.checks_owed:
-            context["owed"] = (
-                sessions.owed_checks(player.campaign).filter(character=character).first()
-            )
-    elif not player:
-        seats = (seat for seat in seats_of(person) if not seat.is_spectator)
-        menu["seats"] = [(seat.uid, seat.campaign.name) for seat in seats]
-    return render(request, "sheet/sheet.html", context | {"menu": menu} | sent)
 
 
 @require_POST

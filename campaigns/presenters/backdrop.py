@@ -1,0 +1,77 @@
+"""The parts of a sheet that come from the log and from other characters.
+
+Every roll at a table draws its sheets again, and none alters these, so each process remembers
+them until their campaign records a change that could.
+"""
+
+from dataclasses import dataclass
+from threading import Lock
+
+from cachetools import LRUCache
+
+from rules.engine import fold
+
+from ..models import Character
+from ..queries.life import last_turning_point
+from ..queries.stable import companions_abilities, stable_mates
+from .emblem import Emblem, emblem_of
+from .life import RecentLife, recent_life
+from .sheet import class_and_level
+
+MOST_STABLE_MATES = 12
+
+
+@dataclass(frozen=True)
+class StableMate:
+    uid: str
+    name: str
+    emblem: Emblem
+    portrait_tag: str
+    summary: str
+    status: str  # empty outside a campaign
+
+    @property
+    def status_in_words(self) -> str:
+        return "check owed" if self.status == fold.OWED else self.status
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    life: RecentLife
+    stable: tuple[StableMate, ...]
+    companions_abilities: frozenset[str]
+
+
+_known: LRUCache[tuple[object, ...], Backdrop] = LRUCache(256)
+_lock = Lock()
+
+
+def backdrop_of(character: Character) -> Backdrop:
+    if character.campaign is None:
+        return _read(character)
+    # The character was read before the log is, so what it contributes is part of the key.
+    own = (character.build, character.standing, character.epitaph, character.player_id)
+    key = (character.uid, last_turning_point(character.campaign), *own)
+    with _lock:
+        backdrop = _known.get(key)
+    if backdrop is None:
+        backdrop = _read(character)
+        with _lock:
+            _known[key] = backdrop
+    return backdrop
+
+
+def _read(character: Character) -> Backdrop:
+    mates = tuple(_present_mate(mate) for mate in stable_mates(character, MOST_STABLE_MATES))
+    return Backdrop(recent_life(character), mates, frozenset(companions_abilities(character)))
+
+
+def _present_mate(character: Character) -> StableMate:
+    return StableMate(
+        uid=character.uid,
+        name=character.name,
+        emblem=emblem_of(character),
+        portrait_tag=character.portrait_tag,
+        summary=class_and_level(character.character_class, character.level),
+        status=character.standing.status if character.player_id else "",
+    )
