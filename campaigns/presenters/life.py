@@ -140,7 +140,7 @@ def _setting_out(name: str, outing: Outing, *, was_resting: bool) -> str:
         named = MOST_COMPANIONS - 1
         names = [*names[:named], f"{len(names) - named} others"]
     company = f"with {listed(names)}" if names else "alone"
-    if outing.session.is_live and not outing.session.was_closed:
+    if outing.session.is_live and not (outing.session.was_closed or outing.own.fate):
         return f"{name} is out there now, {company}."
     if outing.own.irregular == fold.RESTING:
         return f"Called back before the rest was over, {name} set out {company}."
@@ -162,11 +162,11 @@ def _losses(outing: Outing) -> str:
 
 def _outcome(name: str, outing: Outing) -> str:
     session = outing.session
-    if not session.is_closed:
-        return ""
     if outing.own and outing.own.fate == fold.DEAD:
         won = session.outcome == Session.Outcome.SUCCESS and outing.companions
         return f"The others won the day, but {name} fell." if won else f"There {name} fell."
+    if not session.is_closed:
+        return ""
     if session.outcome == Session.Outcome.CONTINUES:
         return "The night ended with the job unfinished."
     if outing.left_out:

@@ -66,6 +66,14 @@ def test_an_adventure_that_ends_while_a_character_is_away_is_still_theirs(table,
     assert told(rook)[-1] == ("Resting now", "Rook sits out 3 more sessions.")
 
 
+def test_a_session_under_way_is_told_as_it_stands(table, rook):
+    friends = [table.add(f"Player {name}", name) for name in "ABCDE"]
+    table.play(rook, *friends, outcome="")
+    assert told(rook) == [("Session 1", "Rook is out there now, with A, B, C and 2 others.")]
+    adjustments.set_fate(table.referee, rook, "dead")
+    assert told(rook) == [("Session 1", "Rook set out with A, B, C and 2 others. There Rook fell.")]
+
+
 def test_what_happens_between_sessions_takes_its_place_among_them(table, rook):
     table.roll(table.play(rook, title="Hull"), rook, 20, 4)
     journal.roll_downtime(table.referee, rook, dice=scripted(7))
