@@ -10,7 +10,13 @@ STANDARD_ICONS = {
     for entries in (book.WEAPONS, book.ARMORS, book.SHIELDS)
     for slug, entry in entries.items()
 }
-ICONS_BY_KIND = {MELEE: "broadsword", RANGED: "ray-gun", ARMOR: "armor-vest", SHIELD: "riot-shield"}
+# An item of someone's own design borrows the picture of a standard one of its kind.
+LOOKS_LIKE = {
+    MELEE: "sword",
+    RANGED: "laser-pistol",
+    ARMOR: "sonic-armor",
+    SHIELD: "conventional-shield",
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class ItemView:
 
 def icon_of(item: Gear) -> str:
     """Return a standard item's own picture, or else the one for its kind."""
-    return STANDARD_ICONS.get(item.slug) or ICONS_BY_KIND.get(item.kind, "backpack")
+    return STANDARD_ICONS.get(item.slug or LOOKS_LIKE.get(item.kind, ""), "backpack")
 
 
 def present_item(item: Gear, rules: HouseRules) -> ItemView:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from campaigns.actions import adjustments, characters, effects, inventory, profile
 from campaigns.models import Character, Roll
+from rules.engine import book
 
 from ..factories import CRUSADER, MAGE, WARRIOR, PersonFactory
 from ..helpers import Table, client_for, fresh, text_of
@@ -84,9 +85,9 @@ def test_each_roll_has_its_picture_its_chance_and_its_bonus(table, rook):
     page = table.client.get(rook.get_absolute_url())
     attacks = page.context["sheet"].actions["Attacks"]
     assert [(a.name, a.icon, a.odds) for a in attacks] == [
-        ("Sword", "broadsword", "40%"),
-        ("Laser rifle", "laser-precision", "45%"),
-        ("Pike", "broadsword", "40%"),
+        ("Sword", book.WEAPONS["sword"].icon, "40%"),
+        ("Laser rifle", book.WEAPONS["laser-rifle"].icon, "45%"),
+        ("Pike", book.WEAPONS["sword"].icon, "40%"),
     ]
     assert "Roll +8 for Laser rifle" in text_of(page)
 
