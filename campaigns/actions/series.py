@@ -9,6 +9,8 @@ import itertools
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from rules.engine.refusal import Refusal
+
 from ..models import Campaign, Session
 from ..models.base import MAX_SESSIONS
 from ..models.plans import Series
@@ -22,6 +24,8 @@ SHARED_FACTS = ("title", "notes", "seat_cap")
 
 def begin(plan: Session, weeks: int) -> None:
     """Make this plan the first of a series, which keeps its hour in the current time zone."""
+    if plan.starts is None:
+        raise Refusal("Give it a date and a time, for it to repeat from.", "starts")
     series = Series(
         campaign=plan.campaign,
         weeks=weeks,

@@ -27,7 +27,6 @@ class PlanForm(Form):
         required=False,
         choices=Series.Rhythm.choices,
         coerce=int,
-        empty_value=0,
         initial=0,
         widget=forms.RadioSelect,
         help_text=f"A repeat keeps its next {DATES_AHEAD} dates planned, at the same hour when "
@@ -73,6 +72,9 @@ class PlanForm(Form):
         if starts < timezone.now() - A_DAY and starts != self.initial.get("starts"):
             raise forms.ValidationError("That has passed. To record a game, log it under Sessions.")
         return starts
+
+    def clean_repeat(self) -> int:
+        return int(self.cleaned_data["repeat"] or Series.Rhythm.NEVER)
 
     def facts(self) -> Facts:
         # A script that sends neither of these leaves them as they are.

@@ -61,7 +61,7 @@ SECTIONS = {
         "pk",
         "name state kind house_rules quirk_table downtime_table earlier_sessions is_sample",
     ),
-    "players": Section(models.Player, "campaign", "name role left"),
+    "players": Section(models.Player, "campaign", "name role left created"),
     "characters": Section(
         models.Character,
         "player__campaign",

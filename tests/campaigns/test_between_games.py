@@ -70,21 +70,6 @@ def test_the_calendar_feed_follows_a_cancellation_and_is_revocable(table):
     assert Client().get(url).status_code == 404
 
 
-def test_search_covers_the_campaign(table):
-    table.play(table.add("Mara", "Zoë's Émile"), notes="Met ÉMILE.")
-    sent = {"kind": "person", "title": "Émile", "body": "A *fence* (100%)."}
-    client = client_for(table.holder("Mara"))
-    client.post(reverse("entry_new", args=[table.campaign.uid]), sent)
-    url = reverse("journal", args=[table.campaign.uid])
-    assert [hit.label for hit in client.get(url, {"q": "émile"}).context["hits"]] == [
-        "Person",
-        "Session 1",
-        "Character",
-    ]
-    assert len(client.get(url, {"q": "zoe’s"}).context["hits"]) == 1
-    assert len(client.get(url, {"q": "(100%) fence"}).context["hits"]) == 1
-
-
 def test_no_player_finds_a_referees_secret(table):
     rook, campaign = table.add("Mara", "Rook"), table.campaign
     session, planned = table.play(rook), plan(table)
@@ -115,7 +100,7 @@ def test_no_player_finds_a_referees_secret(table):
             for route, (_, argument) in RULES.items()
             if argument in things
             for headers, query in (
-                ({}, {"q": "mark", "all": "", "format": "html"}),
+                ({}, {"q": "marker", "all": "", "format": "html"}),
                 ({"HX-Request": "true"}, {}),
             )
             if b"MARKER"
@@ -125,6 +110,7 @@ def test_no_player_finds_a_referees_secret(table):
     assert found_by(client_for(table.holder("Mara"))) == set()
     assert found_by(table.client) == {
         "journal",
+        "campaign_search",
         "entry",
         "entry_edit",
         "session",

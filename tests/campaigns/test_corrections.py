@@ -155,7 +155,7 @@ def test_an_old_session_can_be_reopened(table, rook, quill):
     assert confirm(table.client, reverse("session_reopen", args=[first.uid])) == [
         "Rook's streak is 0, not 1."
     ]
-    assert "session 1 is reopened" in text_of(table.client.get(table.campaign.get_absolute_url()))
+    assert "Session 1 is reopened" in text_of(table.client.get(table.campaign.get_absolute_url()))
     form = OpenForm(table)
     form.send(outcome="success")
     assert "Rook owes a check for session 1." in form.text

@@ -73,7 +73,7 @@ def test_the_api_keeps_a_death_in_a_running_session(
 def test_the_forecast_and_the_fallen_count_a_death_in_the_running_session(
     table, hesper, fell_tonight
 ):
-    assert "Bo Nobody to play now." in page(table, "forecast")
+    assert "Bo has nobody to play." in page(table, "forecast")
     assert "Dead since session 1" in page(table, "hall")
     assert hesper not in party(table.campaign)
 

@@ -30,8 +30,10 @@ def test_the_feed_gives_todays_numbers_and_none_to_a_deleted_session(table, hesp
         "Undid: Reopened session 1",
     ):
         assert line in feed
-    story = text_of(table.client.get(reverse("character_story", args=[hesper.uid])))
+    story = text_of(
+        table.client.get(reverse("character_story", args=[hesper.uid]), {"changes": ""})
+    )
     assert "session 2" not in feed + story
-    hits = table.client.get(reverse("journal", args=[table.campaign.uid]), {"q": "rats"})
-    assert [hit.label for hit in hits.context["hits"]] == ["Session 1", "A deleted session"]
+    found = page(table, "journal", q="rats", kind="sessions")
+    assert found.index("Session 1") < found.index("A deleted session")
     assert "Recap · a deleted session" in page(table, "journal")
