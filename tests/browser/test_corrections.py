@@ -8,8 +8,7 @@ def test_a_correction_is_previewed_and_reaches_a_players_open_roster(visitor):
     referee, player = visitor(), visitor(phone=True)
     roster = steps.open_sample(referee)
     steps.join(player, steps.invitation(referee), "Zoë")
-    player.locator("#timeline").scroll_into_view_if_needed()
-    expect(player.locator(".timeline .mark-broke")).to_have_count(3)
+    expect(player.locator(".strip .mark-broke")).to_have_count(3)
 
     referee.goto(f"{roster}sessions/")
     press(referee, "Session 4", exact=False)
@@ -23,7 +22,7 @@ def test_a_correction_is_previewed_and_reaches_a_players_open_roster(visitor):
     press(referee, "Preview and save")
     press(referee, "Save")
     expect(card(player, "Korrin Tusk")).to_contain_text("Ready")
-    expect(player.locator(".timeline .mark-broke")).to_have_count(2)
+    expect(player.locator(".strip .mark-broke")).to_have_count(2)
 
     referee.goto(f"{roster}activity/")
     referee.get_by_role("button", name="Corrected session 4").click()
@@ -39,4 +38,4 @@ def test_the_rules_preview_and_the_table_respond_in_place(visitor):
     expect(page.locator("#rule-effects tr", has_text="Level 1")).to_contain_text("65%")
     page.goto(f"{roster}table/")
     page.get_by_label("Korrin Tusk loses 1 hit point").click(click_count=3)
-    expect(page.locator("tr", has_text="Korrin Tusk")).to_contain_text("13/16")
+    expect(card(page, "Korrin Tusk")).to_contain_text("13/16")
