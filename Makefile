@@ -20,7 +20,8 @@ test-browser: .venv/.dev
 ON_POSTGRES := \
   tests/campaigns/session_rules \
   $(addprefix tests/campaigns/test_,two_at_once.py resending.py corrections.py) \
-  $(addprefix tests/campaigns/test_,accounts.py between_games.py members.py) \
+  $(addprefix tests/campaigns/test_,accounts.py between_games.py members.py search.py) \
+  tests/campaigns/test_dormancy.py \
   $(addprefix tests/starlite/test_,accounts.py backups.py) \
   $(addprefix tests/exchange/test_,downloads.py imports.py)
 

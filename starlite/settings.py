@@ -169,10 +169,12 @@ STORAGES = {"staticfiles": {"BACKEND": "starlite.static_files.Storage"}}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
-        "default-src": ["'none'"],
+        # Older browsers judge the icons' <use> by this directive alone, so it can't be 'none'.
+        "default-src": ["'self'"],
         "base-uri": ["'none'"],
         "frame-ancestors": ["'none'"],
-        **{f"{kind}-src": ["'self'"] for kind in ("connect", "font", "img", "script", "style")},
+        **{f"{kind}-src": ["'none'"] for kind in ("frame", "media", "object", "worker")},
+        **{f"{kind}-src": ["'self'"] for kind in ("script", "style")},
         "form-action": ["'self'"],
     }
 }

@@ -1,4 +1,4 @@
-"""Styles and scripts are written as several files, and served as one of each."""
+"""Styles and scripts are written as several files, and served as one of each, minified."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,6 +6,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.files.base import ContentFile
+from rcssmin import cssmin
+from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 STYLES, SCRIPTS = "css/site.css", "js/site.js"
@@ -58,8 +60,9 @@ def files_of(bundle: str) -> tuple[str, ...]:
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def post_process(self, paths: dict[str, Any], **options: Any) -> Iterator[Any]:
         for bundle, parts in BUNDLES.items():
-            between = b"\n;\n" if bundle == SCRIPTS else b"\n"
-            content = between.join(Path(self.path(part)).read_bytes() for part in parts)
+            sources = [Path(self.path(part)).read_bytes() for part in parts]
+            is_script = bundle == SCRIPTS
+            content = jsmin(b"\n;\n".join(sources)) if is_script else cssmin(b"\n".join(sources))
             self.delete(bundle)
             paths[self.save(bundle, ContentFile(content))] = (self, bundle)
         yield from super().post_process(paths, **options)

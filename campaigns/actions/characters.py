@@ -19,6 +19,7 @@ from ..models.base import MAX_CHARACTERS, MAX_NAME
 from ..models.kinds import Kind
 from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
 from ..queries.emblems import emblem_of
+from ..queries.in_use import names_in_use
 from ..queries.versions import Version, merge
 from .dice import fair_dice
 from .edits import changed, insert, update
@@ -42,7 +43,8 @@ def create_character(
 def roll_character(
     person: Person, *, player: Player | None = None, key: str = "", dice: Dice = fair_dice
 ) -> Character:
-    return create_character(person, generator.roll_rest(Build(), dice), player=player)
+    taken = names_in_use(person, player.campaign if player else None)
+    return create_character(person, generator.roll_rest(Build(), dice, taken), player=player)
 
 
 @repeat_gives_first_result

@@ -17,6 +17,7 @@ from ..queries.records import SECTIONS, Records, Row
 from ..queries.uploads import earlier_import
 from ..queries.versions import Facts
 from .characters import check_room
+from .emblems import tell_apart
 from .one_use import repeat_gives_first_result
 from .people import give_seat
 from .roster import refold
@@ -77,6 +78,7 @@ def _store_character(writer: Writer, new: NewCharacter, player: Player | None) -
     Item.objects.bulk_create(Item(character=character, **item) for item in new.items)
     if new.portrait:
         Portrait.objects.create(character=character, jpeg=new.portrait)
+    tell_apart(character)
     writer.record(Kind.CHARACTER_CREATE, f"Imported {character.name}", character=character)
     return character
 

@@ -69,7 +69,8 @@ def rows_by_section(
         living += [Row(stable, card) for card in stable.active]
         if stable.needs_character or (stable.is_listed and not stable.active):
             living.append(Row(stable, None))
-        sections[Section.FALLEN] += [Row(stable, card) for card in stable.gone]
+        fell_tonight = [card for card in stable.active if card.is_gone]
+        sections[Section.FALLEN] += [Row(stable, card) for card in fell_tonight + stable.gone]
     return {section: list(filter(choices.admits, rows)) for section, rows in sections.items()}
 
 

@@ -308,6 +308,9 @@ def _relic() -> Table:
 
 
 def _quirks(quirks: Sequence[str]) -> Table:
+    if tuple(quirks) == book.QUIRKS:
+        title = f"Quirks†, d{MOST_QUIRKS}: the first of {len(quirks)}"
+        return _table(title, enumerate(quirks[:MOST_QUIRKS], 1))
     if len(quirks) > MOST_QUIRKS:
         return _table("Quirks†", [(f"d{len(quirks)}", "Too many to print: see House rules")])
     return _table(f"Quirks†, d{len(quirks)}", enumerate(quirks, 1))

@@ -19,8 +19,8 @@ def board_row(context: Context, card: Card) -> SafeString:
     """Return a character's row, with its hit points or its memorial if the page has those."""
     is_member, strip = bool(context["viewer"].seats), context["history"].strips[card.uid]
     extras = {
-        "character": context.get("hit_points", {}).get(card.uid),
-        "memorial": context.get("memorials", {}).get(card.uid),
+        "character": context["hit_points"].get(card.uid),
+        "memorial": context["memorials"].get(card.uid),
     }
     if not any(extras.values()):
         return _usual_row(card, strip, is_member)

@@ -20,8 +20,8 @@ register = template.Library()
 @lru_cache(maxsize=256)
 def icon(name: str) -> SafeString:
     """Return one of Lucide's interface icons. It is decoration, so words must go with it."""
-    attributes = {"class": "icon", "aria_hidden": "true"}
-    return mark_safe(" ".join(lucide(name, **attributes).split()))
+    drawing = lucide(name, size=24, aria_hidden="true", **{"class": "icon"})
+    return mark_safe(" ".join(drawing.split()))
 
 
 @register.simple_tag
@@ -46,9 +46,9 @@ def prompt(content: str, text: str, id: str = "") -> SafeString:
 
 
 @register.simple_block_tag
-def empty_state(content: str, icon: str, title: str, text: str = "") -> SafeString:
+def blank_slate(content: str, icon: str, title: str, text: str = "") -> SafeString:
     """Return what stands in for an empty list: why it is empty, and what to do next."""
-    return _draw("empty_state", icon_name=icon, title=title, text=text, actions=_trim(content))
+    return _draw("blank_slate", icon_name=icon, title=title, text=text, actions=_trim(content))
 
 
 @register.simple_tag

@@ -38,7 +38,7 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, fight = access.fight(person, uid, referee=True)
     if "delete" in request.POST:
         encounters.delete(person, fight)
-        messages.success(request, "Deleted. You can undo that under Activity.")
+        messages.success(request, "Deleted. You can undo that under Manage.")
         return redirect("fights", viewer.campaign.uid)
     if "aboard" in request.POST:
         place = AboardForm(request.POST, fight)

@@ -79,7 +79,7 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, found = access.entry(person, uid, edit=True)
     if "delete" in request.POST:
         journal.delete_entry(person, found)
-        messages.success(request, "Deleted. You can undo that under Activity.")
+        messages.success(request, "Deleted. You can undo that under Manage.")
         return redirect("journal", viewer.campaign.uid)
     form = EntryForm(posted(request), viewer, found)
     if form.is_valid():

@@ -58,7 +58,7 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, own = access.monster(person, uid)
     if "delete" in request.POST:
         monsters.delete_monster(person, own)
-        messages.success(request, f"Deleted {own.name}. You can undo that under Activity.")
+        messages.success(request, f"Deleted {own.name}. You can undo that under Manage.")
         return redirect("monsters", viewer.campaign.uid)
     return _edit(request, viewer, MonsterForm(posted(request), monster_facts(own)), own)
 

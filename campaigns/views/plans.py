@@ -59,7 +59,7 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
         messages.success(
             request,
             "This is now the last date, and the later ones are cancelled. "
-            "You can undo that under Activity.",
+            "You can undo that under Manage.",
         )
         return redirect("plan", uid)
     form = PlanForm(posted(request), session)
@@ -119,7 +119,7 @@ def edit_scene(request: HttpRequest, uid: str) -> HttpResponse:
     scene = access.scene(person, uid)
     if "remove" in request.POST:
         plans.remove_scene(person, scene)
-        messages.success(request, "Removed. You can undo that under Activity.")
+        messages.success(request, "Removed. You can undo that under Manage.")
         return redirect("plan", scene.session.uid)
     return _scene(request, scene.session.uid, scene)
 

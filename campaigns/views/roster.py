@@ -65,6 +65,7 @@ def _board(request: HttpRequest, viewer: Viewer, preset: dict[str, str]) -> dict
     page = Paginator(rows, ROWS_ON_A_PAGE).get_page(query.get("page"))
     characters = [row.card.uid for row in page if row.card]
     history = shared.history if until is None else history_until(viewer.campaign, until)
+    wants_hit_points = form.cleaned_data.get("beside") == HIT_POINTS and section != Section.FALLEN
     plan = next_plan(shared.plans)
     return {
         "viewer": viewer,
@@ -83,7 +84,9 @@ def _board(request: HttpRequest, viewer: Viewer, preset: dict[str, str]) -> dict
         "groups": list(board_rows.grouped(page, shared.forecasts)),
         "history": history,
         "legend": history.legend(characters),
-        **_for_members(viewer, section, form, characters),
+        # The read-only link shows neither of these.
+        "memorials": memorials(viewer) if viewer.seats and section == Section.FALLEN else {},
+        "hit_points": with_hit_points(characters) if viewer.seats and wants_hit_points else {},
     }
 
 
@@ -93,14 +96,3 @@ def _section(choices: Choices, sections: dict[Section, list[Row]]) -> Section:
         return Section(choices.section)
     found = (section for section, rows in sections.items() if rows and choices.is_filtered)
     return next(found, Section.PLAYING)
-
-
-def _for_members(
-    viewer: Viewer, section: Section, form: BoardForm, characters: list[str]
-) -> dict[str, Any]:
-    """Return what the read-only link never shows, if this view of the board calls for it."""
-    if viewer.seats and section == Section.FALLEN:
-        return {"memorials": memorials(viewer)}
-    if viewer.seats and form.cleaned_data.get("beside") == HIT_POINTS:
-        return {"hit_points": with_hit_points(characters)}
-    return {}

@@ -207,7 +207,7 @@ def test_cold_loads(site, chromium):  # noqa: F811
         page.wait_for_timeout(1000)
         sizes = [request.sizes() for request in finished]
         weight = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
-        report(f"Cold load of the {name}", weight / 1000, 150, "KB")
+        report(f"Cold load of the {name}", weight / 1000, 120, "KB")
         report("", len(asked) + 1, 10, "requests", "the icon included")
         context.close()
 

@@ -40,9 +40,8 @@ def retake(browser, url):
     page.emulate_media(color_scheme="light")
     page.goto(roster)
     press(page, "Vesna Ray")
-    press(page, "Roll Mental Blast", exact=False)
+    press(page, "for Mental Blast", exact=False)
     expect(page.locator(".result")).to_be_visible()
-    page.evaluate("scrollTo(0, 90)")
     keep(page, "sheet")
 
 

@@ -49,18 +49,19 @@ def test_from_sign_up_through_a_broken_check_to_the_return(visitor):
     press(mara, "Roll one")
     expect(mara.locator(".character.ready")).to_have_count(2)
     press(referee, "Back to the roster")
+    maras_character = referee.get_by_label("Mara's character", exact=True)
     for number, standing in ((2, "Sits out 1 more · back for 4"), (3, "Ready · streak 0")):
         press(referee, f"Log session {number}")
         referee.get_by_label("A separate game").check()
-        expect(referee.get_by_label("Ka'Reth")).not_to_be_checked()
+        expect(maras_character.locator(":checked")).not_to_contain_text("Ka'Reth")
         press(referee, "Failure")
         for page in (referee, mara, theo):
             expect(card(page, "Ka'Reth")).to_contain_text(standing)
 
-    press(referee, "Log session 4")
+    press(referee, "Play session 4")
     referee.get_by_label("A separate game").check()
-    referee.get_by_label("Ka'Reth").check()
-    press(referee, "Start it live")
+    maras_character.select_option(label="Ka'Reth")
+    press(referee, "Start playing")
     expect(card(mara, "Ka'Reth")).to_contain_text("Playing now")
 
 
@@ -90,7 +91,7 @@ def test_two_new_users_share_a_roster_within_10_clicks_and_5_fields(visitor):
     assert 0 < effort.count("change") <= 5
 
 
-def test_a_five_player_night_takes_at_most_4_taps(visitor):
+def test_a_five_player_night_takes_3_taps(visitor):
     page = visitor(phone=True)
     roster = steps.start_campaign(page)
     for name in ("Ana", "Ben", "Cy", "Dee", "Eli"):
@@ -102,7 +103,7 @@ def test_a_five_player_night_takes_at_most_4_taps(visitor):
     press(page, "Success")
     press(page, "Roll all 5 checks")
     expect(page.locator(".check.holds, .check.broke")).to_have_count(5)
-    assert 0 < effort.count("click") <= 4
+    assert effort.count("click") == 3
 
 
 def test_the_main_job_with_javascript_off(visitor):

@@ -1,7 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from .steps import every_page
+from .tour import every_page
 
 # Controls that are too small to tap. Links inside a sentence are exempt.
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, .button, summary, select, input")]

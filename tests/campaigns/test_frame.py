@@ -75,4 +75,4 @@ def test_a_player_sees_the_others_but_not_their_accounts_or_links(world):
 
 def test_the_components_are_shown_in_development(db, client, settings):
     settings.DEBUG = True
-    assert "An empty_state" in text_of(client.get(reverse("gallery")))
+    assert "A blank_slate" in text_of(client.get(reverse("gallery")))

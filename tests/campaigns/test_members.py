@@ -22,7 +22,8 @@ def test_a_player_who_leaves_keeps_their_characters_and_the_campaign_its_history
     rook = fresh(rook)
     assert (rook.owner, rook.credits, rook.rest, len(rook.all_quirks)) == (mara, 50, 0, 1)
     assert client.get(table.campaign.get_absolute_url()).status_code == 404
-    assert table.client.get(table.campaign.get_absolute_url()).context["counts"]["playing"] == 0
+    groups = table.client.get(table.campaign.get_absolute_url()).context["groups"]
+    assert [card.name for group in groups for card in group.cards] == ["Quill"]
     assert "Rook (Mara) · Saw too much" in text_of(table.client.get(session.get_absolute_url()))
     with pytest.raises(Refusal, match="left the campaign"):
         undo(table.referee, gain)

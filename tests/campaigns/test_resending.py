@@ -159,6 +159,8 @@ def writes(w):
         "player_role": {"role": "referee"},
         "player_restore": {},
         "calendar_renew": {BY: "player"},
+        "character_emblem": {"emblem": "anchor", "colour": "gold"},
+        "session_play": night,
         "session_new": night | {"outcome": ""},
         "session_edit": night | {BEFORE: lambda w: w.things.update(session=w.things["plan"])},
         "session_forgotten": night | {"place": 1},

@@ -52,6 +52,7 @@ def test_the_screen_is_four_pages_drawn_from_the_fixtures(db, client, paper):
     ):
         assert [entry.name for entry in table.values() if entry.name not in page] == []
     assert "Sits out d4" in pages[3]
+    assert "counts the doors" in pages[3]
 
 
 @pytest.mark.parametrize("quirks", [20, 100])

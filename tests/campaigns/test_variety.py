@@ -78,3 +78,9 @@ def test_a_short_table_repeats_evenly_once_it_has_run_out(table):
     table.house_rules(quirk_table=["hums", "paces"])
     cast = [table.add(name, f"{name}'s") for name in ("Mara", "Theo", "Ana", "Ben")]
     assert break_together(table, *cast) == ["hums", "paces", "hums", "paces"]
+
+
+def test_one_click_replacements_get_different_names(table):
+    seats = [table.seat(name) for name in ("Mara", "Theo")] * 3
+    rolled = [characters.roll_character(table.referee, player=seat, dice=ones) for seat in seats]
+    assert len({half for character in rolled for half in character.name.split()}) == 12

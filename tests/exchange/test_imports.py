@@ -45,8 +45,8 @@ def test_a_log_is_previewed_and_then_imported_with_its_progress(db):
     client = client_for(PersonFactory())
     shown = text_of(preview(client, LOG + ",,,,,,,,,,\n", name="Ninth.csv"))
     assert "Ninth: 4 players, 7 characters, 8 sessions and 20 sanity checks." in shown
-    assert "Sanity rollSanity roll17" in shown
-    assert "Ka'RethMara · Warrior 2Sits out 2" in shown
+    assert "Sanity roll Sanity roll 17" in shown
+    assert "Ka'Reth Mara · Warrior 2 Sits out 2" in shown
     assert not Campaign.objects.exists()
     upload, progress = import_file(client, LOG)
     assert progress.count("Saving") > 3

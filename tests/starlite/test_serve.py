@@ -42,7 +42,7 @@ def test_pages_have_a_strict_csp_and_debug_is_off(server):
     page = ask(server, "GET", "/nope/")
     assert "There is nothing here" in page.text
     policy = page.getheader("Content-Security-Policy")
-    assert "default-src 'none'" in policy
+    assert {"default-src 'self'", "object-src 'none'"} <= set(policy.split("; "))
     assert "unsafe" not in policy
 
 
