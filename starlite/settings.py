@@ -174,7 +174,7 @@ CONTENT_SECURITY_POLICY = {
         "base-uri": ["'none'"],
         "frame-ancestors": ["'none'"],
         **{f"{kind}-src": ["'none'"] for kind in ("frame", "media", "object", "worker")},
-        **{f"{kind}-src": ["'self'"] for kind in ("script", "style")},
+        **{f"{kind}-src": ["'self'"] for kind in ("connect", "font", "img", "script", "style")},
         "form-action": ["'self'"],
     }
 }

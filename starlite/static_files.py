@@ -61,8 +61,10 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def post_process(self, paths: dict[str, Any], **options: Any) -> Iterator[Any]:
         for bundle, parts in BUNDLES.items():
             sources = [Path(self.path(part)).read_bytes() for part in parts]
-            is_script = bundle == SCRIPTS
-            content = jsmin(b"\n;\n".join(sources)) if is_script else cssmin(b"\n".join(sources))
+            if bundle == SCRIPTS:
+                content = jsmin(b"\n;\n".join(sources))
+            else:
+                content = cssmin(b"\n".join(sources), keep_bang_comments=True)
             self.delete(bundle)
             paths[self.save(bundle, ContentFile(content))] = (self, bundle)
         yield from super().post_process(paths, **options)

@@ -53,7 +53,7 @@ class NameField(NotesField):
 class LinesField(NotesField):
     """A list of short phrases."""
 
-    MOST = 100
+    MOST = 200  # room to add to the standard quirk table, which is a d100
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value

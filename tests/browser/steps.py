@@ -30,6 +30,7 @@ def sign_up(page, name="user"):
     page.get_by_label("Username").fill(f"{name}{secrets.token_hex(3)}")
     page.get_by_label("Password").fill("open the pod bay")
     press(page, "Sign up")
+    page.wait_for_url(lambda url: "/accounts/signup/" not in url)
 
 
 def start_campaign(page):

@@ -11,7 +11,7 @@ setInterval(() => document.querySelectorAll("progress").forEach(
 def test_a_visitor_pastes_a_log_answers_a_question_and_gets_a_roster(visitor):
     page = visitor(phone=True)
     page.goto("/")
-    press(page, "Or import a spreadsheet")
+    press(page, "import a spreadsheet")
     rows = ["Session\tDate\tResult\tPlayer\tPC\td20\tRest", "1\t2/3/2026\twon\tAda\tRook\t19\t2"]
     page.get_by_label("pasted").fill("\n".join(rows))
     press(page, "Show the preview")

@@ -207,8 +207,8 @@ def test_unsaved_house_rules_are_asked_about_and_kept(visitor):
     page.get_by_label("Sides of the rest die").fill("10")
     expect(page.get_by_text("5.5")).to_be_visible()
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
-    press(page, "Rules")
-    page.wait_for_url("**/rules/")
+    press(page, "Manage")
+    page.wait_for_url("**/manage/")
     assert asked == ["beforeunload"]
     page.goto(url)
     expect(page.get_by_label("Sides of the rest die")).to_have_value("10")

@@ -73,9 +73,9 @@ def test_the_builder_follows_quick_choices_and_survives_a_reload(visitor):
 def test_the_bestiary_searches_as_you_type(visitor):
     page = visitor()
     page.goto("/rules/monsters/")
-    page.get_by_label("Search").press_sequentially("holy w", delay=100)
+    page.get_by_role("searchbox", name="Search", exact=True).press_sequentially("holy w", delay=100)
     expect(page.locator("tbody tr")).to_have_count(1)
-    expect(page.get_by_label("Search")).to_have_value("holy w")
+    expect(page.get_by_role("searchbox", name="Search", exact=True)).to_have_value("holy w")
 
 
 def test_the_theme_switch_outranks_the_system(visitor):

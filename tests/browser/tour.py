@@ -246,7 +246,7 @@ def _table_pages(page, roster):
     expect(page.locator("#side-0")).to_contain_text("Dangerous leak")
     yield "ship-combat"
     press(page, "Escape")
-    press(page, "the ship")
+    press(page, "Back to the ship")
     yield "ship"
 
 

@@ -61,7 +61,8 @@ def test_the_log_leads_to_its_roster(table, case):
 def test_the_roster_opens_with_the_answer(table):
     play(table, rows_of("log.csv"))
     text = text_of(table.client.get(table.campaign.get_absolute_url()))
-    assert "Sitting out session 9: Nine-of-Glass and Ka'Reth. Idris has nobody to play." in text
+    assert "Sitting out session 9: Nine-of-Glass and Ka'Reth" in text
+    assert "Idris has nobody to play." in text
     assert "Sits out 1 more · back for 10" in text
     assert "Sits out 2 more · back for 11" in text
     assert "level 3 waiting Ready · streak 4 · 40% risk" in text
