@@ -23,16 +23,16 @@ SHARED_FACTS = ("title", "notes", "seat_cap")
 
 
 def begin(plan: Session, weeks: int) -> None:
-    """Make this plan the first of a series, which keeps its hour in the current time zone."""
+    """Make this plan repeat, at its hour in the current time zone."""
     if plan.starts is None:
         raise Refusal("Give it a date and a time, for it to repeat from.", "starts")
-    series = Series(
-        campaign=plan.campaign,
-        weeks=weeks,
-        starts=plan.starts,
-        zone=timezone.get_current_timezone_name(),
-        **_shared(plan),
-    )
+    anchor = {"starts": plan.starts, "zone": timezone.get_current_timezone_name(), **_shared(plan)}
+    if stopped := plan.series:
+        # A second series would plan again the dates that the first one still has.
+        update(stopped, anchor | {"first_week": plan.series_week, "weeks": weeks})
+        change_rhythm(plan, weeks)
+        return
+    series = Series(campaign=plan.campaign, weeks=weeks, **anchor)
     update(plan, {"series": insert(series), "series_week": 0})
     _add_dates(series)
 

@@ -13,6 +13,7 @@ from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
 from .. import access
+from ..access import Viewer
 from ..models import (
     Campaign,
     Change,
@@ -28,6 +29,7 @@ from ..models import (
 )
 from ..models.kinds import Kind
 from ..queries.headlines import NAMES_A_SESSION, headline, undo_headline
+from ..queries.plans import seating
 from ..queries.versions import Facts
 from .edits import facts_of, insert, remove, table_of, update
 from .positions import leave_evening
@@ -55,7 +57,7 @@ def undo(person: Person, change: Change) -> None:
         access.require(viewer.is_referee or not entries.filter(secret=True))
         _check_steps_in_order(change)
         _leave_evenings(change)
-        touched = set()
+        seated, touched = _others_with_a_seat(change, viewer), set()
         for edit in change.edits.order_by("-id"):
             try:
                 with transaction.atomic():
@@ -65,9 +67,22 @@ def undo(person: Person, change: Change) -> None:
         for character in Character.objects.filter(pk__in=touched - {None}):
             _check_still_legal(change, character)
         _check_order(change)
+        if unseated := seated - _others_with_a_seat(change, viewer):
+            raise Refusal(
+                f"That can't be undone: {min(unseated)} has that seat now. "
+                "Say yes again to join the waiting list."
+            )
         refold(viewer.campaign)
         Change.objects.filter(pk=change.pk).update(undone=True)
         _record(writer, Change.objects.get(pk=change.pk))  # its character or session may have gone
+
+
+def _others_with_a_seat(change: Change, viewer: Viewer) -> set[str]:
+    """Return whom a player's undo of an answer must leave seated. A referee may overrule."""
+    if change.kind != Kind.PLAN_ANSWER or viewer.is_referee or change.session is None:
+        return set()
+    seated = seating(change.session).seated
+    return {answer.player.name for answer in seated if not viewer.holds(answer.player_id)}
 
 
 def _record(writer: Writer, undone: Change) -> None:

@@ -1,7 +1,8 @@
 """Telling whether a typed name could be one that the campaign already has."""
 
-import unicodedata
 from difflib import SequenceMatcher
+
+from ..queries.matching import simplified
 
 # How much two words must share for one to pass as a slip for the other: "Yusef" and "Yusuf" do.
 LEAST_LIKENESS = 0.75
@@ -13,17 +14,12 @@ def is_same(typed: str, name: str) -> bool:
 
 def is_start_of(typed: str, name: str) -> bool:
     """Return whether the name, or any of its words, starts this way. Accents don't count."""
-    return f" {_plain(typed)}" in f" {_plain(name)}"
+    return f" {simplified(typed)}" in f" {simplified(name)}"
 
 
 def is_like(typed: str, name: str) -> bool:
     if is_start_of(typed, name) or is_start_of(name, typed):
         return True
-    typed, name = _plain(typed), _plain(name)
+    typed, name = simplified(typed), simplified(name)
     likenesses = (SequenceMatcher(None, typed, word).ratio() for word in (name, *name.split()))
     return max(likenesses) >= LEAST_LIKENESS
-
-
-def _plain(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

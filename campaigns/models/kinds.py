@@ -24,6 +24,7 @@ class Traits:
     undone_by: UndoneBy
     seen_by: SeenBy = SeenBy.MEMBERS
     is_small: bool = False  # it happens many times in an evening, so lists hide it at first
+    is_everyday: bool = False  # it alters nobody's life story, standing, build or face
     shows_values: bool = False  # anyone who sees it may read the values before and after
 
 
@@ -46,11 +47,11 @@ class Kind(StrEnum):
     CAMPAIGN_STATE = "campaign.state", Traits(_FINAL)
 
     CHARACTER_CREATE = "character.create", Traits(_FINAL)
-    CHARACTER_CREDITS = "character.credits", Traits(_AUTHOR)
+    CHARACTER_CREDITS = "character.credits", Traits(_AUTHOR, is_everyday=True)
     CHARACTER_DELETE = "character.delete", Traits(_REFEREES)
     CHARACTER_EDIT = "character.edit", Traits(_REFEREES, shows_values=True)
-    CHARACTER_EFFECT = "character.effect", Traits(_AUTHOR, is_small=True)
-    CHARACTER_HP = "character.hp", Traits(_AUTHOR, is_small=True)
+    CHARACTER_EFFECT = "character.effect", Traits(_AUTHOR, is_small=True, is_everyday=True)
+    CHARACTER_HP = "character.hp", Traits(_AUTHOR, is_small=True, is_everyday=True)
     CHARACTER_JOIN = "character.join", Traits(_FINAL)
     CHARACTER_LEVEL = "character.level", Traits(_REFEREES, shows_values=True)
     CHARACTER_LINK = "character.link", Traits(_FINAL)
@@ -63,12 +64,12 @@ class Kind(StrEnum):
 
     FIGHT_EDIT = "fight.edit", Traits(_REFEREES, SeenBy.REFEREES)
     FIGHT_PREPARE = "fight.prepare", Traits(_REFEREES, SeenBy.REFEREES)
-    FIGHT_STEP = "fight.step", Traits(_REFEREES, is_small=True)
+    FIGHT_STEP = "fight.step", Traits(_REFEREES, is_small=True, is_everyday=True)
 
-    ITEM_EDIT = "item.edit", Traits(_AUTHOR)
-    ITEM_EQUIP = "item.equip", Traits(_AUTHOR, is_small=True)
-    ITEM_MEND = "item.mend", Traits(_AUTHOR, is_small=True)
-    ITEM_QUANTITY = "item.quantity", Traits(_AUTHOR)
+    ITEM_EDIT = "item.edit", Traits(_AUTHOR, is_everyday=True)
+    ITEM_EQUIP = "item.equip", Traits(_AUTHOR, is_small=True, is_everyday=True)
+    ITEM_MEND = "item.mend", Traits(_AUTHOR, is_small=True, is_everyday=True)
+    ITEM_QUANTITY = "item.quantity", Traits(_AUTHOR, is_everyday=True)
 
     JOURNAL_DOWNTIME = "journal.downtime", Traits(_FINAL)
     JOURNAL_ENTRY = "journal.entry", Traits(_AUTHOR)

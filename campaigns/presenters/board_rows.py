@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from ..queries.matching import simplified
 from ..queries.roster import Roster
 from .roster import STATUS_ORDER, Card, RosterView, Stable
 
@@ -38,8 +39,8 @@ class Choices:
         if self.status and not (row.card and row.card.has_status(self.status)):
             return False
         about = f"{row.card.name} {row.card.summary}" if row.card else ""
-        text = f"{row.stable.name} {about}".casefold()
-        return all(word in text for word in self.words.casefold().split())
+        text = simplified(f"{row.stable.name} {about}")
+        return all(word in text for word in simplified(self.words).split())
 
 
 SORTS = {

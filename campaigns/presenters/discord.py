@@ -15,7 +15,7 @@ def discord_text(name: str, roster: RosterView, link: str, starts: datetime.date
     head = [f"**{_inert(name)}**, session {roster.number}"]
     if starts:  # Discord shows this in each reader's time zone
         head[0] += f", <t:{starts.timestamp():.0f}:F>"
-    if not roster.missed:
+    if not roster.who_sits_out:
         head.append("Nobody sits out.")
     awake = [stable for stable in roster.stables if not stable.is_dormant]
     lines = [_line(stable) for stable in sorted(awake, key=_has_nothing_pending)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..queries.matching import fold, spans
+from ..queries.matching import simplified, spans
 from .markdown import as_tree
 
 BEFORE, LENGTH = 50, 170  # characters
@@ -19,7 +19,7 @@ class Piece(NamedTuple):
 
 
 def count_found(words: Sequence[str], text: str) -> int:
-    folded = fold(text)
+    folded = simplified(text)
     return sum(bool(spans(word, folded)) for word in words if word in folded)
 
 
@@ -45,7 +45,7 @@ def excerpt(text: str, words: Sequence[str]) -> list[Piece]:
 
 def _matches(text: str, words: Sequence[str]) -> list[tuple[int, int]]:
     """Return where the words are in the text itself, which folding may lengthen or shorten."""
-    letters = [fold(letter) for letter in text]
+    letters = [simplified(letter) for letter in text]
     places = [place for place, letter in enumerate(letters) for _ in letter] + [len(text)]
     folded = "".join(letters)
     found = (span for word in words for span in spans(word, folded))

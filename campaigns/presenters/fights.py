@@ -25,6 +25,7 @@ from ..models import Campaign, Combatant
 from ..queries.aboard import Venue
 from ..queries.fights import Loaded, own_monsters
 from .emblem import Emblem, emblem_of, monster_emblem
+from .names import first_few
 
 MOST_NAMED = 6  # of those who are waited for
 TURNS = {PARTY: "the party's turn", FOES: "the monsters' turn", "": ""}
@@ -107,9 +108,7 @@ class Picks:
 def present_fight(loaded: Loaded, viewer: Viewer, picks: Picks) -> FightView:
     fight = loaded.state
     tokens = {f.key: _token(loaded, f, viewer.is_referee) for f in fight.fighters}
-    waiting = [token.name for token in tokens.values() if token.is_waited_for]
-    if len(waiting) > MOST_NAMED:
-        waiting[MOST_NAMED - 1 :] = [f"{len(waiting) - MOST_NAMED + 1} more"]
+    waiting = first_few([t.name for t in tokens.values() if t.is_waited_for], MOST_NAMED)
     moment = f"Round {fight.round}" if fight.round else "Surprise"
     can_act = loaded.fight.is_live and viewer.campaign.is_active
     return FightView(

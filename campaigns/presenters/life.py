@@ -10,6 +10,7 @@ from rules.engine.words import counted, listed
 
 from ..models import Adjustment, Character, Check, Session
 from ..queries.life import LifeFacts, Outing, life_facts
+from .names import first_few
 
 RECENT_OUTINGS = 4  # that a sheet tells; the rest are on the story's own page
 MOST_COMPANIONS = 4  # who are named in one sentence
@@ -135,10 +136,7 @@ def _outing(name: str, outing: Outing, *, was_resting: bool) -> Chapter:
 def _setting_out(name: str, outing: Outing, *, was_resting: bool) -> str:
     if outing.own is None:
         return f"The others finished the adventure while {name} was away."
-    names = [row.character.name for row in outing.companions]
-    if len(names) > MOST_COMPANIONS:
-        named = MOST_COMPANIONS - 1
-        names = [*names[:named], f"{len(names) - named} others"]
+    names = first_few([row.character.name for row in outing.companions], MOST_COMPANIONS, "others")
     company = f"with {listed(names)}" if names else "alone"
     if outing.session.is_live and not (outing.session.was_closed or outing.own.fate):
         return f"{name} is out there now, {company}."

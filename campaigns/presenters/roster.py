@@ -11,12 +11,13 @@ from ..access import Viewer
 from ..models import Adventure, Character
 from ..queries.roster import Calendar, Roster
 from .emblem import Emblem, emblem_of
+from .names import first_few
 from .sheet import class_and_level
 
 STATUS_ORDER = (fold.READY, fold.OWED, fold.RESTING, fold.RETIRED, fold.DEAD)
 HIGH_RISK = Fraction(1, 3)
 MOST_PIPS = 8
-MOST_NAMED = 3
+MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class RosterView:
     checks_session_uid: str
 
     @property
-    def missed(self) -> str:
+    def who_sits_out(self) -> str:
         """Name who sits out, leaving out dormant players, whom nobody is expecting."""
         awake = (card for stable in self.stables if not stable.is_dormant for card in stable.active)
         return a_few([card.name for card in awake if card.rest and not card.playing])
@@ -105,16 +106,14 @@ class RosterView:
 
     @property
     def headline(self) -> str:
-        if self.missed:
-            return f"Sitting out session {self.number}: {self.missed}"
+        if self.who_sits_out:
+            return f"Sitting out session {self.number}: {self.who_sits_out}"
         return f"Nobody sits out session {self.number}{' so far' if self.owing else ''}"
 
 
 def a_few(names: list[str]) -> str:
     """List the names, or at a large table the first few of them."""
-    if len(names) <= MOST_NAMED + 1:
-        return listed(names)
-    return listed([*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"])
+    return listed(first_few(names, MOST_NAMED))
 
 
 def present_roster(

@@ -11,6 +11,7 @@ from django.utils.formats import date_format
 
 from rules.engine import book
 from rules.engine.words import listed
+from rules.passages import Passage, passages
 
 from ..access import Viewer
 from ..models import Character, Entry, OwnMonster, Person, Player, Scene, Session
@@ -20,7 +21,7 @@ from .emblem import Emblem, emblem_of, monster_emblem
 from .excerpts import Piece, count_found, excerpt, marked
 from .fights import tell_stats
 from .journal import entry_icon
-from .rules_text import Passage, passages
+from .names import first_few
 from .sheet import class_and_level
 
 REFEREES_ONLY, PRIVATE = "referees only", "private"
@@ -123,9 +124,7 @@ def _character(character: Character, viewer: Viewer | None) -> Card:
 def _player(player: Player, viewer: Viewer | None) -> Card:
     """Those who may not open a seat's own page are sent to its rows on the roster."""
     in_play = player.characters.filter(deleted=None, fate="").order_by("name")
-    names = list(in_play.values_list("name", flat=True))
-    if len(names) > MOST_NAMED:
-        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1} more"]
+    names = first_few(list(in_play.values_list("name", flat=True)), MOST_NAMED)
     url = player.get_absolute_url()
     if not (viewer and (viewer.is_referee or viewer.holds(player.pk))):
         url = f"{player.campaign.get_absolute_url()}?{urlencode({'q': player.name})}"

@@ -1,9 +1,8 @@
 """Who has stopped coming. Nothing marks a player as dormant, so nobody has to wake them."""
 
 from django.db.models import Max, Q
-from django.utils import timezone
 
-from ..models import Answer, Attendance, Campaign, Session
+from ..models import Answer, Attendance, Campaign, Rest, Session
 from .plans import A_DAY
 
 EVENINGS_UNTIL_DORMANT = 4
@@ -20,22 +19,27 @@ def dormant_players(campaign: Campaign) -> dict[int, int | None]:
     counted = list(latest[:EVENINGS_UNTIL_DORMANT])
     if len(counted) < EVENINGS_UNTIL_DORMANT:
         return {}
-    position, logged = counted[-1]
+    (_, last_logged), (position, first_logged) = counted[0], counted[-1]
     recent = campaign.sessions.filter(
         Q(state=Session.State.CLOSED, position__gte=position) | Q(state=Session.State.LIVE)
     )
     coming = Answer.objects.filter(
         session__campaign=campaign,
         session__state=Session.State.PLANNED,
-        session__starts__gte=timezone.now() - A_DAY,
+        # A plan that was never played lapses with the next session that is.
+        session__starts__gte=last_logged - A_DAY,
     ).exclude(reply=Answer.Reply.NO)
     away = (
         campaign.players.filter(left=None)
         .exclude(pk__in=Attendance.objects.filter(session__in=recent).values("player"))
         .exclude(pk__in=coming.values("player"))
     )
+    if not campaign.rules.rest_needs_player:
+        # Staying home is a way to serve a rest, and the group should see when it is over.
+        rests = Rest.objects.filter(Q(last=None) | Q(last__in=recent), first__campaign=campaign)
+        away = away.exclude(characters__in=rests.values("character"))
     last_came = Max(
         "attendance__session__number", filter=Q(attendance__session__state=Session.State.CLOSED)
     )
     rows = away.annotate(last_came=last_came).values_list("id", "last_came", "created")
-    return {player: came for player, came, joined in rows if came or joined <= logged}
+    return {player: came for player, came, joined in rows if came or joined <= first_logged}

@@ -3,6 +3,7 @@
 from rules.engine.emblems import Emblem, by_name
 
 from ..models import Character
+from .stable import others_in_play
 from .versions import Facts
 
 # All that `emblem_of` reads.
@@ -27,9 +28,4 @@ def emblem_facts(character: Character) -> Facts:
 
 def companions(character: Character) -> list[Character]:
     """Return the others in play in its campaign, from whom it should be easy to tell."""
-    if character.player is None:
-        return []
-    in_play = Character.objects.filter(
-        player__campaign=character.player.campaign_id, player__left=None, deleted=None, fate=""
-    )
-    return list(in_play.exclude(pk=character.pk).only(*EMBLEM_FIELDS).order_by("id"))
+    return list(others_in_play(character).only(*EMBLEM_FIELDS).order_by("id"))

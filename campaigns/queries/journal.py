@@ -1,15 +1,15 @@
-"""The journal. Secrets are dropped here."""
+"""The journal, and search across a campaign. Secrets are dropped here."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from ..access import Viewer
 from ..models import Character, Entry, Scene
-from .matching import fold
 from .plans import SCENE_FIELDS
 from .versions import Facts
 
@@ -37,9 +37,21 @@ def entry_facts(entry: Entry) -> Facts:
     }
 
 
+def _bare(letter: str) -> str:
+    return "'" if letter in "‘’" else unicodedata.normalize("NFD", letter)[0].lower()
+
+
+def _pattern(word: str) -> str:
+    """Whatever the accents or the style of apostrophe. SQLite's LIKE can ignore neither."""
+    known = ["'", "‘", "’", *map(chr, range(ord("A"), ord("ž") + 1))]
+    alike = (
+        [letter, *(other for other in known if _bare(other) == _bare(letter))] for letter in word
+    )
+    return "".join(f"[{re.escape(''.join(letters))}]" for letters in alike)
+
+
 def search(viewer: Viewer, words: list[str]) -> Iterator[Hit]:
-    """Yield the rows that have all of the words, unranked. The pages use `queries.search`."""
-    folded = [fold(word) for word in words]
+    """Yield matching rows, unranked, for scripts. The pages use `queries.search`."""
     campaign = viewer.campaign
     characters = Character.objects.filter(player__campaign=campaign, deleted=None)
     sources: dict[str, tuple[QuerySet[Any], tuple[str, ...]]] = {
@@ -57,12 +69,8 @@ def search(viewer: Viewer, words: list[str]) -> Iterator[Hit]:
             SCENE_FIELDS,
         )
     for kind, (rows, fields) in sources.items():
-        texts = ((row, [getattr(row, name) for name in fields]) for row in rows.iterator())
-        found = (pair for pair in texts if _has_all(folded, "\n".join(pair[1])))
-        for row, values in islice(found, MOST_HITS):
-            yield Hit(kind, row, " ".join(values[1:] or values))
-
-
-def _has_all(words: list[str], text: str) -> bool:
-    folded = fold(text)
-    return all(word in folded for word in words)
+        for word in words:
+            anywhere = Q.create([(f"{name}__iregex", _pattern(word)) for name in fields], Q.OR)
+            rows = rows.filter(anywhere)
+        for row in rows[:MOST_HITS]:
+            yield Hit(kind, row, " ".join(getattr(row, name) for name in fields[1:] or fields))

@@ -7,13 +7,9 @@ from itertools import pairwise
 from django.db.models import Q
 
 from ..models import Adjustment, Attendance, Campaign, Character, Check, Entry, Session
-from ..models.kinds import Kind
+from ..models.kinds import kinds_where
 
-# These happen all evening, and alter nobody's life, standing, build or face.
-EVERYDAY_CHANGES = (
-    *(Kind.CHARACTER_HP, Kind.CHARACTER_EFFECT, Kind.CHARACTER_CREDITS, Kind.FIGHT_STEP),
-    *(Kind.ITEM_EDIT, Kind.ITEM_EQUIP, Kind.ITEM_MEND, Kind.ITEM_QUANTITY),
-)
+_EVERYDAY = kinds_where(lambda traits: traits.is_everyday)
 ENDINGS = (Session.Outcome.SUCCESS, Session.Outcome.FAILURE)
 
 
@@ -36,9 +32,9 @@ class LifeFacts:
     downtime: list[Entry]
 
 
-def last_turning_point(campaign: Campaign) -> str:
+def last_notable_change(campaign: Campaign) -> str:
     """Return the uid of the campaign's latest change that was not an everyday one."""
-    latest = campaign.changes.exclude(kind__in=EVERYDAY_CHANGES).order_by("-id")
+    latest = campaign.changes.exclude(kind__in=_EVERYDAY).order_by("-id")
     return latest.values_list("uid", flat=True).first() or ""
 
 

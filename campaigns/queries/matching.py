@@ -23,7 +23,7 @@ _IN_TITLE, _IN_LABELS, _IN_TEXT = (12, 4), (5, 2), (3, 1)
 _IS_THE_TITLE, _BEGINS_THE_TITLE, _WORDS_TOGETHER = 100, 6, 5
 
 
-def fold(text: str) -> str:
+def simplified(text: str) -> str:
     """Return the text in lower case and without accents."""
     if text.isascii():
         return text.lower()
@@ -40,7 +40,7 @@ def tidy_query(typed: str) -> str:
 
 def words_of(query: str) -> list[str]:
     """Return the folded words to look for, without the quotes and commas round them."""
-    words = (word.strip("\"',?!") or word for word in fold(query).split())
+    words = (word.strip("\"',?!") or word for word in simplified(query).split())
     return list(dict.fromkeys(words))[:MOST_WORDS]
 
 
@@ -49,9 +49,9 @@ def score(words: Sequence[str], title: str, labels: str = "", text: str = "") ->
 
     A single letter is in nearly every text, so it is looked for only in the title.
     """
-    phrase, title = " ".join(words), fold(title)
+    phrase, title = " ".join(words), simplified(title)
     is_one_letter = len(phrase) == 1 and phrase.isascii() and phrase.isalpha()
-    labels, text = ("", "") if is_one_letter else (fold(labels), fold(text))
+    labels, text = ("", "") if is_one_letter else (simplified(labels), simplified(text))
     places = ((title, _IN_TITLE), (labels, _IN_LABELS), (text, _IN_TEXT))
     total = 0
     for word in words:

@@ -16,24 +16,11 @@ DATES_AHEAD = 4  # how many dates of a series are planned at a time
 
 
 @dataclass(frozen=True)
-class Turnout:
-    coming: int  # who said yes, and have a seat
-    waiting: int
-    cap: int | None
-
-
-@dataclass(frozen=True)
 class Seating:
     """Those who said yes, in the order in which they did."""
 
     seated: list[Answer]
     waiting: list[Answer]
-
-
-def turnout(plan: Session) -> Turnout:
-    yeses = _yeses().filter(session=plan).count()
-    coming = min(yeses, plan.seat_cap or yeses)
-    return Turnout(coming, yeses - coming, plan.seat_cap)
 
 
 def seating(plan: Session) -> Seating:

@@ -2,6 +2,7 @@
 
 import datetime
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from ..models import Character, Person
@@ -19,14 +20,17 @@ def stable_mates(character: Character, most: int) -> list[Character]:
     return list(others.order_by("fate", "-id")[:most])
 
 
-def companions_abilities(character: Character) -> set[str]:
-    """Return the abilities of the others who are still in play in its campaign."""
+def others_in_play(character: Character) -> QuerySet[Character]:
+    """Return the rest of its campaign's characters, but for the dead, retired and departed."""
     if character.player is None:
-        return set()
-    others = Character.objects.filter(
+        return Character.objects.none()
+    return Character.objects.filter(
         player__campaign=character.player.campaign_id, player__left=None, deleted=None, fate=""
     ).exclude(pk=character.pk)
-    picks = others.exclude(abilities=[]).values_list("abilities", flat=True)
+
+
+def companions_abilities(character: Character) -> set[str]:
+    picks = others_in_play(character).exclude(abilities=[]).values_list("abilities", flat=True)
     return {slug for abilities in picks for slug in abilities}
 
 

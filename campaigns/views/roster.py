@@ -16,10 +16,11 @@ from ..presenters import board_rows
 from ..presenters.board import board, history_until
 from ..presenters.board_rows import Choices, Row, Section
 from ..presenters.memorials import memorials
+from ..presenters.plans import tell_turnout
 from ..presenters.roster import present_roster
 from ..queries.absences import EVENINGS_UNTIL_DORMANT
 from ..queries.characters import free_characters
-from ..queries.plans import next_plan, turnout
+from ..queries.plans import next_plan, seating
 from ..queries.roster import with_hit_points
 from .identity import person_of
 from .unfurl import unfurled
@@ -72,7 +73,7 @@ def _board(request: HttpRequest, viewer: Viewer, preset: dict[str, str]) -> dict
         "roster": shown,
         "last_time": shared.last_time,
         "plan": plan,
-        "turnout": plan and turnout(plan),
+        "turnout": plan and tell_turnout(plan, seating(plan)),
         "under_way": viewer.seats and shared.under_way,
         "form": form,
         "evenings_until_dormant": EVENINGS_UNTIL_DORMANT,

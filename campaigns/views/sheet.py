@@ -17,10 +17,10 @@ from ..forms.inventory import CreditsForm, QuickItemForm
 from ..forms.rolls import ModifierForm, SituationForm
 from ..models import Character, Person, Player
 from ..presenters.attempts import present_switches, tell_situation
-from ..presenters.backdrop import backdrop_of
 from ..presenters.board import goings_on
 from ..presenters.roster import Card, present_card
 from ..presenters.sheet import life_of, present_sheet
+from ..presenters.surroundings import surroundings_of
 from ..queries import sessions
 from ..queries.aboard import with_hindrances
 from ..queries.campaigns import seats_of
@@ -71,7 +71,7 @@ def sheet_page(
     is_frozen = character.deleted or (character.campaign and not character.campaign.is_active)
     can_play = rights.can_edit and not is_frozen
     person = (rights.viewer and rights.viewer.person) or known_person(request)
-    backdrop = backdrop_of(character)
+    surroundings = surroundings_of(character)
     context: dict[str, Any] = {
         "rights": rights,
         "viewer": rights.viewer,
@@ -81,11 +81,11 @@ def sheet_page(
         "sheet": shown,
         "sheet_url": character.get_absolute_url(),
         **tabs_context(character, tab or requested_tab(request)),
-        "stable": backdrop.stable,
-        "life": backdrop.life,
+        "stable": surroundings.stable,
+        "recent_life": surroundings.life,
         "links_to_sessions": rights.viewer is not None,
         "is_first_sheet": can_play and is_first_sheet(person, character),
-        "switches": list(present_switches(shown.kit, backdrop.companions_abilities)),
+        "switches": list(present_switches(shown.kit, surroundings.companions_abilities)),
         "options": options,
         "secret": rights.is_referee and options["secret"].value(),
         "situation": tell_situation(situation),

@@ -13,13 +13,27 @@ class Tab:
     route: str
     label: str
     icon: str
-    # A page is in this tab if its route's name starts with one of these.
-    holds: tuple[str, ...] = ()
+    # A page is in the first tab that has a beginning of its route's name here.
+    holds: tuple[str, ...]
 
 
-ROSTER = Tab("roster", "Roster", "users")
 TABS = (
-    ROSTER,
+    Tab(
+        "roster",
+        "Roster",
+        "users",
+        (
+            "roster",
+            "timeline",
+            "table",
+            "forecast",
+            "hall",
+            "sheet",
+            "character",
+            "item",
+            "player_build",
+        ),
+    ),
     Tab(
         "tonight",
         "Tonight",
@@ -36,9 +50,9 @@ TABS = (
         "Manage",
         "settings",
         (
-            *("manage", "settings", "players", "invite", "house_rules", "activity", "undo"),
+            *("manage", "settings", "player", "invite", "house_rules", "activity", "undo"),
             *("party", "discord", "campaign_export", "campaign_import", "campaign_state"),
-            *("upload", "player_remove", "player_role"),
+            *("upload",),
         ),
     ),
 )
@@ -46,9 +60,7 @@ TABS = (
 
 @register.simple_tag
 def campaign_tabs(request: HttpRequest) -> list[tuple[Tab, bool]]:
-    """Return each tab, and whether this page is in it. Characters' pages are in the roster's."""
+    """Return each tab, and whether this page is in it."""
     route = (request.resolver_match and request.resolver_match.url_name) or ""
-    if route == "player":
-        route = "players"
-    current = next((tab for tab in TABS if route.startswith(tab.holds)), ROSTER)
+    current = next((tab for tab in TABS if route.startswith(tab.holds)), None)
     return [(tab, tab is current) for tab in TABS]

@@ -4,8 +4,9 @@ from django.views.decorators.http import require_safe
 
 from .. import access
 from ..presenters.board import board
+from ..presenters.plans import tell_turnout
 from ..presenters.roster import present_roster
-from ..queries.plans import next_plan, turnout
+from ..queries.plans import next_plan, seating
 from ..queries.tonight import party, recent_rolls
 from .identity import person_of
 
@@ -19,7 +20,7 @@ def tonight(request: HttpRequest, uid: str) -> HttpResponse:
         "viewer": viewer,
         "roster": present_roster(shared.roster, viewer, shared.cards),
         "plan": plan,
-        "turnout": plan and turnout(plan),
+        "turnout": plan and tell_turnout(plan, seating(plan)),
         "under_way": shared.under_way,
         "last": shared.roster.calendar.last,
         "party": [

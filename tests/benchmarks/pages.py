@@ -125,6 +125,7 @@ def test_pages(site):
                 found[size, "roster", state] = site.timed(f"{path}/")
                 found[size, "sheet", state] = site.timed(sheet)
             found[size, "log", "again"] = site.timed(f"{path}/sessions/")
+            found[size, "search"] = site.timed(f"{path}/search/?q=hero")
         for name, seconds in found.items():
             times.setdefault(name, []).append(seconds)
     median = {name: statistics.median(found) for name, found in times.items()}
@@ -139,6 +140,8 @@ def test_pages(site):
     compare("A roll, with the sheet that follows", ("usual", "roll"), "floor", 2)
     compare("Roster of 60", ("usual", "roster", "again"), "floor", 3)
     compare("Roster of 60, first view after a change", ("usual", "roster", "changed"), "floor", 6)
+    compare("A search", ("usual", "search"), "floor", None)
+    compare("A search, with ten times the sessions", ("long", "search"), ("usual", "search"), None)
     for state in ("again", "changed"):
         after = ", after a change" * (state == "changed")
         compare(

@@ -183,7 +183,7 @@ def _between_games_pages(page, roster):
     press(page, "Sessions")
     yield "sessions"
     page.goto(roster)
-    press(page, "1 of 1 coming, 1 waiting")
+    press(page, "1 of 1 seat taken, 1 waiting")
     press(page, "Cancel", exact=False)
     for name in (
         "schedule",

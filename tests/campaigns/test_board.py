@@ -143,7 +143,7 @@ def test_the_board_searches_filters_and_sorts(table):
     adjustments.adjust(table.referee, rook, {"streak": 3}, "From paper")
     adjustments.set_fate(table.referee, gone, "dead")
     assert names(get(table)) == ["Quill", "Rook", "Ash"]
-    assert names(get(table, q="ZOË warrior")) == ["Rook", "Ash"]
+    assert names(get(table, q="ZOE warrior")) == ["Rook", "Ash"]
     assert names(get(table, "table", status="resting")) == ["Quill", "Ash"]
     assert names(get(table, "table", status="dead")) == ["Gone"]
     assert names(get(table, q="gone")) == ["Gone"]

@@ -54,6 +54,7 @@ def test_a_second_game_on_one_evening_is_not_another_missed(table, rook, quill):
 
 
 def test_a_dormant_player_needs_no_character_until_they_return(table, rook, quill):
+    table.house_rules(rest_counts="sessions-attended")
     adjustments.adjust(table.referee, quill, {"rest": 9}, "A long trip")
     play_on(table, rook, 3)
     assert "Theo has nobody to play" in text_of(board(table))
@@ -76,6 +77,14 @@ def test_saying_that_they_are_coming_wakes_them(table, rook, quill, reply, days_
     plan = plans.plan_session(table.referee, table.campaign, {"starts": starts})
     plans.answer(table.referee, plan, table.seat("Theo"), reply, None)
     assert dormant(table) == ([] if wakes else ["Theo"])
+
+
+def test_evenings_that_served_a_rest_are_not_missed(table, rook, quill):
+    adjustments.adjust(table.referee, quill, {"rest": 4}, "Saw too much")
+    play_on(table, rook, 4 + 3)
+    assert dormant(table) == []
+    play_on(table, rook, 1)
+    assert dormant(table) == ["Theo"]
 
 
 def test_deleting_a_missed_session_wakes_them(table, rook, quill):
@@ -106,6 +115,7 @@ def test_the_discord_text_leaves_dormant_players_out(table, rook, quill):
 
 
 def test_the_api_names_dormant_players_and_still_lists_their_characters(table, rook, quill):
+    table.house_rules(rest_counts="sessions-attended")
     adjustments.adjust(table.referee, quill, {"rest": 9}, "A long trip")
     play_on(table, rook, 4)
     roster = Api(table.referee)("GET", f"/campaigns/{table.campaign.uid}/roster").json()

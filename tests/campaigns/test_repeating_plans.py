@@ -157,3 +157,9 @@ def test_a_series_and_its_waiting_list_survive_an_export(table, first):
     assert dates(copy)[-1] == "12 Apr 19:30"
     with pytest.raises(Refusal, match="should be a time zone"):
         campaign_file.read(json.loads(content.replace(b"Europe/Berlin", b"Mars/Olympus")))
+
+
+def test_starting_a_stopped_series_again_plans_no_date_twice(table, referee, first):
+    change(referee, planned(table.campaign)[2], repeat=0)
+    change(referee, fresh(first), repeat=1)
+    assert dates(table.campaign) == ["15 Mar 19:30", "22 Mar 19:30", "29 Mar 19:30", "05 Apr 19:30"]

@@ -10,10 +10,10 @@ from campaigns import access
 from campaigns.actions import characters, journal, plans, profile, session_states
 from campaigns.models import Session
 from campaigns.presenters.excerpts import excerpt
-from campaigns.presenters.rules_text import passages
 from campaigns.queries import journal as journal_queries
 from campaigns.queries.matching import words_of
 from rules.engine import book
+from rules.passages import passages
 
 from ..factories import MAGE, PersonFactory
 from ..helpers import AWKWARD_NAME, Table, client_for, text_of
@@ -230,3 +230,17 @@ def test_each_class_power_and_weapon_is_the_first_result_for_its_name(client, db
     for entry in (*book.CLASSES.values(), *book.POWERS.values(), *book.WEAPONS.values()):
         first = results(client.get(reverse("search"), {"q": entry.name}))[0]
         assert (first.card.url, first.card.glyph) == (f"/rules/#{entry.slug}", entry.icon)
+
+
+def test_the_journals_own_search_function_still_keeps_secrets(table):
+    for title, secret in (("Zoë's map", False), ("Zoë's twin", True)):
+        journal.write_entry(
+            table.referee, table.campaign, {"kind": "recap", "title": title, "secret": secret}
+        )
+
+    def found(person):
+        hits = journal_queries.search(access.member(person, table.campaign), ["zoe"])
+        return {hit.row.title for hit in hits}
+
+    assert found(table.holder("Mara")) == {"Zoë's map"}
+    assert found(table.referee) == {"Zoë's map", "Zoë's twin"}

@@ -9,7 +9,8 @@ from django.utils import timezone
 from campaigns.actions import accounts, members, plans
 from campaigns.actions.undo import undo
 from campaigns.models import Change
-from campaigns.queries.plans import Turnout, seating, turnout
+from campaigns.queries.plans import seating
+from rules.engine.refusal import Refusal
 
 from ..helpers import OpenForm, client_for, form_data, fresh, text_of
 
@@ -36,11 +37,12 @@ def line(plan):
     return [[answer.player.name for answer in part] for part in (found.seated, found.waiting)]
 
 
-def test_seats_go_in_the_order_of_saying_yes(table, plan, django_assert_num_queries):
+def test_seats_go_in_the_order_of_saying_yes(table, plan):
     say(table, plan, "Dee", "yes", table.seat("Dee").characters.get())
     assert line(plan) == [["Dee", "Ben"], ["Cy", "Ana"]]
-    with django_assert_num_queries(1):
-        assert turnout(plan) == Turnout(coming=2, waiting=2, cap=2)
+    assert "2 of 2 seats taken, 2 waiting" in text_of(
+        table.client.get(table.campaign.get_absolute_url())
+    )
 
 
 def test_dropping_out_passes_the_seat_on_and_only_an_undo_takes_it_back(table, plan):
@@ -54,11 +56,21 @@ def test_dropping_out_passes_the_seat_on_and_only_an_undo_takes_it_back(table, p
     assert line(plan) == [["Ben", "Cy"], ["Ana", "Dee"]]
 
 
+def test_a_player_cannot_undo_their_way_back_into_a_seat_that_was_passed_on(table, plan):
+    dee, cy = table.holder("Dee"), table.holder("Cy")
+    plans.answer(dee, plan, table.seat("Dee"), "no")
+    with pytest.raises(Refusal, match="Cy has that seat now"):
+        undo(dee, Change.objects.latest("id"))
+    assert line(plan) == [["Ben", "Cy"], ["Ana"]]
+    plans.answer(cy, plan, table.seat("Cy"), "yes", table.seat("Cy").characters.get())
+    undo(cy, Change.objects.latest("id"))
+
+
 def test_someone_who_now_only_watches_holds_no_seat(table, plan):
     zed = table.seat("Zed")
     say(table, plan, "Zed", "yes")
     members.set_role(table.referee, zed, "spectator")
-    assert turnout(plan).waiting == 2
+    assert len(seating(plan).waiting) == 2
 
 
 @pytest.mark.parametrize(("cap", "seated"), [("3", 3), ("1", 1), ("", 4)])

@@ -1,14 +1,16 @@
 """The rules as passages to search. They are read from their own pages, so the two can't differ."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from html.parser import HTMLParser
 
-from django.http import HttpRequest
-from django.urls import resolve, reverse
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.text import capfirst
 
-from rules.engine import book
+from . import views
+from .engine import book
 
 _TABLES = (
     *(book.ARCHETYPES, book.CLASSES, book.POWERS, book.ABILITIES),
@@ -44,16 +46,16 @@ class Passage:
 def passages() -> tuple[Passage, ...]:
     """Return each section of the rules, and each entry of the book that has an anchor."""
     # The bestiary opens with the monsters, which a search lists apart.
-    running_monsters = [passage for passage in _read("bestiary") if "#" in passage.url]
-    return (*_read("rules"), *_read("how_to_play"), *running_monsters)
+    running_monsters = [passage for passage in _read(views.bestiary) if "#" in passage.url]
+    return (*_read(views.reference), *_read(views.how_to_play), *running_monsters)
 
 
-def _read(route: str) -> list[Passage]:
+def _read(view: Callable[[HttpRequest], HttpResponse]) -> list[Passage]:
     """Draw a page as a stranger would get it, and cut it up."""
     request = HttpRequest()
-    request.method, request.path = "GET", reverse(route)
+    request.method, request.path = "GET", reverse(view)
     reader = _Reader()
-    reader.feed(resolve(request.path).func(request).content.decode())
+    reader.feed(view(request).content.decode())
     return [draft.finished(request.path) for draft in reader.drafts if draft.text.strip()]
 
 
@@ -115,7 +117,7 @@ class _Reader(HTMLParser):
             element.entry = _Draft(own_id, entry.name, holder.title, entry.icon)
             self.drafts.append(element.entry)
         elif tag in _BLOCKS:
-            self._in_hand().end_sentence()
+            self._current_draft().end_sentence()
 
     def _begin_section(self, tag: str, anchor: str) -> _Draft:
         self.section = _Draft(anchor or self.section.anchor)
@@ -132,9 +134,9 @@ class _Reader(HTMLParser):
         if tag != self.open[-1].tag:
             return
         if self.open[-1].is_read and tag in _BLOCKS:
-            self._in_hand().end_sentence()
+            self._current_draft().end_sentence()
         elif self.open[-1].is_read and tag in ("th", "dt", "td"):
-            draft = self._in_hand()
+            draft = self._current_draft()
             draft.text = draft.text.rstrip().removesuffix(".") + (", " if tag == "td" else ": ")
         if self.open.pop().has_subheading:
             self.section = self.chapter
@@ -144,7 +146,7 @@ class _Reader(HTMLParser):
         if element.is_read and element.heading:
             element.heading.title += data
         elif element.is_read:
-            self._in_hand().text += data
+            self._current_draft().text += data
 
-    def _in_hand(self) -> _Draft:
+    def _current_draft(self) -> _Draft:
         return self.open[-1].entry or self.section

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from rules.engine import fold
 
 from ..models import Character
-from ..queries.life import last_turning_point
+from ..queries.life import last_notable_change
 from ..queries.stable import companions_abilities, stable_mates
 from .emblem import Emblem, emblem_of
 from .life import RecentLife, recent_life
@@ -36,34 +36,34 @@ class StableMate:
 
 
 @dataclass(frozen=True)
-class Backdrop:
+class Surroundings:
     life: RecentLife
     stable: tuple[StableMate, ...]
     companions_abilities: frozenset[str]
 
 
-_known: LRUCache[tuple[object, ...], Backdrop] = LRUCache(256)
+_known: LRUCache[tuple[object, ...], Surroundings] = LRUCache(256)
 _lock = Lock()
 
 
-def backdrop_of(character: Character) -> Backdrop:
+def surroundings_of(character: Character) -> Surroundings:
     if character.campaign is None:
         return _read(character)
     # The character was read before the log is, so what it contributes is part of the key.
     own = (character.build, character.standing, character.epitaph, character.player_id)
-    key = (character.uid, last_turning_point(character.campaign), *own)
+    key = (character.uid, last_notable_change(character.campaign), *own)
     with _lock:
-        backdrop = _known.get(key)
-    if backdrop is None:
-        backdrop = _read(character)
+        surroundings = _known.get(key)
+    if surroundings is None:
+        surroundings = _read(character)
         with _lock:
-            _known[key] = backdrop
-    return backdrop
+            _known[key] = surroundings
+    return surroundings
 
 
-def _read(character: Character) -> Backdrop:
+def _read(character: Character) -> Surroundings:
     mates = tuple(_present_mate(mate) for mate in stable_mates(character, MOST_STABLE_MATES))
-    return Backdrop(recent_life(character), mates, frozenset(companions_abilities(character)))
+    return Surroundings(recent_life(character), mates, frozenset(companions_abilities(character)))
 
 
 def _present_mate(character: Character) -> StableMate:
