@@ -36,6 +36,7 @@ BUNDLES = {
         "css/search.css",
         "css/imports.css",
         "css/sheet.css",
+        "css/story.css",
         "css/rolls.css",
         "css/gear.css",
         "css/markdown.css",
