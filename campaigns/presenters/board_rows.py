@@ -10,6 +10,8 @@ from ..queries.matching import simplified
 from ..queries.roster import Roster
 from .roster import STATUS_ORDER, Card, RosterView, Stable
 
+WORTH_A_WARNING = 25  # per cent, of having nobody ready after the next adventure
+
 
 class Section(StrEnum):
     PLAYING = "playing"
@@ -76,9 +78,14 @@ def rows_by_section(
 
 
 def headcounts(sections: Mapping[Section, list[Row]]) -> dict[Section, int]:
-    """Count characters, except that it is players who are dormant."""
-    counts = {section: sum(1 for row in rows if row.card) for section, rows in sections.items()}
-    return counts | {Section.DORMANT: len({row.stable.uid for row in sections[Section.DORMANT]})}
+    """Count each character once, and a dormant player who has none as one."""
+    return {
+        Section.PLAYING: sum(
+            1 for _, card in sections[Section.PLAYING] if card and not card.is_gone
+        ),
+        Section.DORMANT: len(sections[Section.DORMANT]),
+        Section.FALLEN: len(sections[Section.FALLEN]),
+    }
 
 
 def other_stables(roster: Roster, shown: RosterView, cards: Mapping[str, Card]) -> Iterator[Stable]:
@@ -116,6 +123,11 @@ class Group:
     has_vacancy: bool
     is_first: bool  # of this player's groups, since sorting by character can split them up
     forecast: int | None
+
+    @property
+    def is_warned(self) -> bool:
+        """A small chance would only repeat the risk on the row beside it."""
+        return (self.forecast or 0) >= WORTH_A_WARNING and not self.stable.needs_character
 
 
 def grouped(rows: Iterable[Row], forecasts: Mapping[str, int | None]) -> Iterator[Group]:

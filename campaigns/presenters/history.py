@@ -1,6 +1,6 @@
 """The board's strips: for each character, a mark for each recent session and each coming one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -131,7 +131,7 @@ def _coming_mark(character: Character, number: int, calendar: Calendar) -> str:
 def _past_marks(window: Window) -> dict[tuple[int, int], str]:
     """Return the marks by session and character. Where several apply, the later ones here win."""
     failed = {s.pk for s in window.sessions if s.outcome == Session.Outcome.FAILURE}
-    marks = {(s, c): "resting" for s, resting in window.resting.items() for c in resting}
+    marks = dict.fromkeys(_rests_served(window), "resting")
     for row in window.played:
         marks[row.session_id, row.character_id] = "failed" if row.session_id in failed else "played"
     marks |= dict.fromkeys(window.broke, "broke")
@@ -141,3 +141,14 @@ def _past_marks(window: Window) -> dict[tuple[int, int], str]:
     return marks | {
         (row.session_id, row.character_id): row.fate for row in window.played if row.fate
     }
+
+
+def _rests_served(window: Window) -> Iterator[tuple[int, int]]:
+    """At an open table, a session that its player missed is no part of a character's rest."""
+    player_of = {character.pk: character.player_id for character in window.roster.characters}
+    came = {(row.session_id, row.player_id) for row in window.played}
+    for session in window.sessions:
+        needs_player = session.rules.rest_needs_player
+        for character in window.resting[session.pk]:
+            if not needs_player or (session.pk, player_of.get(character)) in came:
+                yield session.pk, character

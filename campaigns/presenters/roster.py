@@ -188,7 +188,7 @@ def present_card(
         risk=percent(risk) if standing.status == fold.READY else None,
         high_risk=risk > HIGH_RISK,
         owes_check=bool(standing.checks_owed),
-        waiting_level=character.waiting_level(rules),
+        waiting_level=None if tonight and tonight.fate else character.waiting_level(rules),
         quirks=tuple(character.all_quirks),
         unfinished=tuple(adventures[pk].name for pk in standing.unfinished if not standing.fate),
         playing=bool(tonight),

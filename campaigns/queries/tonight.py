@@ -25,7 +25,7 @@ def party(calendar: Calendar) -> list[Character]:
     session = calendar.live or calendar.last
     if session is None:
         return likely_party(calendar.campaign)
-    played = Character.objects.filter(attendance__session=session, player__left=None, deleted=None)
+    played = Character.objects.filter(attendance__session=session, deleted=None)
     if not calendar.live:
-        played = played.filter(rest=0, fate="")
+        played = played.filter(rest=0, fate="", player__left=None)
     return list(played.select_related("player").defer(*TEXT_FIELDS).order_by("name"))

@@ -16,11 +16,12 @@ register.filter(a_few)
 
 @register.simple_tag(takes_context=True)
 def board_row(context: Context, card: Card) -> SafeString:
-    """Return a character's row, with its hit points or its memorial if the page has those."""
+    """Return a character's row, with whatever this view of the board adds to it."""
     is_member, strip = bool(context["viewer"].seats), context["history"].strips[card.uid]
     extras = {
         "character": context["hit_points"].get(card.uid),
         "memorial": context["memorials"].get(card.uid),
+        "has_left": not context["stable"].is_listed and not card.is_gone,
     }
     if not any(extras.values()):
         return _usual_row(card, strip, is_member)

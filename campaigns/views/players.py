@@ -60,12 +60,12 @@ def _page(
 ) -> HttpResponse:
     """Draw the one page of players, with a seat open at its top or the viewer's own at its foot."""
     player, campaign = opened or viewer.seats[0], viewer.campaign
-    dormant = dormant_players(campaign)
+    everyone, dormant = campaigns.players_with_holders(campaign), dormant_players(campaign)
     context = {
         "viewer": viewer,
         "seats": [
             (seat, seat.pk in dormant)
-            for seat in campaigns.players_with_holders(campaign)
+            for seat in sorted(everyone, key=lambda seat: (bool(seat.left), seat.name.casefold()))
             if viewer.is_referee or not seat.left
         ],
         "add_player": AddPlayerForm(),

@@ -66,6 +66,22 @@
   document.addEventListener("htmx:beforeOnLoad", (event) => {
     if (overtaken && event.detail.elt.id === "live") event.preventDefault();
   });
+  // A form that leads elsewhere may take this page away, as removing a player does. A refresh
+  // would then find nothing, and cut off the page that is loading.
+  function holdWhileLeaving() {
+    sending += 1;
+    overtaken = true;
+    setTimeout(() => {
+      sending -= 1; // the reader must have stopped the load
+      if (shown() < announced) refresh();
+    }, REFRESH_MS);
+  }
+  addEventListener("submit", ({ target, defaultPrevented }) => {
+    if (!defaultPrevented && target.getAttribute("method") === "post") holdWhileLeaving();
+  });
+  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+    if (detail.xhr.getResponseHeader("HX-Redirect")) holdWhileLeaving();
+  });
   // The viewer's link has been revoked.
   document.addEventListener("htmx:responseError", ({ detail }) => {
     if (detail.elt.id === "live" && detail.xhr.status === 404) location.reload();

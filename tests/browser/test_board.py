@@ -56,3 +56,18 @@ def test_a_cold_load_is_under_120_kb(visitor):
         cold.evaluate("document.fonts.ready")
         weights[address] = cold.evaluate(BYTES_LOADED)
     assert 50_000 < min(weights.values()) <= max(weights.values()) < 120_000, weights
+
+
+def test_removing_a_player_from_their_own_page_is_not_cut_off_by_its_refresh(visitor):
+    page = visitor()
+    roster = steps.open_sample(page)
+    press(page, "Add character for Chiyo")
+
+    def slowly(route):
+        page.wait_for_timeout(1500)  # long enough for the change to be announced
+        route.continue_()
+
+    page.route(f"{roster}players/", slowly)
+    steps.unfold(page, "Remove Chiyo")
+    press(page, "Remove the seat")
+    expect(page.get_by_text("Removed Chiyo.")).to_be_visible()

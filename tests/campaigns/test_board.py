@@ -8,6 +8,7 @@ from django.urls import reverse
 from PIL import Image
 
 from campaigns.actions import adjustments, campaigns, characters, members, session_states, undo
+from campaigns.actions.attendance import Part
 from campaigns.exchange import board_picture
 from rules.engine import fold
 
@@ -88,12 +89,13 @@ def test_a_running_session_shows_who_is_playing_and_who_is_not(table):
     assert strips(get(table)) == {"Rook": "Bcc..", "Quill": ".N..."}
 
 
-def test_at_an_open_table_a_strip_shows_the_soonest_that_a_rest_can_end(table):
+def test_at_an_open_table_a_strip_shows_only_rest_that_was_served_and_the_soonest_end(table):
     table.house_rules(rest_counts="sessions-attended")
     rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
-    table.roll(table.play(rook), rook, 20, 2)
+    table.roll(table.play(rook), rook, 20, 3)
     table.play(quill, outcome="failure")
-    assert strips(get(table))["Rook"] == "Braa.."
+    table.play(table.add("Mara", "Spare"), outcome="failure")
+    assert strips(get(table))["Rook"] == "B.raa.."
 
 
 @pytest.mark.parametrize(("width", "columns"), [("on_laptop", 12), ("on_phone", 7)])
@@ -132,7 +134,9 @@ def test_the_forecast_of_the_worked_log(table):
         ("Idris", 0),
         ("Zoë", 0),
     ]
-    assert "Theo 40% chance of nobody ready" in text_of(get(table))
+    assert "Theo 40% likely to need a spare" in text_of(get(table))
+    assert "Idris 0%" in text_of(page)
+    assert "Idris 0%" not in text_of(get(table))
 
 
 def test_the_board_searches_filters_and_sorts(table):
@@ -179,6 +183,17 @@ def test_the_history_of_someone_who_left_is_kept_with_the_dormant(table):
     members.remove_player(table.referee, table.seat("Theo"))
     assert names(get(table)) == ["Rook"]
     assert strips(get(table, show="dormant")) == {"Quill": "f...."}
+    assert "Out of play · 0 adventures" in text_of(get(table, show="dormant"))
+
+
+def test_a_death_in_the_running_session_is_counted_once_and_ends_what_was_on_offer(table):
+    rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
+    adjustments.adjust(table.referee, rook, {"adventures": 2}, "From paper")
+    assert "level 2 waiting" in text_of(get(table))
+    table.play(Part(rook.player, rook, fate="dead"), quill, outcome="")
+    assert "Playing 1 Dormant 0 Fallen 1" in text_of(get(table))
+    assert "level 2 waiting" not in text_of(get(table))
+    assert re.findall(r'aria-label="(\w+) loses', get(table, "tonight").text) == ["Quill"]
 
 
 def test_a_new_campaign_shows_its_next_step_until_a_session_is_logged(table):

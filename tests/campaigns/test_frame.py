@@ -5,6 +5,8 @@ import re
 import pytest
 from django.urls import reverse
 
+from campaigns.actions import campaigns
+
 from ..helpers import text_of
 from .test_access import RULES
 
@@ -76,3 +78,11 @@ def test_a_player_sees_the_others_but_not_their_accounts_or_links(world):
 def test_the_components_are_shown_in_development(db, client, settings):
     settings.DEBUG = True
     assert "A blank_slate" in text_of(client.get(reverse("gallery")))
+
+
+def test_an_archived_campaigns_players_page_offers_no_changes(table):
+    table.add("Mara", "Rook")
+    campaigns.set_state(table.referee, table.campaign, "archived")
+    text = text_of(table.client.get(table.seat("Mara").get_absolute_url()))
+    assert [offer for offer in ("Add player", "Build one", "Rename") if offer in text] == []
+    assert "This campaign is archived" in text
