@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..queries.matching import simplified, spans
+from ..queries.matching import Word, simplified, spans
 from .markdown import as_tree
 
 BEFORE, LENGTH = 50, 170  # characters
@@ -18,12 +18,12 @@ class Piece(NamedTuple):
     is_match: bool
 
 
-def count_found(words: Sequence[str], text: str) -> int:
+def count_found(words: Sequence[Word], text: str) -> int:
     folded = simplified(text)
-    return sum(bool(spans(word, folded)) for word in words if word in folded)
+    return sum(any(spans(word, folded)) for word in words)
 
 
-def marked(text: str, words: Sequence[str]) -> list[Piece]:
+def marked(text: str, words: Sequence[Word]) -> list[Piece]:
     pieces, done = [], 0
     for start, end in _matches(text, words):
         if end > done:
@@ -32,7 +32,7 @@ def marked(text: str, words: Sequence[str]) -> list[Piece]:
     return [piece for piece in (*pieces, Piece(text[done:], False)) if piece.text]
 
 
-def excerpt(text: str, words: Sequence[str]) -> list[Piece]:
+def excerpt(text: str, words: Sequence[Word]) -> list[Piece]:
     """Return the part of a text that has most of the words, or its beginning if it has none."""
     plain = " ".join(_without_markdown(_near_the_words(text, words)).split())
     first, last = _best_match(plain, words)
@@ -43,16 +43,18 @@ def excerpt(text: str, words: Sequence[str]) -> list[Piece]:
     return marked(f"{opening}{plain[start:end].strip()}{closing}", words)
 
 
-def _matches(text: str, words: Sequence[str]) -> list[tuple[int, int]]:
+def _matches(text: str, words: Sequence[Word]) -> list[tuple[int, int]]:
     """Return where the words are in the text itself, which folding may lengthen or shorten."""
     letters = [simplified(letter) for letter in text]
     places = [place for place, letter in enumerate(letters) for _ in letter] + [len(text)]
     folded = "".join(letters)
     found = (span for word in words for span in spans(word, folded))
-    return sorted((places[start], max(places[end], places[end - 1] + 1)) for start, end in found)
+    # Of the matches that start together, such as "heal" and "healing", the longest is kept.
+    ends = dict(sorted(found))
+    return [(places[start], max(places[end], places[end - 1] + 1)) for start, end in ends.items()]
 
 
-def _near_the_words(text: str, words: Sequence[str]) -> str:
+def _near_the_words(text: str, words: Sequence[Word]) -> str:
     if len(text) <= 2 * MOST_READ:
         return text
     paragraph = max(re.split(r"\n\s*\n", text), key=lambda part: count_found(words, part))
@@ -87,7 +89,7 @@ def _words_in(node: dict[str, Any]) -> str:
     return str(node["text"]) if node["type"] in _INLINE else " "
 
 
-def _best_match(text: str, words: Sequence[str]) -> tuple[int, int]:
+def _best_match(text: str, words: Sequence[Word]) -> tuple[int, int]:
     """Return the first match from which an excerpt would show the most words."""
     found = _matches(text, words)[:50]
     return max(

@@ -17,7 +17,7 @@ from .characters import characters_of
 from .emblems import EMBLEM_FIELDS
 from .fights import own_monsters
 from .journal import entries
-from .matching import score
+from .matching import Query, score
 from .plans import SCENE_FIELDS
 
 CHARACTER_TEXTS = ("appearance", "history", "goals", "notes", "epitaph")
@@ -34,8 +34,8 @@ class Document:
     texts: Sequence[str] = ()
     private_text: str = ""  # only ever filled in for someone who may read it
 
-    def score(self, words: Sequence[str]) -> int:
-        return score(words, self.title, self.labels, "\n".join([*self.texts, self.private_text]))
+    def score(self, query: Query) -> int:
+        return score(query, self.title, self.labels, "\n".join([*self.texts, self.private_text]))
 
 
 @dataclass(frozen=True)
@@ -52,14 +52,14 @@ class Ranking:
     top_score: int
 
 
-def rank(documents: Iterable[Document], words: Sequence[str], most: int) -> Ranking:
+def rank(documents: Iterable[Document], query: Query, most: int) -> Ranking:
     """Count the documents that match, and keep only the best. Equals stay in their order."""
     count = 0
 
     def matches() -> Iterator[tuple[int, Document]]:
         nonlocal count
         for document in documents:
-            if points := document.score(words):
+            if points := document.score(query):
                 count += 1
                 yield points, document
 

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 
 from .. import access
 from ..access import Viewer
-from ..presenters.search import Group, find, present_result
-from ..queries.matching import MAX_QUERY, tidy_query, words_of
+from ..presenters.search import find, present_result
+from ..queries.matching import MAX_QUERY, Query, read_query, tidy_query
 from .identity import person_of
 
 FIRST_FEW = 4  # of each group, while all the groups are shown
@@ -33,17 +33,17 @@ def campaign_search(request: HttpRequest, uid: str) -> HttpResponse:
 def _results(request: HttpRequest, viewer: Viewer | None, url: str) -> HttpResponse:
     query = tidy_query(request.GET.get("q", ""))
     context: dict[str, Any] = {"viewer": viewer, "search_url": url, "longest": MAX_QUERY}
-    if words := words_of(query):
-        context |= {"query": query, **_found(request, viewer, words)}
+    if (wanted := read_query(query)).words:
+        context |= {"query": query, **_found(request, viewer, wanted)}
     return render(request, "search/search.html", context)
 
 
-def _found(request: HttpRequest, viewer: Viewer | None, words: list[str]) -> dict[str, Any]:
+def _found(request: HttpRequest, viewer: Viewer | None, query: Query) -> dict[str, Any]:
     kind = request.GET.get("kind", "")
-    groups = find(words, person_of(request), viewer, PAGE_SIZE * MOST_PAGES if kind else FIRST_FEW)
+    groups = find(query, person_of(request), viewer, PAGE_SIZE * MOST_PAGES if kind else FIRST_FEW)
     chosen = next((group for group in groups if group.slug == kind), None)
     page = chosen and Paginator(chosen.ranking.best, PAGE_SIZE).get_page(request.GET.get("page"))
-    shown: list[Group] = [chosen] if chosen else sorted(groups, key=lambda g: -g.ranking.top_score)
+    shown = [chosen] if chosen else sorted(groups, key=lambda g: -g.ranking.top_score)
     return {
         "groups": groups,
         "total": sum(group.ranking.count for group in groups),
@@ -53,7 +53,7 @@ def _found(request: HttpRequest, viewer: Viewer | None, words: list[str]) -> dic
             (
                 group,
                 [
-                    present_result(document, words, viewer)
+                    present_result(document, query, viewer)
                     for document in page or group.ranking.best[:FIRST_FEW]
                 ],
             )

@@ -266,6 +266,13 @@ class Names:
     species: dict[str, tuple[str, ...]]
 
 
+@dataclass(frozen=True)
+class SearchWords:
+    filler: frozenset[str]
+    spellings: tuple[tuple[str, str], ...]
+    synonyms: tuple[tuple[str, ...], ...]
+
+
 _DATA: dict[str, Any] = {
     key: value
     for file in (files("rules") / "fixtures").iterdir()
@@ -314,3 +321,4 @@ SHIP_DAMAGE = _table("ship_damage", ShipDamage)
 TOOLS = TypeAdapter(Tools).validate_python(_DATA["tools"])
 EMBLEMS = _table("emblems", Emblem)
 COLOURS = _table("colours", Colour)
+SEARCH = TypeAdapter(SearchWords).validate_python(_DATA["search"])

@@ -11,7 +11,7 @@ from campaigns.actions import characters, journal, plans, profile, session_state
 from campaigns.models import Session
 from campaigns.presenters.excerpts import excerpt
 from campaigns.queries import journal as journal_queries
-from campaigns.queries.matching import words_of
+from campaigns.queries.matching import read_query
 from rules.engine import book
 from rules.passages import passages
 
@@ -47,7 +47,7 @@ def plan(table, **facts):
 
 
 def shown(text, query):
-    pieces = excerpt(text, words_of(query))
+    pieces = excerpt(text, read_query(query).words)
     return "".join(f"⟦{piece.text}⟧" if piece.is_match else piece.text for piece in pieces)
 
 
@@ -62,7 +62,7 @@ def test_one_word_finds_every_kind_of_thing_and_each_link_opens(table):
     assert titles(page)[0] == "Demon"
     assert {"Demon Jack", "Demona", "The demon's hold", "Demon hunt"} <= set(titles(page))
     for result in results(page):
-        assert client_for(person).get(result.card.url, follow=True).status_code == 200
+        assert client_for(person).get(result.listing.url, follow=True).status_code == 200
 
 
 def test_a_title_beats_a_mention_and_the_start_of_a_word_beats_its_inside(table):
@@ -104,6 +104,76 @@ def test_case_and_accents_do_not_matter(table, stored, typed):
     assert any(piece.is_match for piece in result.title)
 
 
+@pytest.mark.parametrize(
+    ("stored", "typed"),
+    [
+        ("Two quorls", "quorl"),
+        ("A quorl", "quorls"),
+        ("A sentry", "sentries"),
+        ("Two sentries", "sentry"),
+        ("Wolves", "wolf"),
+        ("A watchman", "watchmen"),
+        ("We ran, stunned", "stunning"),
+        ("Vesna", "Vesna’s"),
+        ("The twins", "twins'"),
+        ("A star map", "star-map"),
+        ("A star-map", "star map"),
+        ("The harbor", "harbours"),
+        ("The centre", "center"),
+        ("Outmaneuvered", "outmanoeuvre"),
+        ("Lost 3 hit points", "HP"),
+        ("Lost 3 hp", "hit-points"),
+        ("The Colossi", "colossus"),
+        ("Quorl", "Who is the quorl?"),
+        ("The Who", "the who"),
+        ("Deals 1d6−1", "1d6-1"),
+    ],
+)
+def test_another_form_of_a_word_is_found_and_marked(table, stored, typed):
+    write(table, "Notes", stored)
+    [result] = results(search(table, typed, kind="journal"))
+    assert joined(result.title) == "Notes"
+    assert any(piece.is_match for piece in result.excerpt)
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"), [("Mara", "mars"), ("We are here", "ares"), ("For now", "four")]
+)
+def test_a_word_that_only_looks_related_is_not_found(table, stored, typed):
+    write(table, "Notes", stored)
+    assert "Notes" not in titles(search(table, typed, kind="journal"))
+
+
+def test_what_was_typed_beats_another_form_of_it(table):
+    for title in ("Quorl A", "Quorls", "Quorl", "Quorl B"):
+        write(table, title)
+    assert titles(search(table, "quorls"))[:2] == ["Quorls", "Quorl"]
+    assert titles(search(table, "quorl a"))[0] == "Quorl A"
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("crusaders", "Crusader"),
+        ("mind-mage", "Mind Mage"),
+        ("mindmages", "Mind Mage"),
+        ("knives", "Knife"),
+        ("crater men", "Crater Man"),
+        ("defence", "Gear and Defense"),
+        ("how do I heal", "Cure Wounds"),
+        ("level up", "Levels and wounds"),
+        ("how to play", "How to play"),
+        ("How does ship combat work?", "Ship combat"),
+    ],
+)
+def test_a_newcomers_words_lead_to_the_rule(client, db, typed, first):
+    assert titles(client.get(reverse("search"), {"q": typed}))[0] == first
+
+
+def test_a_whole_word_is_marked_once():
+    assert shown("Healing restores hit points.", "heal hp") == "⟦Healing⟧ restores ⟦hit points⟧."
+
+
 def test_secrets_are_marked_for_the_referee_and_absent_for_everyone_else(table):
     rook = table.add("Mara", "Rook")
     profile.edit_profile(table.referee, rook, {"private_notes": "Owes the Quorl money."})
@@ -112,7 +182,7 @@ def test_secrets_are_marked_for_the_referee_and_absent_for_everyone_else(table):
     table.own_monster("Quorl")
 
     def found_by(person):
-        return {joined(r.title): r.card.secrecy for r in results(search(table, "quorl", person))}
+        return {joined(r.title): r.listing.secrecy for r in results(search(table, "quorl", person))}
 
     hidden = dict.fromkeys(["Quorl", "The traitor", "Ambush"], "referees only")
     assert found_by(table.referee) == hidden | {"Rook": "private"}
@@ -229,7 +299,7 @@ def test_every_passage_of_the_rules_leads_to_an_anchor_on_their_page(client, db)
 def test_each_class_power_and_weapon_is_the_first_result_for_its_name(client, db):
     for entry in (*book.CLASSES.values(), *book.POWERS.values(), *book.WEAPONS.values()):
         first = results(client.get(reverse("search"), {"q": entry.name}))[0]
-        assert (first.card.url, first.card.glyph) == (f"/rules/#{entry.slug}", entry.icon)
+        assert (first.listing.url, first.listing.glyph) == (f"/rules/#{entry.slug}", entry.icon)
 
 
 def test_the_journals_own_search_function_still_keeps_secrets(table):
