@@ -2,6 +2,7 @@
 
 import datetime
 import json
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,14 @@ from rules.engine import fold
 from ..access import Viewer
 from ..models import Campaign
 from ..presenters.board import board
-from ..presenters.emblem import for_paper
+from ..presenters.emblem import for_picture
 from ..presenters.history import LAPTOP, Strip
-from ..presenters.roster import Card, present_roster
+from ..presenters.roster import MOST_NAMED, Card, Stable, present_roster
+from .paper import typefaces
 
 SIZE = (1200, 630)  # pixels, which is what chat apps expect
 MOST_ROWS = 6
 LAYOUT = Path(__file__).with_suffix(".typ")
-FONTS = LAYOUT.parent / "paper" / "fonts"
 
 
 def draw(campaign: Campaign) -> bytes:
@@ -32,7 +33,7 @@ def _draw(campaign: Campaign, revision: int, changed: datetime.datetime) -> byte
 
     picture = typst.compile(
         LAYOUT,
-        font_paths=[FONTS],
+        font_paths=typefaces.load(),
         sys_inputs={"data": json.dumps(contents(campaign))},
         format="png",
         ppi=72,
@@ -45,24 +46,43 @@ def contents(campaign: Campaign) -> dict[str, Any]:
     """Return what the picture shows. If not everyone fits, those who sit out come first."""
     shared = board(campaign)
     roster = present_roster(shared.roster, Viewer(campaign), shared.cards)
-    cards = [card for stable in roster.stables if not stable.is_dormant for card in stable.active]
+    awake = [stable for stable in roster.stables if not stable.is_dormant]
+    cards = [card for stable in awake for card in stable.active]
     cards.sort(key=lambda card: not card.rest)
+    # Asking about a name takes time, so only those that are drawn are asked about.
+    in_headline = [card for card in cards if card.rest and not card.playing][:MOST_NAMED]
+    drawn = {card.uid for card in (*cards[:MOST_ROWS], *in_headline)}
+    roster = replace(roster, stables=[_with_drawable_names(stable, drawn) for stable in awake])
+    names = {card.uid: card.name for stable in roster.stables for card in stable.active}
     return {
         "size": SIZE,
-        "name": campaign.name,
+        "name": typefaces.drawable(campaign.name) or "A Star Lite campaign",
         "headline": roster.headline,
         "numbers": shared.history.numbers,
         "ahead": LAPTOP.ahead,
-        "rows": [_row(card, shared.history.strips[card.uid]) for card in cards[:MOST_ROWS]],
+        "rows": [
+            _row(card, names[card.uid], shared.history.strips[card.uid])
+            for card in cards[:MOST_ROWS]
+        ],
         "more": len(cards[MOST_ROWS:]),
     }
 
 
-def _row(card: Card, strip: Strip) -> dict[str, Any]:
+def _with_drawable_names(stable: Stable, drawn: set[str]) -> Stable:
+    def renamed(card: Card) -> Card:
+        if name := typefaces.drawable(card.name):
+            return replace(card, name=name)
+        return replace(card, name=f"{typefaces.drawable(stable.name) or 'Someone'}'s character")
+
+    active = [renamed(card) if card.uid in drawn else card for card in stable.active]
+    return replace(stable, active=active)
+
+
+def _row(card: Card, name: str, strip: Strip) -> dict[str, Any]:
     words = {fold.RESTING: f"Sits out {card.rest} more", fold.OWED: "Check owed"}
     return {
-        "name": card.name,
-        "emblem": for_paper(card.emblem),
+        "name": name,
+        "emblem": for_picture(card.emblem),
         "status": card.status,
         "state": words.get(card.status, card.status.capitalize()),
         "marks": [cell.mark for cell in strip.cells],

@@ -16,7 +16,15 @@ from rules.engine.emblems import Emblem, by_name
 
 from ..queries.emblems import emblem_of
 
-__all__ = ["Emblem", "emblem", "emblem_of", "for_paper", "for_screen", "monster_emblem"]
+__all__ = [
+    "Emblem",
+    "emblem",
+    "emblem_of",
+    "for_paper",
+    "for_picture",
+    "for_screen",
+    "monster_emblem",
+]
 
 ANY_MONSTER, MONSTERS_COLOUR = "monster-grasp", "red"
 
@@ -50,10 +58,23 @@ def for_screen(emblem: Emblem) -> SafeString:
         '<svg class="emblem" viewBox="0 0 48 48" color="{light}" aria-hidden="true">'
         '<circle cx="24" cy="24" r="23.4" fill="{dark}" stroke="{edge}" stroke-width="1.2"/>'
         '<use href="{address}#icon" x="9" y="9" width="30" height="30"/></svg>',
-        light=_shade(emblem, lightness=0.77, saturation=0.85),
-        dark=_shade(emblem, lightness=0.19, saturation=0.62),
-        edge=_shade(emblem, lightness=0.42, saturation=0.55),
         address=static(f"icons/{emblem.icon}.svg"),
+        **_disc_colours(emblem),
+    )
+
+
+@cache
+def for_picture(emblem: Emblem) -> SafeString:
+    """Return the screen's disc as an SVG that needs no other file, with the glow that CSS adds."""
+    return format_html(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 48 48">'
+        '<radialGradient id="glow" cx="0.35" cy="0.22" r="1"><stop stop-color="{light}"/>'
+        '<stop offset="0.85"/></radialGradient><circle cx="24" cy="24" r="24" fill="url(#glow)"/>'
+        '<circle cx="24" cy="24" r="23.4" fill="{dark}" fill-opacity="0.78" stroke="{edge}" '
+        'stroke-width="1.2"/><svg x="9" y="9" width="30" height="30" viewBox="0 0 512 512">'
+        '<path fill="{light}" d="{outline}"/></svg></svg>',
+        outline=_outline(emblem.icon),
+        **_disc_colours(emblem),
     )
 
 
@@ -68,6 +89,14 @@ def for_paper(emblem: Emblem) -> SafeString:
         ink=_shade(emblem, lightness=0.24, saturation=0.75),
         outline=_outline(emblem.icon),
     )
+
+
+def _disc_colours(emblem: Emblem) -> dict[str, str]:
+    return {
+        "light": _shade(emblem, lightness=0.77, saturation=0.85),
+        "dark": _shade(emblem, lightness=0.19, saturation=0.62),
+        "edge": _shade(emblem, lightness=0.42, saturation=0.55),
+    }
 
 
 def _shade(emblem: Emblem, *, lightness: float, saturation: float) -> str:

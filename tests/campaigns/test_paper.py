@@ -7,17 +7,20 @@ from urllib.parse import unquote
 import pytest
 import typst
 from django.urls import reverse
+from PIL import Image
 from pypdf import PdfReader
 
 from campaigns.actions import adjustments, inventory, profile
-from campaigns.exchange import paper
+from campaigns.exchange import board_picture, paper
+from campaigns.exchange.paper import typefaces
 from campaigns.exchange.portraits import shrink
+from campaigns.models import Campaign
 from campaigns.presenters.sheet import present_sheet
 from rules.engine import book, generator
 from rules.engine.kit import Kit
 
 from ..factories import CRUSADER, MAGE
-from ..helpers import AWKWARD_NAME, picture, text_of
+from ..helpers import AWKWARD_NAME, fresh, picture, text_of
 
 SIZES = {"a4": (595, 842), "letter": (612, 792)}
 
@@ -25,8 +28,8 @@ SIZES = {"a4": (595, 842), "letter": (612, 792)}
 @pytest.fixture(autouse=True)
 def only_our_fonts(monkeypatch):
     """As on a bare server, whatever this machine has installed."""
-    fonts = typst.Fonts(include_system_fonts=False, font_paths=[paper.HERE / "fonts"])
-    monkeypatch.setattr(paper, "_fonts", lambda: fonts)
+    fonts = typst.Fonts(include_system_fonts=False, font_paths=[typefaces.FOLDER])
+    monkeypatch.setattr(typefaces, "load", lambda: fonts)
 
 
 def pages(content):
@@ -122,6 +125,30 @@ def test_the_html_sheet_needs_no_other_file(table):
     profile.set_portrait(table.referee, rook, shrink(picture()))
     html = download(table, rook, format="html").content.decode()
     assert re.findall(r'(?:src|href)="(.{10})', html) == ["data:image"]
+
+
+def test_the_html_sheets_sums_do_not_run_together(table):
+    text = text_of(download(table, table.add("Mara", "Rook"), format="html"))
+    assert ". Sonic Defense: " in text
+    assert ". Conventional Defense: " in text
+
+
+def test_the_rosters_picture_leaves_out_what_no_font_has(table):
+    Campaign.objects.update(name="🚀")
+    table.add("Mara", "Zoë 🚀 Ёлка")
+    for player in ("Theo", "龍"):
+        adjustments.adjust(table.referee, table.add(player, "龍の子"), {"rest": 2}, "Flu")
+    shown = board_picture.contents(fresh(table.campaign))
+    assert shown["name"] == "A Star Lite campaign"
+    names = [row["name"] for row in shown["rows"]]
+    assert names == ["Theo's character", "Someone's character", "Zoë Ёлка"]
+    assert shown["headline"].endswith(": Theo's character and Someone's character")
+
+
+def test_the_rosters_picture_has_no_white_discs(table):
+    table.add("Mara", "Rook")
+    drawn = Image.open(io.BytesIO(board_picture.draw(fresh(table.campaign)))).convert("RGB")
+    assert (255, 255, 255) not in {colour for _, colour in drawn.getcolors(1_000_000)}
 
 
 def test_the_text_for_a_chat(table):

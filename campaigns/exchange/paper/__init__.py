@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,6 +16,7 @@ from ...presenters.emblem import for_paper
 from ...presenters.markdown import as_tree
 from ...presenters.screen import present_screen
 from ...presenters.sheet import Sheet, tell_terms
+from . import typefaces
 
 HERE = Path(__file__).parent
 PAPERS = {"a4": "A4", "letter": "Letter"}
@@ -126,13 +126,6 @@ def _reminders(rules: HouseRules, *, has_powers: bool = True) -> dict[str, str]:
     }
 
 
-@cache
-def _fonts() -> Any:
-    import typst  # slow to import, and rarely needed
-
-    return typst.Fonts(font_paths=[HERE / "fonts"])
-
-
 def _compile(
     title: str,
     paper: str,
@@ -140,7 +133,7 @@ def _compile(
     layout: str = "sheet.typ",
     pictures: dict[str, bytes] | None = None,
 ) -> bytes:
-    import typst
+    import typst  # slow to import, and rarely needed
 
     data = {"title": title, "paper": {"letter": "us-letter"}.get(paper, "a4"), "pages": pages}
     files = {path.name: path.read_bytes() for path in HERE.glob("*.typ")} | (pictures or {})
@@ -150,7 +143,9 @@ def _compile(
             for name, content in files.items():
                 Path(folder, name).write_bytes(content)
             compiler = typst.Compiler(
-                Path(folder, layout), font_paths=_fonts(), sys_inputs={"data": json.dumps(data)}
+                Path(folder, layout),
+                font_paths=typefaces.load(),
+                sys_inputs={"data": json.dumps(data)},
             )
             # PDF/A refuses a missing glyph, where an ordinary PDF would drop it in silence.
             pdf = compiler.compile(format="pdf", pdf_standards=["a-2b"], pdf_tags=False)
