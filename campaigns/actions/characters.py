@@ -18,13 +18,13 @@ from ..models import Character, Person, Player, Portrait
 from ..models.base import MAX_CHARACTERS, MAX_NAME
 from ..models.kinds import Kind
 from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
-from ..queries.emblems import emblem_of
+from ..queries.emblems import emblem_of, has_chosen_icon
 from ..queries.in_use import names_in_use
 from ..queries.versions import Version, merge
 from .dice import fair_dice
 from .edits import changed, insert, update
 from .effects import end_effects_of
-from .emblems import keep_through_renaming, tell_apart
+from .emblems import count_as_chosen, keep_through_renaming, suit_first_class, tell_apart
 from .inventory import copy_items, swap_starting_gear
 from .levels import follow_level
 from .one_use import repeat_gives_first_result
@@ -67,6 +67,8 @@ def copy_character(person: Person, character: Character, *, key: str = "") -> Ch
             del profile["private_notes"]
         update(twin, profile | {"credits": original.credits, "portrait_tag": original.portrait_tag})
         update(twin, {"emblem": original.emblem, "colour": emblem_of(original).colour})
+        if has_chosen_icon(original):
+            count_as_chosen(writer, twin)
         if original.portrait_tag:
             Portrait.objects.create(character=twin, jpeg=original.portrait.jpeg)
         copy_items(original, twin)
@@ -105,7 +107,7 @@ def edit_character(
             keep_through_renaming(character)
         update(character, after | {"set_aside": list(set_aside)})
         if build.character_class and not stored.character_class:
-            tell_apart(character)
+            suit_first_class(character)
         follow_level(character)
         swap_starting_gear(character, stored, build)
         end_effects_of(

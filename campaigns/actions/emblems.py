@@ -1,15 +1,21 @@
 """Giving a character an emblem, and changing it."""
 
 from rules.engine import book
-from rules.engine.emblems import Emblem, in_rarest_colour, rarest_icon
+from rules.engine.emblems import Emblem, Wardrobe
 from rules.engine.refusal import Refusal
 
 from ..models import Character, Person
 from ..models.kinds import Kind
-from ..queries.emblems import class_and_archetype, companions, emblem_facts, emblem_of
-from ..queries.versions import Version, merge
+from ..queries.emblems import (
+    class_and_archetype,
+    companions,
+    emblem_facts,
+    emblem_of,
+    has_chosen_icon,
+)
+from ..queries.versions import Facts, Version, merge
 from .edits import changed, update
-from .writing import on_character
+from .writing import Writer, on_character
 
 
 def set_emblem(
@@ -23,35 +29,52 @@ def set_emblem(
             raise Refusal("Choose one of these colours.", "colour")
         worn = emblem_facts(character)
         chosen = merge(seen, {"emblem": emblem.icon, "colour": emblem.colour}, worn)
-        # Both are stored even if neither has changed, since from now on they are a choice.
-        before, after = changed({"emblem": character.emblem, "colour": character.colour}, chosen)
+        # A handed-out icon that is saved as it is has been chosen too.
+        is_settled = character.character_class or has_chosen_icon(character)
+        stored = {"emblem": character.emblem if is_settled else "", "colour": character.colour}
+        before, after = changed(stored, chosen)
         if after:
-            update(character, after)
-            icon, colour = book.EMBLEMS[chosen["emblem"]], book.COLOURS[chosen["colour"]]
-            writer.record(
-                Kind.CHARACTER_PROFILE,
-                f"Gave {character.name} the emblem “{icon.name}”, in {colour.name.lower()}",
-                character=character,
-                before=before,
-                after=after,
-            )
+            update(character, chosen)
+            _record_choice(writer, character, before, after)
+
+
+def count_as_chosen(writer: Writer, character: Character) -> None:
+    """Have a name-only character keep the icon that it arrived with, even once it is built."""
+    if character.emblem and not character.character_class:
+        _record_choice(writer, character, {}, {"emblem": character.emblem})
+
+
+def _record_choice(writer: Writer, character: Character, before: Facts, after: Facts) -> None:
+    worn = emblem_of(character)
+    icon, colour = book.EMBLEMS[worn.icon], book.COLOURS[worn.colour]
+    writer.record(
+        Kind.CHARACTER_PROFILE,
+        f"Gave {character.name} the emblem “{icon.name}”, in {colour.name.lower()}",
+        character=character,
+        before=before,
+        after=after,
+    )
 
 
 def tell_apart(character: Character) -> None:
     """Settle what is still open of a character's emblem, avoiding those in its campaign.
 
-    Outside a campaign nothing is settled, and the icon stays open until there is a class to suit.
+    Outside a campaign nothing is settled.
     """
     if character.player is None or (character.emblem and character.colour):
         return
-    kind, worn = class_and_archetype(character), [emblem_of(c) for c in companions(character)]
-    liked = emblem_of(character)
-    if not character.colour:
-        liked = in_rarest_colour(liked, *kind, worn)
-    facts = {"colour": liked.colour}
-    if character.character_class and not character.emblem:
-        facts["emblem"] = rarest_icon(liked, *kind, worn)
-    update(character, facts)
+    wardrobe = Wardrobe(map(emblem_of, companions(character)))
+    given = wardrobe.hand_out(
+        character.name, *class_and_archetype(character), character.emblem, character.colour
+    )
+    update(character, {"emblem": given.icon, "colour": given.colour})
+
+
+def suit_first_class(character: Character) -> None:
+    """Swap the icon that was handed to a name-only character for one that suits it as built."""
+    if not has_chosen_icon(character):
+        update(character, {"emblem": ""})
+    tell_apart(character)
 
 
 def keep_through_renaming(character: Character) -> None:

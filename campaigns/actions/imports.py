@@ -8,16 +8,18 @@ from typing import Any
 
 from django.utils import timezone
 
+from rules.engine.emblems import Wardrobe
 from rules.engine.refusal import Refusal
 
 from .. import access
 from ..models import Campaign, Change, Character, Item, Person, Player, Portrait, Upload
 from ..models.kinds import Kind
+from ..queries.emblems import worn_in
 from ..queries.records import SECTIONS, Records, Row
 from ..queries.uploads import earlier_import
 from ..queries.versions import Facts
 from .characters import check_room
-from .emblems import tell_apart
+from .emblems import count_as_chosen, tell_apart
 from .one_use import repeat_gives_first_result
 from .people import give_seat
 from .roster import refold
@@ -78,6 +80,7 @@ def _store_character(writer: Writer, new: NewCharacter, player: Player | None) -
     Item.objects.bulk_create(Item(character=character, **item) for item in new.items)
     if new.portrait:
         Portrait.objects.create(character=character, jpeg=new.portrait)
+    count_as_chosen(writer, character)
     tell_apart(character)
     writer.record(Kind.CHARACTER_CREATE, f"Imported {character.name}", character=character)
     return character
@@ -125,6 +128,7 @@ class _Insertion:
         self.records, self.onto = records, onto
         self.keys: dict[str, dict[int, int]] = {name: {} for name in SECTIONS}
         self.campaign = onto or Campaign.objects.create(**_without_id(records["campaign"][0]))
+        self.wardrobe = Wardrobe(worn_in(onto) if onto else ())
 
     def run(self) -> Iterator[int]:
         for name, section in list(SECTIONS.items())[1:]:
@@ -147,6 +151,9 @@ class _Insertion:
             values["campaign"] = self.campaign
         elif name == "items" and row["character"] is None:
             values["stash"] = self.campaign
+        elif name == "characters" and row["id"] < 0:  # from a spreadsheet, which has no emblems
+            given = self.wardrobe.hand_out(row["name"], row["intended_class"])
+            values |= {"emblem": given.icon, "colour": given.colour}
         return values
 
     def finish(self, person: Person, levels: Mapping[int, int]) -> Campaign:

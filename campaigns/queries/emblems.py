@@ -2,7 +2,8 @@
 
 from rules.engine.emblems import Emblem, by_name
 
-from ..models import Character
+from ..models import Campaign, Character
+from ..models.kinds import Kind
 from .stable import others_in_play
 from .versions import Facts
 
@@ -24,6 +25,19 @@ def emblem_facts(character: Character) -> Facts:
     """Return the values which, once stored, give a character this one's emblem for good."""
     worn = emblem_of(character)
     return {"emblem": worn.icon, "colour": worn.colour}
+
+
+def has_chosen_icon(character: Character) -> bool:
+    """Return whether someone picked the icon. One that was handed out leaves no such record."""
+    choices = character.changes.filter(kind=Kind.CHARACTER_PROFILE)
+    return bool(character.emblem) and choices.filter(after__emblem=character.emblem).exists()
+
+
+def worn_in(campaign: Campaign) -> list[Emblem]:
+    in_play = Character.objects.filter(
+        player__campaign=campaign, player__left=None, deleted=None, fate=""
+    )
+    return [emblem_of(character) for character in in_play.only(*EMBLEM_FIELDS)]
 
 
 def companions(character: Character) -> list[Character]:

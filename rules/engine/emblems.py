@@ -2,8 +2,9 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from . import book
 
@@ -16,7 +17,7 @@ class Emblem:
 
 def suggestions(character_class: str, archetype: str = "") -> list[str]:
     """Return the icons that suit: an alien's own and then its class's, or else the plain ones."""
-    return [*_suiting(archetype), *_suiting(character_class)] or _plain()
+    return [*_suiting(archetype), *_suiting(character_class)] or list(_plain())
 
 
 def by_name(name: str, character_class: str, archetype: str = "", colour: str = "") -> Emblem:
@@ -31,25 +32,53 @@ def by_name(name: str, character_class: str, archetype: str = "", colour: str = 
     return Emblem(icons[colours.index(colour) % len(icons)], colour)
 
 
-def in_rarest_colour(
-    liked: Emblem, character_class: str, archetype: str, worn: Sequence[Emblem]
-) -> Emblem:
-    """Return a suitable emblem in a colour that the fewest wear: the liked one, if that is free."""
-    colours, icons = Counter(e.colour for e in worn), Counter(e.icon for e in worn)
-    options = (by_name("", character_class, archetype, c) for c in (liked.colour, *book.COLOURS))
-    return min(options, key=lambda option: (colours[option.colour], icons[option.icon]))
+class Wardrobe:
+    """What a campaign's characters wear, from which to pick what sets another apart."""
+
+    def __init__(self, worn: Iterable[Emblem] = ()) -> None:
+        self._pairs = Counter(worn)
+        self._colours = Counter(emblem.colour for emblem in self._pairs.elements())
+        self._icons = Counter(emblem.icon for emblem in self._pairs.elements())
+
+    def hand_out(
+        self, name: str, character_class: str, archetype: str = "", icon: str = "", colour: str = ""
+    ) -> Emblem:
+        """Pick the icon and the colour, unless they are given, and count them as worn."""
+        colour = colour or self._rarest_colour(by_name(name, character_class, archetype).colour)
+        liked = by_name(name, character_class, archetype, colour)
+        emblem = Emblem(icon or self._rarest_icon(liked, character_class, archetype), colour)
+        self._pairs[emblem] += 1
+        self._colours[emblem.colour] += 1
+        self._icons[emblem.icon] += 1
+        return emblem
+
+    def _rarest_colour(self, liked: str) -> str:
+        return min((liked, *book.COLOURS), key=lambda colour: self._colours[colour])
+
+    def _rarest_icon(self, liked: Emblem, character_class: str, archetype: str) -> str:
+        """Prefer an icon that nobody wears, then one that nobody wears in this colour.
+
+        Only a character with no class goes on to the icons of every class, once the plain run out.
+        """
+        suiting = [liked.icon, *suggestions(character_class, archetype)]
+        for icon in [*suiting, *_plain()]:
+            if not self._icons[icon]:
+                return icon
+        return min(
+            [*suiting, *(_plain() if character_class else book.EMBLEMS)],
+            key=lambda icon: (
+                self._pairs[Emblem(icon, liked.colour)],
+                icon not in suiting,
+                self._icons[icon],
+            ),
+        )
 
 
-def rarest_icon(liked: Emblem, character_class: str, archetype: str, worn: Sequence[Emblem]) -> str:
-    """Return the icon that the fewest wear, using a plain one when all that suit are taken."""
-    counts = Counter(emblem.icon for emblem in worn)
-    icons = [liked.icon, *suggestions(character_class, archetype), *_plain()]
-    return min(icons, key=lambda icon: (Emblem(icon, liked.colour) in worn, counts[icon]))
+@cache
+def _suiting(slug: str) -> tuple[str, ...]:
+    return tuple(entry.slug for entry in book.EMBLEMS.values() if slug in entry.suits)
 
 
-def _suiting(slug: str) -> list[str]:
-    return [entry.slug for entry in book.EMBLEMS.values() if slug in entry.suits]
-
-
-def _plain() -> list[str]:
-    return [entry.slug for entry in book.EMBLEMS.values() if not entry.suits]
+@cache
+def _plain() -> tuple[str, ...]:
+    return tuple(entry.slug for entry in book.EMBLEMS.values() if not entry.suits)

@@ -1,9 +1,12 @@
 import io
 import json
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.urls import reverse
 from pypdf import PdfReader
 
@@ -13,10 +16,11 @@ from campaigns.exchange import character_file
 from campaigns.models import Character
 from campaigns.presenters.emblem import Emblem, emblem, emblem_of, for_paper
 from rules.engine import book
+from rules.engine.emblems import Wardrobe
 from rules.engine.refusal import Refusal
 
 from ..factories import CRUSADER, WARRIOR
-from ..helpers import client_for, form_data, fresh, text_of
+from ..helpers import client_for, form_data, fresh, import_file, text_of
 
 GOLD_ANCHOR = Emblem("anchor", "gold")
 
@@ -63,6 +67,74 @@ def test_a_party_of_seven_shares_no_icon_and_no_colour_even_with_one_name(table,
 
 def test_in_a_crowd_no_two_wear_the_same_pair(table):
     assert len({worn(table.add("Mara", "Rook")) for _ in range(25)}) == 25
+
+
+def all_worn(campaign):
+    return [emblem_of(each) for each in Character.objects.filter(player__campaign=campaign)]
+
+
+def add_names(table, count):
+    seat = table.seat("Mara")
+    return [characters.add_name_only(table.referee, seat, f"C{n}") for n in range(count)]
+
+
+def test_name_only_characters_wear_plain_icons_and_no_pair_twice(table):
+    crowd = add_names(table, 25)
+    assert len(set(all_worn(table.campaign))) == 25
+    assert {suits(character) for character in crowd} == {()}
+    characters.edit_character(table.referee, crowd[0], CRUSADER)
+    assert suits(crowd[0]) == ("crusader",)
+
+
+def test_every_pair_is_handed_out_before_any_is_repeated():
+    wardrobe, pairs = Wardrobe(), len(book.EMBLEMS) * len(book.COLOURS)
+    assert len({wardrobe.hand_out("Rook", "") for _ in range(pairs)}) == pairs
+    assert book.EMBLEMS[wardrobe.hand_out("Rook", "crusader").icon].suits == ("crusader",)
+
+
+def test_a_spreadsheets_characters_avoid_each_other_and_those_already_there(table):
+    add_names(table, 12)
+    rows = "".join(f"P{n},New {n},{'Crusader' if n < 3 else ''}\n" for n in range(30))
+    url = reverse("campaign_import", args=[table.campaign.uid])
+    import_file(table.client, f"Player,Character,Class\n{rows}", url)
+    assert len(set(all_worn(table.campaign))) == 42
+    assert suits(Character.objects.get(name="New 0")) == ("crusader",)
+    plain = Character.objects.get(name="New 9")
+    characters.edit_character(table.referee, plain, WARRIOR)
+    assert suits(plain) == ("warrior",)
+
+
+def test_an_upgrade_tells_earlier_characters_apart(table):
+    *crowd, chosen = add_names(table, 22)
+    set_emblem(table.referee, chosen, GOLD_ANCHOR)
+    for character in crowd:
+        without_a_stored_emblem(character)
+    migration = import_module("campaigns.migrations.0012_emblems_of_earlier_characters")
+    migration.hand_out_emblems(apps, connection.schema_editor())
+    assert len(set(all_worn(table.campaign))) == 22
+    assert worn(chosen) == GOLD_ANCHOR
+
+
+def test_saving_a_handed_out_icon_chooses_it_and_undoing_a_choice_takes_that_back(table):
+    kept, undone = add_names(table, 2)
+    handed_out = worn(kept)
+    set_emblem(table.referee, kept, handed_out)
+    set_emblem(table.referee, undone, Emblem("fist", "gold"))
+    undo.undo(table.referee, table.campaign.changes.latest("id"))
+    for character in (kept, undone):
+        characters.edit_character(table.referee, character, CRUSADER)
+    assert (worn(kept), suits(undone)) == (handed_out, ("crusader",))
+
+
+def test_a_name_only_characters_choice_lasts_through_a_copy_and_a_file(table):
+    plain, chosen = add_names(table, 2)
+    set_emblem(table.referee, chosen, GOLD_ANCHOR)
+    [read] = character_file.from_data(character_file.write(fresh(chosen))).characters
+    imported = imports.import_character(table.referee, read.to_store())
+    plain, chosen = (characters.copy_character(table.referee, each) for each in (plain, chosen))
+    for character in (plain, chosen, imported):
+        characters.edit_character(table.referee, character, CRUSADER)
+    assert (suits(plain), worn(chosen), worn(imported)) == (("crusader",), GOLD_ANCHOR, GOLD_ANCHOR)
 
 
 def test_the_first_character_wears_what_the_builder_showed(table):
@@ -143,6 +215,19 @@ def test_the_page_warns_of_a_twin(table):
     assert "wears the very same" not in text_of(table.client.get(page_of(rook)))
     set_emblem(table.referee, rook, worn(quill))
     assert "Quill wears the very same" in text_of(table.client.get(page_of(rook)))
+
+
+def test_a_pair_in_use_is_marked_and_saving_it_at_once_still_says_so(table):
+    rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
+    set_emblem(table.referee, quill, GOLD_ANCHOR)
+    set_emblem(table.referee, rook, Emblem("fist", "gold"))
+    page = table.client.get(page_of(rook))
+    assert text_of(page).count("in use") == text_of(page).count("Anchor in use") == 1
+    sent = form_data(page, "colour") | {"emblem": "anchor"}
+    assert "Quill wears the very same" in text_of(
+        table.client.post(page_of(rook), sent, follow=True)
+    )
+    assert worn(rook) == GOLD_ANCHOR
 
 
 def test_a_copy_wears_what_its_original_does(table):
