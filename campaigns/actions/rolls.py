@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from rules.engine.attempts import Situation, attempts
+from rules.engine.attempts import Situation, attempts, naming_target
 from rules.engine.dice import Dice, Expression, TableDice
 from rules.engine.refusal import Refusal
 from rules.engine.resolve import Line, resolve, roll_expression
@@ -42,7 +42,7 @@ def roll_attempt(
         if len(d20s) > needed:
             raise Refusal(f"{chosen.name} takes {counted(needed, 'action roll')}.", "d20s")
         typed = TableDice(d20s, dice, "d20s"), TableDice(other_faces, dice, "other_faces")
-        outcome = resolve(kit, chosen, *typed)
+        outcome = resolve(kit, naming_target(chosen, situation), *typed)
         *lines, last = outcome.lines
         gun = (
             chosen.weapon if chosen.weapon and outcome.weapon_state != chosen.weapon.state else None

@@ -43,7 +43,7 @@ class SituationForm(FixedForm):
     monster = forms.ChoiceField(
         label="Target",
         required=False,
-        choices=[("", "None"), *sorted((slug, m.name) for slug, m in book.MONSTERS.items())],
+        choices=[("", "No target"), *sorted((slug, m.name) for slug, m in book.MONSTERS.items())],
     )
     defense = ModifierField(label="Or type its Def")
     modifier = ModifierField(label="Modifier")
@@ -57,16 +57,23 @@ class SituationForm(FixedForm):
         label=f"Prepared for {book.ACTION.preparation_minutes} minutes", required=False
     )
     single = forms.BooleanField(label="One attack at a time", required=False)
-    d20s = FacesField(
-        label=f"Real d{book.ACTION.die}", help_text="One for each attack: 12,\N{NO-BREAK SPACE}7"
-    )
-    other_faces = FacesField(label="Other real dice", help_text="Damage and the like, in order.")
+    d20s = FacesField(label=f"Real d{book.ACTION.die}")
+    other_faces = FacesField(label="Other real dice")
     secret = _secret()
 
     # These describe one roll; the rest last until they are changed.
     ONE_ROLL = ("d20s", "other_faces", "surprise", "prepared")
 
     TYPED_TARGET = ("defense", "banish_defense", "mental_defense")
+
+    # These are always on show, beside the Roll buttons. The rest are folded away.
+    AT_HAND = ("monster", "d20s", "other_faces")
+
+    def at_hand(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.AT_HAND]
+
+    def has_folded_errors(self) -> bool:
+        return any(name not in self.AT_HAND for name in self.errors)
 
     def one_target(self, before: Mapping[str, str]) -> None:
         """A newly picked monster replaces typed Defenses, and a newly typed one the monster."""

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 from rules.engine import ammunition, book
 from rules.engine.action import Total, odds
-from rules.engine.attempts import DEFENSE_FIELDS, Attempt, Situation, possible_effects, talents
+from rules.engine.attempts import (
+    ATTACKS,
+    DEFENSE_FIELDS,
+    EXPERTISE,
+    Attempt,
+    Situation,
+    possible_effects,
+    talents,
+)
 from rules.engine.build import Build
 from rules.engine.kit import RANGED, Kit
 from rules.engine.words import counted, percent, signed, true_minus
@@ -29,6 +37,7 @@ class Action:
     is_area: bool  # of expertise, which anyone can roll
     item_uid: str = ""
     remedy: str = ""  # for a gun that has stopped
+    can_prepare: bool = False  # in place of rolling
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,23 @@ class Switch:
     on: bool
     at_hand: bool  # it is on, or this character can cause it
     is_custom: bool = False
+
+
+@dataclass(frozen=True)
+class Group:
+    heading: str
+    hint: str
+    actions: list[Action]
+    is_expertise: bool
+
+
+def present_group(heading: str, actions: list[Action]) -> Group:
+    hint = f"A total of {book.ACTION.success} or more {'hits' if heading == ATTACKS else 'works'}"
+    if heading == EXPERTISE:
+        hint = "For knowing or doing, not attacking"
+    elif any(action.can_prepare for action in actions):
+        hint = f"Prepare: {book.ACTION.preparation_minutes} min, no roll"
+    return Group(heading, hint, actions, heading == EXPERTISE)
 
 
 def present_action(attempt: Attempt, build: Build) -> Action:
@@ -61,6 +87,7 @@ def present_action(attempt: Attempt, build: Build) -> Action:
         is_area=attempt.key in book.AREAS,
         item_uid=weapon.key if weapon else "",
         remedy=remedy,
+        can_prepare=bool(talent and talent.preparable and attempt.bonus),
     )
 
 
@@ -103,6 +130,8 @@ def _brief(attempt: Attempt) -> str:
     if talent := attempt.talent:
         return talent.summary or talent.effect
     special = book.SPECIALIZATIONS.get(attempt.key)
+    if special and _helps_attacks(special):
+        return "know-how, not an attack"
     return f"{book.AREAS[special.area].name} specialty" if special else ""
 
 
@@ -123,8 +152,15 @@ def _detail(attempt: Attempt, build: Build) -> str:
     if talent := attempt.talent:
         return talent_detail(talent)
     if special and attempt.key == special.slug:
-        return f"No roll is needed if you can argue that {book.AREAS[special.area].name} applies."
+        text = f"No roll is needed if you can argue that {book.AREAS[special.area].name} applies."
+        if _helps_attacks(special):
+            text += " To attack, roll a weapon, which gets this specialty's bonus where it applies."
+        return text
     return ""
+
+
+def _helps_attacks(special: book.Specialization) -> bool:
+    return bool(special.melee or special.ranged or special.surprise)
 
 
 def talent_detail(talent: book.Talent) -> str:
@@ -153,9 +189,9 @@ def _modifiers(modifiers: dict[str, int]) -> str:
 
 
 def tell_situation(situation: Situation) -> list[str]:
+    """Return the options that are folded out of sight. The target is always on show."""
     typed = {name: getattr(situation, field) for name, field in DEFENSE_FIELDS.items()}
     told = [
-        situation.target and f"against the {situation.target.name}",
         *(f"{name} {signed(value)}" for name, value in typed.items() if value is not None),
         situation.modifier and f"modifier {signed(situation.modifier)}",
         situation.distance and f"{situation.distance} ft",

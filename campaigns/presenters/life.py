@@ -2,26 +2,24 @@
 
 import datetime
 import math
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+
+from django.utils.text import Truncator
 
 from rules.engine import book, fold
 from rules.engine.words import counted, listed
 
 from ..models import Adjustment, Character, Check, Session
 from ..queries.life import LifeFacts, Outing, life_facts
+from . import life_wordings as wordings
 from .names import first_few
 
 RECENT_OUTINGS = 4  # that a sheet tells; the rest are on the story's own page
 MOST_COMPANIONS = 4  # who are named in one sentence
 BEFORE_THE_LOG = -math.inf
-# Sessions take turns with these, so that a run of good nights doesn't read like a form.
-SETTING_OUT = ("set out", "went into the dark", "shipped out")
-SUCCEEDING = (
-    "They did what they had come to do.",
-    "They came home with the job done.",
-    "It was a success.",
-)
+MOST_WORDS_OF_NOTES = 24
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,7 @@ class Chapter:
     session_number: int = 0
     date: datetime.date | None = None
     markdown: str = ""  # in someone's own words
+    notes: str = ""  # the opening of the session's, which is for the campaign's members alone
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def recent_life(character: Character) -> RecentLife:
 def _placed_chapters(character: Character, facts: LifeFacts) -> list[tuple[float, Chapter]]:
     """Return each chapter, in order, with the place in the log of the session that it follows."""
     placed = [(BEFORE_THE_LOG, _beginning(character, has_played=bool(facts.outings)))]
-    placed += _adventures(character, facts.outings)
+    placed += _adventures(character, facts)
     for entry in facts.downtime:
         chapter = Chapter("coffee", "While resting", "", fold.RESTING, markdown=entry.body)
         placed.append((_place_of(entry.session), chapter))
@@ -87,39 +86,45 @@ def _beginning(character: Character, *, has_played: bool) -> Chapter:
         archetype = book.ARCHETYPES.get(character.archetype)
         people = character.species or (archetype.name if archetype else "")
         who += f", the {' '.join(filter(None, [people, class_.name]))},"
-    text = f"{who} came out to the edge of space, where the Colossi lie in ruins."
+    origins = wordings.ORIGINS.get(character.archetype, wordings.ORIGINS[""])
+    text = f"{who} {_for_name(origins, character.name)}."
+    if callings := wordings.CALLINGS.get(character.character_class):
+        text += f" {_for_name(callings, character.name)}"
     if not (has_played or character.adventures or character.fate):
         text += " The first adventure is still ahead."
     return Chapter("sparkles", "The beginning", text)
 
 
-def _adventures(character: Character, outings: list[Outing]) -> Iterator[tuple[float, Chapter]]:
-    name, level = character.name, 0
+def _adventures(character: Character, facts: LifeFacts) -> Iterator[tuple[float, Chapter]]:
+    outings, level = facts.outings, 0
     is_resting = has_ended = False
     for outing in outings:
         session, own, check = outing.session, outing.own, outing.check
         if not own and (outing.left_out or has_ended):
             continue
         if own and level and own.level != level:
-            yield session.position, _new_level(name, level, own.level)
-        yield session.position, _outing(name, outing, was_resting=is_resting)
+            yield session.position, _new_level(character, level, own.level, facts.picks)
+        yield session.position, _outing(character, outing, was_resting=is_resting)
         if own:
             level, is_resting = own.level, False
             has_ended = has_ended or bool(own.fate)
         if check and check.due and check.broke and check.state == Check.State.ROLLED:
             is_resting = True
-            yield session.position, _break(name, check)
+            yield session.position, _break(character.name, check, session)
     if level and character.level != level:
-        yield outings[-1].session.position, _new_level(name, level, character.level)
+        yield (
+            outings[-1].session.position,
+            _new_level(character, level, character.level, facts.picks),
+        )
 
 
-def _outing(name: str, outing: Outing, *, was_resting: bool) -> Chapter:
+def _outing(character: Character, outing: Outing, *, was_resting: bool) -> Chapter:
     session = outing.session
     sentences = [
-        _setting_out(name, outing, was_resting=was_resting),
+        _setting_out(character, outing, was_resting=was_resting),
         _losses(outing),
-        _outcome(name, outing),
-        _nerve(outing.check),
+        _outcome(character.name, outing),
+        _nerve(outing.check, session),
     ]
     icon, mood = "footprints", ""
     if session.is_live:
@@ -130,10 +135,14 @@ def _outing(name: str, outing: Outing, *, was_resting: bool) -> Chapter:
         icon = "flag-off"
     chapter = Chapter(icon, session.title or session.label, " ".join(filter(None, sentences)), mood)
     number = session.number if session.title else 0
-    return replace(chapter, session_uid=session.uid, session_number=number, date=session.date)
+    notes = Truncator(outing.notes).words(MOST_WORDS_OF_NOTES, truncate="…")
+    return replace(
+        chapter, session_uid=session.uid, session_number=number, date=session.date, notes=notes
+    )
 
 
-def _setting_out(name: str, outing: Outing, *, was_resting: bool) -> str:
+def _setting_out(character: Character, outing: Outing, *, was_resting: bool) -> str:
+    name = character.name
     if outing.own is None:
         return f"The others finished the adventure while {name} was away."
     names = first_few([row.character.name for row in outing.companions], MOST_COMPANIONS, "others")
@@ -146,11 +155,17 @@ def _setting_out(name: str, outing: Outing, *, was_resting: bool) -> str:
         return f"Back from resting, {name} set out again {company}."
     if outing.carries_on:
         return f"{name} pressed on {company}."
-    return f"{name} {_in_turn(SETTING_OUT, outing.session)} {company}."
+    ways = wordings.SETTING_OUT.get(character.character_class, wordings.SETTING_OUT[""])
+    return f"{name} {_in_turn(ways, outing.session)} {company}."
 
 
-def _in_turn(wordings: tuple[str, ...], session: Session) -> str:
-    return wordings[(session.number - 1) % len(wordings)]
+def _in_turn(ways: tuple[str, ...], session: Session) -> str:
+    return ways[(session.number - 1) % len(ways)]
+
+
+def _for_name(ways: tuple[str, ...], name: str) -> str:
+    """Return the same wording in every process, and after an export and an import."""
+    return ways[zlib.crc32(name.encode()) % len(ways)]
 
 
 def _losses(outing: Outing) -> str:
@@ -166,15 +181,15 @@ def _outcome(name: str, outing: Outing) -> str:
     if not session.is_closed:
         return ""
     if session.outcome == Session.Outcome.CONTINUES:
-        return "The night ended with the job unfinished."
+        return _in_turn(wordings.UNFINISHED, session)
     if outing.left_out:
         return "The others saw it to its end."
     if session.outcome == Session.Outcome.SUCCESS:
-        return _in_turn(SUCCEEDING, session)
-    return "It went badly, and they had to turn back."
+        return _in_turn(wordings.SUCCEEDING, session)
+    return _in_turn(wordings.FAILING, session)
 
 
-def _nerve(check: Check | None) -> str:
+def _nerve(check: Check | None, session: Session) -> str:
     if check is None or check.due is None:
         return ""
     if check.state == Check.State.OWED:
@@ -184,24 +199,33 @@ def _nerve(check: Check | None) -> str:
     if check.face and check.face + check.level + check.streak == check.threshold - 1:
         return "Their nerve held, but only just."
     if check.streak > 1:
-        return f"After {check.streak} adventures in a row, their nerve still held."
-    return "Their nerve held."
+        return _in_turn(wordings.HOLDING_AGAIN, session).format(streak=check.streak)
+    return _in_turn(wordings.HOLDING, session)
 
 
-def _break(name: str, check: Check) -> Chapter:
-    cause = "What they saw out there was"
+def _break(name: str, check: Check, session: Session) -> Chapter:
+    cause = _in_turn(wordings.BREAKING, session)
     if check.streak > 1:
-        cause = f"After {check.streak} adventures in a row, it was all"
-    text = f"{cause} too much, and {name} needed {counted(check.rest, 'session')} of rest."
+        cause = f"After {check.streak} adventures in a row, it was all too much"
+    text = f"{cause}, and {name} needed {counted(check.rest, 'session')} of rest."
     if check.quirk:
         text += f" It left a quirk: {check.quirk.rstrip('.')}."
     return Chapter("eye-off", "Saw too much", text, fold.RESTING)
 
 
-def _new_level(name: str, old: int, new: int) -> Chapter:
+def _new_level(character: Character, old: int, new: int, picks: dict[int, list[str]]) -> Chapter:
+    name = character.name
     if new < old:
         return Chapter("chevrons-down", f"Level {new}", f"{name} went back to level {new}.")
-    text = f"Tougher for all that had happened, {name} reached level {new}."
+    text = f"{wordings.GROWING.get(new, 'In time')}, {name} reached level {new}."
+    known = book.POWERS | book.ABILITIES
+    chosen = (slug for level in range(old + 1, new + 1) for slug in picks.get(level, ()))
+    gains = [known[slug].name for slug in chosen if slug in known]
+    class_ = book.CLASSES.get(character.character_class)
+    if class_ and class_.attacks[new - 1] > class_.attacks[old - 1]:
+        gains.append(f"{class_.attacks[new - 1]} attacks a round")
+    if gains:
+        text += f" It brought {listed(gains)}."
     return Chapter("chevrons-up", f"Level {new}", text, fold.OWED)
 
 

@@ -8,11 +8,11 @@ from rules.engine.action import Total
 from rules.engine.attempts import ATTACKS, DEFENSE_FIELDS, EXPERTISE, Situation, attempts, talents
 from rules.engine.build import Build, missing
 from rules.engine.fold import Standing
-from rules.engine.kit import MELEE, RANGED, Kit
+from rules.engine.kit import MELEE, RANGED, Gear, Kit
 
 from ..models import Character
 from ..models.characters import TEXT_FIELDS
-from .attempts import Action, present_action
+from .attempts import Action, Group, present_action, present_group
 from .emblem import Emblem, emblem, emblem_of
 from .inventory import ItemView, present_item
 
@@ -71,8 +71,6 @@ class Sheet:
         """Return the fields of a `Situation` that matter to this character but not to everyone."""
         own = talents(self.build)
         fields = sorted({DEFENSE_FIELDS[talent.versus] for talent in own if talent.versus})
-        if any(talent.preparable for talent in own):
-            fields.append("prepared")
         if self.numbers and self.numbers.attacks > 1:
             fields.append("single")
         return fields
@@ -80,6 +78,15 @@ class Sheet:
     @property
     def is_armed(self) -> bool:
         return ATTACKS in self.actions
+
+    @property
+    def groups(self) -> list[Group]:
+        return [present_group(heading, actions) for heading, actions in self.actions.items()]
+
+    @property
+    def stowed_weapons(self) -> list[Gear]:
+        gear = self.kit.gear
+        return [item for item in gear if item.is_weapon and item.quantity and not item.equipped]
 
     @property
     def expertise(self) -> list[Action]:

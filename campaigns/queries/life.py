@@ -4,13 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Left
 
 from ..models import Adjustment, Attendance, Campaign, Character, Check, Entry, Session
-from ..models.kinds import kinds_where
+from ..models.kinds import Kind, kinds_where
+from .versions import Facts
 
 _EVERYDAY = kinds_where(lambda traits: traits.is_everyday)
 ENDINGS = (Session.Outcome.SUCCESS, Session.Outcome.FAILURE)
+NOTES_READ = 400  # characters, from the start of a session's notes
 
 
 @dataclass
@@ -22,6 +25,7 @@ class Outing:
     companions: list[Attendance] = field(default_factory=list)
     check: Check | None = None
     left_out: bool = False
+    notes: str = ""  # only their opening
     carries_on: bool = False  # the adventure of the outing before
 
 
@@ -30,6 +34,8 @@ class LifeFacts:
     outings: list[Outing]  # the earliest first
     adjustments: list[Adjustment]
     downtime: list[Entry]
+    # The powers and abilities that were chosen on reaching each level.
+    picks: dict[int, list[str]] = field(default_factory=dict)
 
 
 def last_notable_change(campaign: Campaign) -> str:
@@ -48,7 +54,25 @@ def life_facts(character: Character, latest: int | None = None) -> LifeFacts:
         _outings(character, latest),
         list(adjustments),
         list(downtime.select_related("session").order_by("id")),
+        _picks_by_level(character),
     )
+
+
+def _picks_by_level(character: Character) -> dict[int, list[str]]:
+    if character.level == 1:
+        return {}
+    changes = character.changes.filter(kind=Kind.CHARACTER_LEVEL, undone=False).order_by("id")
+    return {
+        after["level"]: [slug for slug in _talents(after) if slug not in _talents(before)]
+        for before, after in changes.values_list("before", "after")
+        if isinstance(after.get("level"), int)
+    }
+
+
+def _talents(facts: Facts) -> list[str]:
+    """Return the picks in a change, whose values can be anything if it was imported."""
+    lists = (facts.get(name) for name in ("powers", "abilities"))
+    return [str(slug) for picks in lists if isinstance(picks, list) for slug in picks]
 
 
 def _outings(character: Character, latest: int | None) -> list[Outing]:
@@ -67,11 +91,13 @@ def _outings(character: Character, latest: int | None) -> list[Outing]:
     for row in cast.only("session", "level", "irregular", "fate", "character__name"):
         casts[row.session_id].append(row)
     checks = {check.session_id: check for check in character.checks.filter(session__in=ids)}
-    left_out = set(sessions.filter(left_out=character).values_list("pk", flat=True))
+    left_out = Session.left_out.through.objects.filter(session=OuterRef("pk"), character=character)
+    told = newest_first.annotate(opening=Left("notes", NOTES_READ), was_left_out=Exists(left_out))
 
     outings = []
-    for session in newest_first.defer("notes", "plan_notes"):
-        outing = Outing(session, check=checks.get(session.pk), left_out=session.pk in left_out)
+    for session in told.defer("notes", "plan_notes"):
+        check = checks.get(session.pk)
+        outing = Outing(session, check=check, left_out=session.was_left_out, notes=session.opening)
         for row in casts[session.pk]:
             if row.character_id == character.pk:
                 outing.own = row

@@ -8,9 +8,12 @@ from rules.engine.amend import Revised
 from rules.engine.build import Build, needs_detects
 
 from .. import access
+from ..access import CharacterAccess
 from ..actions import builder, characters
+from ..actions.renaming import rename_character
 from ..forms.base import ASK
 from ..forms.builder import BuilderForm
+from ..forms.renaming import RenameForm
 from ..presenters.builder import present_ready_made, present_steps
 from ..presenters.builder_options import Draft
 from ..presenters.builder_terms import THE_ROLL
@@ -21,7 +24,7 @@ from ..queries.characters import open_levels, settled_choices
 from ..queries.emblems import emblem_of
 from ..queries.in_use import names_in_use
 from ..queries.versions import Version
-from .http import form_page, is_htmx
+from .http import form_page, is_htmx, posted
 from .identity import any_person, known_person, person_of
 from .questions import ask_first
 
@@ -40,6 +43,8 @@ def build_for_seat(request: HttpRequest, uid: str) -> HttpResponse:
 @form_page
 def edit(request: HttpRequest, uid: str) -> HttpResponse:
     rights = access.character(person_of(request), uid, edit=True)
+    if "rename" in request.GET:
+        return _rename(request, rights)
     character = rights.character
     subject = Subject(
         character=character,
@@ -49,6 +54,25 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
         viewer=rights.viewer,
     )
     return _builder(request, subject)
+
+
+def _rename(request: HttpRequest, rights: CharacterAccess) -> HttpResponse:
+    """Change the name alone, whatever the builder's draft holds or has yet to choose."""
+    character = rights.character
+    form = RenameForm(posted(request), character)
+    if form.is_valid():
+        with form.showing_refusals():
+            renamed = rename_character(known_person(request), character, **form.cleaned_data)
+            messages.success(request, f"Saved {renamed.name}.")
+            return redirect(renamed)
+    context = {
+        "viewer": rights.viewer,
+        "title": f"Rename {character.name}",
+        "intro": "Past sessions will show the new name too." if character.player_id else "",
+        "form": form,
+        "back": character.get_absolute_url(),
+    }
+    return render(request, "form_page.html", context)
 
 
 @require_POST

@@ -18,7 +18,7 @@ from ..queries.inventory import name_of, receivers
 from .http import form_page, posted, previous_page
 from .identity import known_person
 from .sheet import sheet_page
-from .sheet_tabs import GEAR, tab_url
+from .sheet_tabs import GEAR, PLAY, tab_url
 
 
 def _list_of(holder: Holder) -> str:
@@ -150,7 +150,7 @@ def equip(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     found = access.item(person, uid)
     inventory.equip(person, found, on="off" not in request.POST)
-    return redirect(_list_of(found.holder))
+    return redirect(found.holder if request.POST.get("tab") == PLAY else _list_of(found.holder))
 
 
 @require_POST

@@ -10,6 +10,7 @@ from ..access import Viewer
 from ..forms.rolls import TrayForm
 from ..forms.tools import ToolForm
 from ..models import Campaign, Character, Fight, Roll, Step
+from ..presenters.results import ResultCard, present_result
 from ..queries.fights import steps
 
 OPTIONS, TRAY, RESULT = "roll-options", "roll-tray", "roll-result"
@@ -68,12 +69,13 @@ def show_result(
     request.session[RESULT] = [place.uid, roll.uid]
 
 
-def result(request: HttpRequest, place: Character | Campaign) -> Roll | None:
+def result(request: HttpRequest, place: Character | Campaign) -> ResultCard | None:
     """Return the roll last made here, unless it is too old to be taken for news."""
     where, uid = request.session.get(RESULT, ("", ""))
     if where != place.uid:
         return None
-    return Roll.objects.filter(uid=uid, created__gt=timezone.now() - RESULT_LASTS).first()
+    roll = Roll.objects.filter(uid=uid, created__gt=timezone.now() - RESULT_LASTS).first()
+    return present_result(roll) if roll else None
 
 
 def step(request: HttpRequest, fight: Fight, viewer: Viewer) -> Step | None:

@@ -20,19 +20,21 @@ PAGE_SIZE = 30
 
 @require_POST
 def attempt(request: HttpRequest, uid: str) -> HttpResponse:
-    """Keeps the options, and rolls if an attempt was tapped."""
+    """Keeps the options, and rolls if an attempt was tapped, or takes the time to prepare it."""
     person = known_person(request)
     rights = access.character(person, uid, edit=True)
     character, form = rights.character, SituationForm(request.POST)
     if not rights.is_referee:
         form.retype("secret", "")
+    if "prepare" in request.POST:
+        form.retype("prepared", "on")
     form.one_target(roll_memory.options(request, character))
     if "clear" in request.POST:
         roll_memory.keep_options(request, character, {"secret": form.data.get("secret", "")})
         return redirect(character)
     if form.is_valid():
         with form.showing_refusals():
-            if chosen := request.POST.get("attempt"):
+            if chosen := request.POST.get("attempt") or request.POST.get("prepare"):
                 dice = {name: form.cleaned_data[name] for name in ("d20s", "other_faces", "secret")}
                 roll = rolls.roll_attempt(person, character, chosen, form.situation(), **dice)
                 roll_memory.show_result(request, character, roll)

@@ -83,7 +83,7 @@ def sheet_page(
         **tabs_context(character, tab or requested_tab(request)),
         "stable": surroundings.stable,
         "recent_life": surroundings.life,
-        "links_to_sessions": rights.viewer is not None,
+        "is_member": rights.viewer is not None,
         "is_first_sheet": can_play and is_first_sheet(person, character),
         "switches": list(present_switches(shown.kit, surroundings.companions_abilities)),
         "options": options,

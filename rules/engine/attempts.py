@@ -58,6 +58,7 @@ class Attempt:
     multiplier: int = 1
     talent: book.Talent | None = None
     called: str = ""  # the referee's verdict, in place of a roll
+    aimed_at: str = ""  # the target's name, if the result should say it
 
 
 def attempts(kit: Kit, situation: Situation) -> list[Attempt]:
@@ -87,6 +88,13 @@ def against(attempt: Attempt, situation: Situation) -> Attempt:
         blocked = f"The {target.name} has no Banish Def, so it can't be banished."
         attempt = replace(attempt, blocked=blocked)
     return replace(attempt, bonus=bonus, versus="" if target or resistance is not None else versus)
+
+
+def naming_target(attempt: Attempt, situation: Situation) -> Attempt:
+    """Return the attempt such that its result names the target, if it is made against one."""
+    is_aimed = attempt.weapon or (attempt.talent and attempt.talent.versus)
+    target = situation.target
+    return replace(attempt, aimed_at=target.name) if target and is_aimed else attempt
 
 
 def _attack(kit: Kit, numbers: sheet.Numbers, weapon: Gear, situation: Situation) -> Attempt:

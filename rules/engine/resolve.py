@@ -63,7 +63,10 @@ def resolve(kit: Kit, attempt: Attempt, d20: Dice, other_dice: Dice) -> Outcome:
         raise Refusal(f"{attempt.name}: {attempt.blocked}")
     if attempt.weapon:
         return _attack(kit, attempt, attempt.weapon, d20, other_dice)
-    line, _ = action_roll(attempt, d20, attempt.name)
+    whom = f" against the {attempt.aimed_at}" if attempt.aimed_at else ""
+    line, _ = action_roll(attempt, d20, attempt.name, (f"succeeds{whom}", f"fails{whom}"))
+    if attempt.bonus is None and not attempt.called:
+        line = replace(line, headline=line.headline + whom)
     talent, effects, consequence = attempt.talent, kit.effects, Consequence()
     if talent and talent.is_attack:
         effects = after_attacking(effects)
@@ -88,9 +91,9 @@ def action_roll(
     result = Result(d20(ACTION.die), attempt.bonus.value)
     verdict = CRITICAL if result.critical else SUCCESS if result.success else FAILURE
     headline = _headline(name, verbs, verdict)
-    if attempt.versus:
-        headline += f" against {attempt.versus} 0"
     working = f"d{ACTION.die} ({tell_face(result.face)}){added(attempt.bonus.terms)}"
+    if attempt.versus:
+        working += f", with no target's {attempt.versus} counted"
     return Line(headline, result.total, verdict, working, faces=(result.face,)), result
 
 
@@ -125,9 +128,10 @@ def _attack(kit: Kit, attempt: Attempt, weapon: Gear, d20: Dice, other_dice: Dic
     lines: list[Line] = []
     consequences: list[Consequence] = []
     state = weapon.state
+    whom = f" the {attempt.aimed_at}" if attempt.aimed_at else ""
     while len(lines) < attempt.repeats and state not in ammunition.STOPPED:
         restarting = state in ammunition.NEEDS_RESTART
-        verbs = ("restarts", "doesn't restart") if restarting else ("hits", "misses")
+        verbs = ("restarts", "doesn't restart") if restarting else (f"hits{whom}", f"misses{whom}")
         line, result = action_roll(attempt, d20, attempt.name, verbs)
         consequence = Consequence()
         if lines and result:  # the terms are the first attack's

@@ -2,12 +2,15 @@
 (() => {
   const sheet = () => document.getElementById("sheet");
   const tabs = () => [...document.querySelectorAll("#sheet-tabs a")];
+  let shownTab = `tab-${sheet().dataset.openTab}`;
 
   // The address is the one record of which tab is open, so a reload and Back both find it again.
   function showOpenTab() {
     if (!sheet()) return;
     const wanted = new URLSearchParams(location.search).get("tab");
     const open = tabs().find((tab) => tab.dataset.opens === wanted) ?? tabs()[0];
+    if (shownTab !== open.id) document.dispatchEvent(new Event("tabchanged"));
+    shownTab = open.id;
     sheet().dataset.openTab = open.dataset.opens;
     for (const tab of tabs()) {
       if (tab === open) tab.setAttribute("aria-current", "true");

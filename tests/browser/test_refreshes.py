@@ -29,14 +29,14 @@ def hold_answer(page, url, cause):
 def test_a_late_refresh_does_not_undo_what_was_done_meanwhile(sheet):
     wound = second_tab(sheet, sheet.url).get_by_label("Lose 1 hit point")
     refresh, old_page = hold_answer(sheet, sheet.url, wound.click)
-    steps.unfold(sheet, "Target, range")
     sheet.get_by_label("Target", exact=True).select_option("Mooniac")
-    summary = sheet.locator("#roll-options summary")
-    expect(summary).to_have_text("Rolling against the Mooniac")
+    attack = sheet.locator(".actions li").first
+    expect(attack).to_contain_text("Mooniac's Def")
     sheet.evaluate("addEventListener('refreshed', () => (document.title = 'Refreshed'))")
     refresh.fulfill(response=old_page)
     expect(sheet).to_have_title("Refreshed")
-    assert summary.text_content().strip() == "Rolling against the Mooniac"
+    assert "Mooniac's Def" in attack.text_content()
+    assert sheet.get_by_label("Target", exact=True).input_value() == "mooniac"
     expect(sheet.locator("#hp")).to_have_text("15 / 16 hit points")
 
 

@@ -60,6 +60,73 @@ def test_a_first_sheet_fits_a_phone_alone_and_in_a_campaign(visitor, archetype, 
     assert 0 <= bar["y"] - (result["y"] + result["height"]) <= 16
 
 
+def build_at_level_3(page, archetype, character_class):
+    page.goto("/build/")
+    for choice in (archetype, character_class, "Level 3"):
+        page.get_by_role("radio", name=choice).first.check()
+    press(page, "Roll the rest")
+    expect(page.get_by_text("Still to choose")).to_be_hidden()
+    press(page, "Save character")
+    expect(page.locator("#sheet-head")).to_contain_text(f"{character_class} 3")
+
+
+def test_a_result_is_small_and_floats_only_while_it_is_news(visitor):
+    page = visitor(viewport=SCREEN)
+    build_at_level_3(page, "Militant", "Warrior")
+    holder, result = page.locator("#result"), page.locator(".result")
+    page.get_by_label("Target", exact=True).select_option("Demon")
+    page.locator(".roll").first.click()
+    expect(result.locator(".badge")).to_have_count(3)
+    assert result.bounding_box()["height"] <= 110
+    for part in (page.get_by_label("Real d20"), *page.locator("[name=attempt]").all()):
+        expect(part).to_be_in_viewport(ratio=1)
+    for heading in page.locator("#play h2").all():
+        expect(heading).to_have_css("clip-path", "none")
+
+    press(page, "Gear")
+    expect(result).to_be_hidden()
+    page.go_back()
+    expect(holder).to_have_css("position", "static")
+    page.locator("#roll-military").click()
+    expect(holder).to_have_css("position", "sticky")
+    page.reload()
+    press(page, "Lose 1 hit point")
+    expect(page.locator("#hp")).to_contain_text("23 / 24")
+    expect(holder).to_have_css("position", "static")
+    expect(result).to_contain_text("Military")
+
+
+def test_the_button_just_tapped_is_not_left_under_its_result(visitor):
+    page = visitor(viewport={"width": 360, "height": 640})
+    build_at_level_3(page, "Mentalist", "Mind Mage")
+    button = page.locator("#roll-biosocial")
+    button.evaluate("button => scrollBy(0, button.getBoundingClientRect().bottom - 620)")
+    button.evaluate("button => { button.focus({ preventScroll: true }); button.click(); }")
+    page.wait_for_function(
+        """() => document.querySelector(".result")?.getBoundingClientRect().top
+            >= document.getElementById("roll-biosocial").getBoundingClientRect().bottom"""
+    )
+    expect(page.get_by_label("Real d20")).to_be_in_viewport(ratio=1)
+
+
+def test_a_laptop_shows_three_columns_of_about_one_height(visitor):
+    def check_columns(*last_panels):
+        page.evaluate("document.fonts.ready")
+        for name in ("#play", "#gear", "#life"):
+            expect(page.locator(name)).to_be_in_viewport()
+        assert page.locator("#table").bounding_box()["height"] <= 70
+        boxes = [page.locator(name).bounding_box() for name in last_panels]
+        feet = [box["y"] + box["height"] for box in boxes]
+        assert max(feet) - min(feet) <= 250
+
+    page = visitor(viewport={"width": 1280, "height": 800})
+    steps.open_sample(page)
+    press(page, "Vesna Ray")
+    check_columns("#numbers", "#life")
+    build_at_level_3(page, "Mentalist", "Mind Mage")
+    check_columns("#play", "#numbers")
+
+
 @pytest.mark.parametrize("scripts", [True, False])
 def test_a_tab_stays_open_whatever_happens(visitor, scripts):
     def expect_only(tab):

@@ -1,5 +1,7 @@
 """A character's story, told as a life."""
 
+from dataclasses import replace
+
 import pytest
 from django.db import connection
 from django.test import Client
@@ -8,8 +10,10 @@ from django.urls import reverse
 
 from campaigns.actions import adjustments, journal, levels, members, profile, session_states
 from campaigns.actions.attendance import Part
+from campaigns.models import Session
 from campaigns.presenters.life import whole_life
 
+from ..factories import MAGE
 from ..helpers import AWKWARD_NAME, fresh, scripted, text_of
 
 
@@ -43,13 +47,17 @@ def test_a_life_from_its_first_adventure_to_its_end(table, rook):
             "After 2 adventures in a row, it was all too much, and Rook needed 1 session of rest. "
             f"It left a quirk: {quirk}.",
         ),
-        ("Level 2", "Tougher for all that had happened, Rook reached level 2."),
+        (
+            "Level 2",
+            "Tougher for all that had happened, Rook reached level 2. "
+            "It brought 2 attacks a round.",
+        ),
         (
             "Session 4",
             "Back from resting, Rook set out again with Quill. "
             "It went badly, and they had to turn back.",
         ),
-        ("Core", "Rook went into the dark with Quill. The others won the day, but Rook fell."),
+        ("Core", "Rook geared up and went in with Quill. The others won the day, but Rook fell."),
         ("The end", "Rook died at level 2, after 2 successful adventures."),
     ]
     assert "Rook did not come back." in dict(told(quill))["Core"]
@@ -139,5 +147,38 @@ def test_a_roll_does_not_read_the_life_again(table, rook):
             {"attempt": "military"},
             headers={"HX-Request": "true"},
         )
-    assert "It went badly" in text_of(page)
+    assert "nothing to show for it" in text_of(page)
     assert [q["sql"] for q in queries if "campaigns_adjustment" in q["sql"]] == []
+
+
+def test_lives_open_differently_and_a_run_of_successes_is_not_told_alike(table, rook):
+    others = [table.add(name, name) for name in ("Quill", "Wren", "Odile")]
+    others.append(table.add("Zoë", "Ilsa", MAGE))
+    openings = {whole_life(one)[0].text.split(", ", 2)[2] for one in (rook, *others)}
+    assert len(openings) >= 4
+    for _ in range(8):
+        table.roll(table.play(fresh(rook)), rook, 1)
+    outcomes = [text.split(". ")[1] for title, text in told(rook) if title.startswith("Session")]
+    assert len(set(outcomes)) == 8
+
+
+def test_a_level_names_the_power_that_it_brought(table):
+    ilsa = table.add("Zoë", "Ilsa", replace(MAGE, level=1, powers=("screen",)))
+    for _ in range(2):
+        table.roll(table.play(ilsa), ilsa, 1)
+    levels.take_level(table.referee, ilsa, 2, ("screen", "allure"))
+    assert dict(told(ilsa))["Level 2"].endswith("reached level 2. It brought Allure.")
+
+
+def test_members_read_the_opening_of_a_sessions_notes(table, rook):
+    table.play(rook, outcome="failure")
+    notes = "The <b>hatch</b> knocked back. " + "And then more. " * 50 + "THE END"
+    Session.objects.update(notes=notes, plan_notes="AMBUSH")
+    for url in (rook.get_absolute_url(), reverse("character_story", args=[rook.uid])):
+        page = table.client.get(url).text
+        assert "The &lt;b&gt;hatch&lt;/b&gt; knocked back." in page
+        assert "THE END" not in page
+        assert "AMBUSH" not in page
+    profile.set_link(table.referee, rook, on=True)
+    shared = Client().get(reverse("shared_sheet", args=[fresh(rook).share_token]))
+    assert "knocked" not in shared.text

@@ -28,7 +28,8 @@ def send(client, route, thing, **data):
 
 def test_options_change_the_odds_without_rolling(theo, anselm):
     page = send(theo, "character_roll", anselm, monster="demon", modifier="−1")
-    assert "Rolling against the Demon, modifier −1" in text_of(page)
+    assert "Rolling modifier −1" in text_of(page)
+    assert form_data(page, "d20s")["monster"] == ["demon"]
     assert "15%, 0% critical: BAB 7, Judgement +1, situation −1, Demon's Banish Def −5" in text_of(
         page
     )

@@ -9,12 +9,12 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.actions import adjustments, characters, effects, inventory, profile
+from campaigns.actions import adjustments, characters, effects, inventory, profile, undo
 from campaigns.models import Character, Roll
 from rules.engine import book
 
 from ..factories import CRUSADER, MAGE, WARRIOR, PersonFactory
-from ..helpers import Table, client_for, fresh, text_of
+from ..helpers import Table, client_for, form_data, fresh, text_of
 
 GUIDE = "New to Star Lite?"
 
@@ -159,3 +159,45 @@ def test_every_page_about_a_character_keeps_the_campaigns_tabs(table, rook):
     urls += [reverse(route, args=[table.campaign.uid]) for route in ("stash", "stash_item_new")]
     tonight = reverse("tonight", args=[table.campaign.uid])
     assert [url for url in urls if tonight not in client.get(url).text] == []
+
+
+def test_a_stowed_weapon_is_named_on_play_and_equipped_from_there(table, rook):
+    client, url = table.client, rook.get_absolute_url()
+    assert "Stowed:" not in text_of(client.get(url))
+    for name in ("Knife", "Rope", "Rifle", "Pistol"):
+        client.post(reverse("character_items", args=[rook.uid]), {"name": name, "quantity": 1})
+    assert "Stowed: Equip Knife Equip Rifle 1 more under Gear" in text_of(client.get(url))
+    knife = rook.items.get(slug="knife")
+    page = client.post(reverse("item_equip", args=[knife.uid]), {"tab": "play"}, follow=True)
+    assert open_tab(page) == "play"
+    assert "for Knife" in text_of(page)
+    assert "Stowed: Equip Rifle Equip Pistol" in text_of(page)
+
+
+def test_a_combat_specialty_and_the_effects_say_what_they_are(table):
+    build = replace(WARRIOR, archetype="militant", bonus="", specialization="ranged-combat")
+    text = text_of(table.client.get(table.add("Mara", "Rook", build).get_absolute_url()))
+    assert re.search(r"Ranged Combat \d+% · know-how, not an attack", text)
+    assert "Effects Tap to switch one on or off Battle Rage" in text
+
+
+@pytest.mark.parametrize("unfinished", [{}, {"powers": []}, {"character_class": ""}])
+def test_renaming_changes_the_name_alone_whatever_is_still_to_choose(table, unfinished):
+    client, ilsa = table.client, table.add("Zoë", "Ilsa", MAGE)
+    Character.objects.filter(pk=ilsa.pk).update(**unfinished)
+    before = fresh(ilsa).build
+    url = re.search(r'href="([^"]+)">Rename<', client.get(ilsa.get_absolute_url()).text)[1]
+    assert "Type a name." in text_of(client.post(url, {"name": " "}))
+    assert client.post(url, {"name": " Ilsa  Vane "}).url == ilsa.get_absolute_url()
+    assert fresh(ilsa).build == replace(before, name="Ilsa Vane")
+
+
+def test_renaming_is_guarded_and_can_be_undone(table, rook):
+    client, url = table.client, reverse("character_edit", args=[rook.uid]) + "?rename"
+    table.add("Theo", "Quill")
+    assert client_for(table.holder("Theo")).post(url, {"name": "Mine"}).status_code == 404
+    stale = form_data(client.get(url), "seen")
+    client.post(url, {"name": "Wren"})
+    assert "someone else made this “Wren”" in text_of(client.post(url, stale | {"name": "Crow"}))
+    undo.undo(table.referee, table.campaign.changes.latest("id"))
+    assert fresh(rook).name == "Rook"

@@ -134,7 +134,9 @@ def test_stink_gas_and_free_form_modifiers_appear_among_the_terms():
         Effect("b", "Venom", "damage", 2),
     )
     (line,) = roll(kit, "laser-rifle", [11], [3]).lines
-    assert line.working == "d20 (11) + BAB 7 − Stink gas 2 + Acuity 1 + High ground 3"
+    assert line.working == (
+        "d20 (11) + BAB 7 − Stink gas 2 + Acuity 1 + High ground 3, with no target's Def counted"
+    )
     assert line.consequence == "5 damage: 1d6 (3) + Venom 2"
     assert find(kit, "biosocial").bonus.value == 5
 
