@@ -7,6 +7,7 @@ from . import steps
 from .steps import press, second_tab, unfold
 
 SCREEN = {"width": 390, "height": 800}
+LAPTOP = {"width": 1280, "height": 800}
 # The tallest sheet of each class. A Militant and a Mentalist each have one more thing to roll.
 TALLEST = [("Militant", "Warrior"), ("Human", "Crusader"), ("Mentalist", "Mind Mage")]
 
@@ -61,6 +62,8 @@ def test_a_first_sheet_fits_a_phone_alone_and_in_a_campaign(visitor, archetype, 
 
 
 def build_at_level_3(page, archetype, character_class):
+    screen = page.viewport_size
+    page.set_viewport_size(LAPTOP)  # where no step of the builder is folded
     page.goto("/build/")
     for choice in (archetype, character_class, "Level 3"):
         page.get_by_role("radio", name=choice).first.check()
@@ -68,6 +71,8 @@ def build_at_level_3(page, archetype, character_class):
     expect(page.get_by_text("Still to choose")).to_be_hidden()
     press(page, "Save character")
     expect(page.locator("#sheet-head")).to_contain_text(f"{character_class} 3")
+    page.wait_for_load_state()
+    page.set_viewport_size(screen)
 
 
 def test_a_result_is_small_and_floats_only_while_it_is_news(visitor):
@@ -119,7 +124,7 @@ def test_a_laptop_shows_three_columns_of_about_one_height(visitor):
         feet = [box["y"] + box["height"] for box in boxes]
         assert max(feet) - min(feet) <= 250
 
-    page = visitor(viewport={"width": 1280, "height": 800})
+    page = visitor(viewport=LAPTOP)
     steps.open_sample(page)
     press(page, "Vesna Ray")
     check_columns("#numbers", "#life")

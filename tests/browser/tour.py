@@ -117,6 +117,9 @@ def _sheet_pages(page):
     yield "level-up"
     page.get_by_label("Cure Wounds").check()
     press(page, "Take level 2")
+    page.goto(f"{sheet}edit/?rename")
+    expect(page.get_by_label("Name", exact=True)).to_be_focused()
+    yield "rename"
     page.goto(f"{sheet}notes/")
     page.get_by_label("History").fill("# Before\nWas a **welder**.\n\n- Lost a ship\n- Found faith")
     yield "notes"
