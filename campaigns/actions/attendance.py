@@ -1,6 +1,6 @@
 """Who played whom in a session. Called from `sessions`, under its lock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.engine.refusal import Refusal
 from rules.engine.words import counted
@@ -19,7 +19,7 @@ class Part:
     """One character's part in a session."""
 
     player: Player
-    character: Character | str  # a name brings in a new, name-only character
+    character: Character | str  # a name brings in a name-only character, and "" a rolled one
     fate: str = ""
     override: bool = False  # field it even though it is resting
     left_out: bool = False  # of the party, if the adventure ends here
@@ -34,12 +34,18 @@ class WalkIn:
     character: str = ""  # the name of a name-only character; with none, a whole one is rolled
 
 
-def seat_walk_in(person: Person, campaign: Campaign, walk_in: WalkIn, *, past: bool) -> Part:
+def seat_walk_in(person: Person, campaign: Campaign, walk_in: WalkIn) -> Part:
+    return Part(add_player(person, campaign, walk_in.name), walk_in.character)
+
+
+def roll_if_unnamed(person: Person, part: Part, *, past: bool) -> Part:
     """A change to the past is previewed and then made again, so it must not depend on dice."""
-    if past and not walk_in.character:
-        raise Refusal(f"Type the name of the character that {walk_in.name} played.")
-    player = add_player(person, campaign, walk_in.name)
-    return Part(player, walk_in.character or roll_character(person, player=player))
+    if part.character != "":
+        return part
+    if past:
+        message = f"Type the name of the character that {part.player.name} played."
+        raise Refusal(message, seat_key(part.player))
+    return replace(part, character=roll_character(person, player=part.player))
 
 
 def with_the_fallen(session: Session, parts: list[Part], taken_out: list[str]) -> list[Part]:

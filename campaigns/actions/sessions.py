@@ -214,7 +214,7 @@ def _store_play(
     writer: Writer, session: Session, entry: SessionEntry, stored: Facts, seen: Version | None
 ) -> Facts:
     """Store what has happened so far in a running session, and return its facts."""
-    entry = _with_walk_ins(writer, session, entry, past=session.was_closed)
+    entry = _with_newcomers(writer, session, entry, past=session.was_closed)
     parts = attendance.with_the_fallen(session, entry.parts, entry.taken_out)
     left_out = _left_out(session, entry, parts, is_new=not stored)
     typed = _typed_facts(entry) | attendance.party_facts(
@@ -229,7 +229,7 @@ def _store_past(
     writer: Writer, session: Session, entry: SessionEntry, stored: Facts, seen: Version | None
 ) -> Facts:
     """Store a session that is over, and return its facts."""
-    entry = _with_walk_ins(writer, session, entry, past=True)
+    entry = _with_newcomers(writer, session, entry, past=True)
     # A correction gives the whole party, while a forgotten session follows on from another.
     left_out = entry.left_out if stored else _left_out(session, entry, entry.parts, is_new=True)
     party = attendance.party_facts(writer.person, session.campaign, entry.parts, left_out)
@@ -247,14 +247,16 @@ def _store_past(
     return facts
 
 
-def _with_walk_ins(
+def _with_newcomers(
     writer: Writer, session: Session, entry: SessionEntry, *, past: bool
 ) -> SessionEntry:
+    """Give each walk-in a seat, and roll each new character that has no name."""
+    person = writer.person
+    seated = [attendance.seat_walk_in(person, session.campaign, each) for each in entry.walk_ins]
     parts = [
-        attendance.seat_walk_in(writer.person, session.campaign, walk_in, past=past)
-        for walk_in in entry.walk_ins
+        attendance.roll_if_unnamed(person, part, past=past) for part in (*entry.parts, *seated)
     ]
-    return replace(entry, parts=[*entry.parts, *parts], walk_ins=[])
+    return replace(entry, parts=parts, walk_ins=[])
 
 
 def _left_out(
@@ -320,6 +322,8 @@ def _is_being_played(session: Session, outcome: str) -> bool:
 def _record(writer: Writer, kind: Kind, session: Session, stored: Facts, facts: Facts) -> Session:
     session.refresh_from_db()
     before, after = changed(stored, facts | {"number": session.number})
+    if fates := sessions.changed_fates(session.campaign, before, after):
+        after["fates"] = fates
     summary = session_headline(kind, before, after, session)
     writer.record(kind, summary, session=session, before=before, after=after)
     return session

@@ -6,19 +6,22 @@ with nothing saved.
 """
 
 import itertools
+import json
 from collections.abc import Sequence
 
 from django import forms
 
 from ..models import Player
+from ..queries.matching import simplified
 from . import walk_ins
 from .base import Form
-from .names import is_like, is_same, is_start_of
+from .names import is_like, is_same, meant_by
+from .party_choice import choose_party
 from .seats import SeatRow
 from .threads import Thread
 from .walk_ins import WalkInRow
 
-BUTTONS = ("add", "add_new", "remove", "select_party")
+BUTTONS = ("add", "add_new", "new_instead", "remove", "select_party", "fell", "second", "back_to")
 PLAYED_LATELY = 6  # how many get a chip of their own
 
 
@@ -41,6 +44,8 @@ class Lineup:
         self.news = ""
         self.could_be: list[SeatRow] = []
         self.could_be_new = False
+        # For someone added by typing: the row to take off if it was the wrong one, and the name.
+        self.new_instead = ""
         self.focus: forms.BoundField | None = None
 
     def change(self, thread: Thread | None) -> None:
@@ -55,7 +60,18 @@ class Lineup:
         elif "remove" in data:
             self._remove_walk_in(data["remove"])
         elif "select_party" in data:
-            self._select_party(thread)
+            self.news = choose_party(self.form, self.rows, thread)
+        elif row := rows.get(data.get("fell") or data.get("second", "")):
+            row.bring_in_another(died="fell" in data)
+            self.focus = row["plays" if row.doubt else "name"]
+        elif row := next((row for row in self.rows if data.get("back_to") in row.earlier), None):
+            row.go_back_to(data["back_to"])
+            self.news = f"{row.player.name} plays {row.stable[row.pick].name} again."
+        elif "new_instead" in data:
+            key, _, name = data["new_instead"].partition(":")
+            if key in rows:
+                rows[key].take_off()
+            self._add_walk_in(name)
         elif self.typed:
             self._look_up(is_new="add_new" in data)
         elif data.get("add") == "typed":
@@ -72,51 +88,51 @@ class Lineup:
             self.news = f"{row.player.name} is on the list."
         self.form.retype("who", "")
 
-    def _select_party(self, thread: Thread | None) -> None:
-        if thread is None:
-            self.news = "A new adventure has no party yet, so the list is as it was."
-            return
-        for row in self.rows:
-            if row.key in thread.picks and not row.has_a_fate:
-                row.choose(thread.picks[row.key])
-        self.news = f"The party of {thread.name} is on the list."
-
     def _look_up(self, *, is_new: bool) -> None:
         typed = self.typed
-        exact = [row for row in self.rows if is_same(typed, row.player.name)]
+        meant = [self.rows[place] for place in meant_by(typed, [r.player.name for r in self.rows])]
         namesakes = [seat for seat in self.seats if is_same(typed, seat.name)]
         if any(is_same(typed, row.name) for row in self.walk_ins):
             self.news = f"{typed} is already on the list. For someone else, add an initial."
-        elif exact:
-            longer = [row for row in self.rows if is_start_of(typed, row.player.name)]
-            if others := [row for row in longer if row is not exact[0] and not row.pick]:
-                self.could_be, self.news = [exact[0], *others], "Which of these do you mean?"
-            else:
-                self._add(exact[0])
-        elif any(not seat.left for seat in namesakes):
+        elif len(meant) == 1 and is_same(typed, meant[0].player.name):
+            self._add_typed(meant[0])
+        elif any(seat.is_spectator for seat in namesakes):
             self.news = (
                 f"{typed} is a spectator. Make them a player under Manage first or, for someone "
                 "else, add an initial."
             )
         elif is_new:
-            self._add_walk_in()
-        elif namesakes:
+            self._add_walk_in(typed)
+        elif namesakes and not any(row.player in namesakes for row in meant):
             self.could_be_new = True
             self.news = f"{typed} has left the campaign. You can bring them back under Manage."
+        elif len(meant) == 1:
+            self._add_typed(meant[0])
         elif alike := [row for row in self.rows if any(is_like(typed, n) for n in row.names)]:
             self.could_be, self.could_be_new = alike, True
-            self.news = f"No player is called {typed}. Who do you mean?"
+            doubt = (
+                f"More than one player fits {typed}." if meant else f"No player is called {typed}."
+            )
+            self.news = f"{doubt} Who do you mean?"
         else:
-            self._add_walk_in()
+            self._add_walk_in(typed)
 
-    def _add_walk_in(self) -> None:
+    def _add_typed(self, row: SeatRow) -> None:
+        self.new_instead = f"{'' if row.pick else row.key}:{self.typed}"
+        self._add(row)
+
+    def _add_walk_in(self, name: str) -> None:
         keys = (f"{walk_ins.PREFIX}{number}" for number in itertools.count(1))
         row = WalkInRow(self.form, next(k for k in keys if k not in self.form.data), past=self.past)
-        self.form.retype(row.key, self.typed)
+        self.form.retype(row.key, name)
         self.form.retype("who", "")
         self.walk_ins.append(row)
-        self.focus = row.character
-        self.news = f"{self.typed} is new, and joins the campaign when this session is saved."
+        if any(is_same(name, seat.name) and not seat.left for seat in self.seats):
+            self.focus = row.player
+            self.news = f"There is already a player called {name}, so add an initial to this one."
+        else:
+            self.focus = row.character
+            self.news = f"{name} is new, and joins the campaign when this session is saved."
 
     def _remove_walk_in(self, key: str) -> None:
         for row in self.walk_ins:
@@ -151,6 +167,18 @@ class Lineup:
             "lately": lately,
             "others": [row for row in absent.values() if row not in lately],
         }
+
+    def spellings(self) -> str:
+        """Return, as JSON, what the script needs in order to read a name as `_look_up` does."""
+        listed = [row.player for row in self.rows]
+        letters = "".join(name for row in self.rows for name in row.names)
+        signs = sorted({*letters, *letters.lower(), *letters.upper()})
+        return json.dumps(
+            {
+                "plainer": {sign: simplified(sign) for sign in signs if not sign.isascii()},
+                "unlisted": [simplified(seat.name) for seat in self.seats if seat not in listed],
+            }
+        )
 
     def blank_walk_in(self) -> WalkInRow:
         """Return a row for the script to copy, when it puts back a form that wasn't saved."""

@@ -1,5 +1,6 @@
 """Telling whether a typed name could be one that the campaign already has."""
 
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from ..queries.matching import simplified
@@ -15,6 +16,18 @@ def is_same(typed: str, name: str) -> bool:
 def is_start_of(typed: str, name: str) -> bool:
     """Return whether the name, or any of its words, starts this way. Accents don't count."""
     return f" {simplified(typed)}" in f" {simplified(name)}"
+
+
+def meant_by(typed: str, names: Sequence[str]) -> list[int]:
+    """Return the places of the names that fit best: exactly, but for accents, or by their start."""
+    for fits in (is_same, _is_same_but_for_accents, is_start_of):
+        if places := [place for place, name in enumerate(names) if fits(typed, name)]:
+            return places
+    return []
+
+
+def _is_same_but_for_accents(typed: str, name: str) -> bool:
+    return simplified(typed) == simplified(name)
 
 
 def is_like(typed: str, name: str) -> bool:

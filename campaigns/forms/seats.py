@@ -1,5 +1,6 @@
 """One player's row of the session form."""
 
+import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,9 +13,11 @@ from ..models import Character, Player
 from ..models.log import Fate
 from ..presenters.lineup import Candidate
 from ..queries.lineup import NEW_CHARACTER as NEW
-from ..queries.lineup import LastGame
+from ..queries.lineup import LastGame, likely_character
+from ..queries.matching import simplified
 from ..queries.sessions import seat_key
 from .base import Form, NameField
+from .walk_ins import ROLL_ONE
 
 REMOVED = "removed"
 FATES = [("", "Came through"), *Fate.choices]
@@ -53,18 +56,16 @@ class SeatRow:
         left_out_earlier: Collection[str],
         marked: Mapping[str, str],
         last_games: Mapping[int, LastGame],
+        chosen: int | None,
         bring_in: bool,
         past: bool,
     ) -> None:
-        """`marked` holds the fates that were set on sheets since the last session."""
+        """`marked` holds the fates that were set on sheets since the last session, and `chosen`
+        is the id of the character that the player named in answer to the plan."""
         self.form, self.player, self.key = form, player, seat_key(player)
         self.candidates = {each.character.uid: each for each in candidates}
         self.stable = {uid: each.character for uid, each in self.candidates.items()}
-        self.last_numbers = {
-            uid: last_games[character.pk].number
-            for uid, character in self.stable.items()
-            if character.pk in last_games
-        }
+        self.last_games, self.chosen = last_games, chosen
         self.bring_in, self.past, self.left_out = bring_in, past, left_out
         self.left_out_earlier = left_out_earlier
         earlier = {row[0]: row[1] for row in played}
@@ -72,7 +73,9 @@ class SeatRow:
         if played and not played[-1][1] and not bring_in:
             current, _ = earlier.popitem()
         self.doubt = ""
+        self.just_replaced: Character | None = None
         if form.is_bound:
+            self._notice_a_departure(current)
             self._notice_a_new_mark(marked)
             self._notice_a_changed_pick()
             self.earlier = self._earlier_as_sent(earlier)
@@ -84,6 +87,12 @@ class SeatRow:
         self._add_current_fields(current)
         for uid in self.earlier:
             self._add_earlier_fields(uid, earlier.get(uid, ""), marked.get(uid))
+
+    def _notice_a_departure(self, stored_pick: str) -> None:
+        """If the player left after the form was drawn, a stand-in has taken the pick's place."""
+        if self.player.left and self.form.data.get(self.key, "") not in ("", NEW, *self.stable):
+            self.form.retype(self.key, stored_pick)
+            self.form.retype(f"{self.key}-drawn", stored_pick)
 
     def _notice_a_new_mark(self, marked: Mapping[str, str]) -> None:
         """Ask about a pick whose fate was marked on its sheet after the form was drawn."""
@@ -145,7 +154,9 @@ class SeatRow:
             ),
         }
         form.fields[f"{key}-name"].widget.attrs["autofocus"] = self.bring_in
-        if self.past:
+        if not self.past:
+            form.fields[f"{key}-name"].widget.attrs["placeholder"] = ROLL_ONE
+        else:
             others = [
                 (uid, character.name)
                 for uid, character in self.stable.items()
@@ -221,7 +232,8 @@ class SeatRow:
     @property
     def last_played(self) -> int:
         """Return the number of their latest session, or 0 if they have never played."""
-        return max(self.last_numbers.values(), default=0)
+        games = (self.last_games.get(character.pk) for character in self.stable.values())
+        return max((game.number for game in games if game), default=0)
 
     @property
     def names(self) -> list[str]:
@@ -229,19 +241,23 @@ class SeatRow:
         return [self.player.name, *(each.character.name for each in self.options())]
 
     @property
+    def simplified_names(self) -> str:
+        """Return `names` as JSON, in the form in which the script compares them."""
+        return json.dumps([simplified(name) for name in self.names])
+
+    @property
     def likely_pick(self) -> str:
         return self.likely_pick_of(self.stable) or NEW
 
     def likely_pick_of(self, uids: Collection[str]) -> str:
-        """Return whichever of these can play and played last, or "" if none can."""
+        """Return the likeliest of these that can play, or "" if none can."""
         fit = [
-            uid for uid in uids if self._is_available(uid) and not self.candidates[uid].is_resting
+            self.stable[uid]
+            for uid in uids
+            if self._is_available(uid) and not self.candidates[uid].is_resting
         ]
-        return max(
-            fit,
-            key=lambda uid: (self.last_numbers.get(uid, 0), self.stable[uid].adventures),
-            default="",
-        )
+        likeliest = likely_character(fit, self.last_games, self.chosen)
+        return likeliest.uid if likeliest else ""
 
     def options(self) -> list[Candidate]:
         offered = [uid for uid in self.stable if self._is_available(uid) or uid == self.pick]
@@ -260,6 +276,37 @@ class SeatRow:
 
     def take_off(self) -> None:
         self.choose("")
+
+    def can_choose(self, pick: str) -> bool:
+        return pick in ("", NEW) or (pick in self.stable and self._is_available(pick))
+
+    def bring_in_another(self, *, died: bool) -> None:
+        """Move the pick to a line of its own, and offer a new character. Nothing is saved."""
+        uid, name = self.pick, self.player.name
+        if self.doubt:
+            return
+        if uid not in self.stable:
+            self.doubt = (
+                f"{name}'s new character doesn't exist until the session is saved. Save it without "
+                "ending it, and then bring in another."
+                if uid == NEW
+                else f"First choose whom {name} was playing."
+            )
+            return
+        self.form.retype(f"{self.key}-{uid}", Fate.DEAD if died else self["fate"].value() or "")
+        self.form.retype(f"{self.key}-{uid}-out", "on" if self["out"].value() else "")
+        if uid not in self.earlier:
+            self.earlier.append(uid)
+            self._add_earlier_fields(uid, "", None)
+        self.choose(NEW)
+        self.bring_in, self.just_replaced = True, self.stable[uid]
+
+    def go_back_to(self, uid: str) -> None:
+        """Take back `bring_in_another`."""
+        self.earlier.remove(uid)
+        self.choose(uid)
+        self.form.retype(f"{self.key}-out", "on" if self[f"{uid}-out"].value() else "")
+        self.form.retype(f"{self.key}-name", "")
 
     def taken_out(self) -> list[str]:
         clean = self.form.cleaned_data
@@ -299,8 +346,11 @@ class SeatRow:
         clean, name = self.form.cleaned_data, f"{self.key}-name"
         if self.doubt:
             self.form.add_error(self.key, self.doubt)
-        if clean.get(self.key) == NEW and clean.get(name) == "":
-            self.form.add_error(name, "Type a name for the new character, or choose another.")
+        if clean.get(self.key) == NEW and self.player.left:
+            message = f"{self.player.name} has left the campaign, and can't get a new character."
+            self.form.add_error(self.key, message)
+        elif clean.get(self.key) == NEW and clean.get(name) == "" and self.past:
+            self.form.add_error(name, "Type the name of the character that they played.")
         if adding and clean.get(self.key) == "" and not self.earlier:
             self.form.add_error(self.key, f"First choose whom {self.player.name} was playing.")
 

@@ -16,7 +16,7 @@ from rules.engine import book
 from ..actions.attendance import Part
 from ..actions.sessions import SameEveningUnknown, SessionEntry
 from ..models import Campaign, Character, Player, Session
-from ..presenters.lineup import candidate, past_candidate
+from ..presenters.lineup import Candidate, candidate, departed_candidate, past_candidate
 from ..queries.lineup import last_games, likely_lineup, replies_to
 from ..queries.plans import A_DAY
 from ..queries.roster import Roster
@@ -58,9 +58,10 @@ class SessionForm(Form):
     agreed = forms.CharField(widget=forms.HiddenInput, required=False)  # an adventure, once queried
     outcome = forms.ChoiceField(required=False, choices=Session.Outcome.choices)
     number = forms.IntegerField(widget=forms.HiddenInput, required=False)
-    # The seat whose player needs another character, and whether that is for a death.
+    # For scripts: each saves the session, and names a seat whose player needs another character.
     died = forms.CharField(required=False)
     another = forms.CharField(required=False)
+    displaced = forms.CharField(widget=forms.HiddenInput, required=False)  # see `choose_party`
     left_out = Ticks()  # of whichever adventure is chosen
     level_ups = Ticks()
     who = NameField(
@@ -87,13 +88,14 @@ class SessionForm(Form):
         it is for a session that begins now."""
         logged = session if session and not session.is_planned else None
         usual: Facts = {"number": roster.calendar.next_number}
+        self.games, self.replies = last_games(roster.calendar.campaign), replies_to(session)
         if logged:
             facts = session_facts(logged)
             usual = {"number": logged.number, "place": logged.number, "agreed": facts["adventure"]}
         elif past:
             facts = {}  # last time says nothing about a night long ago
         else:
-            facts = likely_lineup(roster, session)
+            facts = likely_lineup(roster, session, self.games)
             usual["date"] = timezone.localdate() if starting else _likely_date(session)
         super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
         self.past, self.logged, self.calendar = past, logged, roster.calendar
@@ -105,10 +107,9 @@ class SessionForm(Form):
             self._add_past_fields(roster.calendar.campaign, alone)
         long_ago = past or bool(logged and logged.was_closed)
         self.seats = self._add_seats(roster, facts, bring_in, long_ago=long_ago)
-        replies = replies_to(session)
         if not logged:  # in a session that is under way, who is there is no longer a guess
-            offer_parties(self.threads, self.seats, replies)
-        self.lineup = Lineup(self, self.seats, roster.seats, replies.waiting, past=long_ago)
+            offer_parties(self.threads, self.seats, self.replies)
+        self.lineup = Lineup(self, self.seats, roster.seats, self.replies.waiting, past=long_ago)
         if self.lineup.is_being_changed:
             self.lineup.change(self._thread(self["adventure"].value()))
 
@@ -120,17 +121,14 @@ class SessionForm(Form):
         left_out = set(facts.get("left_out", ()))
         if thread:
             left_out -= {character.uid for character in thread.party}
-        campaign, rules = roster.calendar.campaign, roster.calendar.rules
+        campaign = roster.calendar.campaign
         marked = {} if long_ago and self.logged else fates_since_last_session(campaign)
-        games = last_games(campaign)
         rows = []
         for player in roster.seats:
             played = facts.get(seat_key(player), [])
             if played or _could_play(player, roster, past=self.past):
                 candidates = [
-                    past_candidate(character)
-                    if long_ago
-                    else candidate(character, games.get(character.pk), rules)
+                    self._candidate(player, character, long_ago=long_ago)
                     for character in roster.characters
                     if character.player_id == player.pk or character.uid in dict(played)
                 ]
@@ -142,12 +140,20 @@ class SessionForm(Form):
                     left_out=left_out,
                     left_out_earlier=(thread.left_out.value() or ()) if thread else (),
                     marked=marked,
-                    last_games=games,
+                    last_games=self.games,
+                    chosen=self.replies.answered.get(player.pk),
                     bring_in=bring_in == seat_key(player),
                     past=long_ago,
                 )
                 rows.append(row)
         return rows
+
+    def _candidate(self, player: Player, character: Character, *, long_ago: bool) -> Candidate:
+        if long_ago:
+            return past_candidate(character)
+        if player.left:
+            return departed_candidate(character)
+        return candidate(character, self.games.get(character.pk), self.calendar.rules)
 
     def _add_past_fields(self, campaign: Campaign, alone: int) -> None:
         """`alone` is the adventure that this session has to itself, if it has one."""

@@ -11,6 +11,7 @@ from .base import Form, NameField
 from .names import is_same
 
 PREFIX = "walk-in-"
+ROLL_ONE = "Leave empty to roll one"
 
 
 def keys_sent(form: Form) -> list[str]:
@@ -28,7 +29,7 @@ class WalkInRow:
             error_messages={"required": "Type the name of the character that they played."},
         )
         if not past:
-            character.widget.attrs["placeholder"] = "Leave empty to roll one"
+            character.widget.attrs["placeholder"] = ROLL_ONE
         form.fields |= {key: NameField(label="New player"), f"{key}-name": character}
 
     @property

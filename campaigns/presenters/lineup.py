@@ -45,6 +45,11 @@ def past_candidate(character: Character) -> Candidate:
     return Candidate(character, emblem_of(character), f"as {character.name}")
 
 
+def departed_candidate(character: Character) -> Candidate:
+    """Its player has left, so it only holds a place in the log, and takes no level."""
+    return Candidate(character, emblem_of(character), "has left the campaign", "attention")
+
+
 def _line(character: Character, last: LastGame | None, rules: HouseRules) -> tuple[str, str]:
     if character.fate or character.deleted:
         return character.fate or "deleted", "harm"
@@ -53,7 +58,7 @@ def _line(character: Character, last: LastGame | None, rules: HouseRules) -> tup
     if character.checks_owed:
         return "owes a sanity check", "attention"
     if level := character.waiting_level(rules):
-        return f"has earned level {level}", "attention"
+        return f"earned level {level}", "attention"
     if last and last.broke:
         return "back from rest", "returning"
     if not (last or character.streak or character.adventures):

@@ -86,7 +86,7 @@ def answer_rows(plan: Session, line: Seating, roster: Roster, viewer: Viewer) ->
                 if answer
                 else _tell_room(plan, line),
                 is_own,
-                viewer.acts_for(player.pk),
+                viewer.acts_for(player.pk) and viewer.campaign.is_active,
             )
         )
     return sorted(rows, key=lambda row: (GROUPS.index(row.group), row.place))
@@ -124,9 +124,10 @@ def _tell_room(plan: Session, line: Seating) -> str:
     return "Every seat is taken. Say yes to join the waiting list."
 
 
-def tell_turnout(plan: Session, line: Seating) -> str:
+def tell_turnout(plan: Session, line: Seating, *, asked: int = 0) -> str:
+    """`asked` is how many players could come, where the page lists them."""
     if not plan.seat_cap:
-        return f"{len(line.seated)} coming"
+        return f"{len(line.seated)} of {asked} coming" if asked else f"{len(line.seated)} coming"
     taken = f"{len(line.seated)} of {counted(plan.seat_cap, 'seat')} taken"
     return f"{taken}, {len(line.waiting)} waiting" if line.waiting else taken
 

@@ -145,7 +145,7 @@ def present_check(check: Check, viewer: Viewer, player: str) -> CheckView:
         character=character.name,
         player=player or (character.player.name if character.player else ""),
         state=state if check.due else "void",
-        can_roll=viewer.acts_for(character.player_id),
+        can_roll=viewer.acts_for(character.player_id) and viewer.campaign.is_active,
         total=check.face + check.level + check.streak if rolled and check.face else None,
         working=tell_sum(check) if rolled else _prospect(check),
         result=tell_result(check),
@@ -186,6 +186,12 @@ def _prospect(check: Check) -> str:
 def _note(check: Check) -> str:
     if not check.due:
         return "Kept on record, but not counted: as the log now stands, no check is due."
+    player = check.character.player
+    if check.state == Check.State.OWED and player and player.left:
+        return (
+            f"{player.name} has left the campaign, so nobody is waiting for this check. "
+            f"It matters only if {check.character.name} comes back."
+        )
     if not check.disputed:
         return ""
     now = [f"level {check.due.level}", f"streak {check.due.streak}"]

@@ -9,6 +9,7 @@ from rules.engine.words import counted, listed
 
 from ..models import Change, Check, Session
 from ..models.kinds import Kind, traits_of
+from ..models.log import Fate
 from ..queries.headlines import ABOUT_A_CHECK, ABOUT_A_SESSION, headline
 from ..queries.versions import Facts
 from .sessions import tell_result, tell_sum
@@ -36,10 +37,19 @@ def present_event(change: Change) -> Event:
         check = Check(**change.after)
         detail = f"{tell_result(check)}. {tell_sum(check) if check.face else ''}"
     elif change.kind == Kind.SESSION_CORRECT:
-        detail = "; ".join(dict.fromkeys(_correction(change, name) for name in change.after))
+        names = [name for name in change.after if name != "fates"]
+        detail = "; ".join(dict.fromkeys(_correction(change, name) for name in names))
     elif traits_of(change.kind).shows_values:
         detail = "; ".join(_from_to(change.before, change.after, name) for name in change.after)
+    if change.kind in ABOUT_A_SESSION and (fates := change.after.get("fates")):
+        detail = "; ".join(filter(None, [detail, *(_tell_fate(*fate) for fate in fates)]))
     return Event(change.created, change.author, summary, detail, session.uid if session else "")
+
+
+def _tell_fate(name: str, was: str, now: str) -> str:
+    if now:
+        return f"{name} {Fate(now).label.lower()}"
+    return f"{name} is not {was} after all"
 
 
 def _correction(change: Change, name: str) -> str:

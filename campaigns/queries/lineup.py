@@ -1,5 +1,6 @@
 """A guess at the next session, from the last one and from any answers to its plan."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, Subquery
@@ -28,9 +29,9 @@ class LastGame:
 class Replies:
     """What the answers to a plan say of who is coming. Players are given by their ids."""
 
-    seated: dict[int, int | None]  # each with the character that they chose, if they did
+    seated: set[int]
     waiting: list[int]
-    answered: set[int]
+    answered: dict[int, int | None]  # each with the character that they chose, if they did
     is_capped: bool
 
     def rules_out(self, player: int) -> bool:
@@ -40,12 +41,12 @@ class Replies:
 
 def replies_to(plan: Session | None) -> Replies:
     if plan is None or plan.starts is None:
-        return Replies({}, [], set(), is_capped=False)
+        return Replies(set(), [], {}, is_capped=False)
     line = seating(plan)
     return Replies(
-        {answer.player_id: answer.character_id for answer in line.seated},
+        {answer.player_id for answer in line.seated},
         [answer.player_id for answer in line.waiting],
-        set(plan.answers.values_list("player_id", flat=True)),
+        dict(plan.answers.values_list("player_id", "character_id")),
         is_capped=plan.seat_cap is not None,
     )
 
@@ -69,30 +70,47 @@ def last_games(campaign: Campaign) -> dict[int, LastGame]:
     }
 
 
-def likely_lineup(roster: Roster, planned: Session | None = None) -> Facts:
-    """Who comes, whom they play and on which adventure, in the shape of `session_facts`."""
+def likely_character(
+    fit: Iterable[Character], games: Mapping[int, LastGame], chosen: int | None
+) -> Character | None:
+    """Return the one that its player chose for the plan, or else the one that played last."""
+
+    def likelihood(character: Character) -> tuple[bool, int, int]:
+        last = games.get(character.pk)
+        return character.pk == chosen, last.number if last else 0, character.adventures
+
+    return max(fit, key=likelihood, default=None)
+
+
+def likely_lineup(
+    roster: Roster, planned: Session | None = None, games: Mapping[int, LastGame] | None = None
+) -> Facts:
+    """Who comes, whom they play and on which adventure, in the shape of `session_facts`.
+
+    `games` is what `last_games` returns, for a caller that has read it already.
+    """
     campaign, last = roster.calendar.campaign, roster.calendar.last
-    last_time = dict(last.attendance.values_list("player_id", "character_id")) if last else {}
-    expected = set(last_time)
+    games = last_games(campaign) if games is None else games
+    expected = set(last.attendance.values_list("player_id", flat=True)) if last else set()
     if not last or campaign.kind == Campaign.Kind.REGULAR:
         extra = {pk for pk in _new_or_back_from_rest(campaign) - expected if roster.stables[pk]}
         if len(extra) <= (MOST_NEWCOMERS if last else A_FULL_TABLE):
             expected |= extra
     facts: Facts = {"title": planned.title} if planned else {}
     replies = replies_to(planned)
-    expected = {player for player in expected if not replies.rules_out(player)} | {*replies.seated}
-    last_time |= {player: pick for player, pick in replies.seated.items() if pick}
+    expected = {player for player in expected if not replies.rules_out(player)} | replies.seated
     party: list[Character] = []
     marked = fates_since_last_session(campaign)
     for player in roster.players:
         fit = [c for c in roster.stables[player.pk] if not c.rest and not c.fate]
+        pick = likely_character(fit, games, replies.answered.get(player.pk))
         # Unlike a retirement, a death seldom comes between sessions.
         if died := [c for c in roster.stables[player.pk] if marked.get(c.uid) == Fate.DEAD]:
             party += died
             facts[seat_key(player)] = [[character.uid, Fate.DEAD.value] for character in died]
-        elif fit and player.pk in expected:
-            party.append(max(fit, key=lambda c: (c.pk == last_time.get(player.pk), c.adventures)))
-            facts[seat_key(player)] = [[party[-1].uid, ""]]
+        elif pick and player.pk in expected:
+            party.append(pick)
+            facts[seat_key(player)] = [[pick.uid, ""]]
         elif player.pk in replies.seated:  # with nobody fit to play
             facts[seat_key(player)] = [[NEW_CHARACTER, ""]]
     under_way = [adventure for character in party for adventure in character.unfinished]

@@ -124,6 +124,20 @@ def session_facts(session: Session) -> Facts:
     return facts
 
 
+def changed_fates(campaign: Campaign, before: Facts, after: Facts) -> list[list[str]]:
+    """Return each character whose fate differs in these `session_facts`: name, was and now."""
+
+    def fates(facts: Facts) -> dict[str, str]:
+        seats = (played or () for name, played in facts.items() if name.startswith("seat-"))
+        return {uid: str(fate) for played in seats for uid, fate in played if fate}
+
+    was, now = fates(before), fates(after)
+    differing = [uid for uid in was | now if was.get(uid) != now.get(uid)]
+    cast = Character.objects.filter(player__campaign=campaign, uid__in=differing).order_by("id")
+    names = cast.values_list("uid", "name")
+    return [[name, was.get(uid, ""), now.get(uid, "")] for uid, name in names]
+
+
 def owed_checks(campaign: Campaign) -> QuerySet[Check]:
     """The oldest first."""
     owed = Check.objects.filter(

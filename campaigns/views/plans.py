@@ -25,6 +25,7 @@ def schedule(request: HttpRequest, uid: str) -> HttpResponse:
         "viewer": viewer,
         "planned": [line for line in lines if not line.has_passed],
         "passed": [line for line in lines if line.has_passed],
+        "can_change": viewer.is_referee and viewer.campaign.is_active,
         "has_run_out": viewer.is_referee and queries.has_run_out_of_dates(viewer.campaign),
         "cancelled": cancelled[:5],
         "link": public_link(request, "calendar", viewer.seats[0].calendar_token),
@@ -78,15 +79,15 @@ def plan(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, session = access.session(person_of(request), uid)
     line = queries.seating(session)
     rows = answer_rows(session, line, roster(viewer.campaign), viewer)
+    to_answer = (row for row in rows if row.is_own and row.can_act)
     context = {
         "viewer": viewer,
         "session": session,
         "rows": rows,
-        "own_rows": sorted((row for row in rows if row.is_own), key=lambda row: row.player.pk),
+        "own_rows": sorted(to_answer, key=lambda row: row.player.pk),
         "replies": Answer.Reply,
-        "turnout": tell_turnout(session, line)
-        if session.seat_cap
-        else f"{len(line.seated)} of {len(rows)} coming",
+        "turnout": tell_turnout(session, line, asked=len(rows)),
+        "can_change": viewer.is_referee and viewer.campaign.is_active,
         "rhythm": tell_rhythm(session),
         "scenes": session.scenes.all() if viewer.is_referee else (),
     }

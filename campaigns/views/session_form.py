@@ -106,6 +106,12 @@ def _save(
         return _previewed(request, f"Correct session {logged.number}?", save, everyone)
     saved = save()
     if saved.is_live and (seat := form.needs_another):
+        what = "The death is saved" if form.cleaned_data["died"] else "Saved"
+        messages.success(
+            request,
+            f"{what}, and session {saved.number} is under way. "
+            "You can undo that under Manage, in Activity and undo.",
+        )
         return redirect(reverse("session_edit", args=[saved.uid], query={"another": seat}))
     if saved.is_closed and saved.outcome == Session.Outcome.SUCCESS:
         return redirect(saved)

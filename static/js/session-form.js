@@ -6,6 +6,8 @@
   const who = form.elements.who;
   const addTyped = form.querySelector("#add-player button");
   const couldBe = document.getElementById("could-be");
+  const { adventure, displaced, new_instead: newInstead } = form.elements;
+  const spellings = JSON.parse(document.getElementById("add-player").dataset.spellings);
   const selectIn = (seat) => seat.querySelector(".seat-controls select");
   const pickIn = (seat) => selectIn(seat).selectedOptions[0];
   const fieldOf = (seat, name) => form.elements[`${seat.id}-${name}`];
@@ -13,9 +15,13 @@
   const chipFor = (seat) => form.querySelector(`.offers [value="${seat.id}"]`);
   const earlierFates = (seat) => [...seat.querySelectorAll(".earlier > .field select")];
   const isHere = (seat) => selectIn(seat).value !== "" || earlierFates(seat).some(({ value }) => value !== "removed");
-  const say = (news) => (document.getElementById("lineup-news").textContent = news);
   const picks = new Map(seats.map((seat) => [seat, pickIn(seat)]));
   const leftOut = new Map();
+
+  function say(news) {
+    document.getElementById("lineup-news").textContent = news;
+    newInstead.hidden = true;
+  }
 
   function draw(seat) {
     const pick = selectIn(seat).value;
@@ -37,10 +43,10 @@
 
   // A fate belongs to the character that it was set for. When another is picked, the first moves
   // to a line of its own, with the field that the server would have drawn for it.
-  function keepWithCharacter(seat, was) {
+  function keepWithCharacter(seat, was, hasPlayed = fieldOf(seat, "fate").value !== "") {
     const [fate, out, level] = ["fate", "out", "level"].map((name) => fieldOf(seat, name));
     const name = `${seat.id}-${was.value}`;
-    if (fate.value && was.dataset.name) {
+    if (hasPlayed && was.dataset.name) {
       const line = document.getElementById("earlier-line").content.cloneNode(true);
       const select = Object.assign(fate.cloneNode(true), { name, id: name });
       select.add(new Option("Didn't play after all", "removed"));
@@ -97,17 +103,40 @@
     [chipFor(row), selectIn(row), addTyped].find((control) => !control.closest("[hidden]")).focus({ preventScroll: true });
   }
 
-  function selectParty({ dataset }) {
-    const party = JSON.parse(dataset.picks ?? "{}");
-    const changing = seats.filter((seat) => seat.id in party && !earlierFates(seat).length && !fieldOf(seat, "fate").value);
-    for (const seat of changing) choose(seat, party[seat.id]);
-    if (changing.length) say(`The party of ${dataset.name} is on the list.`);
+  function drawParties() {
+    for (const party of form.querySelectorAll(".thread")) party.classList.toggle("is-unpicked", party.dataset.adventure !== adventure.value);
   }
 
-  const plain = (text) => ` ${text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim()}`;
+  // The `displaced` field holds each row that a party changed, as `forms/party_choice.py` has it.
+  // Those rows are put back first, unless they have been changed by hand since.
+  function followAdventure() {
+    const free = seats.filter((seat) => !earlierFates(seat).length && !fieldOf(seat, "fate").value);
+    const before = new URLSearchParams(displaced.value);
+    for (const seat of free.filter(({ id }) => before.has(id))) {
+      const [was, became] = before.get(seat.id).split(":");
+      if (selectIn(seat).value === became) choose(seat, was);
+    }
+    const chosen = adventure.selectedOptions[0].dataset;
+    const party = adventure.value === adventure.dataset.first ? {} : JSON.parse(chosen.picks ?? "{}");
+    const changes = new URLSearchParams();
+    for (const seat of free.filter((seat) => seat.id in party && party[seat.id] !== selectIn(seat).value)) {
+      changes.set(seat.id, `${selectIn(seat).value}:${party[seat.id]}`);
+      choose(seat, party[seat.id]);
+    }
+    if (Object.keys(party).length) say(`The party of ${chosen.name} is on the list.`);
+    else say(displaced.value ? "The list is back as it was." : "");
+    displaced.value = changes;
+    drawParties();
+  }
+
+  // The server has simplified the names, and says how it spells each unusual letter in them. What
+  // is typed with any other such letter matches nothing here, and so is left to the server.
+  const plain = (text) => [...text].map((sign) => spellings.plainer[sign] ?? sign.toLowerCase()).join("");
+  const plainNames = new Map(seats.map((seat) => [seat, JSON.parse(seat.dataset.names)]));
+  const typedName = () => who.value.trim().replace(/\s+/g, " ");
+  const isBegun = (name) => ` ${name}`.includes(` ${plain(typedName())}`);
   const charactersOf = (seat) => [...selectIn(seat).querySelectorAll("[data-name]")].map(({ dataset }) => dataset.name);
-  const matching = () =>
-    seats.filter((seat) => who.value.trim() && [nameOf(seat), ...charactersOf(seat)].some((name) => plain(name).includes(plain(who.value))));
+  const matching = () => seats.filter((seat) => typedName() && plainNames.get(seat).some(isBegun));
 
   function suggest() {
     const buttons = matching().map((seat) => {
@@ -120,10 +149,26 @@
     say("");
   }
 
-  // Only a name that is typed in full, and could be nobody else's, is added without asking.
+  // The one player who fits best, as in `forms/names.py`. Any doubt is left to the server.
   function certainMatch() {
-    const [seat, ...others] = matching();
-    return seat && !others.length && nameOf(seat).toLowerCase() === who.value.trim().toLowerCase() ? seat : null;
+    const typed = typedName();
+    const walkIns = [...form.querySelectorAll(".walk-in")].map(({ id }) => plain(form.querySelector(`[name="${id}"]`).value));
+    if (!typed || [...spellings.unlisted, ...walkIns].includes(plain(typed))) return null;
+    const ways = [
+      (seat) => nameOf(seat).toLowerCase() === typed.toLowerCase(),
+      (seat) => plainNames.get(seat)[0] === plain(typed),
+      (seat) => isBegun(plainNames.get(seat)[0]),
+    ];
+    const best = ways.map((fits) => seats.filter(fits)).find((found) => found.length);
+    return best?.length === 1 ? best[0] : null;
+  }
+
+  function addByName(seat) {
+    const typed = typedName();
+    const value = `${selectIn(seat).value ? "" : seat.id}:${typed}`;
+    add(seat);
+    Object.assign(newInstead, { value, hidden: false, textContent: `No, I mean a new player called ${typed}` });
+    newInstead.scrollIntoView({ block: "nearest" });
   }
 
   who.addEventListener("input", suggest);
@@ -137,29 +182,30 @@
     const button = event.target.closest("button[name=add], button[name=remove]");
     if (!button) return;
     const row = button === addTyped ? certainMatch() : document.getElementById(button.value);
-    if (!row && who.value.trim()) return;
+    if (!row && typedName()) return;
     event.preventDefault();
-    if (row) (button.name === "add" ? add : takeOff)(row);
-    else if (button === addTyped) who.focus();
+    if (button === addTyped) row ? addByName(row) : who.focus();
+    else if (row) (button.name === "add" ? add : takeOff)(row);
   });
 
   form.addEventListener("change", ({ target }) => {
     const seat = target.closest(".seat");
     if (seat && target === selectIn(seat)) followPick(seat);
-    else if (target.name === "adventure") selectParty(target);
+    else if (target.id === "which-adventure") followAdventure();
     else tally();
     if (seat?.hidden) addTyped.focus();
   });
 
   // A form that is put back after a failed save needs the lines and rows that were added to it.
   form.addEventListener("restoring", ({ detail: values }) => {
+    displaced.value = values.get("displaced") ?? "";
     for (const seat of seats) {
       for (const option of selectIn(seat).querySelectorAll("[data-name]")) {
         const fate = values.get(`${seat.id}-${option.value}`);
-        if (!fate || fate === "removed") continue;
+        if (fate === null || fate === "removed") continue;
         fieldOf(seat, "fate").value = fate;
         if (option.selected) selectIn(seat).value = "";
-        keepWithCharacter(seat, option);
+        keepWithCharacter(seat, option, true);
       }
     }
     for (const [key, name] of values) {
@@ -172,6 +218,7 @@
 
   function drawAll() {
     seats.forEach(draw);
+    drawParties();
     tally();
   }
   form.addEventListener("restored", drawAll);

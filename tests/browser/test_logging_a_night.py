@@ -1,5 +1,7 @@
 """The session form at an open table: 25 players, five of whom came last time."""
 
+import datetime
+
 from playwright.sync_api import expect
 
 from . import steps
@@ -21,6 +23,10 @@ def open_table(page, *, unfinished=""):
     for number, names in enumerate(nights, 1):
         story = f"{unfinished},continues" if unfinished and number == 3 else f"Job {number},failure"
         lines += [f"{number},2024-03-1{number},{story},{name},Old {name}" for name in names]
+    return import_log(page, lines)
+
+
+def import_log(page, lines):
     roster = steps.start_campaign(page)
     page.goto(f"{roster}import/")
     log = {"name": "log.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}
@@ -57,7 +63,8 @@ def test_the_list_changes_in_place_and_comes_back_after_a_reload(visitor):
     box.fill("Kit")
     box.press("Enter")
     page.get_by_label("Their character").fill("Sil")
-    page.get_by_label("Carry on with Hull").check()
+    adventure = page.get_by_label("Adventure", exact=True)
+    adventure.select_option(label="Carry on with Hull")
     expect_list(page, ["Noor", "Pavel"])
     press(page, "Add Gus")
     box.fill("rhe")
@@ -69,11 +76,79 @@ def test_the_list_changes_in_place_and_comes_back_after_a_reload(visitor):
     page.reload()
     expect_list(page, ["Gus", "Noor", "Rhea"])
     expect(page.get_by_role("heading", name="Who came: 4 of 26")).to_be_visible()
+    adventure.select_option(label="A new adventure")
+    expect_list(page, [*LAST_TIME, "Gus", "Rhea"])
+    expect(page.get_by_text("The list is back as it was.")).to_be_visible()
+    adventure.select_option(label="Carry on with Hull")
+    press(page, "Take Pavel off the list")
     press(page, "Failure")
     log = second_tab(page, f"{roster}sessions/").locator("article").first
     names = log.locator("p strong:not(.outcome)")
     expect(names).to_have_count(4)
     assert sorted(names.all_inner_texts()) == ["Old Gus", "Old Noor", "Old Rhea", "Sil"]
+
+
+def test_the_list_leads_however_much_there_is_to_ask(visitor):
+    page, today = visitor(phone=True, **SCREEN), datetime.datetime.now(datetime.UTC).date()
+    lines = ["Session,Date,Adventure,Outcome,Player,Character,Level"]
+    lines += [f"1,2024-03-11,Job,failure,{name},Old {name},1" for name in PLAYERS[5:]]
+    for number, story in enumerate(("Ice,success", "Ash,success", "Hull,continues"), 2):
+        lines += [f"{number},2024-03-1{number},{story},{n},{n} Coldwater,1" for n in LAST_TIME]
+    roster = import_log(page, lines)
+    for hour in (11, 12):
+        page.goto(f"{roster}schedule/")
+        press(page, "Plan a session")
+        page.locator("[name=starts]").fill(f"{today}T{hour}:00")
+        page.locator("main form [type=submit]").first.click()
+        page.get_by_role("link", name="Log it").wait_for()
+    press(page, "Log it")
+    expect(page.locator(".level-up:visible")).to_have_count(5)
+    assert page.evaluate("document.documentElement.scrollHeight") < 1400
+    press(page, "To be continued")
+
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"{roster}sessions/new/")
+    expect(page.locator("#which-plan")).to_be_in_viewport()
+    expect(page.get_by_label("A separate game")).to_be_in_viewport()
+    expect(page.get_by_label("Adventure", exact=True)).to_be_in_viewport()
+    second_row, bar = page.locator(".seat:visible").nth(1), page.locator(".outcomes")
+    assert second_row.bounding_box()["y"] + 60 < bar.bounding_box()["y"]
+    select = page.get_by_label("Yusuf's character")
+    width = select.bounding_box()["width"]
+    page.set_viewport_size({"width": 1280, "height": 740})
+    assert select.bounding_box()["width"] == width  # so a phone cuts nothing off the name
+
+
+def test_enter_adds_the_one_player_who_fits_in_place(visitor):
+    page, names = visitor(phone=True), ("Ann", "Anna", "Søren", "Wren", "Zoë")
+    lines = ["Session,Outcome,Player,Character", *(f"1,failure,{n},Old {n}" for n in names)]
+    import_log(page, [*lines, "2,failure,Gus,Old Gus"])
+    press(page, "Log session 3")
+    box, sent = page.get_by_label("Add a player, or a walk-in"), []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    for typed, name in (("Ann", "Ann"), ("zoe", "Zoë"), ("SØR", "Søren"), ("Wre", "Wren")):
+        box.fill(typed)
+        box.press("Enter")
+        expect(page.get_by_text(f"{name} is on the list.")).to_be_visible()
+    assert sent == []
+    press(page, "No, I mean a new player called Wre")
+    expect_list(page, ["Ann", "Gus", "Søren", "Zoë"])
+    expect(page.get_by_label("New player")).to_have_value("Wre")
+
+
+def test_a_death_that_was_not_saved_comes_back_whole_after_back(visitor):
+    page = visitor(phone=True)
+    import_log(page, ["Session,Outcome,Player,Character", "1,failure,Dev,Echo"])
+    press(page, "Log session 2")
+    steps.unfold(page.get_by_role("group", name="Dev"), "Died or left?")
+    press(page, "Died: bring in another")
+    expect(page.get_by_label("New character's name").filter(visible=True)).to_be_focused()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.go_back()
+    expect(page.get_by_label("Earlier: Echo")).to_have_value("dead")
+    expect(page.get_by_label("Dev's character")).to_have_value("new")
+    press(page, "Discard it")
+    expect(page.get_by_label("Dev's character").locator(":checked")).to_have_text("Echo")
 
 
 def test_the_list_changes_with_javascript_off(visitor):

@@ -72,8 +72,7 @@ def test_died_bring_in_another(table, rook, quill):
     seat, form = seat_key(quill.player), OpenForm(table)
     form.send(died=seat)
     assert "Earlier: Quill" in form.text
-    form.send(outcome="success")
-    assert "Type a name for the new character" in form.text
+    assert "The death is saved, and session 1 is under way. You can undo that" in form.text
     form.send({f"{seat}-name": AWKWARD_NAME})
     assert "Dead · 0 adventures As of this session" in form.text
     OpenForm(table).send(outcome="success")
@@ -83,7 +82,7 @@ def test_died_bring_in_another(table, rook, quill):
 
 
 def test_overlapping_adventures_are_chosen_on_the_form(table, rook, quill):
-    assert "Which adventure" not in OpenForm(table).text
+    assert "Carry on with" not in OpenForm(table).text
     hull = table.play(rook, table.add("Zoë", "Zed"), outcome="continues", title="Hull")
     table.play(quill, outcome="continues", title="Crater")
     form = OpenForm(table)

@@ -99,7 +99,7 @@ def test_a_player_is_added_with_a_character_who_can_play(table, rook, quill):
     assert form.data[seat_key(quill.player)] == [spare.uid]
 
 
-@pytest.mark.parametrize("typed", ["Th", "Thea", "Théo", "Theo B", "Quill"])
+@pytest.mark.parametrize("typed", ["Thea", "Theo B", "Quill"])
 def test_a_name_like_a_players_is_asked_about(table, quill, typed):
     form = OpenForm(table)
     form.send(who=typed)
@@ -109,13 +109,77 @@ def test_a_name_like_a_players_is_asked_about(table, quill, typed):
     assert form.data["walk-in-1"] == [typed]
 
 
-def test_a_whole_name_that_begins_another_is_asked_about(table, quill):
-    other = table.add("Theo B", "Nine")
+@pytest.mark.parametrize(
+    ("typed", "added"),
+    [("Wre", "Wren"), ("zoe", "Zoë"), ("Jose", "José"), ("ann", "Ann"), ("soren", "Søren")],
+)
+def test_an_exact_name_or_the_only_one_begun_is_added(table, quill, typed, added):
+    for name in ("Wren", "Zoë", "José", "Josefa", "Ann", "Anna", "Søren"):
+        table.seat(name)
     form = OpenForm(table)
-    form.send(who="Theo")
-    assert "Which of these do you mean?" in form.text
+    form.send(who=typed)
+    assert sorted(listed(form)) == sorted(["Mara", added])
+    assert f"{added} is on the list. No, I mean a new player called {typed}" in form.text
+
+
+def test_the_start_of_two_names_is_asked_about(table, quill):
+    other = table.add("Thea", "Nine")
+    form = OpenForm(table)
+    form.send(who="The")
+    assert "More than one player fits The. Who do you mean?" in form.text
     form.send(add=seat_key(other.player))
-    assert (listed(form), form.data.get("who", [""])) == (["Mara", "Theo B"], [""])
+    assert (listed(form), form.data.get("who", [""])) == (["Mara", "Thea"], [""])
+
+
+@pytest.mark.parametrize(
+    ("typed", "news"),
+    [("The", "The is new"), ("Theo", "add an initial to this one"), ("Mar", "Mar is new")],
+)
+def test_a_new_player_can_take_the_place_of_the_one_who_was_added(table, quill, typed, news):
+    form = OpenForm(table)
+    form.send(who=typed)
+    form.send(new_instead=re.search(r'name="new_instead"\s+value="(.*?)"', form.page.text)[1])
+    assert (listed(form), form.data["walk-in-1"]) == (["Mara"], [typed])
+    assert news in form.text
+
+
+def test_a_regular_gets_a_rolled_character_as_a_walk_in_does(table, rook):
+    table.roll(table.play(rook), rook, 20, 2)
+    form = OpenForm(table)
+    form.send(who="Mara")
+    for _ in range(2):
+        form.send(outcome="failure")
+    rolled = rook.player.characters.exclude(pk=rook.pk).get()
+    assert (party(2), bool(rolled.character_class)) == ({"Mara": rolled.name}, True)
+    undo(table.referee, Change.objects.latest("id"))
+    assert Character.objects.get() == rook
+
+
+def test_no_character_is_rolled_for_a_night_that_is_previewed(table, rook):
+    table.play(rook, outcome="failure", date=datetime.date(2024, 3, 8))
+    form = OpenForm(table)
+    form.send({seat_key(rook.player): "new"}, date="2024-03-01", outcome="failure")
+    assert "Type the name of the character that Mara played." in form.text
+
+
+def test_the_row_and_the_chip_guess_the_same_character(table, rook):
+    pike, spare = table.add("Mara", "Pike"), table.add("Mara", "Spare")
+    adjustments.adjust(table.referee, rook, {"adventures": 1}, "Earlier play")
+    for character in (rook, pike, spare):
+        table.play(character, outcome="failure")
+    adjustments.adjust(table.referee, spare, {"rest": 2}, "Flu")
+
+    def guesses():
+        form, seat = OpenForm(table), seat_key(rook.player)
+        prefilled = form.data[seat]
+        form.send(remove=seat)
+        form.send(add=seat)
+        return prefilled + form.data[seat]
+
+    assert guesses() == [pike.uid, pike.uid]
+    plan = plans.plan_session(table.referee, table.campaign, {"starts": timezone.now()})
+    plans.answer(table.referee, plan, rook.player, "yes", rook)
+    assert guesses() == [rook.uid, rook.uid]
 
 
 def test_a_spectator_is_not_made_a_second_time(table, rook):
@@ -199,6 +263,19 @@ def test_choosing_an_adventure_selects_its_party_and_keeps_those_added_by_hand(t
     form.send(adventure=hull.adventure.uid, select_party="")
     form.send(outcome="success")
     assert party(4) == {"Mara": "Pike", "Zoë": "Z"}
+
+
+def test_changing_your_mind_about_the_adventure_brings_the_list_back(table, rook):
+    quill, zed = table.add("Theo", "Quill"), table.add("Zoë", "Zed")
+    hull = table.play(quill, outcome="continues", title="Hull")
+    table.play(rook, outcome="failure")
+    form = OpenForm(table)
+    form.send(adventure=hull.adventure.uid, select_party="")
+    assert listed(form) == ["Theo"]
+    form.send(add=seat_key(zed.player))
+    form.send(adventure="", select_party="")
+    assert listed(form) == ["Mara", "Zoë"]
+    assert "The list is back as it was." in form.text
 
 
 def test_playing_starts_the_session_and_leads_to_tonight(table, rook, quill):

@@ -43,7 +43,7 @@ def test_logging_asks_about_any_other_plan(table, hesper, hours):
     assert reverse("session_edit", args=[planned.uid]) in form.page.text
     form.send(outcome="failure")
     assert fresh(planned).is_planned
-    assert ("Who's coming?" in page(table, "roster")) == (hours > 0)
+    assert ("0 coming" in page(table, "roster")) == (hours > 0)
 
 
 def test_tonights_plan_can_be_passed_over(table, hesper):
