@@ -11,7 +11,7 @@ from ..models import Character, Session
 from ..queries.roster import Calendar
 from ..queries.timeline import Window
 
-# What each mark means. board.css draws a shape of the same name.
+# What each mark means. strips.css draws a shape of the same name.
 MEANINGS = {
     "played": "played",
     "failed": "adventure failed",
@@ -26,7 +26,7 @@ MEANINGS = {
 
 
 class Width(NamedTuple):
-    """How many sessions a strip shows. board.css hides the columns that a phone has no room for."""
+    """How many sessions a strip shows. strips.css hides the columns that a phone has no room for."""
 
     behind: int
     ahead: int

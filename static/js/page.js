@@ -23,7 +23,7 @@
     return ![...typedIn].some((typed) => typed.form === field.form && typed.name === field.name);
   };
   // Where a form also lists actions, those and their odds must stay current.
-  const refused = "form:has(.errorlist):not(:has(.actions)), form:has(.actions) details:has(.errorlist)";
+  const refused = "form:has(.errorlist):not(:has(.actions)), form:has(.actions) :is(details, #roll-options):has(.errorlist)";
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
     old !== awaitingResend &&
     !(old.matches?.("[data-keep]") && old !== swapTarget) &&
