@@ -1,8 +1,8 @@
-"""The icons of everything that a character can choose, gathered into one file.
+"""Icons gathered into sheets: one of all that a character can choose, and one of the emblems.
 
-The builder and the rules show dozens of them at once. Fetched one by one, as `{% glyph %}` does,
-they would weigh three times as much. After changing an icon, run `python -m rules.icon_sheet` from
-the project's root.
+The builder, the rules and the roster show dozens at once. Fetched one by one, as `{% glyph %}`
+does, they would weigh up to three times as much. After changing an icon, run
+`python -m rules.icon_sheet` from the project's root.
 """
 
 from pathlib import Path
@@ -15,28 +15,35 @@ from django.utils.safestring import SafeString
 from .engine import book
 from .engine.build import CATALOG
 
-FILE_NAME = "choice-icons.svg"
+CHOICES, EMBLEMS = "choice-icons.svg", "emblem-icons.svg"
 
 
 def choice_glyph(name: str) -> SafeString:
     """Return the same picture as `{% glyph %}`, taken from the sheet."""
     markup = '<svg class="glyph" aria-hidden="true"><use href="{}#{}"/></svg>'
-    return format_html(markup, static(FILE_NAME), name)
+    return format_html(markup, static(CHOICES), name)
 
 
-def draw_sheet(static_folder: Path) -> str:
+def draw_sheets(static_folder: Path) -> dict[str, str]:
+    return {
+        CHOICES: _draw(static_folder, _choices_icons()),
+        EMBLEMS: _draw(static_folder, sorted(book.EMBLEMS)),
+    }
+
+
+def _draw(static_folder: Path, icons: list[str]) -> str:
     lines = [
         '<svg xmlns="http://www.w3.org/2000/svg">',
         "<!-- Made by rules/icon_sheet.py from the files in icons/, whose licence is there. -->",
     ]
-    for name in _icon_names():
+    for name in icons:
         [path] = ElementTree.parse(static_folder / "icons" / f"{name}.svg").getroot()
         outline = path.attrib["d"]
         lines.append(f'<symbol id="{name}" viewBox="0 0 512 512"><path d="{outline}"/></symbol>')
     return "\n".join([*lines, "</svg>\n"])
 
 
-def _icon_names() -> list[str]:
+def _choices_icons() -> list[str]:
     entries: list[book.Entry | None] = [
         *(entry for table in CATALOG.values() for entry in table.values()),
         *book.RANKS.values(),
@@ -48,4 +55,5 @@ def _icon_names() -> list[str]:
 
 
 if __name__ == "__main__":
-    Path("static", FILE_NAME).write_text(draw_sheet(Path("static")), encoding="utf-8")
+    for file_name, sheet in draw_sheets(Path("static")).items():
+        Path("static", file_name).write_text(sheet, encoding="utf-8")

@@ -11,6 +11,7 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from rules import icon_sheet
 from rules.engine import book
 from rules.engine.emblems import Emblem, by_name
 
@@ -18,6 +19,7 @@ from ..queries.emblems import emblem_of
 
 __all__ = [
     "Emblem",
+    "among_many",
     "emblem",
     "emblem_of",
     "for_paper",
@@ -53,12 +55,23 @@ def _has_word(text: str, word: str) -> bool:
 
 @cache
 def for_screen(emblem: Emblem) -> SafeString:
-    """Return an SVG that links to its icon. Colours are attributes: the CSP forbids `style`."""
+    """Return an SVG that links to its icon's own file."""
+    return _disc(emblem, f"{static(f'icons/{emblem.icon}.svg')}#icon")
+
+
+@cache
+def among_many(emblem: Emblem) -> SafeString:
+    """Return the same for a page of dozens, which loads one sheet of all the emblems."""
+    return _disc(emblem, f"{static(icon_sheet.EMBLEMS)}#{emblem.icon}")
+
+
+def _disc(emblem: Emblem, address: str) -> SafeString:
+    """Colours are attributes, because the CSP forbids `style`."""
     return format_html(
         '<svg class="emblem" viewBox="0 0 48 48" color="{light}" aria-hidden="true">'
         '<circle cx="24" cy="24" r="23.4" fill="{dark}" stroke="{edge}" stroke-width="1.2"/>'
-        '<use href="{address}#icon" x="9" y="9" width="30" height="30"/></svg>',
-        address=static(f"icons/{emblem.icon}.svg"),
+        '<use href="{address}" x="9" y="9" width="30" height="30" fill="currentColor"/></svg>',
+        address=address,
         **_disc_colours(emblem),
     )
 

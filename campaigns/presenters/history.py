@@ -26,7 +26,7 @@ MEANINGS = {
 
 
 class Width(NamedTuple):
-    """How many sessions a strip shows. strips.css hides the columns that a phone has no room for."""
+    """How many sessions a strip shows. strips.css hides those that a phone has no room for."""
 
     behind: int
     ahead: int

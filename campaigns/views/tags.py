@@ -25,6 +25,7 @@ from .typed import what_was_typed
 register = template.Library()
 register.filter("markdown", markdown.as_html)
 register.filter("svg", emblem.for_screen)
+register.filter("svg_among_many", emblem.among_many)
 register.filter("paper_svg", emblem.for_paper)
 register.filter(emblem.emblem_of)
 register.filter(emblem.monster_emblem)

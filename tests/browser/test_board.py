@@ -1,3 +1,6 @@
+import io
+
+from PIL import Image
 from playwright.sync_api import expect
 
 from . import steps
@@ -15,6 +18,15 @@ def test_the_samples_whole_board_is_on_a_laptops_first_screen(visitor):
     expect(page.locator("#roster")).to_be_in_viewport(ratio=1)
     expect(page.locator("#last-time")).to_be_in_viewport(ratio=1)
     expect(page.locator(".strip .mark-broke").filter(visible=True)).to_have_count(3)
+
+
+def test_an_emblems_icon_is_drawn_light_on_its_dark_disc(visitor):
+    page = visitor(color_scheme="dark")
+    steps.open_sample(page)
+    page.reload()  # which waits for the sheet of icons
+    picture = Image.open(io.BytesIO(page.locator(".character .emblem").first.screenshot()))
+    shades = picture.convert("L").histogram()
+    assert sum(shades[140:]) > sum(shades) / 25
 
 
 def test_a_phones_strip_opens_on_the_latest_sessions_and_pages_back(visitor):

@@ -8,6 +8,7 @@ from rules.engine import book
 
 ROOT = Path(__file__).parents[2]
 FILES = {file.stem: file for file in (ROOT / "static" / "icons").glob("*.svg")}
+SHEETS = icon_sheet.draw_sheets(ROOT / "static")
 FOR_CUSTOM_ITEMS_AND_MONSTERS = {"backpack", "monster-grasp"}
 
 
@@ -32,13 +33,13 @@ def test_no_two_monsters_look_alike():
     assert len({monster.icon for monster in book.MONSTERS.values()} - {""}) == 18
 
 
-def test_the_sheet_of_choices_is_up_to_date():
-    stored = (ROOT / "static" / icon_sheet.FILE_NAME).read_text(encoding="utf-8")
-    assert stored == icon_sheet.draw_sheet(ROOT / "static"), "Run python -m rules.icon_sheet"
+def test_the_sheets_are_up_to_date():
+    stored = {name: (ROOT / "static" / name).read_text(encoding="utf-8") for name in SHEETS}
+    assert stored == SHEETS, "Run python -m rules.icon_sheet"
 
 
 def test_the_rules_ask_the_sheet_only_for_what_it_holds(db, client):
     asked = set(re.findall(r'choice-icons[^#]*#([^"]+)', client.get("/rules/").text))
-    held = set(re.findall(r'<symbol id="([^"]+)"', icon_sheet.draw_sheet(ROOT / "static")))
+    held = set(re.findall(r'<symbol id="([^"]+)"', SHEETS[icon_sheet.CHOICES]))
     assert asked
     assert asked <= held
