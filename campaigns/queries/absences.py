@@ -2,7 +2,7 @@
 
 from django.db.models import Max, Q
 
-from ..models import Answer, Attendance, Campaign, Rest, Session
+from ..models import Answer, Attendance, Campaign, Player, Rest, Session
 from .plans import A_DAY
 
 EVENINGS_UNTIL_DORMANT = 4
@@ -23,17 +23,18 @@ def dormant_players(campaign: Campaign) -> dict[int, int | None]:
     recent = campaign.sessions.filter(
         Q(state=Session.State.CLOSED, position__gte=position) | Q(state=Session.State.LIVE)
     )
+    came = Attendance.objects.filter(session__in=recent).values("player")
+    away = campaign.players.filter(left=None).exclude(pk__in=came)
+    # Most groups have nobody away but a referee with no character, and can stop here.
+    if not away.filter(Q(role=Player.Role.PLAYER) | Q(characters__isnull=False)).exists():
+        return {}
     coming = Answer.objects.filter(
         session__campaign=campaign,
         session__state=Session.State.PLANNED,
         # A plan that was never played lapses with the next session that is.
         session__starts__gte=last_logged - A_DAY,
     ).exclude(reply=Answer.Reply.NO)
-    away = (
-        campaign.players.filter(left=None)
-        .exclude(pk__in=Attendance.objects.filter(session__in=recent).values("player"))
-        .exclude(pk__in=coming.values("player"))
-    )
+    away = away.exclude(pk__in=coming.values("player"))
     if not campaign.rules.rest_needs_player:
         # Staying home is a way to serve a rest, and the group should see when it is over.
         rests = Rest.objects.filter(Q(last=None) | Q(last__in=recent), first__campaign=campaign)
@@ -42,4 +43,4 @@ def dormant_players(campaign: Campaign) -> dict[int, int | None]:
         "attendance__session__number", filter=Q(attendance__session__state=Session.State.CLOSED)
     )
     rows = away.annotate(last_came=last_came).values_list("id", "last_came", "created")
-    return {player: came for player, came, joined in rows if came or joined <= first_logged}
+    return {player: last for player, last, joined in rows if last or joined <= first_logged}

@@ -13,7 +13,8 @@ from ..factories import CharacterFactory
 def test_a_page_makes_as_many_queries_for_60_characters_as_for_6(table, route):
     client, counts = table.client, []
     regular = table.add("Mara", "Rook")
-    for _ in range(4):  # enough for players to be dormant, which takes a query to find out
+    table.seat("Absent")
+    for _ in range(4):  # enough for a player to be dormant, which takes a query to find out
         table.play(regular, outcome="failure")
     for players in (range(3), range(3, 30)):
         seats = [table.seat(f"Player {number}") for number in players]
