@@ -84,7 +84,7 @@ def test_correcting_the_first_of_500_sessions(transactional_db, table, monkeypat
         saved, seconds = timed(
             client.post,
             url,
-            sent | {"accept": re.search(r'name="accept" value="(\w+)"', preview.text)[1]},
+            sent | {"accept": re.search(r'name="accept"\s+value="(\w+)"', preview.text)[1]},
         )
         times["save"].append(seconds)
         assert saved.status_code == 302
