@@ -22,8 +22,8 @@ def test_a_visitor_pastes_a_log_answers_a_question_and_gets_a_roster(visitor):
     page.get_by_label("Campaign name").fill("Salvagers")
     press(page, "Import all of it")
     press(page, "Open the roster")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Salvagers")
-    expect(page.locator("#headline")).to_contain_text("Sitting out session 2: Rook.")
+    expect(page.locator("#campaign-menu summary")).to_have_text("Salvagers")
+    expect(page.locator("#headline")).to_contain_text("Sitting out session 2: Rook")
 
 
 def test_a_long_import_shows_its_progress_meanwhile(visitor):
