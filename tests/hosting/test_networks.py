@@ -103,7 +103,7 @@ def test_a_phone_joins_over_the_local_network(network, tmp_path):
         referee.goto(roster)
         steps.join(player, link, "Mara")
         steps.press(player, "Roll one")
-        expect(referee.locator(".card.ready")).to_have_count(1)
+        expect(referee.locator(".character.ready")).to_have_count(1)
         steps.press(referee, "Log session 1")
         steps.press(referee, "Success")
         expect(player.locator("#headline")).to_contain_text("owes a sanity check")
