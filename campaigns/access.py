@@ -53,6 +53,15 @@ class Viewer:
     def acts_for(self, player_id: int | None) -> bool:
         return self.is_referee or (self.can_write and self.holds(player_id))
 
+    @property
+    def can_run(self) -> bool:
+        """Whether to offer a referee's buttons, which an archived campaign has none of."""
+        return self.is_referee and self.campaign.is_active
+
+    def can_change_for(self, player_id: int | None) -> bool:
+        """Whether to offer this seat's buttons, which an archived campaign has none of."""
+        return self.acts_for(player_id) and self.campaign.is_active
+
     def is_own_seat(self, player: Player) -> bool:
         """A referee may hold a player's seat too, without being that player."""
         return self.holds(player.pk) and (player.is_referee or not self.is_referee)

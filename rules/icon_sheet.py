@@ -24,6 +24,12 @@ def choice_glyph(name: str) -> SafeString:
     return format_html(markup, static(CHOICES), name)
 
 
+def outline_of(static_folder: Path, name: str) -> str:
+    """Return the one path that an icon's file holds."""
+    [path] = ElementTree.parse(static_folder / "icons" / f"{name}.svg").getroot()
+    return path.attrib["d"]
+
+
 def draw_sheets(static_folder: Path) -> dict[str, str]:
     return {
         CHOICES: _draw(static_folder, _choices_icons()),
@@ -37,8 +43,7 @@ def _draw(static_folder: Path, icons: list[str]) -> str:
         "<!-- Made by rules/icon_sheet.py from the files in icons/, whose licence is there. -->",
     ]
     for name in icons:
-        [path] = ElementTree.parse(static_folder / "icons" / f"{name}.svg").getroot()
-        outline = path.attrib["d"]
+        outline = outline_of(static_folder, name)
         lines.append(f'<symbol id="{name}" viewBox="0 0 512 512"><path d="{outline}"/></symbol>')
     return "\n".join([*lines, "</svg>\n"])
 

@@ -74,6 +74,8 @@ def rows_by_section(
             living.append(Row(stable, None))
         fell_tonight = [card for card in stable.active if card.is_gone]
         sections[Section.FALLEN] += [Row(stable, card) for card in fell_tonight + stable.gone]
+    if not choices.is_filtered:
+        return sections
     return {section: list(filter(choices.admits, rows)) for section, rows in sections.items()}
 
 

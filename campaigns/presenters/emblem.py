@@ -4,7 +4,6 @@ import colorsys
 import re
 from functools import cache
 from pathlib import Path
-from xml.etree import ElementTree
 
 from django.conf import settings
 from django.templatetags.static import static
@@ -13,14 +12,13 @@ from django.utils.safestring import SafeString
 
 from rules import icon_sheet
 from rules.engine import book
-from rules.engine.emblems import Emblem, by_name
+from rules.engine.emblems import Emblem
 
 from ..queries.emblems import emblem_of
 
 __all__ = [
     "Emblem",
     "among_many",
-    "emblem",
     "emblem_of",
     "for_paper",
     "for_picture",
@@ -29,11 +27,6 @@ __all__ = [
 ]
 
 ANY_MONSTER, MONSTERS_COLOUR = "monster-grasp", "red"
-
-
-def emblem(name: str, character_class: str, archetype: str = "") -> Emblem:
-    """Return the emblem for a character that isn't stored, such as the builder's draft."""
-    return by_name(name, character_class, archetype)
 
 
 def monster_emblem(monster: book.Monster) -> Emblem:
@@ -118,6 +111,4 @@ def _shade(emblem: Emblem, *, lightness: float, saturation: float) -> str:
 
 
 def _outline(icon: str) -> str:
-    """Each icon's file holds one path."""
-    [path] = ElementTree.parse(Path(settings.STATICFILES_DIRS[0], "icons", f"{icon}.svg")).getroot()
-    return path.attrib["d"]
+    return icon_sheet.outline_of(Path(settings.STATICFILES_DIRS[0]), icon)

@@ -19,7 +19,7 @@ def memorials(viewer: Viewer) -> dict[str, Memorial]:
         character.uid: Memorial(
             ends.get(character.pk),
             character.epitaph,
-            viewer.acts_for(character.player_id) and viewer.campaign.is_active,
+            viewer.can_change_for(character.player_id),
         )
         for character in timeline.fallen(viewer.campaign)
     }

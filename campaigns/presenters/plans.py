@@ -86,7 +86,7 @@ def answer_rows(plan: Session, line: Seating, roster: Roster, viewer: Viewer) ->
                 if answer
                 else _tell_room(plan, line),
                 is_own,
-                viewer.acts_for(player.pk) and viewer.campaign.is_active,
+                viewer.can_change_for(player.pk),
             )
         )
     return sorted(rows, key=lambda row: (GROUPS.index(row.group), row.place))

@@ -130,7 +130,7 @@ def present_roster(
                 uid=player.uid,
                 name=player.name,
                 is_own=viewer.holds(player.pk),
-                can_act=viewer.acts_for(player.pk) and viewer.campaign.is_active,
+                can_act=viewer.can_change_for(player.pk),
                 active=active,
                 gone=[card for card in cards if card.is_gone and not card.playing],
                 is_dormant=player.pk in roster.dormant,

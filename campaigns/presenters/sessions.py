@@ -145,7 +145,7 @@ def present_check(check: Check, viewer: Viewer, player: str) -> CheckView:
         character=character.name,
         player=player or (character.player.name if character.player else ""),
         state=state if check.due else "void",
-        can_roll=viewer.acts_for(character.player_id) and viewer.campaign.is_active,
+        can_roll=viewer.can_change_for(character.player_id),
         total=check.face + check.level + check.streak if rolled and check.face else None,
         working=tell_sum(check) if rolled else _prospect(check),
         result=tell_result(check),

@@ -7,13 +7,14 @@ from rules.engine import book, sheet
 from rules.engine.action import Total
 from rules.engine.attempts import ATTACKS, DEFENSE_FIELDS, EXPERTISE, Situation, attempts, talents
 from rules.engine.build import Build, missing
+from rules.engine.emblems import by_name
 from rules.engine.fold import Standing
 from rules.engine.kit import MELEE, RANGED, Gear, Kit
 
 from ..models import Character
 from ..models.characters import TEXT_FIELDS
 from .attempts import Action, Group, present_action, present_group
-from .emblem import Emblem, emblem, emblem_of
+from .emblem import Emblem, emblem_of
 from .inventory import ItemView, present_item
 
 
@@ -113,7 +114,7 @@ def present_sheet(kit: Kit, life: Life | None = None, situation: Situation | Non
         kit=kit,
         life=life,
         description=describe(build),
-        emblem=life.emblem or emblem(build.name, build.character_class, build.archetype),
+        emblem=life.emblem or by_name(build.name, build.character_class, build.archetype),
         stats=list(_stats(build)),
         defenses=_defenses(kit),
         numbers=sheet.numbers(kit) if build.character_class else None,

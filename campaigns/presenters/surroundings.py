@@ -7,7 +7,7 @@ them until their campaign records a change that could.
 from dataclasses import dataclass
 from threading import Lock
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from rules.engine import fold
 
@@ -42,23 +42,21 @@ class Surroundings:
     companions_abilities: frozenset[str]
 
 
-_known: LRUCache[tuple[object, ...], Surroundings] = LRUCache(256)
-_lock = Lock()
-
-
 def surroundings_of(character: Character) -> Surroundings:
     if character.campaign is None:
         return _read(character)
-    # The character was read before the log is, so what it contributes is part of the key.
+    return _remembered(character, last_notable_change(character.campaign))
+
+
+def _state(character: Character, last_change: str) -> tuple[object, ...]:
+    """The character was read before the log is, so what it contributes is part of the key."""
     own = (character.build, character.standing, character.epitaph, character.player_id)
-    key = (character.uid, last_notable_change(character.campaign), *own)
-    with _lock:
-        surroundings = _known.get(key)
-    if surroundings is None:
-        surroundings = _read(character)
-        with _lock:
-            _known[key] = surroundings
-    return surroundings
+    return (character.uid, last_change, *own)
+
+
+@cached(LRUCache(256), key=_state, lock=Lock())
+def _remembered(character: Character, last_change: str) -> Surroundings:
+    return _read(character)
 
 
 def _read(character: Character) -> Surroundings:

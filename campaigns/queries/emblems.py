@@ -4,7 +4,7 @@ from rules.engine.emblems import Emblem, by_name
 
 from ..models import Campaign, Character
 from ..models.kinds import Kind
-from .stable import others_in_play
+from .stable import in_play, others_in_play
 from .versions import Facts
 
 # All that `emblem_of` reads.
@@ -34,10 +34,7 @@ def has_chosen_icon(character: Character) -> bool:
 
 
 def worn_in(campaign: Campaign) -> list[Emblem]:
-    in_play = Character.objects.filter(
-        player__campaign=campaign, player__left=None, deleted=None, fate=""
-    )
-    return [emblem_of(character) for character in in_play.only(*EMBLEM_FIELDS)]
+    return [emblem_of(character) for character in in_play(campaign.pk).only(*EMBLEM_FIELDS)]
 
 
 def companions(character: Character) -> list[Character]:

@@ -20,13 +20,17 @@ def stable_mates(character: Character, most: int) -> list[Character]:
     return list(others.order_by("fate", "-id")[:most])
 
 
+def in_play(campaign_id: int) -> QuerySet[Character]:
+    """Return a campaign's characters, but for the dead, retired, deleted and departed."""
+    return Character.objects.filter(
+        player__campaign=campaign_id, player__left=None, deleted=None, fate=""
+    )
+
+
 def others_in_play(character: Character) -> QuerySet[Character]:
-    """Return the rest of its campaign's characters, but for the dead, retired and departed."""
     if character.player is None:
         return Character.objects.none()
-    return Character.objects.filter(
-        player__campaign=character.player.campaign_id, player__left=None, deleted=None, fate=""
-    ).exclude(pk=character.pk)
+    return in_play(character.player.campaign_id).exclude(pk=character.pk)
 
 
 def companions_abilities(character: Character) -> set[str]:

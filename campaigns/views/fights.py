@@ -72,7 +72,7 @@ def fight_page(request: HttpRequest, viewer: Viewer, fight: Fight, **sent: Form)
 
 def log_context(request: HttpRequest, viewer: Viewer, owner: Fight | ShipCombat) -> dict[str, Any]:
     log = queries.steps(owner, viewer)
-    can_run = viewer.is_referee and viewer.campaign.is_active
+    can_run = viewer.can_run
     return {
         "page": Paginator(log, PAGE_SIZE).get_page(request.GET.get("page")),
         "can_run": can_run,

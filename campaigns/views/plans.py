@@ -25,7 +25,6 @@ def schedule(request: HttpRequest, uid: str) -> HttpResponse:
         "viewer": viewer,
         "planned": [line for line in lines if not line.has_passed],
         "passed": [line for line in lines if line.has_passed],
-        "can_change": viewer.is_referee and viewer.campaign.is_active,
         "has_run_out": viewer.is_referee and queries.has_run_out_of_dates(viewer.campaign),
         "cancelled": cancelled[:5],
         "link": public_link(request, "calendar", viewer.seats[0].calendar_token),
@@ -87,7 +86,6 @@ def plan(request: HttpRequest, uid: str) -> HttpResponse:
         "own_rows": sorted(to_answer, key=lambda row: row.player.pk),
         "replies": Answer.Reply,
         "turnout": tell_turnout(session, line, asked=len(rows)),
-        "can_change": viewer.is_referee and viewer.campaign.is_active,
         "rhythm": tell_rhythm(session),
         "scenes": session.scenes.all() if viewer.is_referee else (),
     }

@@ -27,7 +27,6 @@ def log(request: HttpRequest, uid: str) -> HttpResponse:
     opening = () if page.has_next() else queries.opening_adjustments(viewer.campaign)
     context = {
         "viewer": viewer,
-        "can_change": viewer.is_referee and viewer.campaign.is_active,
         "page": page,
         "planned": plan_lines(plans.coming_up(viewer.campaign)[:PLANS_SHOWN], viewer),
         "has_run_out": viewer.is_referee and plans.has_run_out_of_dates(viewer.campaign),
@@ -54,7 +53,6 @@ def session_page(
     forms |= sent or {}
     context = {
         "viewer": viewer,
-        "can_change": viewer.is_referee and viewer.campaign.is_active,
         "session": told,
         "checks": [(check, forms[check.uid]) for check in told.checks],
         "roster": present_roster(roster(viewer.campaign), viewer),

@@ -27,7 +27,7 @@ def tonight(request: HttpRequest, uid: str) -> HttpResponse:
             (
                 character,
                 shared.cards[character.uid],
-                viewer.acts_for(character.player_id) and viewer.campaign.is_active,
+                viewer.can_change_for(character.player_id),
             )
             for character in party(shared.roster.calendar)
             if character.uid in shared.cards  # one may have joined since the board was read

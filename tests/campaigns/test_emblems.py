@@ -14,9 +14,9 @@ from campaigns.actions import characters, imports, members, undo
 from campaigns.actions.emblems import set_emblem
 from campaigns.exchange import character_file
 from campaigns.models import Character
-from campaigns.presenters.emblem import Emblem, emblem, emblem_of, for_paper
+from campaigns.presenters.emblem import Emblem, emblem_of, for_paper
 from rules.engine import book
-from rules.engine.emblems import Wardrobe
+from rules.engine.emblems import Wardrobe, by_name
 from rules.engine.refusal import Refusal
 
 from ..factories import CRUSADER, WARRIOR
@@ -48,8 +48,8 @@ def test_every_emblem_has_a_picture_that_paper_can_hold():
 
 
 def test_an_alien_gets_an_aliens_emblem_and_a_human_its_classes():
-    assert book.EMBLEMS[emblem("Ko", "warrior", "militant").icon].suits == ("militant",)
-    assert book.EMBLEMS[emblem("Ko", "crusader", "human").icon].suits == ("crusader",)
+    assert book.EMBLEMS[by_name("Ko", "warrior", "militant").icon].suits == ("militant",)
+    assert book.EMBLEMS[by_name("Ko", "crusader", "human").icon].suits == ("crusader",)
 
 
 @pytest.mark.parametrize("is_built", [True, False])
@@ -138,7 +138,7 @@ def test_a_name_only_characters_choice_lasts_through_a_copy_and_a_file(table):
 
 
 def test_the_first_character_wears_what_the_builder_showed(table):
-    assert worn(table.add("Mara", "Rook")) == emblem("Rook", "warrior", "human")
+    assert worn(table.add("Mara", "Rook")) == by_name("Rook", "warrior", "human")
 
 
 @pytest.mark.parametrize("is_stored", [True, False])
@@ -146,7 +146,7 @@ def test_a_new_name_and_level_leave_the_emblem_alone(table, is_stored):
     rook = table.add("Mara", "Rook")
     rook = rook if is_stored else without_a_stored_emblem(rook)
     before = worn(rook)
-    assert emblem("Raven", "warrior", "human") != before
+    assert by_name("Raven", "warrior", "human") != before
     characters.edit_character(table.referee, rook, replace(WARRIOR, name="Raven", level=2))
     assert worn(rook) == before
 
