@@ -19,6 +19,7 @@
   broke: rotate(45deg, square(size: 18pt, fill: action)),
   resting: rect(width: 36pt, height: 18pt, radius: 9pt, fill: resting),
   coming: rect(width: 36pt, height: 18pt, radius: 9pt, stroke: 2pt + resting),
+  awaited: rect(width: 36pt, height: 18pt, radius: 9pt, stroke: (paint: resting, thickness: 2pt, dash: "dashed")),
   dead: text(fill: harm, weight: "bold", size: 32pt, "×"),
   retired: square(size: 16pt, fill: dim),
 )

@@ -10,6 +10,7 @@ from PIL import Image
 from campaigns.actions import adjustments, campaigns, characters, members, session_states, undo
 from campaigns.actions.attendance import Part
 from campaigns.exchange import board_picture
+from campaigns.presenters.history import MEANINGS
 from rules.engine import fold
 
 from ..helpers import AWKWARD_NAME, client_for, form_data, fresh, text_of
@@ -261,3 +262,8 @@ def test_the_picture_of_a_large_roster_leads_with_those_who_sit_out(table):
     shown = board_picture.contents(fresh(table.campaign))
     assert [row["name"] for row in shown["rows"]] == ["C7", "C0", "C1", "C2", "C3", "C4"]
     assert (shown["rows"][0]["state"], shown["more"]) == ("Sits out 2 more", 2)
+
+
+def test_the_picture_has_a_shape_for_every_mark_of_the_board():
+    marks = re.search(r"#let marks = \((.*?)\n\)", board_picture.LAYOUT.read_text(), re.S)[1]
+    assert set(re.findall(r"^  (\w+):", marks, re.M)) == set(MEANINGS)
