@@ -19,6 +19,7 @@ from campaigns.actions import limits
 from campaigns.actions.one_use import AlreadyDone
 from campaigns.views.http import is_htmx, is_refresh, previous_page
 from campaigns.views.identity import person_of
+from campaigns.views.panels import panels_for_redirect
 from campaigns.views.repeats import answer_once, answer_repeat
 from rules.engine.refusal import Refusal
 
@@ -66,8 +67,9 @@ class PageMiddleware:
             # A refused form leaves its own address in the bar, and people come back to it.
             response = redirect(_page_above(request.path))
         if is_htmx(request):
+            response = panels_for_redirect(request, response)
             response = self._keep_other_pages_whole(request, response)
-        patch_vary_headers(response, ["HX-Request"])
+        patch_vary_headers(response, ["HX-Request", "X-Panels"])
         response.setdefault("Cache-Control", "no-store")
         return response
 

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.views.http import is_htmx, is_refresh, previous_page
 
-from .static_files import SCRIPTS, STYLES, files_of
+from .static_files import files_of
 
 register = template.Library()
 THEMES = ("system", "dark", "light")
@@ -39,11 +39,17 @@ class FormRenderer(TemplatesSetting):
 
 
 @register.simple_tag
-def styles_and_scripts() -> SafeString:
-    styles, scripts = ([(static(name),) for name in files_of(kind)] for kind in (STYLES, SCRIPTS))
+def bundle(name: str) -> SafeString:
+    """Return the tags that load the styles and the scripts of this name."""
+    styles = [(static(file),) for file in files_of(f"css/{name}.css")]
+    scripts = [(static(file),) for file in files_of(f"js/{name}.js")]
     links = format_html_join("", '<link rel="stylesheet" href="{}">', styles)
-    config = format_html('<meta name="htmx-config" content="{}">', HTMX_CONFIG)
-    return config + links + format_html_join("", '<script src="{}" defer></script>', scripts)
+    return links + format_html_join("", '<script src="{}" defer></script>', scripts)
+
+
+@register.simple_tag
+def styles_and_scripts() -> SafeString:
+    return format_html('<meta name="htmx-config" content="{}">{}', HTMX_CONFIG, bundle("site"))
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Styles and scripts are written as several files, and served as one of each, minified."""
+"""Styles and scripts are written as several files, and served in a few bundles, minified."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,9 +10,8 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-STYLES, SCRIPTS = "css/site.css", "js/site.js"
 BUNDLES = {
-    STYLES: (
+    "css/site.css": (
         "css/tokens.css",
         "css/elements.css",
         "css/layout.css",
@@ -29,7 +28,8 @@ BUNDLES = {
         "css/roster.css",
         "css/board.css",
         "css/strips.css",
-        "css/tonight.css",
+        "css/sanity.css",
+        "css/recap.css",
         "css/people.css",
         "css/sessions.css",
         "css/session-form.css",
@@ -48,13 +48,39 @@ BUNDLES = {
         "css/markdown.css",
         "css/table.css",
     ),
-    SCRIPTS: (
+    "js/site.js": (
         "django_htmx/htmx-2.min.js",
         "vendor/idiomorph-ext.min.js",
         "js/page.js",
         "js/unsent.js",
         "js/history.js",
+        "js/panels.js",
         "js/live.js",
+        "js/sanity.js",
+    ),
+    # What a sheet and Tonight have in common.
+    "css/play.css": (
+        "css/feed.css",
+        "css/party.css",
+        "css/sheet-fight.css",
+    ),
+    "js/play.js": (
+        "js/sheet.js",
+        "js/result.js",
+        "js/feed.js",
+    ),
+    "css/evening.css": (
+        "css/tonight.css",
+        "css/session-panels.css",
+        "css/purse.css",
+        "css/fight.css",
+        "css/ship.css",
+        "css/prep.css",
+        "css/tables.css",
+    ),
+    "js/evening.js": (
+        "js/tonight.js",
+        "js/scratchpad.js",
     ),
 }
 
@@ -68,7 +94,7 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def post_process(self, paths: dict[str, Any], **options: Any) -> Iterator[Any]:
         for bundle, parts in BUNDLES.items():
             sources = [Path(self.path(part)).read_bytes() for part in parts]
-            if bundle == SCRIPTS:
+            if bundle.endswith(".js"):
                 content = jsmin(b"\n;\n".join(sources))
             else:
                 content = cssmin(b"\n".join(sources), keep_bang_comments=True)

@@ -22,6 +22,7 @@ from campaigns.actions import (
 )
 from campaigns.actions.attendance import Part
 from campaigns.exchange.portraits import shrink
+from campaigns.models import Scratchpad
 from rules.engine.combat.acting import Order
 from rules.engine.dice import parse
 
@@ -64,6 +65,9 @@ def live_in(table):
     journal.write_entry(referee, campaign, {"kind": "place", "title": SECRET, "secret": True})
     rolls.roll_dice(mara, rook, parse("2d6"), faces=[1, 2])
     rolls.roll_dice(referee, campaign, parse("d6"), label=SECRET, secret=True)
+    Scratchpad.objects.create(player=referee.seats.get(), text=SECRET)
+    campaign.notes.create(author="Mara", text="We owe the port 40 credits.", session=second)
+    campaign.notes.create(author="Referee", text=SECRET, secret=True)
     table.own_table("Loot", "1-5 Scrap", "6 A bolt")
     table.own_table("Plot", SECRET, secret=True)
 

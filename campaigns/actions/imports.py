@@ -12,7 +12,7 @@ from rules.engine.emblems import Wardrobe
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..models import Campaign, Change, Character, Item, Person, Player, Portrait, Upload
+from ..models import Campaign, Character, Item, Person, Player, Portrait, Upload
 from ..models.kinds import Kind
 from ..queries.emblems import worn_in
 from ..queries.records import SECTIONS, Records, Row
@@ -132,7 +132,7 @@ class _Insertion:
 
     def run(self) -> Iterator[int]:
         for name, section in list(SECTIONS.items())[1:]:
-            rows = [row for row in self.records.get(name, ()) if not self.onto or row["id"] < 0]
+            rows = self._new_rows(name)
             for start in range(0, len(rows), BATCH):
                 batch = rows[start : start + BATCH]
                 made = section.model._default_manager.bulk_create(
@@ -141,11 +141,14 @@ class _Insertion:
                 self.keys[name] |= {row["id"]: new.pk for row, new in zip(batch, made, strict=True)}
                 yield len(batch)
 
+    def _new_rows(self, name: str) -> list[Row]:
+        return [row for row in self.records.get(name, ()) if not self.onto or row["id"] < 0]
+
     def _values(self, name: str, row: Row) -> dict[str, Any]:
         section, values = SECTIONS[name], _without_id(row)
         for link, into in section.links.items():
             pointer = values.pop(link)
-            if into != name:  # links within a section wait for all of its rows
+            if link not in section.late_links:
                 values[f"{link}_id"] = self.keys[into].get(pointer, pointer)
         if section.paths == "campaign":
             values["campaign"] = self.campaign
@@ -156,11 +159,19 @@ class _Insertion:
             values |= {"emblem": given.icon, "colour": given.colour}
         return values
 
+    def _fill_in(self, name: str, link: str, into: str) -> None:
+        model = SECTIONS[name].model
+        linked = [
+            model(pk=self.keys[name][row["id"]], **{f"{link}_id": self.keys[into][row[link]]})
+            for row in self._new_rows(name)
+            if row[link]
+        ]
+        model._default_manager.bulk_update(linked, [link], batch_size=BATCH)
+
     def finish(self, person: Person, levels: Mapping[int, int]) -> Campaign:
-        keys = self.keys["changes"]
-        parts = [row for row in self.records.get("changes", ()) if row["part_of"]]
-        linked = [Change(pk=keys[row["id"]], part_of_id=keys[row["part_of"]]) for row in parts]
-        Change.objects.bulk_update(linked, ["part_of"], batch_size=200)
+        for name, section in SECTIONS.items():
+            for link, into in section.late_links.items():
+                self._fill_in(name, link, into)
         for character, level in levels.items():
             Character.objects.filter(pk=character, player__campaign=self.campaign).update(
                 level=level

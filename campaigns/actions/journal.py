@@ -30,6 +30,8 @@ def edit_entry(person: Person, entry: Entry, typed: Facts, seen: Version | None 
         was_secret = entry.secret
         update(entry, merge(seen, typed, entry_facts(entry)))
         _record(writer, entry, "Edited", secret=was_secret)
+        if entry.secret != was_secret:  # the record is a secret, but players gain or lose an entry
+            writer.announce(Kind.JOURNAL_ENTRY.traits.counters)
 
 
 def delete_entry(person: Person, entry: Entry) -> None:

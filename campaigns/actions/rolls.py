@@ -9,6 +9,7 @@ from rules.engine.tools import Tool
 from rules.engine.words import counted, listed
 
 from ..models import Campaign, Character, Person, Roll
+from ..models.counters import Counter
 from ..queries.aboard import with_hindrances
 from .dice import fair_dice
 from .effects import change_effects
@@ -51,6 +52,7 @@ def roll_attempt(
             change_effects(writer, character, outcome.effects)
             if gun:
                 set_weapon_state(character.items.get(uid=gun.key), outcome.weapon_state)
+                writer.announce([Counter.SHEET])
         elif gun or outcome.effects != kit.effects:
             last = replace(last, headline=f"{last.headline} (the sheet is left as it was)")
         if unused := [str(face) for source in typed for face in source.unused]:
@@ -121,7 +123,7 @@ def log_roll(
     key: str = "",
     healing: int = 0,
 ) -> Roll:
-    writer.announce()
+    writer.announce([Counter.FEED], secret=secret)
     return Roll.objects.create(
         campaign=writer.campaign,
         character=character,
@@ -132,5 +134,6 @@ def log_roll(
         typed=any(line.typed for line in lines),
         healing=healing,
         secret=secret,
+        during=writer.during(character),
         key=key or current_key(),
     )

@@ -35,7 +35,7 @@ def log_step(
     )
     update(step, {"undone": False})  # so that undo turns this back, and leaves the row
     summary = (public[0] if public else told[0].line).headline
-    writer.record(Kind.FIGHT_STEP, summary, key=key, secret=not public)
+    writer.record(Kind.FIGHT_STEP, summary, key=key, secret=not public, step=step)
     return step
 
 

@@ -20,7 +20,10 @@ from ..models import (
     Character,
     Check,
     Edit,
+    Fight,
     Item,
+    Note,
+    OwnTable,
     Person,
     Rest,
     Roll,
@@ -37,7 +40,13 @@ from .roster import refold
 from .writing import Writer, in_campaign
 
 # These change by deltas, so they are reversed by deltas.
-DELTAS = {("character", "wounds"), ("character", "credits"), ("item", "quantity")}
+DELTAS = {
+    ("character", "wounds"),
+    ("character", "credits"),
+    ("item", "quantity"),
+    ("campaign", "purse"),
+    ("session", "minutes"),
+}
 # Dice that a correction rolled stay on the check, to be used if they are called for again.
 ROLLED = ("rest", "rest_die", "rest_typed", "quirk")
 
@@ -97,7 +106,7 @@ def _record(writer: Writer, undone: Change) -> None:
                 "before": undone.before,
                 "after": undone.after,
             }
-    writer.record(
+    writer.at(undone.during).record(
         Kind.UNDO,
         undo_headline(after["summary"], is_redo=after["is_redo"]),
         after=after,
@@ -105,6 +114,18 @@ def _record(writer: Writer, undone: Change) -> None:
         session=undone.session,
         secret=undone.secret,
     )
+    if undone.secret and any(map(_shows_to_players, undone.edits.all())):
+        writer.announce()
+
+
+def _shows_to_players(edit: Edit) -> bool:
+    """Return whether a secret change's edit may alter what players see all the same."""
+    before, after = edit.before or {}, edit.after or {}
+    if edit.table == "fight":
+        return Fight.objects.filter(pk=edit.row, state__in=Fight.SHOWN_TO_PLAYERS).exists()
+    if edit.table == "owntable" and OwnTable.objects.filter(pk=edit.row, secret=False).exists():
+        return True
+    return False in (before.get("secret"), after.get("secret"))
 
 
 def _leave_evenings(change: Change) -> None:
@@ -211,7 +232,7 @@ def _check_nothing_needs(change: Change, row: Model) -> None:
             link.auto_created
             and not link.concrete
             and not link.many_to_many
-            and model not in (Change, Roll, Rest)
+            and model not in (Change, Roll, Rest, Note)
         ):
             others = model.objects.filter(**{link.field.name: row})  # type: ignore[union-attr]
             if model is Check:

@@ -9,12 +9,11 @@ An action looks like this:
             writer.record(Kind.FIGHT_EDIT, f"Named a fight “{fight.name}”")
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import transaction
-from django.db.models import F
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.text import Truncator
@@ -23,9 +22,11 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..access import CharacterAccess, Viewer
-from ..models import Campaign, Change, Character, Person, Player, Session
+from ..models import Campaign, Change, Character, Note, Person, Player, Session, Step
 from ..models.base import MAX_NAME
+from ..models.counters import Counter, moved
 from ..models.kinds import SeenBy, traits_of
+from ..queries.evening import session_in_play
 from ..queries.versions import Facts
 from . import one_use
 from .edits import note_change, one_action
@@ -39,6 +40,17 @@ class Writer:
 
     person: Person
     viewer: Viewer | None = None
+    session: Session | None = None  # whose table they are at, if they have said
+
+    def at(self, session: Session | None) -> "Writer":
+        """Return a writer whose changes and rolls go into this session's feed."""
+        return replace(self, session=session)
+
+    def during(self, character: Character | None = None) -> Session | None:
+        """Return the session in whose feed something that happens now belongs."""
+        if self.session or self.viewer is None:
+            return self.session
+        return session_in_play(self.viewer, character)
 
     @property
     def campaign(self) -> Campaign | None:
@@ -59,28 +71,42 @@ class Writer:
         after: Facts | None = None,
         key: str = "",
         secret: bool = False,
+        step: Step | None = None,
+        note: Note | None = None,
     ) -> None:
+        traits = traits_of(kind)
+        during = None
+        if traits.is_in_feed:
+            during = session if session and session.has_number else self.during(character)
         change = Change.objects.create(
             person=self.person,
             author=self.name,
             campaign=self.campaign,
             character=character,
             session=session,
+            during=during,
+            step=step,
+            note=note,
             kind=kind,
             summary=summary,
             before=_abridged(before or {}),
             after=_abridged(after or {}),
             key=key or one_use.current_key(),
-            secret=secret or traits_of(kind).seen_by is SeenBy.REFEREES,
+            secret=secret or traits.seen_by is SeenBy.REFEREES,
         )
         note_change(change)
-        self.announce()
+        self.announce(traits.counters, secret=change.secret)
 
-    def announce(self) -> None:
-        """Make the campaign's open pages fetch themselves again."""
+    def announce(
+        self, counters: Iterable[Counter] = (Counter.PAGE, Counter.SCREEN), *, secret: bool = False
+    ) -> None:
+        """Make open pages fetch whatever follows these counters. Only referees' hear a secret."""
         if self.campaign:
-            changes = {"revision": F("revision") + 1, "changed": timezone.now()}
-            Campaign.objects.filter(pk=self.campaign.pk).update(**changes)
+            stored = Campaign.objects.filter(pk=self.campaign.pk)
+            # An action inside this one may have moved them since our copy of the campaign was read.
+            revision, values = stored.values_list("revision", "counters").get()
+            values |= moved(counters, revision + 1, secret=secret)
+            stored.update(revision=revision + 1, counters=values, changed=timezone.now())
 
 
 def _abridged(facts: Facts) -> Facts:

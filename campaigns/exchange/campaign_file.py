@@ -204,7 +204,8 @@ def _contradictions(records: Records) -> Iterator[str]:
         "ship_combats": lambda row: not row["ending"],
     }
     for name, is_under_way in under_way.items():
-        if sum(map(is_under_way, records[name])) > 1:
+        tables = Counter(row.get("table") for row in records[name] if is_under_way(row))
+        if max(tables.values(), default=0) > 1:
             yield f"{name}: more than one is under way"
     if records["ship_combats"] and not records["ships"]:
         yield "ship_combats: there is no ship"

@@ -16,13 +16,13 @@ from pydantic import FiniteFloat as Position
 from typing_extensions import TypedDict
 
 from rules.engine import book, ships
-from rules.engine.combat.state import MAX_AMOUNT, OTHER_SIDE
+from rules.engine.combat.state import MAX_AMOUNT, MAX_FIGHTERS, OTHER_SIDE
 from rules.engine.house_rules import HouseRules
 from rules.engine.refusal import Refusal
 from rules.engine.stat_line import MAX_ATTACKS
 from rules.engine.tools import read_rows
 
-from ..models.base import MAX_COUNT, MAX_PLAYERS, MAX_SESSION_NUMBER
+from ..models.base import FIRST_TABLE, MAX_COUNT, MAX_PLAYERS, MAX_SESSION_NUMBER, MAX_TABLES
 from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_QUANTITY
 from ..models.plans import Series
@@ -52,6 +52,8 @@ _EARLIEST, _LATEST = (datetime.datetime(year, 1, 1, tzinfo=datetime.UTC) for yea
 Moment = Annotated[AwareDatetime, Field(ge=_EARLIEST, le=_LATEST)]
 Level = between(book.LEVELS[0], book.LEVELS[-1])
 Count = between(0, MAX_COUNT)
+Credits = between(0, MAX_CREDITS)
+Table = between(FIRST_TABLE, MAX_TABLES)
 Amount = between(0, MAX_AMOUNT)
 Side = _slug(OTHER_SIDE, or_empty=True)
 Choice = _slug((ships.ENGAGE, ships.EVADE), or_empty=True)
@@ -97,7 +99,8 @@ Lines = _list_of(
     _shape(
         "Line",
         dict.fromkeys(("headline", "verdict", "working", "consequence"), Prose)
-        | {"total": int | None, "amount": int, "faces": list[int]},
+        | {"total": int | None, "amount": int, "faces": list[int], "sides": list[int]},
+        optional=("sides",),
     )
 )
 _SOME_DICE = Annotated[DiceText, passes(_some_dice)]
@@ -119,13 +122,14 @@ _OTHER_STATS = {
     "specials": _list_of(_slug(book.SPECIALS)),
     "surprise_on": between(0, book.ENCOUNTER["die"]) | None,
 }
-_CONDITION = GenericAlias(tuple, (_slug([*book.CONDITIONS, *book.EFFECTS]), between(0, LARGEST)))
+_CONDITION = GenericAlias(tuple, (Text, between(0, LARGEST)))
 _DAMAGE = _list_of(_slug([slug for slug, entry in book.SHIP_DAMAGE.items() if entry.lasts]))
 _ANY_OBJECT = dict[str, Any]
 TYPES: dict[str, Any] = {
     "campaign.house_rules": Rules,
     "campaign.quirk_table": Phrases,
     "campaign.downtime_table": Phrases,
+    "campaign.purse": Credits,
     "campaign.earlier_sessions": between(0, MAX_SESSION_NUMBER),
     **{
         f"characters.{name}": Phrases
@@ -135,7 +139,7 @@ TYPES: dict[str, Any] = {
     "characters.emblem": _slug(book.EMBLEMS, or_empty=True),
     "characters.colour": _slug(book.COLOURS, or_empty=True),
     "characters.effects": _list_of(Annotated[EffectEntry, passes(lambda e: e.model_dump())]),
-    "characters.credits": between(0, MAX_CREDITS),
+    "characters.credits": Credits,
     "characters.rest_die": values.RestDie,
     "portraits.jpeg": Picture,
     "items.quantity": between(0, MAX_QUANTITY),
@@ -156,15 +160,23 @@ TYPES: dict[str, Any] = {
     "sessions.position": Position,
     "sessions.skipped": between(0, MAX_SESSION_NUMBER),
     "sessions.house_rules": Rules,
+    "sessions.table": Table,
+    "sessions.purse": Credits,
     "attendance.level": Level,
     "checks.face": between(0, book.SANITY_DIE),
     "checks.rest": Count,
     **{f"adjustments.{name}": Count for name in ("streak", "rest", "adventures")},
     "rolls.lines": Lines,
+    "rolls.monsters": _list_of(_shape("Named", {"name": Text, "count": between(1, MAX_FIGHTERS)})),
     "monsters.stats": _shape("Stats", _USUAL_STATS | _OTHER_STATS, tuple(_OTHER_STATS)),
     "tables.lines": Annotated[Phrases, passes(_readable_table)],
     "fights.first": Side,
     "fights.turn": Side,
+    "fights.table": Table,
+    "fights.loot": Phrases,
+    "fights.loot_credits": Credits,
+    "combatants.defense": Modifier,
+    "combatants.bab": Modifier,
     "combatants.book_monster": _slug(book.MONSTERS, or_empty=True),
     "combatants.weapon_type": values.AttackType,
     "combatants.conditions": _list_of(Annotated[_CONDITION, passes(list)]),

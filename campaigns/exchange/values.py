@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from rules.engine import ammunition, book
+from rules.engine.combat.state import MAX_AMOUNT
 from rules.engine.dice import parse_unlabelled
 from rules.engine.kit import KINDS, STANDARD_GEAR
 from rules.engine.refusal import Refusal
@@ -100,6 +101,7 @@ class EffectEntry(Strict):
     to: Annotated[str, one_of(book.MODIFIER_TARGETS, or_empty=True)] = ""
     value: Modifier = 0
     on: bool = True
+    minutes: Annotated[int, Field(ge=0, le=MAX_AMOUNT)] = 0
 
     @model_validator(mode="after")
     def _is_known_or_described(self) -> "EffectEntry":

@@ -5,6 +5,7 @@ from .fights import Combatant, Fight, OwnMonster
 from .items import Item
 from .journal import Entry
 from .log import Adjustment, Adventure, Attendance, Check, Session
+from .notes import Note, Scratchpad
 from .people import Person
 from .plans import Answer, Scene, Series
 from .receipts import Receipt
@@ -33,6 +34,7 @@ __all__ = [
     "Entry",
     "Fight",
     "Item",
+    "Note",
     "OwnMonster",
     "OwnTable",
     "Person",
@@ -42,6 +44,7 @@ __all__ = [
     "Rest",
     "Roll",
     "Scene",
+    "Scratchpad",
     "Series",
     "Session",
     "Ship",

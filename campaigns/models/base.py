@@ -10,6 +10,8 @@ MAX_CHARACTERS = 2_000
 MAX_SESSIONS = 5_000
 MAX_SESSION_NUMBER = 99_999
 MAX_MODIFIER = 99
+FIRST_TABLE = 1
+MAX_TABLES = 4  # sessions that an open table can have under way at once
 MAX_COUNT = 999  # for a typed streak, rest counter or adventure count
 
 

@@ -29,10 +29,12 @@ class Campaign(Addressed):
     downtime_table = models.JSONField(default=list)
     earlier_sessions = models.PositiveIntegerField(default=0)  # played before the log begins
     is_sample = models.BooleanField(default=False)
+    purse = models.PositiveIntegerField(default=0, db_default=0)  # the party's own credits
     # A link that is switched off has no token.
     invite_token = models.CharField(max_length=32, unique=True, null=True, default=new_token)
     roster_token = models.CharField(max_length=32, unique=True, null=True)
     revision = models.PositiveBigIntegerField(default=0)  # raised by every change
+    counters = models.JSONField(default=dict, db_default={})  # see `counters.Counter`
     changed = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -74,6 +76,8 @@ class Player(Addressed):
     calendar_token = models.CharField(max_length=32, unique=True, default=new_token)
     created = models.DateTimeField(default=timezone.now)  # absences count from here
     left = models.DateTimeField(null=True)
+    # Whom they said they would bring next time.
+    plays_next = models.ForeignKey("Character", models.SET_NULL, null=True, related_name="+")
     holders = models.ManyToManyField(Person, related_name="seats")  # who can act for it
     # The one holder whose seat it is: the first to attach an account.
     account = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="own_seats")

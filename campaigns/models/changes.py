@@ -6,7 +6,9 @@ from .campaigns import Campaign
 from .characters import Character
 from .kinds import UndoneBy, kinds_where
 from .log import Session
+from .notes import Note
 from .people import Person
+from .steps import Step
 
 
 class Change(Addressed):
@@ -20,6 +22,10 @@ class Change(Addressed):
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="changes")
     character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="changes")
     session = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="changes")
+    # The session whose feed it is in. `session` is the one that it is about.
+    during = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="events")
+    step = models.ForeignKey(Step, models.SET_NULL, null=True, related_name="changes")
+    note = models.ForeignKey(Note, models.SET_NULL, null=True, related_name="changes")
     kind = models.CharField(max_length=30)  # a `kinds.Kind`
     summary = models.TextField()
     before = models.JSONField(default=dict)

@@ -5,7 +5,7 @@ from pydantic import TypeAdapter
 
 from rules.engine import book
 
-from .base import MAX_NAME, Addressed
+from .base import FIRST_TABLE, MAX_NAME, Addressed
 from .campaigns import Campaign
 from .characters import Character
 
@@ -53,11 +53,19 @@ class Fight(Addressed):
     first = models.CharField(max_length=5)
     turn = models.CharField(max_length=5)
     created = models.DateTimeField(default=timezone.now)
+    # A fight belongs to a table rather than to a session, so that it can go on next week.
+    table = models.PositiveSmallIntegerField(default=FIRST_TABLE, db_default=FIRST_TABLE)
+    morale_checks = models.PositiveSmallIntegerField(default=0, db_default=0)  # made so far
+    # What the party hasn't been given yet: the names of things, and credits.
+    loot = models.JSONField(default=list, db_default=[])
+    loot_credits = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                name="one_live_fight", fields=["campaign"], condition=models.Q(state="live")
+                name="one_live_fight_at_a_table",
+                fields=["campaign", "table"],
+                condition=models.Q(state="live"),
             ),
         ]
 
@@ -91,12 +99,16 @@ class Combatant(Addressed):
     book_monster = models.SlugField(db_index=False)
     own_monster = models.ForeignKey(OwnMonster, models.RESTRICT, null=True, related_name="+")
 
-    # A character's name and hit points are its sheet's, so these are for monsters.
+    # A built character's numbers are its sheet's. These are for monsters, and for those who
+    # have only a name.
     name = models.CharField(max_length=MAX_NAME)
     hp = models.PositiveIntegerField(default=0)
     max_hp = models.PositiveIntegerField(default=0)
     weapon_type = models.CharField(max_length=20, default=book.COMBAT.weapon_type)
+    defense = models.SmallIntegerField(null=True)  # typed for one who has only a name
+    bab = models.SmallIntegerField(null=True)
 
+    target = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     conditions = models.JSONField(default=list)  # pairs of a slug and the rounds left
     spent = models.PositiveIntegerField(default=0)
     extra_spent = models.BooleanField(default=False)

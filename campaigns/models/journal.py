@@ -22,6 +22,7 @@ class Entry(Addressed):
     title = models.CharField(max_length=MAX_NAME)
     body = models.TextField()  # Markdown
     secret = models.BooleanField(default=False)  # for referees only
+    pinned = models.BooleanField(default=False, db_default=False)  # to Tonight's prep
     session = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="entries")
     character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="entries")
     created = models.DateTimeField(default=timezone.now)

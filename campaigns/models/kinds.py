@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
+from .counters import Counter
+
 
 class SeenBy(Enum):
     MEMBERS = auto()  # unless the change itself is marked as secret
@@ -26,9 +28,23 @@ class Traits:
     is_small: bool = False  # it happens many times in an evening, so lists hide it at first
     is_everyday: bool = False  # it alters nobody's life story, standing, build or face
     shows_values: bool = False  # anyone who sees it may read the values before and after
+    is_in_feed: bool = False  # it is something that happens at the table
+    touches: tuple[Counter, ...] = (Counter.SCREEN,)  # the panels that may now look different
+
+    @property
+    def counters(self) -> tuple[Counter, ...]:
+        feed = (Counter.FEED,) if self.is_in_feed else ()
+        return (Counter.PAGE, *feed, *self.touches)
 
 
 _FINAL, _REFEREES, _AUTHOR = UndoneBy.NOBODY, UndoneBy.REFEREES, UndoneBy.REFEREES_OR_AUTHOR
+_VITALS = (Counter.SHEET, Counter.PARTY, Counter.FIGHT)
+_GEAR = (*_VITALS, Counter.PURSE)
+
+
+def _in_play(undone_by: UndoneBy, *touches: Counter, is_small: bool = False) -> Traits:
+    """Return the traits of an everyday happening, which the feed tells."""
+    return Traits(undone_by, is_small=is_small, is_everyday=True, is_in_feed=True, touches=touches)
 
 
 class Kind(StrEnum):
@@ -47,66 +63,75 @@ class Kind(StrEnum):
     CAMPAIGN_STATE = "campaign.state", Traits(_FINAL)
 
     CHARACTER_CREATE = "character.create", Traits(_FINAL)
-    CHARACTER_CREDITS = "character.credits", Traits(_AUTHOR, is_everyday=True)
+    CHARACTER_CREDITS = "character.credits", _in_play(_AUTHOR, Counter.SHEET)
     CHARACTER_DELETE = "character.delete", Traits(_REFEREES)
     CHARACTER_EDIT = "character.edit", Traits(_REFEREES, shows_values=True)
-    CHARACTER_EFFECT = "character.effect", Traits(_AUTHOR, is_small=True, is_everyday=True)
-    CHARACTER_HP = "character.hp", Traits(_AUTHOR, is_small=True, is_everyday=True)
+    CHARACTER_EFFECT = "character.effect", _in_play(_AUTHOR, *_VITALS, is_small=True)
+    CHARACTER_HP = "character.hp", _in_play(_AUTHOR, *_VITALS, is_small=True)
     CHARACTER_JOIN = "character.join", Traits(_FINAL)
-    CHARACTER_LEVEL = "character.level", Traits(_REFEREES, shows_values=True)
+    CHARACTER_LEVEL = "character.level", Traits(_REFEREES, shows_values=True, is_in_feed=True)
     CHARACTER_LINK = "character.link", Traits(_FINAL)
     CHARACTER_PORTRAIT = "character.portrait", Traits(_FINAL)
     CHARACTER_PROFILE = "character.profile", Traits(_AUTHOR, SeenBy.MEMBERS_OR_AUTHOR)
     CHARACTER_RESTORE = "character.restore", Traits(_REFEREES)
 
-    CHECK_CHANGE = "check.change", Traits(_REFEREES)
-    CHECK_ROLL = "check.roll", Traits(_FINAL)
+    CHECK_CHANGE = "check.change", Traits(_REFEREES, is_in_feed=True)
+    CHECK_ROLL = "check.roll", Traits(_FINAL, is_in_feed=True)
 
-    FIGHT_EDIT = "fight.edit", Traits(_REFEREES, SeenBy.REFEREES)
-    FIGHT_PREPARE = "fight.prepare", Traits(_REFEREES, SeenBy.REFEREES)
-    FIGHT_STEP = "fight.step", Traits(_REFEREES, is_small=True, is_everyday=True)
+    FIGHT_EDIT = "fight.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.FIGHT,))
+    FIGHT_LOOT = "fight.loot", _in_play(_REFEREES, *_GEAR)
+    FIGHT_PREPARE = "fight.prepare", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.FIGHT,))
+    FIGHT_STEP = "fight.step", _in_play(_REFEREES, *_VITALS, Counter.SHIP, is_small=True)
 
-    ITEM_EDIT = "item.edit", Traits(_AUTHOR, is_everyday=True)
-    ITEM_EQUIP = "item.equip", Traits(_AUTHOR, is_small=True, is_everyday=True)
-    ITEM_MEND = "item.mend", Traits(_AUTHOR, is_small=True, is_everyday=True)
-    ITEM_QUANTITY = "item.quantity", Traits(_AUTHOR, is_everyday=True)
+    ITEM_EDIT = "item.edit", Traits(_AUTHOR, is_everyday=True, touches=_GEAR)
+    ITEM_EQUIP = "item.equip", Traits(_AUTHOR, is_small=True, is_everyday=True, touches=_VITALS)
+    ITEM_MEND = "item.mend", Traits(_AUTHOR, is_small=True, is_everyday=True, touches=_VITALS)
+    ITEM_QUANTITY = "item.quantity", _in_play(_AUTHOR, *_GEAR)
 
     JOURNAL_DOWNTIME = "journal.downtime", Traits(_FINAL)
-    JOURNAL_ENTRY = "journal.entry", Traits(_AUTHOR)
+    JOURNAL_ENTRY = "journal.entry", Traits(_AUTHOR, touches=(Counter.PREP, Counter.SHEET))
+    JOURNAL_PIN = "journal.pin", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.PREP,))
 
     LOG_ADJUST = "log.adjust", Traits(_REFEREES, shows_values=True)
-    LOG_FATE = "log.fate", Traits(_REFEREES)
+    LOG_FATE = "log.fate", Traits(_REFEREES, is_in_feed=True)
     LOG_IMPORT = "log.import", Traits(_FINAL)
     LOG_MOVE = "log.move", Traits(_FINAL)
 
-    MONSTER_EDIT = "monster.edit", Traits(_REFEREES, SeenBy.REFEREES)
+    MONSTER_EDIT = "monster.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.FIGHT,))
+
+    PARTY_CHANGE = "party.change", Traits(_REFEREES, is_in_feed=True)
+    PARTY_PURSE = "party.purse", _in_play(_REFEREES, Counter.PURSE, Counter.SHEET)
 
     PLAN_ANSWER = "plan.answer", Traits(_AUTHOR)
     PLAN_CREATE = "plan.create", Traits(_REFEREES)
     PLAN_EDIT = "plan.edit", Traits(_REFEREES)
-    PLAN_SCENE = "plan.scene", Traits(_REFEREES, SeenBy.REFEREES)
+    PLAN_SCENE = "plan.scene", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.PREP,))
 
     PLAYER_ADD = "player.add", Traits(_REFEREES)
     PLAYER_CALENDAR = "player.calendar", Traits(_FINAL, SeenBy.REFEREES)
     PLAYER_JOIN = "player.join", Traits(_FINAL)
     PLAYER_LINK = "player.link", Traits(_FINAL)
+    PLAYER_NEXT = "player.next", Traits(_AUTHOR, is_everyday=True, touches=(Counter.CHECKS,))
     PLAYER_REISSUE = "player.reissue", Traits(_FINAL)
     PLAYER_REMOVE = "player.remove", Traits(_FINAL)
     PLAYER_RENAME = "player.rename", Traits(_FINAL)
     PLAYER_RESTORE = "player.restore", Traits(_FINAL)
     PLAYER_ROLE = "player.role", Traits(_FINAL)
 
-    SESSION_CLOSE = "session.close", Traits(_REFEREES)
+    SESSION_CLOCK = "session.clock", _in_play(_REFEREES, Counter.CLOCK, *_VITALS, is_small=True)
+    SESSION_CLOSE = "session.close", Traits(_REFEREES, is_in_feed=True)
     SESSION_CORRECT = "session.correct", Traits(_REFEREES)
-    SESSION_SAVE = "session.save", Traits(_REFEREES)
-    SESSION_STATE = "session.state", Traits(_REFEREES)
+    SESSION_NOTE = "session.note", _in_play(_AUTHOR, is_small=True)
+    SESSION_RECAP = "session.recap", Traits(_REFEREES, is_everyday=True, touches=())
+    SESSION_SAVE = "session.save", Traits(_REFEREES, is_in_feed=True)
+    SESSION_STATE = "session.state", Traits(_REFEREES, is_in_feed=True)
 
-    SHIP_COMBAT = "ship.combat", Traits(_REFEREES)
+    SHIP_COMBAT = "ship.combat", Traits(_REFEREES, is_in_feed=True)
     SHIP_EDIT = "ship.edit", Traits(_REFEREES)
 
-    TABLE_EDIT = "table.edit", Traits(_REFEREES, SeenBy.REFEREES)
+    TABLE_EDIT = "table.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.TABLES,))
 
-    UNDO = "undo", Traits(_REFEREES)
+    UNDO = "undo", Traits(_REFEREES, is_in_feed=True)
 
 
 _TRAITS: dict[str, Traits] = {kind: kind.traits for kind in Kind}

@@ -9,7 +9,7 @@ from django.utils import timezone
 from rules.engine import fold, sanity
 from rules.engine.house_rules import HouseRules
 
-from .base import MAX_NAME, Addressed
+from .base import FIRST_TABLE, MAX_NAME, Addressed
 from .campaigns import Campaign, Player
 from .characters import Character
 
@@ -69,6 +69,15 @@ class Session(Addressed):
     left_out = models.ManyToManyField(Character, related_name="+")  # of the party, at its end
     created = models.DateTimeField(default=timezone.now)  # a plan counts from when it is started
 
+    # An open table may run sessions side by side. Each sits at a numbered table.
+    table = models.PositiveSmallIntegerField(default=FIRST_TABLE, db_default=FIRST_TABLE)
+    referee = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    # Its own credits while it runs beside another. Null means that it uses the campaign's.
+    purse = models.PositiveIntegerField(null=True)
+    minutes = models.PositiveIntegerField(default=0, db_default=0)  # that have passed in the game
+    ended = models.DateTimeField(null=True)  # when it was played to its end, if that was here
+    recap = models.TextField(default="", db_default="")  # once a referee has edited it
+
     class Meta:
         indexes = [
             models.Index(fields=["campaign", "state", "position"]),
@@ -76,7 +85,9 @@ class Session(Addressed):
         ]
         constraints = [
             models.UniqueConstraint(
-                name="one_live_session", fields=["campaign"], condition=models.Q(state="live")
+                name="one_live_session_at_a_table",
+                fields=["campaign", "table"],
+                condition=models.Q(state="live"),
             ),
         ]
 
@@ -134,6 +145,7 @@ class Attendance(models.Model):
     overridden = models.BooleanField(default=False)  # fielded while resting
     irregular = models.CharField(max_length=10)  # derived: resting, dead or retired at the time
     fate = models.CharField(max_length=10, choices=Fate)
+    left_early = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         ordering = ["id"]
@@ -167,6 +179,8 @@ class Check(Addressed):
     rest = models.PositiveSmallIntegerField(default=0)
     rest_typed = models.BooleanField(default=False)
     quirk = models.CharField(max_length=MAX_NAME)
+
+    unseen = models.BooleanField(default=False, db_default=False)  # by its character's player
 
     class Meta:
         ordering = ["id"]

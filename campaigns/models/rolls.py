@@ -4,6 +4,7 @@ from django.utils import timezone
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign
 from .characters import Character
+from .log import Session
 from .people import Person
 
 
@@ -18,6 +19,9 @@ class Roll(Addressed):
     lines = models.JSONField()  # of `rules.engine.resolve.Line`
     typed = models.BooleanField(default=False)
     healing = models.PositiveIntegerField(default=0)
+    # The monsters that a table's result named, each as its `name` and a `count`.
+    monsters = models.JSONField(default=list, db_default=[])
+    during = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="rolls")
     secret = models.BooleanField(default=False)
     key = models.CharField(max_length=32)  # of the request that made it, if that had one
     created = models.DateTimeField(default=timezone.now)

@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from dataclasses import asdict
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -9,6 +10,18 @@ from .versions import Facts
 
 def revisions(uids: Iterable[str]) -> dict[str, int]:
     return dict(Campaign.objects.filter(uid__in=uids).values_list("uid", "revision"))
+
+
+class Progress(NamedTuple):
+    """How far a campaign has come, which is all that its live stream tells."""
+
+    revision: int
+    counters: dict[str, int]
+
+
+def progress_of(uids: Iterable[str]) -> dict[str, Progress]:
+    rows = Campaign.objects.filter(uid__in=uids).values_list("uid", "revision", "counters")
+    return {uid: Progress(revision, counters) for uid, revision, counters in rows}
 
 
 def seats_of(person: Person | None) -> list[Player]:

@@ -47,6 +47,13 @@ class Section:
             if isinstance(field, ForeignKey)
         }
 
+    @cached_property
+    def late_links(self) -> dict[str, str]:
+        """The links into this section or a later one, which an import can only fill in last."""
+        order = list(SECTIONS.values())
+        later = [name for name in SECTIONS if order.index(SECTIONS[name]) >= order.index(self)]
+        return {link: into for link, into in self.links.items() if into in later}
+
     def rows_of(self, campaign: Campaign) -> QuerySet[Any]:
         inside = Q(*((path, campaign.pk) for path in self.paths.split()), _connector=Q.OR)
         return self.model._default_manager.filter(inside).order_by("pk")
@@ -54,14 +61,15 @@ class Section:
 
 _SHEET = " ".join((*BUILD_FIELDS, *TEXT_FIELDS))
 _VIA_SESSION, _VIA_CHARACTER = "session__campaign", "character__player__campaign"
-# A section links only to those above it, or to itself.
+# An import inserts the sections in this order. A link to a row that comes later may be null.
 SECTIONS = {
     "campaign": Section(
         Campaign,
         "pk",
-        "name state kind house_rules quirk_table downtime_table earlier_sessions is_sample",
+        "name state kind house_rules quirk_table downtime_table earlier_sessions is_sample purse",
     ),
-    "players": Section(models.Player, "campaign", "name role left created"),
+    "players": Section(models.Player, "campaign", "name role left created plays_next"),
+    "scratchpads": Section(models.Scratchpad, "player__campaign", "player text"),
     "characters": Section(
         models.Character,
         "player__campaign",
@@ -80,17 +88,18 @@ SECTIONS = {
         Session,
         "campaign",
         "adventure position number skipped state outcome date starts title notes same_evening "
-        "house_rules created plan_notes seat_cap series series_week",
+        "house_rules created plan_notes seat_cap series series_week table referee purse minutes "
+        "ended recap",
     ),
     "attendance": Section(
-        models.Attendance, _VIA_SESSION, "session character player level overridden fate"
+        models.Attendance, _VIA_SESSION, "session character player level overridden fate left_early"
     ),
     "left_out": Section(Session.left_out.through, _VIA_SESSION, "session character"),
     "checks": Section(
         models.Check,
         _VIA_SESSION,
         "session character state face typed level streak threshold broke rest_die rest rest_typed "
-        "quirk",
+        "quirk unseen",
     ),
     "adjustments": Section(
         models.Adjustment, "campaign", "after character streak rest adventures fate player reason"
@@ -98,21 +107,28 @@ SECTIONS = {
     "answers": Section(models.Answer, _VIA_SESSION, "session player reply character place_in_line"),
     "scenes": Section(models.Scene, _VIA_SESSION, "session title wins loses runs stays_out"),
     "entries": Section(
-        models.Entry, "campaign", "author kind title body secret session character created deleted"
+        models.Entry,
+        "campaign",
+        "author kind title body secret session character created deleted pinned",
     ),
     "rolls": Section(
         models.Roll,
         "campaign",
-        "character author character_name lines typed healing secret created",
+        "character author character_name lines typed healing secret created monsters during",
     ),
+    "notes": Section(models.Note, "campaign", "session author text secret withdrawn created"),
     "monsters": Section(models.OwnMonster, "campaign", "name stats deleted"),
     "tables": Section(models.OwnTable, "campaign", "name lines secret"),
-    "fights": Section(Fight, "campaign", "name state round first turn created aboard"),
+    "fights": Section(
+        Fight,
+        "campaign",
+        "name state round first turn created aboard table morale_checks loot loot_credits",
+    ),
     "combatants": Section(
         models.Combatant,
         "fight__campaign",
         "fight character book_monster own_monster name hp max_hp weapon_type conditions spent "
-        "extra_spent",
+        "extra_spent defense bab target",
     ),
     "ships": Section(models.Ship, "campaign", "name pilot damage"),
     "ship_combats": Section(
@@ -130,7 +146,8 @@ SECTIONS = {
     "changes": Section(
         models.Change,
         "campaign",
-        "author character session kind summary before after secret part_of undone created",
+        "author character session kind summary before after secret part_of undone created during "
+        "step note",
     ),
 }
 # All that the roster and the spreadsheets need.
@@ -151,9 +168,11 @@ _NOTHING = Q(pk=None)
 _SHOWN_TO_PLAYERS = {
     "portraits": Q(character__deleted=None),
     "items": Q(character__deleted=None),
+    "scratchpads": _NOTHING,
     "scenes": _NOTHING,
     "entries": Q(secret=False, deleted=None),
     "rolls": Q(secret=False),
+    "notes": Q(secret=False, withdrawn=False),
     "monsters": _NOTHING,
     "tables": Q(secret=False),
     "fights": Q(state__in=Fight.SHOWN_TO_PLAYERS),
@@ -211,6 +230,10 @@ def _drop_secrets(records: Records, viewer: Viewer) -> None:
             row |= dict.fromkeys(TEXT_FIELDS if row["deleted"] else ["private_notes"], "")
         if row["deleted"]:
             row["portrait_tag"] = ""
+    for row in records.get("entries", ()):
+        row["pinned"] = False
+    for row in records.get("fights", ()):
+        row |= {"loot": [], "loot_credits": 0}
     for row in records.get("steps", ()):
         row["lines"] = row["public"]
     for row in records.get("ship_combats", ()):

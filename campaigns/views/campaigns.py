@@ -1,13 +1,13 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from .. import access
 from ..actions import campaigns, sample
 from ..forms.campaigns import NewCampaignForm, SettingsForm
-from ..queries.campaigns import deleted_campaigns, revisions, seats_of
+from ..queries.campaigns import deleted_campaigns, seats_of
 from .http import form_page, posted
 from .identity import any_person, known_person, person_of
 
@@ -57,11 +57,3 @@ def set_link(request: HttpRequest, uid: str, link: str) -> HttpResponse:
     campaigns.set_link(person, viewer.campaign, link, on=on)
     messages.success(request, "Here is the new link." if on else "That link no longer works.")
     return redirect("invite", uid)
-
-
-@require_safe
-def revision(request: HttpRequest, uid: str) -> HttpResponse:
-    """Stands in for the live stream where there is none: browsers ask again after `retry`."""
-    if (number := revisions([uid]).get(uid)) is None:
-        raise Http404
-    return HttpResponse(f"retry: 2000\ndata: {number}\n\n", content_type="text/event-stream")

@@ -28,7 +28,6 @@ from ..models import Fight, ShipCombat
 from ..presenters.fights import Picks, addable_monsters, present_fight
 from ..queries import fights as queries
 from ..queries.characters import party
-from . import roll_memory
 from .http import form_page, posted
 from .identity import known_person, person_of
 from .withdrawn import leave_fight, or_else
@@ -55,7 +54,6 @@ def fight_page(request: HttpRequest, viewer: Viewer, fight: Fight, **sent: Form)
         "shown": shown,
         "page_url": _address(fight, page=request.GET.get("page", ""), actor=actor, target=target),
         "action_form": ActionForm(),
-        "own_step": roll_memory.step(request, fight, viewer),
     }
     if viewer.is_referee:
         context |= {
@@ -100,7 +98,6 @@ def begin(request: HttpRequest, uid: str) -> HttpResponse:
 def next_turn(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), TurnForm(request.POST)
     viewer, found = access.fight(person, uid, referee=True)
-    roll_memory.clear_result(request)
     if "end" in request.POST:
         fights.end(person, found)
         return redirect(found)
@@ -123,8 +120,7 @@ def act(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             order = form.order()
             dice = {name: form.cleaned_data[name] for name in ("d20s", "other_faces")}
-            if step := fights.act(person, found, order, **dice):
-                roll_memory.show_result(request, found, step)
+            fights.act(person, found, order, **dice)
             # Whoever has more to do stays in hand; otherwise the page offers the next.
             state = queries.load(found).state
             actor, target = state.find(order.actor), state.find(request.POST.get("target", ""))
@@ -133,7 +129,6 @@ def act(request: HttpRequest, uid: str) -> HttpResponse:
                 "target": target.key if target and target.is_worth_hitting else "",
             }
             return redirect(_address(found, **kept))
-    roll_memory.clear_result(request)
     messages.error(request, form.every_error())
     return fight_page(request, viewer, found, action_form=form)
 
@@ -167,6 +162,5 @@ def undo(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     step = access.step(person, uid)
     steps.undo_step(person, step)
-    roll_memory.clear_result(request)
     messages.success(request, f"Undone: {step.lines[0]['headline']}")
     return redirect(step.owner)

@@ -1,21 +1,17 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from .. import access
 from ..actions import effects, hit_points, rolls
 from ..forms.rolls import ModifierForm, SituationForm, TrayForm
 from ..models import Campaign, Character, Person
-from ..queries.rolls import roll_log
 from . import roll_memory
-from .http import form_page, is_htmx, previous_page
+from .http import is_htmx, previous_page
 from .identity import known_person
 from .sheet import sheet_page
 from .sheet_tabs import PLAY
-
-PAGE_SIZE = 30
 
 
 @require_POST
@@ -56,22 +52,6 @@ def tray(request: HttpRequest, uid: str) -> HttpResponse:
     if _roll_tray(request, person, rights.character, form):
         return redirect(rights.character)
     return sheet_page(request, rights, PLAY, tray=form)
-
-
-@form_page
-def log(request: HttpRequest, uid: str) -> HttpResponse:
-    person = known_person(request)
-    viewer = access.campaign(person, uid)
-    form = TrayForm(request.POST) if request.method == "POST" else roll_memory.tray(request)
-    if _roll_tray(request, person, viewer.campaign, form):
-        return redirect("rolls", uid)
-    context = {
-        "viewer": viewer,
-        "tray": form,
-        "page": Paginator(roll_log(viewer), PAGE_SIZE).get_page(request.GET.get("page")),
-        "result": roll_memory.result(request, viewer.campaign),
-    }
-    return render(request, "rolls/log.html", context)
 
 
 def _roll_tray(

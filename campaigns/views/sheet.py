@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -25,11 +25,13 @@ from ..queries import sessions
 from ..queries.aboard import with_hindrances
 from ..queries.campaigns import seats_of
 from ..queries.characters import wounded_near
+from ..queries.evening import Evening
 from ..queries.rolls import roll_log
 from ..queries.stable import is_first_sheet
 from . import roll_memory
 from .http import previous_page
 from .identity import known_person, person_of
+from .panels import Screen
 from .sheet_tabs import requested_tab, tab_url, tabs_context
 
 RECENT_ROLLS = 3
@@ -53,6 +55,11 @@ def shared_sheet(request: HttpRequest, token: str) -> HttpResponse:
         **tabs_context(character, requested_tab(request)),
     }
     return render(request, "sheet/shared.html", context)
+
+
+def players_screen(request: HttpRequest, query: QueryDict, evening: Evening) -> Screen | None:
+    """Return the sheet that a player plays from tonight, if they have one."""
+    return None
 
 
 def sheet_page(

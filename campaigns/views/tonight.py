@@ -1,37 +1,74 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+"""The screen to play from."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest, QueryDict
+from django.urls import reverse
 
 from .. import access
-from ..presenters.board import board
-from ..presenters.plans import tell_turnout
-from ..presenters.roster import present_roster
-from ..queries.plans import next_plan, seating
-from ..queries.tonight import party, recent_rolls
+from ..queries.evening import evening_of
+from .evening import (
+    clock,
+    feed,
+    fight,
+    party,
+    prep,
+    purse,
+    sanity,
+    scratchpad,
+    session,
+    ship,
+    tables,
+)
 from .identity import person_of
+from .panels import Screen, screen_view
+from .sheet import players_screen
+
+PANELS = (
+    *session.PANELS,
+    *clock.PANELS,
+    *party.PANELS,
+    *fight.PANELS,
+    *purse.PANELS,
+    *ship.PANELS,
+    *prep.PANELS,
+    *tables.PANELS,
+    *feed.PANELS,
+    *scratchpad.PANELS,
+    *sanity.PANELS,
+)
 
 
-@require_safe
-def tonight(request: HttpRequest, uid: str) -> HttpResponse:
+@dataclass(frozen=True)
+class Stage:
+    """A tab of the middle column, which shows the panel of the same name."""
+
+    name: str
+    label: str
+    is_for_referees: bool = False
+
+
+STAGES = (
+    Stage("fight", "Fight"),
+    Stage("ship", "Ship"),
+    Stage("prep", "Prep", is_for_referees=True),
+    Stage("tables", "Tables"),
+)
+COLUMNS = ("party", "stage", "feed")  # which are tabs on a phone
+
+
+@screen_view
+def tonight(request: HttpRequest, query: QueryDict, uid: str) -> Screen:
     viewer = access.campaign(person_of(request), uid)
-    shared = board(viewer.campaign)
-    plan = next_plan(shared.plans)
+    evening = evening_of(viewer, query.get("session", ""))
+    if "stage" not in query and (sheet := players_screen(request, query, evening)):
+        return sheet
+    stages = [stage for stage in STAGES if viewer.is_referee or not stage.is_for_referees]
     context = {
-        "viewer": viewer,
-        "roster": present_roster(shared.roster, viewer, shared.cards),
-        "plan": plan,
-        "turnout": plan and tell_turnout(plan, seating(plan)),
-        "under_way": shared.under_way,
-        "last": shared.roster.calendar.last,
-        "party": [
-            (
-                character,
-                shared.cards[character.uid],
-                viewer.can_change_for(character.player_id),
-            )
-            for character in party(shared.roster.calendar)
-            if character.uid in shared.cards  # one may have joined since the board was read
-        ],
-        "rolls": recent_rolls(viewer),
+        "stages": stages,
+        "open_stage": next((s for s in stages if s.name == query.get("stage")), stages[0]).name,
+        "columns": COLUMNS,
+        "open_column": query["column"] if query.get("column") in COLUMNS else "stage",
     }
-    return render(request, "tonight/tonight.html", context)
+    path = reverse("tonight", args=[uid])
+    return Screen(request, path, query, "tonight/tonight.html", PANELS, evening, context)

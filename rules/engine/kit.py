@@ -1,7 +1,7 @@
 """A build together with what it carries, and the effects that it is under."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from . import book
@@ -93,6 +93,8 @@ class Effect:
     to: str = ""
     value: int = 0
     on: bool = True  # a free-form one is kept while it is off
+    # The time that it has left, or 0 if it has no limit. It is the same effect as time passes.
+    minutes: int = field(default=0, compare=False)
 
     @property
     def is_custom(self) -> bool:

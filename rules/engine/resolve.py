@@ -26,6 +26,7 @@ class Line:
     consequence: str = ""
     amount: int = 0  # of damage, healing or rounds
     faces: tuple[int, ...] = ()
+    sides: tuple[int, ...] = ()  # of the die that showed each face, where that is known
 
     @property
     def typed(self) -> bool:

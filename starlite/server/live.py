@@ -1,4 +1,4 @@
-"""Server-sent events that announce a campaign's revision number, and nothing else."""
+"""Server-sent events that announce a campaign's revision and counters, and nothing else."""
 
 import asyncio
 import logging
@@ -9,12 +9,14 @@ from types import FrameType
 
 from django.db import Error, connection
 
-from campaigns.queries.campaigns import revisions
+from campaigns.queries.campaigns import Progress, progress_of
+from campaigns.views.live import COUNTERS, as_events
 
 from ..database.presence import require_data
 from .types import App, Message, Receive, Send
 
 PATH = re.compile(r"/live/([a-z0-9]+)")
+STREAM_QUERIES = (b"", COUNTERS.encode())  # with any other, Django answers once
 POLL_SECONDS = 0.15
 KEEP_ALIVE_SECONDS = 15  # live.js reconnects when it has missed two
 HEADERS = [
@@ -24,7 +26,7 @@ HEADERS = [
 ]
 logger = logging.getLogger(__name__)
 
-Inbox = asyncio.Queue[int | None]  # revisions, then None to end the stream
+Inbox = asyncio.Queue[Progress | None]  # None ends the stream
 
 
 class Streams:
@@ -33,15 +35,15 @@ class Streams:
     def __init__(self, pages: App) -> None:
         self.pages = pages
         self.listeners: dict[str, set[Inbox]] = {}
-        self.announced: dict[str, int] = {}
+        self.announced: dict[str, Progress] = {}
         # The ORM can't run on the event loop. One thread means one lasting connection.
         self.reader = ThreadPoolExecutor(1, "live")
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._live_and_die(receive, send)
-        elif (match := PATH.fullmatch(scope["path"])) and not scope["query_string"]:
-            await self._stream(match[1], receive, send)
+        elif (match := PATH.fullmatch(scope["path"])) and scope["query_string"] in STREAM_QUERIES:
+            await self._stream(match[1], receive, send, with_counters=bool(scope["query_string"]))
         else:
             await self.pages(scope, receive, send)
 
@@ -67,9 +69,9 @@ class Streams:
 
         signal.signal(number, handler)
 
-    def _tell(self, campaign: str, revision: int | None) -> None:
+    def _tell(self, campaign: str, progress: Progress | None) -> None:
         for inbox in self.listeners.get(campaign, ()):
-            inbox.put_nowait(revision)
+            inbox.put_nowait(progress)
 
     async def _watch(self) -> None:
         loop = asyncio.get_running_loop()
@@ -77,18 +79,20 @@ class Streams:
             await asyncio.sleep(POLL_SECONDS)
             if not (watched := list(self.listeners)):
                 continue
-            current = await loop.run_in_executor(self.reader, _read_revisions, watched)
+            current = await loop.run_in_executor(self.reader, _read_progress, watched)
             if current is None:
                 continue
             for campaign in watched:
-                revision = current.get(campaign)
-                if revision is None:
+                progress = current.get(campaign)
+                if progress is None:
                     self._tell(campaign, None)
-                elif campaign in self.listeners and revision != self.announced.get(campaign):
-                    self.announced[campaign] = revision
-                    self._tell(campaign, revision)
+                elif campaign in self.listeners and progress != self.announced.get(campaign):
+                    self.announced[campaign] = progress
+                    self._tell(campaign, progress)
 
-    async def _stream(self, campaign: str, receive: Receive, send: Send) -> None:
+    async def _stream(
+        self, campaign: str, receive: Receive, send: Send, *, with_counters: bool
+    ) -> None:
         inbox = Inbox()
         if campaign in self.announced:
             inbox.put_nowait(self.announced[campaign])
@@ -96,7 +100,7 @@ class Streams:
         hang_up = asyncio.create_task(_end_on_disconnect(receive, inbox))
         try:
             await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
-            while event := await self._next_event(campaign, inbox):
+            while event := await self._next_event(campaign, inbox, with_counters):
                 await send({"type": "http.response.body", "body": event, "more_body": True})
             await send({"type": "http.response.body"})
         finally:
@@ -106,19 +110,21 @@ class Streams:
                 del self.listeners[campaign]
                 self.announced.pop(campaign, None)
 
-    async def _next_event(self, campaign: str, inbox: Inbox) -> bytes:
+    async def _next_event(self, campaign: str, inbox: Inbox, with_counters: bool) -> bytes:
         """Return what to send next, or nothing when the stream should end.
 
         A quiet stream repeats the revision, because a page's script never sees a comment.
         """
         try:
             async with asyncio.timeout(KEEP_ALIVE_SECONDS):
-                revision = await inbox.get()
+                progress = await inbox.get()
         except TimeoutError:
             if campaign not in self.announced:  # the database hasn't answered yet
                 return b":\n\n"
-            revision = self.announced[campaign]
-        return b"" if revision is None else b"retry: 1000\ndata: %d\n\n" % revision
+            progress = self.announced[campaign]
+        if progress is None:
+            return b""
+        return as_events(progress, retry=1000, with_counters=with_counters).encode()
 
 
 async def _end_on_disconnect(receive: Receive, inbox: Inbox) -> None:
@@ -127,10 +133,10 @@ async def _end_on_disconnect(receive: Receive, inbox: Inbox) -> None:
     inbox.put_nowait(None)
 
 
-def _read_revisions(campaigns: list[str]) -> dict[str, int] | None:
+def _read_progress(campaigns: list[str]) -> dict[str, Progress] | None:
     try:
         require_data()
-        return revisions(campaigns)
+        return progress_of(campaigns)
     except Error as error:
         logger.warning("Live updates can't read the database: %s", error)
         connection.close()  # the next read connects afresh

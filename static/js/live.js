@@ -1,13 +1,15 @@
-// Keeps a campaign's page current. The stream announces only a revision number; the page
-// then fetches itself, with its viewer's own rights.
+// Keeps a campaign's page current. The stream announces only counters. When one that the page
+// follows has moved, the page fetches what it lacks, with its viewer's own rights.
 (() => {
   const marker = () => document.getElementById("live");
   if (!marker()) return;
-  const shown = () => Number(marker().dataset.revision);
+  const followers = () => [...document.querySelectorAll("[data-follows]")].map(({ dataset }) => dataset);
+  const shown = () => followers().map(({ seen }) => seen).join();
+  const isBehind = () => followers().some(({ follows, seen }) => announced[follows] > Number(seen));
   const FIRST_WORD_MS = 4000;
   const SILENCE_MS = 35000; // the server repeats the revision every 15 seconds
   const REFRESH_MS = 20000;
-  let stream, timer, announced = 0, polling = false, fetching = false, sending = 0, overtaken = false;
+  let stream, timer, revision = 0, announced = {}, polling = false, fetching = false, sending = 0, overtaken = false;
 
   async function refresh() {
     if (fetching || sending) return;
@@ -17,7 +19,11 @@
     await htmx.ajax("GET", (marker().dataset.page ?? location.pathname + location.search), { source: marker() }).catch(() => {});
     fetching = false;
     htmx.trigger(document.body, "refreshed");
-    if (shown() < announced) setTimeout(refresh, shown() === before && !overtaken ? 2000 : 0);
+    if (isBehind()) setTimeout(catchUp, shown() === before && !overtaken ? 2000 : 0);
+  }
+
+  function catchUp() {
+    if (marker() && isBehind()) refresh();
   }
 
   function unlessHeardWithin(milliseconds, action) {
@@ -29,7 +35,7 @@
     stream?.close();
     clearTimeout(timer);
     if (document.hidden) return; // browsers allow only six connections to a host
-    stream = new EventSource(marker().dataset.stream + (polling ? "?poll" : ""));
+    stream = new EventSource(marker().dataset.stream + (polling ? "?counters&poll" : "?counters"));
     // A stream that opens in silence is stuck in a buffering proxy, so we poll. If a poll is
     // silent too, the network is at fault, and the stream gets another chance.
     unlessHeardWithin(FIRST_WORD_MS, () => {
@@ -39,9 +45,13 @@
     stream.onmessage = ({ data }) => {
       // A connection that a sleeping phone or a router has dropped raises no error.
       unlessHeardWithin(SILENCE_MS, connect);
-      announced = Number(data);
-      if (announced !== shown()) refresh();
+      if (Number(data) < revision) refresh(); // a backup has been restored
+      revision = Number(data);
     };
+    stream.addEventListener("counters", ({ data }) => {
+      announced = JSON.parse(data);
+      catchUp();
+    });
     stream.onerror = () => {
       const browserWillRetry = stream.readyState !== EventSource.CLOSED;
       unlessHeardWithin(browserWillRetry ? SILENCE_MS : 3000, connect);
@@ -52,15 +62,15 @@
   document.addEventListener("htmx:beforeSend", ({ detail }) => {
     if (detail.elt.id === "live") detail.xhr.timeout = REFRESH_MS;
   });
-  // A refresh that overlaps one of our own forms may be drawn before the form's result or
-  // options are saved, yet arrive last. So it waits, and one already under way is thrown away.
+  // A refresh that overlaps one of our own forms may be drawn before the form is
+  // saved, yet arrive last. So it waits, and one already under way is thrown away.
   document.addEventListener("htmx:beforeSend", ({ detail }) => {
     if (detail.requestConfig.verb === "get") return;
     sending += 1;
     overtaken = true;
     detail.xhr.addEventListener("loadend", () => {
       sending -= 1;
-      if (marker() && shown() < announced) refresh();
+      catchUp();
     });
   });
   document.addEventListener("htmx:beforeOnLoad", (event) => {
@@ -73,7 +83,7 @@
     overtaken = true;
     setTimeout(() => {
       sending -= 1; // the reader must have stopped the load
-      if (shown() < announced) refresh();
+      catchUp();
     }, REFRESH_MS);
   }
   addEventListener("submit", ({ target, defaultPrevented }) => {

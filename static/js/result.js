@@ -23,7 +23,7 @@
     if (result()?.id === latest) return;
     latest = result()?.id;
     const button = document.activeElement.closest("button")?.getBoundingClientRect();
-    const card = document.getElementById("result").getBoundingClientRect();
+    const card = document.getElementById("result")?.getBoundingClientRect();
     if (!latest || !button || button.right < card.left || button.left > card.right) return;
     if (button.bottom > card.top && button.top < card.bottom) scrollBy(0, button.bottom - card.top + 8);
   });

@@ -2,7 +2,7 @@
 (() => {
   const sheet = () => document.getElementById("sheet");
   const tabs = () => [...document.querySelectorAll("#sheet-tabs a")];
-  let shownTab = `tab-${sheet().dataset.openTab}`;
+  let shownTab = `tab-${sheet()?.dataset.openTab}`;
 
   // The address is the one record of which tab is open, so a reload and Back both find it again.
   function showOpenTab() {

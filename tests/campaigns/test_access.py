@@ -8,6 +8,8 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from .evening.routes import PARTS
+
 # "guest" has a guest's session; "player" holds the seat in question, and "teammate" another.
 OWNER = {"owner"}
 REFEREE = OWNER | {"co-referee"}
@@ -165,6 +167,8 @@ RULES = {
     "campaign_spreadsheet": (MEMBERS, "campaign table format"),
     "character_export": (MEMBERS, "character"),
 }
+for part in PARTS:
+    RULES |= {route: (globals()[who], things) for route, (who, things) in part.RULES.items()}
 
 
 def routes(patterns):

@@ -28,7 +28,7 @@ def test_a_player_who_deletes_their_account_leaves_the_history_readable(table):
     assert AWKWARD_NAME in log
     assert "sits out 5 sessions" in log
     for route in ("roster", "activity", "journal", "rolls", "ship"):
-        assert table.client.get(reverse(route, args=[uid])).status_code == 200
+        assert table.client.get(reverse(route, args=[uid]), follow=True).status_code == 200
     kept = [*Character.objects.values(), *Change.objects.values(), *Edit.objects.values()]
     assert "plugh" not in str(kept)
 

@@ -33,10 +33,11 @@ from campaigns.models import Change, Character, Entry, Receipt, Roll
 from campaigns.models.kinds import Kind, UndoneBy
 from campaigns.queries.sessions import seat_key
 from campaigns.views.repeats import SAVED_COOKIE
-from rules.engine.attempts import Situation
+from rules.engine.attempts import Situation, attempts
 
 from ..factories import CRUSADER, WARRIOR
 from ..helpers import OpenForm, form_data, fresh, picture, scripted, text_of
+from .evening.routes import PARTS
 from .test_access import RULES, everything
 
 # What the owner sends to each route that writes. With `ON_PAGE`, it is laid over the page's own
@@ -100,13 +101,19 @@ def jam_a_gun(w):
 
 
 def writes(w):
+    every = usual_writes(w)
+    for part in PARTS:
+        every |= part.writes(w)
+    return every
+
+
+def usual_writes(w):
     seat, hero, foe = seat_key(w.rook.player), *(row.uid for row in w.fight.combatants.all())
     night = {seat: w.rook.uid, "outcome": "failure"}
-    fight_page = w.clients["owner"].get(w.fight.get_absolute_url()).text
     blow = {
         "actor": hero,
         "target": foe,
-        "move": re.search(r'name="move"\s+value="(.*?)"', fight_page)[1],
+        "move": attempts(w.rook.kit, Situation())[0].key,
     }
     return {
         "roll_character": {},
@@ -286,7 +293,7 @@ def test_every_write_has_one_effect_and_records_what_its_kind_says(w):
 
 
 def test_every_route_that_takes_a_form_is_resent(w):
-    listed = {*writes(w), *NOT_RESENT}
+    listed = {*writes(w), *NOT_RESENT, *(route for part in PARTS for route in part.NOT_RESENT)}
     for route in RULES.keys() - listed:
         if not route.startswith("account_"):
             assert w.clients["owner"].post(address(w, route)).status_code == 405, route

@@ -39,8 +39,9 @@ NOT_EXPORTED = {
     "character.share_token",
     "accounts on this site": "player.account player_holders.* person.* apitoken.* character.owner "
     "character.stands_in_for roll.person change.person",
-    "derived": "campaign.revision campaign.changed attendance.irregular check.due_level "
-    "check.due_streak rest.* " + " ".join(f"character.{name}" for name in Standing._fields),
+    "derived": "campaign.revision campaign.counters campaign.changed attendance.irregular "
+    "check.due_level check.due_streak rest.* "
+    + " ".join(f"character.{name}" for name in Standing._fields),
     "work in progress": "draft.* upload.* edit.* change.undoable",
     "one-use keys": "receipt.* change.key roll.key",
 }
@@ -83,7 +84,7 @@ FROM_PLAY = {
     *("state", "role", "outcome", "kind", "number", "left", "portrait_tag", "intended_class"),
     *("level", "archetype", "bonus", "character_class", "specialization", "slug", "type", "damage"),
     *("bonus_to", "first", "turn", "book_monster", "weapon_type", "ending", "choice", "foe_choice"),
-    *("deciding", "foe_deciding", "starts", "off_book", "zone"),
+    *("deciding", "foe_deciding", "starts", "off_book", "zone", "table"),
 }
 
 

@@ -1,0 +1,183 @@
+"""Screens: pages that are made of panels, and are answered with only the panels that changed.
+
+A screen's view returns a `Screen`, whose template places each panel with `{% panel "party" %}`:
+
+    PARTY = Panel("party", "tonight/party.html", present_party, follows=Counter.PARTY)
+
+    @screen_view
+    def tonight(request: HttpRequest, query: QueryDict, uid: str) -> Screen: ...
+
+A view that writes ends with `come_back`, or with `show_here` if it has something to show. The
+browser says in a header which counters its panels were drawn at, and gets those that have moved,
+along with the one that sent the form. Without that header, the answer is the whole page.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render, resolve_url
+from django.urls import Resolver404, resolve
+from django.views.decorators.http import require_safe
+
+from ..access import Viewer
+from ..models.counters import Counter
+from ..queries.evening import Evening
+from .http import is_refresh, previous_page
+
+Context = dict[str, Any]
+ONE_PANEL = "panel"  # `?panel=party` is a panel's own address
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str  # which is also its element's id
+    template: str  # whose outermost element carries `{{ panel }}`
+    present: Callable[["Screen"], Context]  # called only when the panel is drawn
+    follows: Counter | None = None
+    reads: tuple[str, ...] = ()  # the parts of the address's query that it depends on
+
+
+@dataclass
+class Screen:
+    request: HttpRequest
+    path: str
+    query: QueryDict  # The screen's own. When it answers a form, the request's is another.
+    template: str
+    panels: Sequence[Panel]  # one that holds others comes before them
+    evening: Evening | None  # None on the sheet of a character outside any campaign
+    context: Context = field(default_factory=dict)  # for every panel, so keep it cheap
+    shown: Context = field(default_factory=dict)  # a refused form or a result, for this answer only
+    drawn: set[str] = field(default_factory=set)
+    is_whole: bool = True
+
+    @property
+    def viewer(self) -> Viewer | None:
+        return self.evening.viewer if self.evening else None
+
+    @cached_property
+    def held(self) -> QueryDict:
+        """Return what the browser says it has: each panel's counter, and `<name>.cursor`s."""
+        return QueryDict(self.request.headers.get("X-Panels", ""))
+
+    def address(self, **picks: str) -> str:
+        return with_picks(f"{self.path}?{self.query.urlencode()}", {ONE_PANEL: "", **picks})
+
+    def has_moved(self, name: str, counter: Counter | None) -> bool:
+        if counter is None or self.viewer is None:
+            return False
+        return self.held.get(name) != str(counter_of(self.viewer, counter)[1])
+
+
+def counter_of(viewer: Viewer, counter: Counter) -> tuple[str, int]:
+    """Return the name under which this viewer follows a counter, and its value."""
+    name = counter.name_for(referee=viewer.is_referee)
+    return name, viewer.campaign.counters.get(name, 0)
+
+
+def screen_view(build: Callable[..., Screen]) -> Callable[..., HttpResponse]:
+    @require_safe
+    @wraps(build)
+    def view(request: HttpRequest, **arguments: str) -> HttpResponse:
+        return _answer(build(request, request.GET, **arguments))
+
+    view.build_screen = build  # type: ignore[attr-defined]
+    return view
+
+
+def come_back(request: HttpRequest, otherwise: str | Model, **picks: str) -> HttpResponse:
+    """Redirect to the screen that a form was sent from, with `picks` laid over its query.
+
+    A form that came from anywhere else, or from a script, leads to `otherwise`.
+    """
+    here = previous_page(request)
+    return redirect(with_picks(here, picks) if _builder_of(here) else resolve_url(otherwise))
+
+
+def show_here(
+    request: HttpRequest, otherwise: str | Model, redraw: Sequence[str] = (), **shown: object
+) -> HttpResponse:
+    """Answer a form with its screen, or else the screen at `otherwise`, showing these values.
+
+    They replace the presenters' values of the same names. `redraw` names any panels that show
+    them, other than the form's own.
+    """
+    here = previous_page(request)
+    screen = _screen_at(request, here if _builder_of(here) else resolve_url(otherwise))
+    screen.shown |= shown
+    return _answer(screen, redraw)
+
+
+def panels_for_redirect(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """Spare a screen the second round trip, when a form's redirect leads back to it."""
+    if response.status_code != 302 or "X-Panels" not in request.headers:
+        return response
+    address = response["Location"]
+    if urlsplit(address).path != urlsplit(previous_page(request)).path or not _builder_of(address):
+        return response
+    answer = _answer(_screen_at(request, address))
+    answer.cookies.update(response.cookies)
+    return answer
+
+
+def with_picks(address: str, picks: dict[str, str]) -> str:
+    """Return the address with these values in its query. An empty one is taken out."""
+    parts = urlsplit(address)
+    query = QueryDict(parts.query, mutable=True)
+    for name, value in picks.items():
+        query.setlist(name, [value] if value else [])
+    text = query.urlencode()
+    return f"{parts.path}?{text}" if text else parts.path
+
+
+def _builder_of(address: str) -> Callable[..., Screen] | None:
+    try:
+        return getattr(resolve(urlsplit(address).path).func, "build_screen", None)
+    except Resolver404:
+        return None
+
+
+def _screen_at(request: HttpRequest, address: str) -> Screen:
+    parts, build = urlsplit(address), _builder_of(address)
+    assert build, f"{address} isn't a screen"
+    return build(request, QueryDict(parts.query), **resolve(parts.path).kwargs)
+
+
+def _answer(screen: Screen, redraw: Sequence[str] = ()) -> HttpResponse:
+    request = screen.request
+    context = {"screen": screen, "evening": screen.evening, "viewer": screen.viewer}
+    context |= screen.context | screen.shown
+    was = QueryDict(urlsplit(previous_page(request)).query)
+    names = _panels_to_send(screen, was, redraw)
+    if names is None:
+        response = render(request, screen.template, context)
+    else:
+        screen.is_whole = False
+        response = render(request, "components/panels.html", context | {"names": names})
+        response["HX-Reswap"] = "none"  # each panel finds its own place
+    if screen.held and screen.query != was and not is_refresh(request):
+        response["X-Address"] = screen.address()
+    return response
+
+
+def _panels_to_send(screen: Screen, was: QueryDict, redraw: Sequence[str]) -> list[str] | None:
+    """Return the names of the panels that the browser lacks, or None for the whole screen."""
+    held, names = screen.held, [panel.name for panel in screen.panels]
+    if screen.query.get(ONE_PANEL) in names:
+        return [str(screen.query[ONE_PANEL])]
+    sender = held.get("from")
+    is_from_the_frame = sender not in names and not is_refresh(screen.request)
+    if not held or is_from_the_frame or screen.has_moved("live", Counter.SCREEN):
+        return None
+    return [
+        panel.name
+        for panel in screen.panels
+        if panel.name in held
+        if panel.name in (sender, *redraw)
+        or screen.has_moved(panel.name, panel.follows)
+        or any(screen.query.get(name) != was.get(name) for name in panel.reads)
+    ]

@@ -1,0 +1,6 @@
+RULES = {}
+NOT_RESENT = []
+
+
+def writes(w):
+    return {}
