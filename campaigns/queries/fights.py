@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet, Value
 
-from rules.engine import book
 from rules.engine.combat import state
 
 from ..access import Viewer
@@ -24,6 +23,16 @@ class Loaded:
     def player_of(self, key: str) -> int | None:
         character = self.rows[key].character
         return character.player_id if character else None
+
+
+def live_fight(campaign: Campaign, table: int) -> Fight | None:
+    return campaign.fights.filter(state=Fight.State.LIVE, table=table).first()
+
+
+def fight_of(character: Character) -> Fight | None:
+    """Return the fight under way that this character is in."""
+    live = Fight.objects.filter(state=Fight.State.LIVE, combatants__character=character)
+    return live.select_related("campaign").last()
 
 
 def load(fight: Fight) -> Loaded:
@@ -70,7 +79,7 @@ def _fighter(row: Combatant) -> state.Fighter:
     if character := row.character:
         kit = character.kit
         on = {effect.key for effect in kit.effects}  # one may have been switched off on the sheet
-        conditions = tuple(c for c in conditions if c.slug in book.CONDITIONS or c.slug in on)
+        conditions = tuple(c for c in conditions if not c.is_timer or c.slug in on)
         own: Facts = {"name": character.name, "hp": character.hp, "max_hp": character.max_hp}
         own["kit"] = kit
     else:

@@ -16,17 +16,43 @@ OTHER_SIDE = {PARTY: FOES, FOES: PARTY}
 SIDE_NAMES = {PARTY: "the party", FOES: "the monsters"}
 MAX_FIGHTERS = 200
 MAX_AMOUNT = 9_999  # of hit points, damage or rounds
+OWN_WORDS = "own:"  # begins the slug of a condition that isn't the book's
 
 
 class Condition(NamedTuple):
-    """One of the book's conditions, or the time left on one of its effects."""
+    """One of the book's conditions, the time left on one of its effects, or a referee's words."""
 
     slug: str
     rounds: int = 0  # 0 lasts until it is lifted
 
+    @classmethod
+    def called(cls, words: str, rounds: int = 0) -> "Condition":
+        """Return the book's condition of this name or slug, or else one that is only words."""
+        for entry in inflictable():
+            if words.casefold() in (entry.slug, entry.name.casefold()):
+                usual = entry.rounds if isinstance(entry, book.Condition) else 0
+                return cls(entry.slug, rounds or usual)
+        return cls(OWN_WORDS + words, rounds)
+
     @property
     def entry(self) -> book.Condition | book.Effect:
-        return book.CONDITIONS.get(self.slug) or book.EFFECTS[self.slug]
+        """Return the book's entry. A referee's own words get one that has no effect."""
+        known = book.CONDITIONS.get(self.slug) or book.EFFECTS.get(self.slug)
+        return known or book.Condition(slug=self.slug, name=self.slug.removeprefix(OWN_WORDS))
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def is_timer(self) -> bool:
+        """Whether it only counts down an effect, which a character's sheet holds."""
+        return self.slug not in book.CONDITIONS and not self.slug.startswith(OWN_WORDS)
+
+
+def inflictable() -> list[book.Condition | book.Effect]:
+    """Return what the book has that a referee can put on anyone."""
+    return [*book.CONDITIONS.values(), *(e for e in book.EFFECTS.values() if not e.talent)]
 
 
 @dataclass(frozen=True)
