@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
 from rules.engine.attempts import Situation, attempts, naming_target
@@ -8,7 +8,7 @@ from rules.engine.resolve import Line, resolve, roll_expression
 from rules.engine.tools import Tool
 from rules.engine.words import counted, listed
 
-from ..models import Campaign, Character, Person, Roll
+from ..models import Campaign, Character, Person, Roll, Session
 from ..models.counters import Counter
 from ..queries.aboard import with_hindrances
 from .dice import fair_dice
@@ -70,10 +70,11 @@ def roll_dice(
     label: str = "",
     faces: Sequence[int] = (),
     secret: bool = False,
+    session: Session | None = None,
     key: str = "",
     dice: Dice = fair_dice,
 ) -> Roll:
-    """The dice tray, on a sheet or in a campaign's roll log."""
+    """Return a roll of plain dice, made on a sheet or at a campaign's table."""
     with on_holder(person, place, referee=secret) as writer:
         line = roll_expression(expression, TableDice(faces, dice, "faces"))
         if faces and len(faces) != len(line.faces):
@@ -83,7 +84,7 @@ def roll_dice(
             raise Refusal(message, "faces")
         character = place if isinstance(place, Character) else None
         headline = label or expression.label or line.headline
-        return log_roll(writer, character, [replace(line, headline=headline)], secret)
+        return log_roll(writer.at(session), character, [replace(line, headline=headline)], secret)
 
 
 @repeat_gives_first_result
@@ -94,11 +95,12 @@ def use_tool(
     *,
     faces: Sequence[int] = (),
     secret: bool = False,
+    session: Session | None = None,
     key: str = "",
     dice: Dice = fair_dice,
 ) -> Roll:
     with on_holder(person, campaign, referee=secret) as writer:
-        return log_roll(writer, None, roll_tool(tool, faces, dice), secret)
+        return log_roll(writer.at(session), None, roll_tool(tool, faces, dice), secret)
 
 
 def roll_tool(tool: Tool, faces: Sequence[int] = (), dice: Dice = fair_dice) -> list[Line]:
@@ -122,6 +124,7 @@ def log_roll(
     secret: bool = False,
     key: str = "",
     healing: int = 0,
+    monsters: Sequence[Mapping[str, object]] = (),
 ) -> Roll:
     writer.announce([Counter.FEED], secret=secret)
     return Roll.objects.create(
@@ -133,6 +136,7 @@ def log_roll(
         lines=[asdict(line) for line in lines],
         typed=any(line.typed for line in lines),
         healing=healing,
+        monsters=list(monsters),
         secret=secret,
         during=writer.during(character),
         key=key or current_key(),
