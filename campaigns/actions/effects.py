@@ -1,6 +1,8 @@
 from dataclasses import asdict, replace
 
 from rules.engine import book
+from rules.engine.dice import Dice
+from rules.engine.durations import newly_on
 from rules.engine.kit import Effect, switched_on
 from rules.engine.refusal import Refusal
 
@@ -8,12 +10,18 @@ from ..models import Character, Person
 from ..models.base import new_uid
 from ..models.characters import MAX_EFFECTS
 from ..models.kinds import Kind
+from .dice import fair_dice
 from .edits import update
 from .one_use import repeat_gives_nothing
 from .writing import Writer, on_character, tidy_name
 
+MAX_MINUTES = 24 * 60  # that an effect can be given, or the clock moved by at once
 
-def set_effect(person: Person, character: Character, key: str, *, on: bool) -> None:
+
+def set_effect(
+    person: Person, character: Character, key: str, *, on: bool, dice: Dice = fair_dice
+) -> None:
+    """One of the book's gets the book's duration. If it is on already, it keeps the time left."""
     with on_character(person, character) as (writer, rights):
         active = rights.character.active_effects
         if any(effect.key == key and effect.is_custom for effect in active):
@@ -21,23 +29,35 @@ def set_effect(person: Person, character: Character, key: str, *, on: bool) -> N
             change_effects(writer, rights.character, switched)
         elif not on:
             change_effects(writer, rights.character, tuple(e for e in active if e.key != key))
-        elif key in book.EFFECTS:
-            change_effects(writer, rights.character, switched_on(active, Effect(key)))
-        else:
+        elif key not in book.EFFECTS:
             raise Refusal("There is no such effect.")
+        elif Effect(key) not in active:
+            effect = newly_on(key, rights.character.level, dice)
+            change_effects(writer, rights.character, switched_on(active, effect))
 
 
 @repeat_gives_nothing
 def add_modifier(
-    person: Person, character: Character, label: str, to: str, value: int, *, key: str = ""
+    person: Person,
+    character: Character,
+    label: str,
+    to: str,
+    value: int,
+    *,
+    minutes: int | None = None,
+    key: str = "",
 ) -> None:
+    """With `minutes`, it ends when the game's clock has moved on that far."""
     with on_character(person, character) as (writer, rights):
         active = rights.character.active_effects
         if len(active) >= MAX_EFFECTS:
             raise Refusal(f"At most {MAX_EFFECTS} effects fit on a sheet.")
         if to not in book.MODIFIER_TARGETS:
             raise Refusal("Choose what it applies to.", "to")
-        effect = Effect(f"own-{new_uid()}", tidy_name(label, "label"), to, value)
+        if not 0 <= (minutes or 0) <= MAX_MINUTES:
+            raise Refusal(f"An effect can last from 1 to {MAX_MINUTES:,} minutes.", "minutes")
+        label = tidy_name(label, "label")
+        effect = Effect(f"own-{new_uid()}", label, to, value, minutes=minutes or 0)
         change_effects(writer, rights.character, switched_on(active, effect))
 
 
@@ -56,13 +76,25 @@ def end_effects_of(writer: Writer, character: Character, talents: set[str]) -> N
 
 
 def change_effects(writer: Writer, character: Character, effects: tuple[Effect, ...]) -> None:
+    """A change in the time left alone is stored as part of whichever action passed the time."""
     was, before = character.active_effects, {"effects": character.effects}
     news = [f"{e.name} {'on' if e.on else 'off'}" for e in effects if e not in was]
     news += [f"{e.name} off" for e in was if e.key not in {effect.key for effect in effects}]
     if news:
-        update(character, {"effects": [asdict(effect) for effect in effects]})
+        store_effects(character, effects)
         summary = f"Switched {', '.join(news)} for {character.name}"
         after = {"effects": character.effects}
         writer.record(
             Kind.CHARACTER_EFFECT, summary, character=character, before=before, after=after
         )
+    elif _times_left(effects) != _times_left(was):
+        store_effects(character, effects)
+        writer.announce(Kind.CHARACTER_EFFECT.traits.touches)
+
+
+def store_effects(character: Character, effects: tuple[Effect, ...]) -> None:
+    update(character, {"effects": [asdict(effect) for effect in effects]})
+
+
+def _times_left(effects: tuple[Effect, ...]) -> dict[str, int]:
+    return {effect.key: effect.minutes for effect in effects}

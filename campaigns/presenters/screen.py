@@ -116,6 +116,7 @@ def _effects() -> Table:
             ", ".join(f"{book.MODIFIER_TARGETS[to]} {signed(n)}" for to, n in e.modifiers.items()),
         )
         for e in book.EFFECTS.values()
+        if e.modifiers
     )
     return _table("Effects", rows)
 
