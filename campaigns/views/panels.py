@@ -53,6 +53,7 @@ class Screen:
     context: Context = field(default_factory=dict)  # for every panel, so keep it cheap
     shown: Context = field(default_factory=dict)  # a refused form or a result, for this answer only
     drawn: set[str] = field(default_factory=set)
+    spent_cookies: list[str] = field(default_factory=list)  # which held something to show once
     is_whole: bool = True
 
     @property
@@ -87,6 +88,10 @@ def screen_view(build: Callable[..., Screen]) -> Callable[..., HttpResponse]:
 
     view.build_screen = build  # type: ignore[attr-defined]
     return view
+
+
+def is_from_a_screen(request: HttpRequest) -> bool:
+    return _builder_of(previous_page(request)) is not None
 
 
 def come_back(request: HttpRequest, otherwise: str | Model, **picks: str) -> HttpResponse:
@@ -161,6 +166,8 @@ def _answer(screen: Screen, redraw: Sequence[str] = ()) -> HttpResponse:
         response["HX-Reswap"] = "none"  # each panel finds its own place
     if screen.held and screen.query != was and not is_refresh(request):
         response["X-Address"] = screen.address()
+    for name in screen.spent_cookies:
+        response.delete_cookie(name, samesite="Lax")
     return response
 
 

@@ -38,6 +38,8 @@ def answer_once(request: HttpRequest, view: View) -> HttpResponse:
             return answer_repeat(request, receipt)
     with one_use.using(key) as in_use:
         response = view(request)
+    if getattr(response, "shows_result", False):  # a repeat must reach the view, to show it again
+        return response
     next_page = response.get("Location", "")
     # Most taps come back to their own page through htmx, and are spared this second write.
     if not (is_htmx(request) and urlsplit(next_page).path in ("", _here(request))):
