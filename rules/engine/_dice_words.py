@@ -25,6 +25,20 @@ _NOT_A_LABEL = re.compile(
     re.I,
 )
 _ENDS_IN_A_MODIFIER = re.compile(rf"(?:\+| [-−–]) ?(?:[0-9]+|{_DICE}[0-9]*)$", re.I)
+_SLASH_COMMAND = re.compile(r"[/!](?:roll|dice|r)\b", re.I)
+# A die, or the stump of one such as `2d`, after any sum of numbers. `3d printer` is neither.
+_OPENING_DICE = re.compile(
+    r"[-+−–( ]*(?:[0-9]+ ?(?:[-+−–×x*(][-+−–( ]*|(?=d[0-9%])))*?"
+    r"(?:[0-9]*d(?:[0-9]+(?![0-9]|'?s\b)|%|$)|[0-9]+d(?: ?[-+−]| [0-9]))",
+    re.I,
+)
+
+
+def opens_with_dice(text: str) -> bool:
+    text = text.strip("` ")
+    if _SLASH_COMMAND.match(text) or _SECRET_COMMAND.match(text):
+        return True
+    return bool(_OPENING_DICE.match(before_the_dice(text)[1]))
 
 
 def before_the_dice(text: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
-from ._dice_words import after_the_dice, before_the_dice, unreadable
+from ._dice_words import after_the_dice, before_the_dice, opens_with_dice, unreadable
 from .refusal import Refusal
 from .words import MINUS
 
@@ -149,6 +149,15 @@ class Rolled:
             p.value(f) for p, f in zip(self.expression.parts, self.faces, strict=True)
         )
 
+    @property
+    def every_face(self) -> tuple[int, ...]:
+        return tuple(face for faces in self.faces for face in faces)
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """Return the sides of the die that showed each of `every_face`."""
+        return tuple(sides for part in self.expression.parts for sides in part._die_sizes)
+
     def __str__(self) -> str:
         """Every face: `4d6kh3 (1 dropped, 6, 3, 3) + 2`."""
         parts = zip(self.expression.parts, self.faces, strict=True)
@@ -175,6 +184,11 @@ def parse(text: str) -> Expression:
     while times == 1 and _is_one_bracket(parts):
         parts, times = parts[0].bracketed, parts[0].times
     return Expression(parts, times, ", ".join(filter(None, labels)))
+
+
+def is_meant_as_dice(text: str) -> bool:
+    """Return whether to take the text for dice, even wrong ones, where it might be a sentence."""
+    return opens_with_dice(" ".join(text.split()))
 
 
 def parse_unlabelled(text: str) -> Expression:

@@ -56,7 +56,7 @@ class Outcome:
 
 def roll_expression(expression: Expression, dice: Dice) -> Line:
     rolled = expression.roll(dice)
-    return Line(str(expression), rolled.total, working=str(rolled), faces=_faces(rolled))
+    return with_dice(Line(str(expression), rolled.total, working=str(rolled)), rolled)
 
 
 def resolve(kit: Kit, attempt: Attempt, d20: Dice, other_dice: Dice) -> Outcome:
@@ -95,7 +95,8 @@ def action_roll(
     working = f"d{ACTION.die} ({tell_face(result.face)}){added(attempt.bonus.terms)}"
     if attempt.versus:
         working += f", with no target's {attempt.versus} counted"
-    return Line(headline, result.total, verdict, working, faces=(result.face,)), result
+    line = Line(headline, result.total, verdict, working, faces=(result.face,), sides=(ACTION.die,))
+    return line, result
 
 
 def _headline(name: str, verbs: tuple[str, str], verdict: str) -> str:
@@ -121,7 +122,7 @@ def _talent_works(talent: Talent, line: Line, level: int, dice: Dice) -> tuple[L
         minutes = talent.minutes + talent.minutes_per_level * level
         return line, Consequence(talent.success.format(minutes=minutes))
     rolled = parse(talent.dice).roll(dice)
-    line = replace(line, amount=rolled.total, faces=line.faces + _faces(rolled))
+    line = with_dice(replace(line, amount=rolled.total), rolled)
     return line, Consequence(tell_amount(talent, rolled.total), str(rolled))
 
 
@@ -160,7 +161,7 @@ def _with_damage(line: Line, attempt: Attempt, rolled: Rolled) -> tuple[Line, Co
         working += f", at least {ACTION.minimum_damage}"
     if attempt.multiplier != 1:
         working += f", × {attempt.multiplier} for surprise"
-    line = replace(line, amount=damage, faces=line.faces + _faces(rolled))
+    line = with_dice(replace(line, amount=damage), rolled)
     return line, Consequence(tell_amount(None, damage), working)
 
 
@@ -168,5 +169,6 @@ def added(terms: Iterable[Term]) -> str:
     return "".join(f" {MINUS if t.value < 0 else '+'} {t.label} {abs(t.value)}" for t in terms)
 
 
-def _faces(rolled: Rolled) -> tuple[int, ...]:
-    return tuple(face for faces in rolled.faces for face in faces)
+def with_dice(line: Line, rolled: Rolled) -> Line:
+    """Return the line with these dice after its own."""
+    return replace(line, faces=line.faces + rolled.every_face, sides=line.sides + rolled.sides)

@@ -90,7 +90,8 @@ def exchange(
         entry = book.SHIP_DAMAGE[results[hitter]]
         headline = f"{ships[hitter].name} → {ships[1 - hitter].name}: {entry.name}"
         working = f"d{RULES.die} ({tell_face(face)})"
-        lines.append(Line(headline, face, "", working, entry.effect, faces=(face,)))
+        line = Line(headline, face, "", working, entry.effect, faces=(face,), sides=(RULES.die,))
+        lines.append(line)
     if not hitters:
         lines.append(Line("The fight goes on."))
     ours, theirs = (_after(ships[i], results.get(i, ""), results.get(1 - i, "")) for i in (0, 1))

@@ -42,7 +42,8 @@ class UrbanSurprise:
     def roll(self, dice: Dice) -> list[Line]:
         party, others = faces = dice(DIE), dice(DIE)
         working = f"d{DIE} for the party ({tell_face(party)}) and the others ({tell_face(others)})"
-        return [Line("Urban surprise", None, "", working, self._meeting(*faces), faces=faces)]
+        meeting = self._meeting(*faces)
+        return [Line("Urban surprise", None, "", working, meeting, faces=faces, sides=(DIE, DIE))]
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ class RollAD6:
         verdict, verb = (SUCCESS, "succeeds") if total >= self.target else (FAILURE, "fails")
         terms = added([Term("characteristic", self.characteristic)])
         working = f"d{DIE} ({tell_face(face)}){terms}, against {self.target}"
-        return [Line(f"Roll a D{DIE} {verb}", total, verdict, working, faces=(face,))]
+        headline = f"Roll a D{DIE} {verb}"
+        return [Line(headline, total, verdict, working, faces=(face,), sides=(DIE,))]
 
 
 @dataclass(frozen=True)
@@ -115,8 +117,8 @@ class DicePool:
             name = "Dice-pool attack" if self.shots == 1 else f"Dice-pool shot {shot}"
             working = f"{pool}d{DIE} ({shown}), against Defense {self.defense}"
             verdict = FAILURE if result == "miss" else SUCCESS
-            text = book.TOOLS.pool[result]
-            lines.append(Line(name, sum(faces), verdict, working, text, faces=faces))
+            text, sides = book.TOOLS.pool[result], (DIE,) * pool
+            lines.append(Line(name, sum(faces), verdict, working, text, faces=faces, sides=sides))
         return lines
 
 
@@ -173,7 +175,8 @@ class RandomTable:
         result = self._die.result(faces)
         text = next(text for _, high, text in self.ranges() if result <= high)
         working = f"{self.die} ({', '.join(map(tell_face, faces))})"
-        return [Line(self.table.name, result, "", working, text, faces=faces)]
+        sides = self._die.sizes
+        return [Line(self.table.name, result, "", working, text, faces=faces, sides=sides)]
 
 
 def read_table(name: str, lines: Sequence[str]) -> RandomTable:
