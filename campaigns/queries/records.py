@@ -232,6 +232,8 @@ def _drop_secrets(records: Records, viewer: Viewer) -> None:
             row["portrait_tag"] = ""
     for row in records.get("entries", ()):
         row["pinned"] = False
+    for row in records.get("rolls", ()):
+        row["monsters"] = []  # which would tell of a referee's own
     for row in records.get("fights", ()):
         row |= {"loot": [], "loot_credits": 0}
     for row in records.get("steps", ()):
