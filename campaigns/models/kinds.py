@@ -38,7 +38,8 @@ class Traits:
 
 
 _FINAL, _REFEREES, _AUTHOR = UndoneBy.NOBODY, UndoneBy.REFEREES, UndoneBy.REFEREES_OR_AUTHOR
-_VITALS = (Counter.SHEET, Counter.PARTY, Counter.FIGHT)
+_VITALS = (Counter.SHEET, Counter.PARTY, Counter.FIGHT, Counter.SHIP)
+_FIGHTS = (Counter.FIGHT, Counter.SHIP)  # a boarding can lead to any prepared fight
 _GEAR = (*_VITALS, Counter.PURSE)
 
 
@@ -78,10 +79,10 @@ class Kind(StrEnum):
     CHECK_CHANGE = "check.change", Traits(_REFEREES, is_in_feed=True)
     CHECK_ROLL = "check.roll", Traits(_FINAL, is_in_feed=True)
 
-    FIGHT_EDIT = "fight.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.FIGHT,))
+    FIGHT_EDIT = "fight.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=_FIGHTS)
     FIGHT_LOOT = "fight.loot", _in_play(_REFEREES, *_GEAR)
-    FIGHT_PREPARE = "fight.prepare", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.FIGHT,))
-    FIGHT_STEP = "fight.step", _in_play(_REFEREES, *_VITALS, Counter.SHIP, is_small=True)
+    FIGHT_PREPARE = "fight.prepare", Traits(_REFEREES, SeenBy.REFEREES, touches=_FIGHTS)
+    FIGHT_STEP = "fight.step", _in_play(_REFEREES, *_VITALS, is_small=True)
 
     ITEM_EDIT = "item.edit", Traits(_AUTHOR, is_everyday=True, touches=_GEAR)
     ITEM_EQUIP = "item.equip", Traits(_AUTHOR, is_small=True, is_everyday=True, touches=_VITALS)

@@ -219,6 +219,8 @@ def _rows(viewer: Viewer, section: str, order: str) -> Iterator[Row]:
     rows = SECTIONS[section].rows_of(viewer.campaign).order_by(order)
     if not viewer.is_referee:
         rows = rows.filter(_SHOWN_TO_PLAYERS.get(section, Q()))
+    if section == "scratchpads" and not viewer.is_owner:  # whose file is the campaign's backup
+        rows = rows.filter(player__in=viewer.seats)
     names = tuple(SECTIONS[section].fields)
     for values in rows.values_list("pk", *names).iterator(chunk_size=200):
         yield dict(zip(("id", *names), values, strict=True))

@@ -2,7 +2,8 @@
 // browsers don't: after a dropped network or an expired form, Back would show an empty one.
 (() => {
   const PREFIX = "unsent ";
-  const here = PREFIX + location.pathname + location.search;
+  // A screen changes its own address.
+  const here = () => PREFIX + location.pathname + location.search;
   let isLeaving = false;
   let sentForm = null;
   const fieldsOf = (form) => [...form.querySelectorAll("input[name], select[name], textarea[name]")];
@@ -41,7 +42,7 @@
     // The other fields are left to the server, since someone else may change them meanwhile.
     const own = fieldsOf(form).filter((field) => isShown(field) && (isRedrawn(form) || isChanged(field)));
     const names = own.map((field) => field.name);
-    withStorage((storage) => storage.setItem(here, JSON.stringify({ address, place, values, names })));
+    withStorage((storage) => storage.setItem(here(), JSON.stringify({ address, place, values, names })));
   }
 
   function forget(isDone) {
@@ -53,7 +54,7 @@
   }
 
   function restore() {
-    const kept = withStorage((storage) => JSON.parse(storage.getItem(here)));
+    const kept = withStorage((storage) => JSON.parse(storage.getItem(here())));
     const form = kept && formsFor(kept.address)[kept.place];
     if (!form || isRedrawn(form) || !fieldsOf(form).some(isShown)) return;
     const values = new URLSearchParams(kept.values);
@@ -62,7 +63,7 @@
       if (isTick(field)) field.checked = values.getAll(field.name).includes(field.value);
       else field.value = values.get(field.name);
     }
-    forget((name) => name === here);
+    forget((name) => name === here());
     const changed = fieldsOf(form).filter(isShown).filter(isChanged);
     if (!changed.length) return; // it was saved after all, and only the answer was lost
     // With its old key and version, a second send has no second effect and tramples nobody's edit.
