@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from rules.engine import ammunition
 from rules.engine.build import Build
 from rules.engine.kit import WORN_SINGLY
+from rules.engine.loot import Stack
 from rules.engine.refusal import Refusal
 
 from .. import access
@@ -15,7 +16,7 @@ from ..models import Campaign, Character, Item, Person
 from ..models.characters import MAX_CREDITS
 from ..models.items import DESIGN, MAX_ITEMS, MAX_QUANTITY
 from ..models.kinds import Kind
-from ..queries.inventory import after_swap, item_facts, name_of, receivers
+from ..queries.inventory import after_swap, design_named, item_facts, name_of, receivers
 from ..queries.versions import Facts, Version, merge
 from .edits import changed, insert, remove, update
 from .one_use import repeat_gives_nothing
@@ -29,11 +30,7 @@ def change_credits(person: Person, character: Character, change: int, *, key: st
     with on_character(person, character) as (writer, rights):
         character = rights.character
         was, now = character.credits, character.credits + change
-        if now < 0:
-            raise Refusal(f"{character.name} has only {was:,} credits.", "amount")
-        if now > MAX_CREDITS:
-            raise Refusal(f"A character can hold at most {MAX_CREDITS:,} credits.", "amount")
-        update(character, {"credits": now})
+        add_credits(character, change)
         writer.record(
             Kind.CHARACTER_CREDITS,
             f"Took {character.name} from {was:,} to {now:,} credits",
@@ -43,6 +40,16 @@ def change_credits(person: Person, character: Character, change: int, *, key: st
         )
 
 
+def add_credits(character: Character, change: int) -> None:
+    """For an action that then records why."""
+    now = character.credits + change
+    if now < 0:
+        raise Refusal(f"{character.name} has only {character.credits:,} credits.", "amount")
+    if now > MAX_CREDITS:
+        raise Refusal(f"A character can hold at most {MAX_CREDITS:,} credits.", "amount")
+    update(character, {"credits": now})
+
+
 @repeat_gives_nothing
 def add_item(
     person: Person, holder: Holder, design: Facts, quantity: int = 1, *, key: str = ""
@@ -50,6 +57,26 @@ def add_item(
     with on_holder(person, holder) as writer:
         item = _put(holder, Item(**design), quantity)
         _record(writer, item, f"Added {_some(item, quantity)}", item.quantity - quantity)
+
+
+def put_by_name(holder: Holder, stack: Stack) -> Item:
+    """Return the holder's stack of this name, in whatever case, with these things added to it."""
+    if not 1 <= stack.quantity <= MAX_QUANTITY:
+        raise Refusal(f"A quantity runs from 1 to {MAX_QUANTITY:,}.", "quantity")
+    design = design_named(stack.name)
+    if "slug" not in design:
+        held = (item for item in _items(holder).filter(state="") if stack.is_called(item.name))
+        design = next(map(_design, held), design)
+    return _put(holder, Item(**design), stack.quantity)
+
+
+def record_gift(writer: Writer, holder: Holder, stack: Stack) -> None:
+    """Give the holder something that the party has found, and say so."""
+    item = put_by_name(holder, stack)
+    to = holder.name if isinstance(holder, Character) else ""
+    gift = {"name": item.gear.name, "quantity": stack.quantity, "to": to}
+    summary = f"Gave {_some(item, stack.quantity)} to {to or 'the party'}"
+    _record(writer, item, summary, item.quantity - stack.quantity, gift=gift)
 
 
 def edit_item(person: Person, item: Item, typed: Facts, seen: Version | None = None) -> None:
@@ -211,7 +238,7 @@ def _some(item: Item, quantity: int) -> str:
     return item.gear.name if quantity == 1 else f"{item.gear.name} × {quantity:,}"
 
 
-def _record(writer: Writer, item: Item, summary: str, was: int) -> None:
+def _record(writer: Writer, item: Item, summary: str, was: int, **more: Facts) -> None:
     before = _design(item) | {"item": item.uid, "quantity": was}
-    after = before | {"quantity": item.quantity}
+    after = before | {"quantity": item.quantity} | more
     writer.record(Kind.ITEM_QUANTITY, summary, character=item.character, before=before, after=after)

@@ -8,7 +8,7 @@ from rules.engine.kit import CONVENTIONAL, KINDS, MELEE, RANGED, STANDARD_GEAR, 
 from ..models import Campaign, Character, Item
 from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_ITEM_NOTE, MAX_QUANTITY
-from ..queries.inventory import item_facts
+from ..queries.inventory import design_named, item_facts
 from ..queries.versions import Facts, version_of
 from .base import DiceField, FixedForm, Form, ModifierField, NameField, VersionField
 from .rolls import MAX_DISTANCE
@@ -45,11 +45,7 @@ class QuickItemForm(FixedForm):
         super().__init__(data, auto_id="item-%s")
 
     def design(self) -> Facts:
-        name = self.cleaned_data["name"]
-        for slug, gear in STANDARD_GEAR.items():
-            if name.casefold() in (gear.name.casefold(), slug.replace("-", " ")):
-                return {"slug": slug}
-        return {"name": name}
+        return design_named(self.cleaned_data["name"])
 
 
 class ItemForm(Form):

@@ -4,6 +4,7 @@ from copy import copy
 
 from rules.engine.build import Build
 from rules.engine.kit import WORN_SINGLY, starting_gear
+from rules.engine.loot import standard_slug
 
 from ..access import seats_held
 from ..models import Campaign, Character, Item, Person
@@ -15,6 +16,12 @@ from .versions import Facts
 def item_facts(item: Item) -> Facts:
     """What the item form edits."""
     return {name: getattr(item, name) for name in DESIGN if name != "slug"}
+
+
+def design_named(name: str) -> Facts:
+    """Return the design of the standard item with this name, or else of one that is just a name."""
+    slug = standard_slug(name)
+    return {"slug": slug} if slug else {"name": name}
 
 
 def receivers(person: Person, item: Item) -> list[Character | Campaign]:

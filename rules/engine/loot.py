@@ -1,0 +1,93 @@
+"""Loot as a referee types it: "Holy water x2, 240 credits"."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .kit import STANDARD_GEAR
+from .words import MINUS
+
+_NUMBER = r"(?P<number>[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18})"
+_CREDITS = re.compile(
+    rf"(?P<sign>[-+{MINUS}]?) ?{_NUMBER}(?: ?(?:credits?|cr)\b)?(?:[,:]? (?P<why>[^\W\d].*))?",
+    re.IGNORECASE,
+)
+_COUNT_LAST = re.compile(rf"(?P<name>.+?)(?: x| ?×) ?{_NUMBER}", re.IGNORECASE)
+_COUNT_FIRST = re.compile(rf"{_NUMBER} ?(?P<times>x |× ?)?(?P<name>.+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Stack:
+    name: str
+    quantity: int = 1
+
+    def __str__(self) -> str:
+        return self.name if self.quantity == 1 else f"{self.name} × {self.quantity:,}"
+
+    def is_called(self, name: str) -> bool:
+        return self.name.casefold() == name.casefold()
+
+
+@dataclass(frozen=True)
+class Payment:
+    amount: int
+    reason: str = ""
+
+
+def standard_slug(name: str) -> str:
+    """Return the slug of the standard item with this name in any case, or else nothing."""
+    for slug, gear in STANDARD_GEAR.items():
+        if name.casefold() in (gear.name.casefold(), slug.replace("-", " ")):
+            return slug
+    return ""
+
+
+def read_stack(text: str) -> Stack:
+    """Return the things that "Rope", "Rope x2", "2 x rope" or "2 laser pistols" stand for.
+
+    A bare number counts only standard gear, since a "10 ft pole" is one thing.
+    """
+    name, quantity = text, 1
+    if last := _COUNT_LAST.fullmatch(text):
+        name, quantity = last["name"], _number(last)
+    elif first := _COUNT_FIRST.fullmatch(text):
+        singular = first["name"].removesuffix("s")
+        if standard_slug(singular):
+            name, quantity = singular, _number(first)
+        elif first["times"]:
+            name, quantity = first["name"], _number(first)
+    slug = standard_slug(name)
+    return Stack(STANDARD_GEAR[slug].name if slug else name, quantity)
+
+
+def read_payment(text: str) -> Payment | None:
+    """Return what "240", "-50" or "1,200 credits for the salvage" say, if the text is like those."""
+    if match := _CREDITS.fullmatch(text):
+        sign = -1 if match["sign"] in ("-", MINUS) else 1
+        return Payment(sign * _number(match), match["why"] or "")
+    return None
+
+
+def read_loot(text: str) -> tuple[list[Stack], int]:
+    """Return the things and the credits in a list with commas between its parts."""
+    things, credits = [], 0
+    for part in filter(None, (part.strip() for part in re.split(r";|,(?![0-9]{3}\b)", text))):
+        payment = read_payment(part)
+        if payment and not payment.reason:
+            credits += payment.amount
+        else:
+            things.append(read_stack(part))
+    return things, credits
+
+
+def stacks_of(names: Iterable[str]) -> list[Stack]:
+    """Return one stack for each kind of thing, however it is capitalized."""
+    stacks: dict[str, Stack] = {}
+    for stack in map(read_stack, names):
+        so_far = stacks.get(stack.name.casefold(), Stack(stack.name, 0))
+        stacks[stack.name.casefold()] = Stack(so_far.name, so_far.quantity + stack.quantity)
+    return list(stacks.values())
+
+
+def _number(match: re.Match[str]) -> int:
+    return int(match["number"].replace(",", ""))
