@@ -39,6 +39,7 @@ def roll_checks(
                 with _recorded(writer, check):
                     check.face = dice(SANITY_DIE)
                     _judge(check, dice)
+                _await_its_player(check)
                 rolled.append(check)
         refold(viewer.campaign)
         return rolled
@@ -76,6 +77,8 @@ def enter_check(
                 raise Refusal(
                     f"That makes {total}, which holds. Leave the rest roll empty.", "rest"
                 )
+        if not correct:
+            _await_its_player(check)
         return check
 
 
@@ -122,8 +125,16 @@ def _recorded(writer: Writer, check: Check) -> Iterator[None]:
     )
 
 
+def _await_its_player(check: Check) -> None:
+    """Have a new result revealed to whoever holds its seat. Undo has no part in this."""
+    if check.character.player and check.character.player.holders.exists():
+        check.unseen = True
+        check.save(update_fields=["unseen"])
+
+
 def _facts(check: Check) -> Facts:
-    return model_to_dict(check, exclude=["id", "session", "character", "due_level", "due_streak"])
+    not_facts = ["id", "session", "character", "due_level", "due_streak", "unseen"]
+    return model_to_dict(check, exclude=not_facts)
 
 
 def _judge(check: Check, dice: Dice, *, afresh: bool = False) -> None:

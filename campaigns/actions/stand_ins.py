@@ -13,6 +13,7 @@ def take_out(character: Character, heir: Person) -> None:
     _hand_over_history(character, Character.objects.create(stands_in_for=character, **facts))
     update(character, {"player": None, "owner": heir, "own_quirks": character.all_quirks})
     clear_standing(character)
+    Player.objects.filter(plays_next=character).update(plays_next=None)
 
 
 def take_back(character: Character, player: Player) -> None:

@@ -1,7 +1,10 @@
 """Sessions and their checks, told in words."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from django.db.models import prefetch_related_objects
 
 from rules.engine import book, sanity
 from rules.engine.book import SANITY_DIE
@@ -21,11 +24,13 @@ class CheckView:
     player: str
     state: str  # owed, waived, holds, broke, or void where the log no longer calls for it
     can_roll: bool
+    face: int | None
     total: int | None
     working: str  # the sum, or what it will be
     result: str
     quirk: str
     rest_die: int
+    rest: int  # what the rest die showed, if it broke
     note: str
     disputed: bool
 
@@ -67,7 +72,6 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
     unclosed = running if session.is_live else "Deleted" if session.was_closed else "Cancelled"
     ended = session.is_closed and session.outcome != Session.Outcome.CONTINUES
     adventure = session.adventure.name
-    players = {row.character_id: row.player.name for row in session.attendance.all()}
     return SessionView(
         uid=session.uid,
         number=session.number,
@@ -83,13 +87,7 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
         notes=session.notes,
         played=[(row.character.name, _part(row)) for row in session.attendance.all()],
         left_out=[character.name for character in session.left_out.all() if ended],
-        checks=[
-            present_check(check, viewer, players.get(check.character_id, ""))
-            for check in sorted(
-                session.checks.all(), key=lambda c: not viewer.holds(c.character.player_id)
-            )
-            if not (check.character.deleted and check.state == Check.State.OWED)
-        ],
+        checks=present_checks(session.checks.all(), session, viewer),
         adjustments=[tell_adjustment(change) for change in session.adjustments.all()],
         own_rules=tell_own_rules(session, viewer.campaign.rules) if session.was_closed else [],
     )
@@ -137,6 +135,17 @@ def tell_result(check: Check) -> str:
     )
 
 
+def present_checks(checks: Iterable[Check], session: Session, viewer: Viewer) -> list[CheckView]:
+    """Return the viewer's own checks first, each with whoever played its character that day."""
+    prefetch_related_objects([session], "attendance__player")
+    players = {row.character_id: row.player.name for row in session.attendance.all()}
+    return [
+        present_check(check, viewer, players.get(check.character_id, ""))
+        for check in sorted(checks, key=lambda each: not viewer.holds(each.character.player_id))
+        if not (check.character.deleted and check.state == Check.State.OWED)
+    ]
+
+
 def present_check(check: Check, viewer: Viewer, player: str) -> CheckView:
     character, rolled = check.character, check.state == Check.State.ROLLED
     state = ("broke" if check.broke else "holds") if rolled else check.state
@@ -146,11 +155,13 @@ def present_check(check: Check, viewer: Viewer, player: str) -> CheckView:
         player=player or (character.player.name if character.player else ""),
         state=state if check.due else "void",
         can_roll=viewer.can_change_for(character.player_id),
+        face=check.face if rolled and check.face else None,
         total=check.face + check.level + check.streak if rolled and check.face else None,
         working=tell_sum(check) if rolled else _prospect(check),
         result=tell_result(check),
         quirk=check.quirk if check.broke else "",
         rest_die=check.rest_sides,
+        rest=check.rest if check.broke else 0,
         note=_note(check),
         disputed=check.disputed,
     )
@@ -175,12 +186,17 @@ def _face(face: int, is_typed: bool) -> str:
 def _prospect(check: Check) -> str:
     if not check.due or check.state != Check.State.OWED:
         return ""
+    level, streak = check.due
+    return f"d{SANITY_DIE} + level {level} + streak {streak}: {tell_danger(check)}."
+
+
+def tell_danger(check: Check) -> str:
+    """Return what it would take to break a check that is due."""
+    assert check.due
     face = sanity.breaking_face(*check.due, check.session.rules.sanity_threshold)
     if face > SANITY_DIE:
-        danger = "can't break"
-    else:
-        danger = f"breaks on a roll of {face} or more" if face > 1 else "is sure to break"
-    return f"d{SANITY_DIE} + level {check.due.level} + streak {check.due.streak}: {danger}."
+        return "can't break"
+    return f"breaks on a roll of {face} or more" if face > 1 else "is sure to break"
 
 
 def _note(check: Check) -> str:

@@ -23,6 +23,7 @@ class Subject:
     levels: list[int] = field(default_factory=lambda: list(book.LEVELS))
     settled: dict[str, str] = field(default_factory=dict)
     viewer: Viewer | None = None  # of the campaign that it is for
+    plays_next: bool = False  # it is its player's answer to “Who do you play next?”
 
     @property
     def uid(self) -> str:

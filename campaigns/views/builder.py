@@ -9,7 +9,7 @@ from rules.engine.build import Build, needs_detects
 
 from .. import access
 from ..access import CharacterAccess
-from ..actions import builder, characters
+from ..actions import builder, characters, reveals
 from ..actions.renaming import rename_character
 from ..forms.base import ASK
 from ..forms.builder import BuilderForm
@@ -35,9 +35,11 @@ def build(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
-def build_for_seat(request: HttpRequest, uid: str) -> HttpResponse:
+def build_for_seat(request: HttpRequest, uid: str, *, plays_next: bool = False) -> HttpResponse:
     viewer, player = access.seat(person_of(request), uid, playing=True)
-    return _builder(request, Subject(player=player, rules=viewer.campaign.rules, viewer=viewer))
+    rules = viewer.campaign.rules
+    subject = Subject(player=player, rules=rules, viewer=viewer, plays_next=plays_next)
+    return _builder(request, subject)
 
 
 @form_page
@@ -156,6 +158,8 @@ def _save(
         )
     else:
         character = characters.create_character(person, work.build, player=subject.player)
+        if subject.player and subject.plays_next:
+            reveals.choose_next(person, subject.player, character.uid)
     builder.discard_draft(person, subject.uid, key=key)
     messages.success(request, f"Saved {character.name}.")
     return redirect(subject.player.campaign if subject.player else character)

@@ -14,6 +14,7 @@ from ..queries import plans
 from ..queries import sessions as queries
 from ..queries.journal import entries
 from ..queries.roster import roster
+from .check_rows import check_rows
 from .identity import person_of
 
 PAGE_SIZE = 10
@@ -45,17 +46,17 @@ def detail(request: HttpRequest, uid: str) -> HttpResponse:
 
 
 def session_page(
-    request: HttpRequest, viewer: Viewer, session: Session, sent: dict[str, DiceForm] | None = None
+    request: HttpRequest, viewer: Viewer, session: Session, refused_dice: DiceForm | None = None, refused_in_reveal: DiceForm | None = None
 ) -> HttpResponse:
-    """`sent` holds typed dice that were refused, by check."""
-    told = present_session(queries.story(viewer.campaign).get(pk=session.pk), viewer)
-    forms = {check.uid: DiceForm(None, check.uid, check.rest_die) for check in told.checks}
-    forms |= sent or {}
+    """Return a session's page, with any typed dice that were refused in a row or in the dialog."""
+    session = queries.story(viewer.campaign).get(pk=session.pk)
+    today = present_roster(roster(viewer.campaign), viewer)
     context = {
         "viewer": viewer,
-        "session": told,
-        "checks": [(check, forms[check.uid]) for check in told.checks],
-        "roster": present_roster(roster(viewer.campaign), viewer),
+        "session": present_session(session, viewer),
+        **check_rows(session, viewer, refused_dice, looks_ahead=session.number == today.played),
+        "refused_in_reveal": refused_in_reveal,
+        "roster": today,
         "recaps": Paginator(entries(viewer).filter(session=session), PAGE_SIZE).page(1),
         "was_planned": bool(session.plan_notes),
         "has_prep": viewer.is_referee and session.scenes.exists(),

@@ -20,6 +20,7 @@ from ..presenters.guests import tell_belongings
 from ..presenters.journal import entry_icon
 from .identity import guest_of
 from .parts import stamp
+from .reveals import reveal_tag
 from .typed import what_was_typed
 
 register = template.Library()
@@ -31,6 +32,7 @@ register.filter(emblem.emblem_of)
 register.filter(emblem.monster_emblem)
 register.filter(entry_icon)
 register.filter(what_was_typed)
+register.simple_tag(reveal_tag, takes_context=True, name="reveal")
 RULING = mark_safe(' <span class="tag">ruling</span>')
 
 
