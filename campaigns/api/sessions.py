@@ -13,9 +13,11 @@ from ..actions.attendance import Part
 from ..actions.writing import in_campaign
 from ..exchange.values import Prose, Text
 from ..models import Campaign, Session
+from ..presenters.recaps import write_recap
 from ..queries import sessions as queries
 from ..queries.characters import characters_in
 from ..queries.plans import plan_facts, seating
+from ..queries.recaps import recap_facts
 from .base import Id, Input, Page, Paging, PathId, answers, caller, page
 from .checks import CheckOut, show_check
 
@@ -98,6 +100,10 @@ class SessionOut(BaseModel):
     plan: PlanOut | None = Field(description="Only while it is planned")
 
 
+class SessionWithRecap(SessionOut):
+    recap: str = Field(description="Markdown: the referee's, or else the automatic one")
+
+
 def _plan(session: Session) -> dict[str, Any]:
     line = seating(session)
     return plan_facts(session) | {
@@ -168,7 +174,7 @@ def list_sessions(request: HttpRequest, campaign: PathId, paging: Query[Paging])
     return page(request, paging, queries.story(found), _session)
 
 
-@router.post("/campaigns/{campaign}/sessions", response=answers(SessionOut, 201))
+@router.post("/campaigns/{campaign}/sessions", response=answers(SessionWithRecap, 201))
 def log_session(request: HttpRequest, campaign: PathId, new: NewSession) -> Any:
     person = caller(request)
     found = access.campaign(person, campaign, referee=True).campaign
@@ -186,13 +192,16 @@ def log_session(request: HttpRequest, campaign: PathId, new: NewSession) -> Any:
     return Status(201, read_session(request, made.uid))
 
 
-@router.get("/sessions/{session}", response=answers(SessionOut))
+@router.get("/sessions/{session}", response=answers(SessionWithRecap))
 def read_session(request: HttpRequest, session: PathId) -> Any:
     viewer, found = access.session(caller(request), session)
-    return _session(queries.story(viewer.campaign).filter(pk=found.pk).first() or found)
+    played = queries.story(viewer.campaign).filter(pk=found.pk).first()
+    if played is None:
+        return _session(found)
+    return _session(played) | {"recap": played.recap or write_recap(recap_facts(played))}
 
 
-@router.patch("/sessions/{session}", response=answers(SessionOut))
+@router.patch("/sessions/{session}", response=answers(SessionWithRecap))
 def change_session(request: HttpRequest, session: PathId, change: SessionChange) -> Any:
     """For a closed session this is a correction, made with no preview. No die is rolled again."""
     person = caller(request)

@@ -28,6 +28,9 @@ SHOWN_PLAINLY = "This has too much formatting to lay out, so it is shown as it w
 
 _MULTIPLICATION = re.compile(r"(?<=[0-9%])\*(?=\(?[^\W_])|(?<=[^\W_]|\))\*(?=\(?d?[0-9])")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+# Marks that format wherever they stand, and those that do so only at the start of a line.
+_INLINE_MARK = re.compile(r"[\\`*_\[\]<~|]|&(?=#?\w+;)")
+_BLOCK_MARK = re.compile(r"^(\d+(?=[.)](?!\S))|(?=[-+=#>:]))", re.MULTILINE)
 _ALIGNMENT = "text-align:"
 
 
@@ -176,6 +179,12 @@ def as_html(text: str) -> SafeString:
         return format_html('<p class="help">{}</p><p class="as-typed">{}</p>', SHOWN_PLAINLY, text)
     html: str = _PARSER.renderer.render(tokens, _PARSER.options, {})
     return mark_safe(html)
+
+
+def as_markdown(text: str) -> str:
+    """Return Markdown that shows this plain text as it is."""
+    lines = "\n".join(line.strip() for line in text.splitlines())
+    return _BLOCK_MARK.sub(r"\1\\", _INLINE_MARK.sub(r"\\\g<0>", lines))
 
 
 def weight(text: str) -> int:

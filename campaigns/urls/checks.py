@@ -1,9 +1,10 @@
 from django.urls import path
 
-from ..views import builder, checks, reveals
+from ..views import builder, checks, recaps, reveals
 
 urlpatterns = [
     path("sessions/<slug:uid>/checks/", checks.roll_all, name="session_checks"),
+    path("sessions/<slug:uid>/recap/", recaps.edit, name="session_recap"),
     path("checks/<slug:uid>/roll/", checks.roll, name="check_roll"),
     path("checks/<slug:uid>/dice/", checks.enter, name="check_enter"),
     path("checks/<slug:uid>/waive/", checks.waive, name="check_waive"),

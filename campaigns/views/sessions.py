@@ -8,6 +8,7 @@ from ..access import Viewer
 from ..forms.checks import DiceForm
 from ..models import Session
 from ..presenters.plans import plan_lines
+from ..presenters.recaps import present_recap
 from ..presenters.roster import present_roster
 from ..presenters.sessions import present_session, tell_adjustment
 from ..queries import plans
@@ -57,6 +58,7 @@ def session_page(
         **check_rows(session, viewer, refused_dice, looks_ahead=session.number == today.played),
         "refused_in_reveal": refused_in_reveal,
         "roster": today,
+        "recap": present_recap(session),
         "recaps": Paginator(entries(viewer).filter(session=session), PAGE_SIZE).page(1),
         "was_planned": bool(session.plan_notes),
         "has_prep": viewer.is_referee and session.scenes.exists(),
