@@ -1,3 +1,5 @@
+from rules.engine.refusal import Refusal
+
 from ..models import Person, Session
 from ..models.kinds import Kind
 from ..queries.recaps import recap_facts, recap_version
@@ -5,7 +7,6 @@ from ..queries.sessions import story
 from ..queries.versions import Version, merge
 from .edits import update
 from .writing import in_campaign
-from rules.engine.refusal import Refusal
 
 
 def save_recap(person: Person, session: Session, text: str, seen: Version | None = None) -> None:

@@ -15,7 +15,9 @@ class DiceForm(Form):
     )
     rest = forms.IntegerField(required=False)
 
-    def __init__(self, data: Any, check_uid: str, rest_die: int, *, in_reveal: bool = False) -> None:
+    def __init__(
+        self, data: Any, check_uid: str, rest_die: int, *, in_reveal: bool = False
+    ) -> None:
         # A page may hold a check's form twice: in its row, and in the dialog over that.
         super().__init__(data, auto_id=f"{'reveal-' if in_reveal else ''}{check_uid}-%s")
         self.check_uid = check_uid

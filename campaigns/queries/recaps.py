@@ -172,7 +172,11 @@ def _gain_or_level(change: Change) -> Gained | Shared | Levelled | None:
             return Gained("", credits=amount, reason=str(after.get("reason", "")))
         case Kind.ITEM_QUANTITY, _, {"gift": {"to": str(receiver)} as gift}:
             return Gained(name or receiver, _items([gift]))
-        case Kind.FIGHT_LOOT, _, {"items": list(items), "credits": int(amount), "to": str(receiver)}:
+        case Kind.FIGHT_LOOT, _, {
+            "items": list(items),
+            "credits": int(amount),
+            "to": str(receiver),
+        }:
             return Gained(receiver, _items(items), amount)
     return None
 
@@ -196,7 +200,9 @@ def _with_gains_added_up(happenings: Sequence[Happening]) -> list[Happening]:
             items: Counter[str] = Counter()
             for name, quantity in (*last.items, *now.items):
                 items[name] += quantity
-            merged[-1] = replace(last, items=tuple(items.items()), credits=last.credits + now.credits)
+            merged[-1] = replace(
+                last, items=tuple(items.items()), credits=last.credits + now.credits
+            )
         else:
             merged.append(now)
     return [each for each in merged if not isinstance(each, Gained) or each.items or each.credits]

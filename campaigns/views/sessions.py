@@ -47,7 +47,11 @@ def detail(request: HttpRequest, uid: str) -> HttpResponse:
 
 
 def session_page(
-    request: HttpRequest, viewer: Viewer, session: Session, refused_dice: DiceForm | None = None, refused_in_reveal: DiceForm | None = None
+    request: HttpRequest,
+    viewer: Viewer,
+    session: Session,
+    refused_dice: DiceForm | None = None,
+    refused_in_reveal: DiceForm | None = None,
 ) -> HttpResponse:
     """Return a session's page, with any typed dice that were refused in a row or in the dialog."""
     session = queries.story(viewer.campaign).get(pk=session.pk)
