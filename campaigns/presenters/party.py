@@ -67,8 +67,8 @@ class PartyCard:
         return 2 * self.hp <= self.max_hp
 
     @property
-    def is_to_act(self) -> bool:
-        return self.turn is Turn.TO_ACT
+    def can_take_effects(self) -> bool:
+        return self.can_change and self.member.is_here and bool(self.character.character_class)
 
 
 def party_cards(evening: Evening, members: list[Member]) -> list[PartyCard]:

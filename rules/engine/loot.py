@@ -61,7 +61,7 @@ def read_stack(text: str) -> Stack:
 
 
 def read_payment(text: str) -> Payment | None:
-    """Return what "240", "-50" or "1,200 credits for the salvage" say, if the text is like those."""
+    """Return what "240", "-50" or "1,200 credits for the salvage" say, or None for other text."""
     if match := _CREDITS.fullmatch(text):
         sign = -1 if match["sign"] in ("-", MINUS) else 1
         return Payment(sign * _number(match), match["why"] or "")
