@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 
-from rules.engine.loot import Stack, read_stack, stacks_of
+from rules.engine.loot import Stack, stacks_of
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
@@ -134,10 +134,8 @@ def _give(
 
 
 def _without(loot: list[str], given: Stack) -> list[str]:
-    left, owed = [], given.quantity
-    for stack in map(read_stack, loot):
-        taken = min(stack.quantity, owed) if stack.is_called(given.name) else 0
-        owed -= taken
-        if stack.quantity > taken:
-            left.append(str(Stack(stack.name, stack.quantity - taken)))
-    return left
+    left = (
+        Stack(stack.name, stack.quantity - given.quantity) if stack.is_called(given.name) else stack
+        for stack in stacks_of(loot)
+    )
+    return [str(stack) for stack in left if stack.quantity]
