@@ -1,4 +1,8 @@
-"""Running a ship combat. The party's ship is side 0, and the referee's is side 1."""
+"""Running a ship combat. The party's ship is side 0, and the referee's is side 1.
+
+All of a campaign's tables share its ship. An action's `session` says whose feed tells of it, and
+with none that is the session which the person is at.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,8 +15,8 @@ from rules.engine.words import listed
 
 from .. import access
 from ..access import Viewer
-from ..models import Campaign, Character, CrewMember, Fight, Person, Ship, ShipCombat
-from ..models.base import MAX_NAME
+from ..models import Campaign, Character, CrewMember, Fight, Person, Session, Ship, ShipCombat
+from ..models.base import FIRST_TABLE, MAX_NAME
 from ..models.kinds import Kind
 from ..queries.fights import can_fight
 from ..queries.ships import (
@@ -46,6 +50,7 @@ def start(
     foe_bonus: int = book.SHIP_COMBAT.referees_bonus,
     foe_crew: int = 0,
     fight: Fight | None = None,
+    session: Session | None = None,
 ) -> ShipCombat:
     """`fight` is a prepared one, for if it comes to boarding."""
     with in_campaign(person, campaign, referee=True) as (writer, _):
@@ -63,13 +68,14 @@ def start(
         combat = insert(ShipCombat(campaign=campaign, foe_crew=foe_crew, fight=fight, **foe))
         for character in dict.fromkeys([pilot, *crew]):
             insert(CrewMember(combat=combat, character=character))
-        writer.record(Kind.SHIP_COMBAT, f"Started a ship combat against {combat.foe_name}")
+        summary = f"Started a ship combat against {combat.foe_name}"
+        writer.at(session).record(Kind.SHIP_COMBAT, summary)
         return combat
 
 
 @contextmanager
 def _on_combat(
-    person: Person, combat: ShipCombat, side: int | None = None
+    person: Person, combat: ShipCombat, side: int | None, session: Session | None
 ) -> Iterator[tuple[Writer, Viewer, ShipCombat, Ship]]:
     """With a side, the person must be able to fly that ship."""
     with in_campaign(person, combat.campaign, referee=side == THEIRS) as (writer, viewer):
@@ -80,12 +86,20 @@ def _on_combat(
         )
         if combat.ending:
             raise Refusal("That ship combat is over.")
-        yield writer, viewer, combat, ship
+        yield writer.at(session), viewer, combat, ship
 
 
-def choose(person: Person, combat: ShipCombat, side: int, choice: str, round: int) -> None:
+def choose(
+    person: Person,
+    combat: ShipCombat,
+    side: int,
+    choice: str,
+    round: int,
+    *,
+    session: Session | None = None,
+) -> None:
     """A choice can be changed until the other is in."""
-    with _on_combat(person, combat, side) as (writer, _, combat, ship):
+    with _on_combat(person, combat, side, session) as (writer, _, combat, ship):
         field = ("choice", "foe_choice")[side]
         if choice not in (ships.ENGAGE, ships.EVADE):
             raise Refusal("Choose Engage or Evade.")
@@ -114,10 +128,11 @@ def roll_exchange(
     foe_faces: Sequence[int] = (),
     called: tuple[str, str] = ("", ""),
     dice: Dice = fair_dice,
+    session: Session | None = None,
 ) -> None:
     """Typed faces are a ship's action roll, and then its damage roll."""
     side = THEIRS if foe_faces or any(called) else OURS
-    with _on_combat(person, combat, side) as (writer, _, combat, ship):
+    with _on_combat(person, combat, side, session) as (writer, _, combat, ship):
         if combat.round != round:
             return
         if not combat.both_chosen:
@@ -130,11 +145,13 @@ def roll_exchange(
         log_step(writer, combat, told, moves_on=True, typed=typed)
 
 
-def decide(person: Person, combat: ShipCombat, side: int, option: str) -> None:
-    with _on_combat(person, combat, side) as (writer, _, combat, ship):
+def decide(
+    person: Person, combat: ShipCombat, side: int, option: str, *, session: Session | None = None
+) -> None:
+    with _on_combat(person, combat, side, session) as (writer, _, combat, ship):
         told = _store(combat, ship, ships.decide(vessels(ship, combat), side, option))
         if combat.ending == ships.BOARDING:
-            _prepare_boarding(combat, ship, side)
+            _prepare_boarding(writer, combat, ship, side)
         log_step(writer, combat, told, moves_on=True)
 
 
@@ -148,9 +165,15 @@ def repair(
     faces: Sequence[int] = (),
     key: str = "",
     dice: Dice = fair_dice,
+    session: Session | None = None,
 ) -> None:
     """`who` is the uid of a crew member's character, or empty for the referee's ship."""
-    with _on_combat(person, combat, None if who else THEIRS) as (writer, viewer, combat, ship):
+    with _on_combat(person, combat, None if who else THEIRS, session) as (
+        writer,
+        viewer,
+        combat,
+        ship,
+    ):
         if reason := why_no_repairs(combat, ship):
             raise Refusal(reason)
         d20 = TableDice(faces, dice, "faces")
@@ -174,8 +197,16 @@ def repair(
         log_step(writer, combat, [Told(line, line)], typed=[d20])
 
 
-def override(person: Person, combat: ShipCombat, side: int, slug: str, *, on: bool) -> None:
-    with _on_combat(person, combat, THEIRS) as (writer, _, combat, ship):
+def override(
+    person: Person,
+    combat: ShipCombat,
+    side: int,
+    slug: str,
+    *,
+    on: bool,
+    session: Session | None = None,
+) -> None:
+    with _on_combat(person, combat, THEIRS, session) as (writer, _, combat, ship):
         entry, vessel = book.SHIP_DAMAGE.get(slug), vessels(ship, combat)[side]
         if entry is None or not entry.lasts or entry.grounds:
             raise Refusal("That kind of damage can't be set in a combat.")
@@ -188,13 +219,18 @@ def override(person: Person, combat: ShipCombat, side: int, slug: str, *, on: bo
 
 
 def call_off(
-    person: Person, combat: ShipCombat, *, boarding: bool = False, boarder: int = OURS
+    person: Person,
+    combat: ShipCombat,
+    *,
+    boarding: bool = False,
+    boarder: int = OURS,
+    session: Session | None = None,
 ) -> None:
     """End it by the referee's call. With `boarding`, the side `boarder` boards the other ship."""
-    with _on_combat(person, combat, THEIRS) as (writer, _, combat, ship):
+    with _on_combat(person, combat, THEIRS, session) as (writer, _, combat, ship):
         update(combat, {"ending": ships.BOARDING if boarding else CALLED_OFF})
         if boarding:
-            _prepare_boarding(combat, ship, boarder)
+            _prepare_boarding(writer, combat, ship, boarder)
         text = "By the referee, it comes to boarding." if boarding else "The referee calls it off."
         log_step(writer, combat, [news(text)], moves_on=True)
 
@@ -209,12 +245,14 @@ def _store(combat: ShipCombat, ship: Ship, exchange: ships.Exchange) -> list[Tol
     return [Told(line, line) for line in exchange.lines]
 
 
-def _prepare_boarding(combat: ShipCombat, ship: Ship, boarder: int) -> None:
+def _prepare_boarding(writer: Writer, combat: ShipCombat, ship: Ship, boarder: int) -> None:
     fight = combat.fight
     if fight is None or not fight.is_prepared:
         name = f"Boarding {ship.name if boarder == THEIRS else combat.foe_name}"[:MAX_NAME]
         fight = new_fight(combat.campaign, name)
         update(combat, {"fight": fight})
-    update(fight, {"aboard": Fight.Aboard.OURS if boarder == THEIRS else Fight.Aboard.THEIRS})
+    aboard = Fight.Aboard.OURS if boarder == THEIRS else Fight.Aboard.THEIRS
+    session = writer.during()
+    update(fight, {"aboard": aboard, "table": session.table if session else FIRST_TABLE})
     crew = [member.character for member in combat.crew.all()]
     enlist(fight, [character for character in crew if can_fight(character)])

@@ -56,7 +56,7 @@ def repair_in_port(
         if ship is None:
             raise Refusal("The party has no ship yet.")
         if live_combat(ship.campaign):
-            raise Refusal("A ship combat is under way. Make repairs from its page.")
+            raise Refusal("A ship combat is under way. Its crew make repairs between exchanges.")
         if reason := why_unable([character]).get(character):
             raise Refusal(reason)
         skill, d20 = ships.crew_roll(character.kit, piloting=False), TableDice(faces, dice, "faces")

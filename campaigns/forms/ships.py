@@ -5,10 +5,9 @@ from django import forms
 from rules.engine import book
 
 from ..access import Viewer
-from ..models import Campaign, Fight, Ship
+from ..models import Campaign, Fight, Session, Ship
 from ..queries.characters import party
-from ..queries.fights import likely_party
-from ..queries.ships import ship_facts
+from ..queries.ships import likely_crew, ship_facts
 from ..queries.versions import Facts, version_of
 from .base import Form, ModifierField, NameField, VersionField
 from .fights import VERDICTS
@@ -30,7 +29,8 @@ class ShipForm(Form):
     def __init__(self, data: Any, viewer: Viewer, ship: Ship | None) -> None:
         facts = ship_facts(ship) if ship else {}
         pilot = ship.pilot.uid if ship and ship.pilot else ""
-        super().__init__(data, initial=facts | {"pilot": pilot, "seen": version_of(facts)})
+        initial = facts | {"pilot": pilot, "seen": version_of(facts)}
+        super().__init__(data, initial=initial, auto_id="ship-own-%s")
         self.pilots = {character.uid: character for character in party(viewer.campaign)}
         choices = [("", "Nobody yet"), *((uid, c.name) for uid, c in self.pilots.items())]
         self.fields["pilot"] = forms.ChoiceField(choices=choices, required=False)
@@ -58,8 +58,9 @@ class CombatForm(Form):
     crew = forms.MultipleChoiceField()
     fight = forms.ChoiceField()
 
-    def __init__(self, data: Any, campaign: Campaign) -> None:
-        super().__init__(data, initial={"crew": [c.uid for c in likely_party(campaign)]})
+    def __init__(self, data: Any, campaign: Campaign, session: Session | None = None) -> None:
+        crew = [character.uid for character in likely_crew(campaign, session)]
+        super().__init__(data, initial={"crew": crew}, auto_id="ship-new-%s")
         self.party = {character.uid: character for character in party(campaign)}
         self.fights = {f.uid: f for f in campaign.fights.filter(state=Fight.State.PREPARED)}
         self.fields["crew"] = forms.MultipleChoiceField(
@@ -87,9 +88,12 @@ class ExchangeForm(Form):
     verdict = forms.ChoiceField(label="Your call for the party", required=False, choices=VERDICTS)
     foe_verdict = forms.ChoiceField(label="And for the other", required=False, choices=VERDICTS)
 
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, auto_id="ship-exchange-%s")
+
 
 class RepairForm(Form):
     faces = FacesField(label=f"Real d{book.ACTION.die} (optional)")
 
     def __init__(self, data: Any = None) -> None:
-        super().__init__(data, auto_id="repair-%s")
+        super().__init__(data, auto_id="ship-repair-%s")

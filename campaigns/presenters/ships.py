@@ -45,6 +45,7 @@ class Side:
     has_chosen: bool
     choice: str  # if the viewer may know it
     decisions: list[tuple[str, str]]
+    is_waited_for: bool
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ def present_combat(combat: ShipCombat, ship: Ship, viewer: Viewer) -> CombatView
             bool(vessel.choice),
             vessel.choice if combat.both_chosen or knows[number] else "",
             [(option, _decision(vessel, option)) for option in ships.options(vessel)],
+            bool(vessel.deciding) if combat.is_deciding else not vessel.choice,
         )
         for number, vessel in enumerate(pair)
     ]

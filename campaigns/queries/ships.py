@@ -1,10 +1,26 @@
 from collections.abc import Sequence
 
+from django.utils import timezone
+
 from rules.engine import book, ships
 from rules.engine.action import Term, Total
 
-from ..models import Campaign, Character, Combatant, CrewMember, Fight, Ship, ShipCombat
-from .fights import can_fight
+from ..access import Viewer
+from ..models import (
+    Campaign,
+    Change,
+    Character,
+    Combatant,
+    CrewMember,
+    Fight,
+    Session,
+    Ship,
+    ShipCombat,
+    Step,
+)
+from .characters import party
+from .evening import AN_EVENING
+from .fights import can_fight, likely_party, steps
 from .versions import Facts
 
 
@@ -45,6 +61,37 @@ def why_unable(characters: Sequence[Character]) -> dict[Character, str]:
 
 def live_combat(campaign: Campaign) -> ShipCombat | None:
     return campaign.ship_combats.filter(ending="").first()
+
+
+def combat_with(campaign: Campaign, uid: str) -> ShipCombat | None:
+    """Return the campaign's combat with this uid, which may be any text from an address."""
+    return campaign.ship_combats.filter(uid=uid).first() if uid and uid.isprintable() else None
+
+
+def is_tonights(combat: ShipCombat) -> bool:
+    """Return whether any step of it was taken this evening."""
+    lately = Change.objects.filter(created__gt=timezone.now() - AN_EVENING)
+    return lately.filter(step__in=combat.steps.all()).exists()
+
+
+def latest_exchange(combat: ShipCombat, viewer: Viewer) -> list[Step]:
+    """Return the last exchange and what followed it, in order, until the next choice is made."""
+    if not combat.ending and (combat.choice or combat.foe_choice):
+        return []
+    found = []
+    for step in steps(combat, viewer).filter(undone=False):
+        found.append(step)
+        if step.moves_on:
+            break
+    return found[::-1]
+
+
+def likely_crew(campaign: Campaign, session: Session | None) -> list[Character]:
+    """Return those who are playing in this session or, with none, are likely to play next."""
+    if session is None:
+        return likely_party(campaign)
+    present = session.attendance.filter(fate="", left_early=False)
+    return list(party(campaign).filter(pk__in=present.values("character")))
 
 
 def crew_of(combat: ShipCombat, ship: Ship) -> list[CrewMember]:

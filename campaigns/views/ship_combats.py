@@ -1,48 +1,44 @@
+"""Where the Ship tab's forms are sent, during a combat."""
+
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from rules.engine import book
+from rules.engine.ships import BOARDING
 
 from .. import access
 from ..access import Viewer
 from ..actions import ship_combats
-from ..forms.base import Form
 from ..forms.ships import ExchangeForm, RepairForm
-from ..models import Fight, ShipCombat
-from ..presenters.ships import present_combat
-from ..queries.ships import ship_of
-from .fights import log_context
+from ..models import Edit, ShipCombat
+from .evening.ship import senders_session, ship_tab, show_refused
 from .identity import known_person, person_of
-from .withdrawn import leave_ship_combat, or_else
+from .panels import come_back
+from .withdrawn import or_else
 
 # Who boards, for each of the referee's buttons that ends a combat in boarding.
 BOARDERS = {"boarding": ship_combats.OURS, "boarded": ship_combats.THEIRS}
 
 
+def _back_to_the_ship(request: HttpRequest, uid: str) -> HttpResponse | None:
+    """Return a redirect for a member whose ship combat has been undone, and so has no row left."""
+    if ShipCombat.objects.filter(uid=uid).exists():
+        return None
+    started = Edit.objects.filter(table="shipcombat", after__uid=uid).first()
+    if started is None or started.change.campaign is None:
+        return None
+    viewer = access.member(person_of(request), started.change.campaign)
+    messages.info(request, "The referee took back the start of that ship combat.")
+    return come_back(request, ship_tab(viewer.campaign), stage="ship", combat="")
+
+
 @require_safe
-@or_else(leave_ship_combat)
+@or_else(_back_to_the_ship)
 def combat(request: HttpRequest, uid: str) -> HttpResponse:
-    return _page(request, *access.ship_combat(person_of(request), uid))
-
-
-def _page(request: HttpRequest, viewer: Viewer, found: ShipCombat, **sent: Form) -> HttpResponse:
-    ship, fight = ship_of(viewer.campaign), found.fight
-    assert ship
-    may_see_fight = fight and (
-        fight.state in Fight.SHOWN_TO_PLAYERS or (fight.is_prepared and viewer.is_referee)
-    )
-    context = log_context(request, viewer, found) | {
-        "viewer": viewer,
-        "combat": found,
-        "shown": present_combat(found, ship, viewer),
-        "fight": fight if may_see_fight else None,
-        "page_url": found.get_absolute_url() if sent else "",
-        "exchange_form": ExchangeForm(),
-        "repair_form": RepairForm(),
-        "damage_table": book.SHIP_DAMAGE.values(),
-    }
-    return render(request, "ships/combat.html", context | sent)
+    viewer, found = access.ship_combat(person_of(request), uid)
+    # With no pick, the tab follows the combat under way, and then goes back to the ship.
+    return redirect(ship_tab(viewer.campaign, found if found.ending else None))
 
 
 def _round(request: HttpRequest) -> int:
@@ -50,21 +46,32 @@ def _round(request: HttpRequest) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else 0
 
 
+def _carry_on(request: HttpRequest, viewer: Viewer, found: ShipCombat) -> HttpResponse:
+    """Return to the combat or, for a referee when it has come to boarding, go on to its fight."""
+    found.refresh_from_db()
+    if viewer.is_referee and found.ending == BOARDING and found.fight:
+        return come_back(request, found, stage="fight", fight=found.fight.uid, log_page="")
+    return come_back(request, found)
+
+
 @require_POST
-@or_else(leave_ship_combat)
+@or_else(_back_to_the_ship)
 def fly(request: HttpRequest, uid: str, side: int) -> HttpResponse:
-    """A ship's choice for the round, or its decision after one."""
+    """Take a ship's choice for the round, or its decision after one."""
     person = known_person(request)
-    found = access.ship_combat(person, uid, writing=True)[1]
+    viewer, found = access.ship_combat(person, uid, writing=True)
     access.require(side in (ship_combats.OURS, ship_combats.THEIRS))
+    session = senders_session(request, viewer)
     if option := request.POST.get("decision"):
-        ship_combats.decide(person, found, side, option)
+        ship_combats.decide(person, found, side, option, session=session)
     else:
-        ship_combats.choose(person, found, side, request.POST.get("choice", ""), _round(request))
-    return redirect(found)
+        choice = request.POST.get("choice", "")
+        ship_combats.choose(person, found, side, choice, _round(request), session=session)
+    return _carry_on(request, viewer, found)
 
 
 @require_POST
+@or_else(_back_to_the_ship)
 def roll(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), ExchangeForm(request.POST)
     viewer, found = access.ship_combat(person, uid, writing=True)
@@ -78,36 +85,40 @@ def roll(request: HttpRequest, uid: str) -> HttpResponse:
                 faces=clean["faces"],
                 foe_faces=clean["foe_faces"],
                 called=(clean["verdict"], clean["foe_verdict"]),
+                session=senders_session(request, viewer),
             )
-            return redirect(found)
-    return _page(request, viewer, found, exchange_form=form)
+            return come_back(request, found)
+    return show_refused(request, viewer.campaign, "ship_exchange_form", form)
 
 
 @require_POST
+@or_else(_back_to_the_ship)
 def repair(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), RepairForm(request.POST)
     viewer, found = access.ship_combat(person, uid, writing=True)
     if form.is_valid() and "repair" in request.POST:
         with form.showing_refusals():
             who, _, slug = request.POST["repair"].rpartition(" ")
-            faces = form.cleaned_data["faces"]
-            ship_combats.repair(person, found, who, slug, faces=faces)
-            return redirect(found)
-    return _page(request, viewer, found, repair_form=form)
+            faces, session = form.cleaned_data["faces"], senders_session(request, viewer)
+            ship_combats.repair(person, found, who, slug, faces=faces, session=session)
+            return come_back(request, found)
+    return show_refused(request, viewer.campaign, "ship_repair_form", form)
 
 
 @require_POST
+@or_else(_back_to_the_ship)
 def override(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, found = access.ship_combat(person, uid)
     access.require(viewer.is_referee)
-    ending = request.POST.get("end", "")
+    ending, session = request.POST.get("end", ""), senders_session(request, viewer)
     if ending in BOARDERS:
-        ship_combats.call_off(person, found, boarding=True, boarder=BOARDERS[ending])
+        boarder = BOARDERS[ending]
+        ship_combats.call_off(person, found, boarding=True, boarder=boarder, session=session)
     elif ending:
-        ship_combats.call_off(person, found)
+        ship_combats.call_off(person, found, session=session)
     else:
         side = ship_combats.THEIRS if request.POST.get("side") == "1" else ship_combats.OURS
-        slug = request.POST.get("on") or request.POST.get("off", "")
-        ship_combats.override(person, found, side, slug, on="on" in request.POST)
-    return redirect(found)
+        slug, on = request.POST.get("on") or request.POST.get("off", ""), "on" in request.POST
+        ship_combats.override(person, found, side, slug, on=on, session=session)
+    return _carry_on(request, viewer, found)

@@ -13,6 +13,11 @@ from ..factories import PersonFactory
 from ..helpers import client_for, fresh, scripted, text_of
 
 
+def ship_panel(client, campaign, **picks):
+    address = reverse("tonight", args=[campaign.uid])
+    return client.get(address, {"stage": "ship", "panel": "ship", **picks})
+
+
 def exchange(table, combat, ours, theirs):
     number = fresh(combat).round
     for side in (OURS, THEIRS):
@@ -29,12 +34,13 @@ def test_a_choice_shows_nowhere_to_the_other_side_until_both_are_in(table, side)
     client, seen = client_for(other), set()
     for choice in ("engage", "evade"):
         ship_combats.choose(chooser, combat, side, choice, 1)
-        page = client.get(combat.get_absolute_url())
-        assert "true" not in page.text.split('id="ships"')[1].split('id="aids"')[0]
-        seen.add(text_of(page).split("What has happened")[0])
+        page = ship_panel(client, combat.campaign, combat=combat.uid)
+        assert 'aria-pressed="true"' not in page.text
+        assert "Has chosen, in secret." in text_of(page)
+        seen.add(text_of(page).split("What happened")[0])
     assert len(seen) == 1
     ship_combats.choose(other, combat, 1 - side, "engage", 1)
-    assert "evades" in text_of(client.get(combat.get_absolute_url()))
+    assert "evades" in text_of(ship_panel(client, combat.campaign))
     with pytest.raises(Refusal, match="too late"):
         ship_combats.choose(chooser, combat, side, "engage", 1)
 
@@ -95,7 +101,7 @@ def test_boarding_prepares_a_fight_for_the_crew_and_all_of_it_can_be_undone(tabl
 def test_undoing_the_ships_first_save_leaves_it_for_its_combats(table):
     combat = table.ship_combat(table.add("Mara", "Rook"))
     undo.undo(table.referee, table.campaign.changes.get(kind="ship.edit"))
-    assert "The ship against Raider" in text_of(table.client.get(combat.get_absolute_url()))
+    assert "The ship against Raider" in text_of(ship_panel(table.client, combat.campaign))
 
 
 def test_a_character_who_is_down_can_neither_repair_nor_fly(table):
@@ -104,17 +110,15 @@ def test_a_character_who_is_down_can_neither_repair_nor_fly(table):
     exchange(table, combat, [1], [20, 2])
     for character in (rook, quill):
         hit_points.change_hit_points(referee, character, -7)
-    page = table.client.get(combat.get_absolute_url())
+    page = ship_panel(table.client, table.campaign)
     assert "Quill: Repair" not in text_of(page)
     assert "Rook is down" in text_of(page)
-    assert page.context["shown"].sides[OURS].bonus.value == -1  # no pilot, and minor damage
+    assert "Kestrel −1," in text_of(page)  # no pilot, and minor damage
     with pytest.raises(Refusal, match="Quill is down"):
         ship_combats.repair(referee, combat, quill.uid, "minor", faces=[20])
 
     ship_combats.call_off(referee, combat)
-    assert "Repair minor" not in text_of(
-        table.client.get(reverse("ship", args=[table.campaign.uid]))
-    )
+    assert "Repair minor" not in text_of(ship_panel(table.client, table.campaign))
     with pytest.raises(Refusal, match="Quill is down"):
         ships.repair_in_port(referee, quill, "minor", faces=[20])
     with pytest.raises(Refusal, match="Rook is down"):
@@ -138,6 +142,8 @@ def test_undoing_a_combats_start_sends_its_players_to_the_ship(table):
     player, url = client_for(table.holder("Mara")), combat.get_absolute_url()
     undo.undo(table.referee, table.campaign.changes.get(kind="ship.combat"))
     page = player.get(url, follow=True)
-    assert page.redirect_chain == [(reverse("ship", args=[table.campaign.uid]), 302)]
+    assert page.redirect_chain == [
+        (f"{reverse('tonight', args=[table.campaign.uid])}?stage=ship", 302)
+    ]
     assert "took back the start of that ship combat" in text_of(page)
     assert client_for(PersonFactory()).get(url).status_code == 404
