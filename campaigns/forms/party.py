@@ -28,7 +28,7 @@ class TypedHitPointsForm(Form):
             return None
         match = self.SHAPE.fullmatch(text)
         if match is None:
-            raise forms.ValidationError("Type −4 to wound, +4 to heal, or =4 to set.")
+            raise forms.ValidationError("Type −4 to wound, +4 to heal, =4 to set.")
         if int(match[2]) > MAX_AMOUNT:
             raise forms.ValidationError(f"Use at most {MAX_AMOUNT:,}.")
         return match[1], int(match[2])
