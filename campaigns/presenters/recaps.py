@@ -88,7 +88,10 @@ def write_recap(facts: RecapFacts) -> str:
         paragraphs += [[as_markdown(facts.notes)], []]
     elif facts.happenings:
         paragraphs.append([])
-    paragraphs[-1] += _ending(facts)
+    paragraphs[-1] += _tell_outcome(facts)
+    if any(check.rest for check in facts.checks):
+        paragraphs.append([])
+    paragraphs[-1] += _tell_checks(facts)
     return "\n\n".join(" ".join(sentences) for sentences in paragraphs if sentences)
 
 
@@ -153,11 +156,15 @@ def _tell_gain(gain: Gained) -> str:
     return as_markdown(f"{gain.receiver or 'The party'} {', and '.join(deeds)}{reason}.")
 
 
-def _ending(facts: RecapFacts) -> Iterator[str]:
+def _tell_outcome(facts: RecapFacts) -> Iterator[str]:
     if facts.outcome:
         yield OUTCOMES[facts.outcome]
-    for earned in facts.levels_earned:
-        yield f"{as_markdown(earned.character)} earned level {earned.level}."
+    for level in sorted({earned.level for earned in facts.levels_earned}):
+        names = _names(each.character for each in facts.levels_earned if each.level == level)
+        yield f"{names} earned level {level}."
+
+
+def _tell_checks(facts: RecapFacts) -> Iterator[str]:
     for check in facts.checks:
         if check.rest:
             quirk = f", with a new quirk: {check.quirk.rstrip('.')}" if check.quirk else ""

@@ -62,31 +62,30 @@ def _went_on_later(combat: Fight | ShipCombat, steps: Sequence[Change]) -> bool:
 def _fought(fight: Fight, steps: Sequence[Change], changes: Sequence[Change]) -> Fought:
     rows = list(fight.combatants.all())
     foes = [row for row in rows if row.monster]
-    party = {row.character_id: row for row in rows if row.character}
-    wounds = [
-        change
+    party = {row.character: row for row in rows if row.character}
+    wounds = [  # which tell of the dead too, who have been taken out of the fight
+        (change.character, change.after.get("hp"))
         for change in changes
-        if change.kind == Kind.CHARACTER_HP and change.character_id in party
+        if change.kind == Kind.CHARACTER_HP and change.character
         if change.pk > steps[0].pk and (fight.is_live or change.pk < steps[-1].pk)
     ]
     # One who has only a name keeps hit points in the fight, and not on a sheet.
-    fallen = {who for who, row in party.items() if row.max_hp and not row.hp}
-    went_down = fallen | {change.character_id for change in wounds if change.after.get("hp") == 0}
-    last_hp = {change.character_id: change.after.get("hp") for change in wounds}
-    stayed_down = fallen | {who for who, hp in last_hp.items() if hp == 0}
+    wounds += [(who, row.hp) for who, row in party.items() if row.max_hp and not who.max_hp]
+    went_down = dict.fromkeys(who for who, hp in wounds if hp == 0)
+    last_hp = dict(wounds)
     if fight.is_live or _went_on_later(fight, steps):
         ending = Ending.NOT_YET
-    elif all(not row.hp or _has_left(row) for row in foes):
+    elif foes and all(not row.hp or _has_left(row) for row in foes):
         ending = Ending.ROUTED if any(row.hp and not _is_gone(row) for row in foes) else Ending.WON
+    elif went_down and all(last_hp.get(who) == 0 for who in party):
+        ending = Ending.BEATEN
     else:
-        ending = Ending.BEATEN if party and stayed_down == set(party) else Ending.BROKEN_OFF
+        ending = Ending.BROKEN_OFF
     return Fought(
         foes=tuple(Counter(row.monster.name for row in foes if row.monster).items()),
         rounds=0 if ending is Ending.NOT_YET else max(fight.round, 1),
         ending=ending,
-        went_down=tuple(
-            row.character.name for who, row in party.items() if row.character and who in went_down
-        ),
+        went_down=tuple(who.name for who in went_down),
     )
 
 

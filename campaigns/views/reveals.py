@@ -42,7 +42,7 @@ def reveal_context(
         return {"reveal": None}
     if refused is None or refused.check_uid != check.uid:
         refused = DiceForm(None, check.uid, check.rest_sides, in_reveal=True)
-    return {"reveal": present_reveal(check, viewer), "form": refused}
+    return {"reveal": present_reveal(check, viewer), "reveal_form": refused}
 
 
 def reveal_tag(context: Context) -> SafeString:

@@ -10,7 +10,7 @@
 
   function isTyping() {
     const field = document.activeElement;
-    return field.matches("textarea, input:not([type=checkbox], [type=radio], [type=range])") && field.value !== "";
+    return field.matches("textarea, input:not([type=checkbox], [type=radio], [type=range])") && !field.readOnly && field.value !== "";
   }
 
   async function report(dialog) {

@@ -13,10 +13,14 @@ from campaigns.actions import (
     fights,
     hit_points,
     inventory,
+    loot,
+    party,
+    purse,
     ship_combats,
     undo,
 )
 from campaigns.actions.attendance import Part
+from campaigns.actions.purse import Stack
 from campaigns.models import Change, Combatant, Fight, Note
 from campaigns.presenters.discord import discord_markdown, in_messages
 from campaigns.presenters.markdown import as_html, as_markdown
@@ -47,7 +51,8 @@ def test_a_logged_session_is_told_from_the_roster_and_stays_the_same_later(table
     told = (
         "**Rook** (Mara), **Quill** (Theo) and **Pike** (Bo) set out. Pike died.\n\n"
         "Cold in there.\n\n"
-        "The adventure ended in success. Rook earned level 2. Quill saw too much and sits out "
+        "The adventure ended in success. Rook earned level 2.\n\n"
+        "Quill saw too much and sits out "
         "2 sessions, with a new quirk: counts the doors. Rook kept their nerve."
     )
     assert recap_of(session).text == told
@@ -93,6 +98,33 @@ def test_an_evening_is_told_in_order_without_what_was_undone_or_secret(table, ca
     page = table.client.get(session.get_absolute_url())
     assert MARKER not in page.text
     assert f"tonight/?session={session.uid}" in page.text
+
+
+def test_comings_goings_loot_and_pay_are_told_as_they_now_stand(table, cast):
+    (rook, quill), referee, campaign = cast, table.referee, table.campaign
+    session = table.play(rook, outcome="")
+    party.arrive(referee, session, Part(quill.player, quill))
+    fight = table.fight(*cast, foes=["space-witch", "space-witch"])
+    hit_points.change_hit_points(referee, rook, -99)
+    party.meet_fate(referee, session, rook, "dead")
+    party.arrive(referee, session, Part(rook.player, "Wren"))
+    fights.end(referee, fight)
+    Fight.objects.update(loot=[], loot_credits=0)
+    loot.add_loot(referee, fight, [Stack("Star chart", 2)], 240)
+    loot.give_loot(referee, fight)
+    purse.give_item(referee, campaign, Stack("Lamp", 1), quill)
+    purse.change_purse(referee, campaign, -40, reason="bribes")
+    purse.split_purse(referee, campaign, cast)
+    party.leave(referee, session, quill)
+    assert recap_of(session).text == (
+        "**Rook** (Mara) set out. **Quill** (Theo) arrived late.\n\n"
+        "The party fought 2 Space Witches, and the fight broke off after 1 round. Rook went down. "
+        "Rook died. Mara brought in **Wren**. The party gained Star chart × 2 and 240 credits. "
+        "Quill gained Lamp. The party spent 40 credits (bribes). "
+        "Rook and Quill were each paid 100 credits. Quill left early."
+    )
+    party.come_back(referee, session, quill)
+    assert "left early" not in recap_of(session).text
 
 
 def test_a_lost_fight_stays_lost_after_the_party_heals(table, cast):
