@@ -20,12 +20,12 @@ from campaigns.actions import (
     undo,
 )
 from campaigns.actions.attendance import Part
-from campaigns.actions.purse import Stack
 from campaigns.models import Change, Combatant, Fight, Note
 from campaigns.presenters.discord import discord_markdown, in_messages
 from campaigns.presenters.markdown import as_html, as_markdown
 from campaigns.presenters.recaps import present_recap
 from campaigns.queries.sessions import story
+from rules.engine.loot import Stack
 
 from ...helpers import client_for, form_data, fresh, scripted, text_of
 
@@ -111,7 +111,7 @@ def test_comings_goings_loot_and_pay_are_told_as_they_now_stand(table, cast):
     fights.end(referee, fight)
     Fight.objects.update(loot=[], loot_credits=0)
     loot.add_loot(referee, fight, [Stack("Star chart", 2)], 240)
-    loot.give_loot(referee, fight)
+    loot.give_all(referee, fight)
     purse.give_item(referee, campaign, Stack("Lamp", 1), quill)
     purse.change_purse(referee, campaign, -40, reason="bribes")
     purse.split_purse(referee, campaign, cast)
