@@ -1,4 +1,4 @@
-"""Recaps, notes and downtime events. Summaries hold no title, as an entry may be made secret."""
+"""Recaps, notes and downtime events. Public summaries hold no title: it may be made secret."""
 
 from django.utils import timezone
 
@@ -9,12 +9,15 @@ from .. import access
 from ..models import Campaign, Character, Entry, Person
 from ..models.kinds import Kind
 from ..queries.journal import entry_facts
+from ..queries.prep import pinned_entries
 from ..queries.sessions import last_closed
 from ..queries.versions import Facts, Version, merge
 from .dice import fair_dice
 from .edits import insert, update
 from .one_use import repeat_gives_nothing
 from .writing import Writer, in_campaign, on_character
+
+MOST_PINNED = 20  # since Tonight draws each of them in full
 
 
 @repeat_gives_nothing
@@ -39,6 +42,18 @@ def delete_entry(person: Person, entry: Entry) -> None:
         entry = access.entry(person, entry.uid, edit=True)[1]
         update(entry, {"deleted": timezone.now()})
         _record(writer, entry, "Deleted")
+
+
+def pin_entry(person: Person, entry: Entry, *, pinned: bool = True) -> None:
+    """Put an entry in Tonight's prep, or take it out. Only referees know what is pinned."""
+    with in_campaign(person, entry.campaign, referee=True) as (writer, viewer):
+        entry = access.entry(person, entry.uid)[1]
+        if entry.pinned == pinned:
+            return
+        if pinned and pinned_entries(viewer).count() >= MOST_PINNED:
+            raise Refusal(f"At most {MOST_PINNED} entries can be pinned. Unpin one first.")
+        update(entry, {"pinned": pinned})
+        writer.record(Kind.JOURNAL_PIN, f"{'Pinned' if pinned else 'Unpinned'} “{entry.title}”")
 
 
 def roll_downtime(person: Person, character: Character, *, dice: Dice = fair_dice) -> Entry:

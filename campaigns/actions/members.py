@@ -14,6 +14,7 @@ from .campaigns import set_link
 from .edits import insert, update
 from .players import check_room_for_a_seat, free_name
 from .roster import refold
+from .scratchpad import discard_scratchpad
 from .stand_ins import take_back, take_out
 from .writing import for_seat, on_character
 
@@ -68,6 +69,7 @@ def vacate(player: Player, heir: Person | None) -> None:
         for character in player.characters.all():
             take_out(character, heir)
     player.holders.clear()
+    discard_scratchpad(player)
     gone = {"left": timezone.now(), "account": None, "role": Player.Role.PLAYER}
     update(player, gone | {"token": new_token(), "calendar_token": new_token()})
 

@@ -11,6 +11,7 @@ from .characters import add_name_only
 from .edits import insert, update
 from .one_use import repeat_gives_first_result
 from .people import give_seat
+from .scratchpad import discard_scratchpad
 from .writing import Writer, action_by, for_seat, in_campaign, lock_campaign, tidy_name
 
 
@@ -69,6 +70,7 @@ def reissue_link(person: Person, player: Player, *, detach_account: bool = False
         access.require(viewer.manages(player))
         if detach_account and viewer.is_referee and not player.is_referee:
             update(player, {"account": None})
+            discard_scratchpad(player)  # from when they were a referee
         keep = [person.pk, player.account_id or person.pk]
         player.holders.remove(*player.holders.exclude(pk__in=keep))
         update(player, {"token": new_token(), "calendar_token": new_token()})

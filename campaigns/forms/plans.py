@@ -94,7 +94,7 @@ def _way(label: str) -> NotesField:
 
 
 class SceneForm(Form):
-    title = NameField(label="The scene")
+    title = NameField(label="The scene", error_messages={"required": "Give the scene a title."})
     wins = _way("wins")
     loses = _way("loses")
     runs = _way("runs")
@@ -103,7 +103,8 @@ class SceneForm(Form):
 
     def __init__(self, data: Any, scene: Scene | None = None) -> None:
         facts = scene_facts(scene) if scene else {}
-        super().__init__(data, initial=facts | {"seen": version_of(facts)})
+        initial, name = facts | {"seen": version_of(facts)}, scene.uid if scene else "new"
+        super().__init__(data, initial=initial, auto_id=f"scene-{name}-%s")
 
     def facts(self) -> Facts:
         return {name: self.cleaned_data[name] for name in SCENE_FIELDS}

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from ..views import journal, plans, screen, tables, tools
+from ..views.evening import scratchpad
 
 urlpatterns = [
     # Plans
@@ -13,9 +14,12 @@ urlpatterns = [
     path("scenes/<slug:uid>/", plans.edit_scene, name="scene"),
     path("calendar/<slug:token>.ics", plans.calendar, name="calendar"),
     path("players/<slug:uid>/calendar/", plans.renew_calendar, name="calendar_renew"),
+    # Scratchpad
+    path("campaigns/<slug:uid>/scratchpad/", scratchpad.save, name="tonight_scratchpad"),
     # Journal
     path("campaigns/<slug:uid>/journal/", journal.index, name="journal"),
     path("campaigns/<slug:uid>/journal/new/", journal.create, name="entry_new"),
+    path("campaigns/<slug:uid>/journal/pins/", journal.pin, name="entry_pin"),
     path("entries/<slug:uid>/", journal.entry, name="entry"),
     path("entries/<slug:uid>/edit/", journal.edit, name="entry_edit"),
     path("characters/<slug:uid>/downtime/", journal.downtime, name="character_downtime"),

@@ -5,12 +5,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from rules.engine.refusal import Refusal
+
 from .. import access
 from ..actions import journal
 from ..forms.journal import EntryForm
 from ..models import Entry
 from ..queries import journal as queries
-from .http import form_page, posted
+from .http import form_page, posted, previous_page
 from .identity import known_person, person_of
 from .search import campaign_search
 
@@ -93,6 +95,19 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
         "back": found.get_absolute_url(),
     }
     return render(request, "form_page.html", context)
+
+
+@require_POST
+def pin(request: HttpRequest, uid: str) -> HttpResponse:
+    """Pin or unpin the entry whose uid is sent as `pin` or as `unpin`."""
+    person = known_person(request)
+    viewer = access.campaign(person, uid, referee=True)
+    asked = request.POST.get("pin") or request.POST.get("unpin", "")
+    found = queries.entries(viewer).filter(uid=asked).first() if asked.isprintable() else None
+    if found is None:
+        raise Refusal("That entry has been deleted." if asked else "Choose an entry to pin.")
+    journal.pin_entry(person, found, pinned="pin" in request.POST)
+    return redirect(previous_page(request))
 
 
 @require_POST

@@ -12,8 +12,12 @@ from ..models import Answer, Scene, Session
 from ..presenters.plans import answer_rows, plan_lines, tell_rhythm, tell_standing, tell_turnout
 from ..queries import plans as queries
 from ..queries.roster import roster
+from .evening.prep import NEW_SCENE, prep_tab
 from .http import absolute, form_page, posted, previous_page, public_link
 from .identity import known_person, person_of
+from .panels import come_back, show_here
+
+ON_STAGE = "on_stage"  # the field that a scene's form has in Tonight's Prep tab
 
 
 @require_safe
@@ -119,8 +123,14 @@ def edit_scene(request: HttpRequest, uid: str) -> HttpResponse:
     if "remove" in request.POST:
         plans.remove_scene(person, scene)
         messages.success(request, "Removed. You can undo that under Manage.")
-        return redirect("plan", scene.session.uid)
+        return _after_scene(request, scene.session)
     return _scene(request, scene.session.uid, scene)
+
+
+def _after_scene(request: HttpRequest, session: Session) -> HttpResponse:
+    if ON_STAGE in request.POST:
+        return come_back(request, prep_tab(session.campaign), scene="")
+    return redirect("plan", session.uid)
 
 
 def _scene(request: HttpRequest, session_uid: str, scene: Scene | None) -> HttpResponse:
@@ -131,7 +141,10 @@ def _scene(request: HttpRequest, session_uid: str, scene: Scene | None) -> HttpR
         with form.showing_refusals():
             seen = form.cleaned_data["seen"]
             plans.save_scene(person, session, form.facts(), scene=scene, seen=seen)
-            return redirect("plan", session.uid)
+            return _after_scene(request, session)
+    if ON_STAGE in request.POST:
+        tab = prep_tab(viewer.campaign, scene.uid if scene else NEW_SCENE)
+        return show_here(request, tab, scene_form=form)
     context = {
         "viewer": viewer,
         "form": form,
