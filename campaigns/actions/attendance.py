@@ -12,6 +12,7 @@ from ..queries.versions import Facts
 from .characters import add_name_only, roll_character
 from .edits import insert, remove, update
 from .players import add_player
+from .side_by_side import check_at_no_other_table
 
 
 @dataclass(frozen=True)
@@ -176,6 +177,7 @@ def _new_row(
             "Choose another character, or tick the override.",
             seat_key(player),
         )
+    check_at_no_other_table(session, player)
     return Attendance(
         session=session,
         character=character,

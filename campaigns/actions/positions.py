@@ -5,6 +5,7 @@ derived from it.
 """
 
 import datetime
+from itertools import takewhile
 
 from django.db.models import Max
 
@@ -85,7 +86,8 @@ def in_the_past(
     """The position that gives this number, or else the one that this date calls for."""
     counted = campaign.sessions.filter(state__in=Session.NUMBERED).exclude(pk=moving)
     others = list(counted.order_by("position").defer("notes", "house_rules"))
-    first, played = campaign.earlier_sessions + 1, [row for row in others if row.outcome]
+    # The past stops at the first session that is being played, even if a later table has ended.
+    first, played = campaign.earlier_sessions + 1, list(takewhile(lambda row: row.outcome, others))
     if number is not None:
         numbers = _numbers_without(campaign, moving)
         index = sum(numbers[row.pk] < number for row in played)

@@ -9,19 +9,24 @@ from ..models.base import MAX_SESSIONS
 from ..models.kinds import Kind
 from ..queries import sessions
 from ..queries.headlines import session_headline
+from ..queries.plans import A_DAY
 from ..queries.versions import Facts
-from . import positions, series
+from . import positions, series, side_by_side
 from .edits import remove, update
 from .roster import refold
 from .writing import Writer, in_campaign
 
 
-def reopen_session(person: Person, session: Session) -> None:
-    """It counts for nothing until it is ended again. Its rolls are kept."""
+def reopen_session(person: Person, session: Session, *, another_table: bool = False) -> None:
+    """It counts for nothing until it is ended again. Its rolls are kept.
+
+    With `another_table`, an open table may reopen it beside a session that is running.
+    """
     with in_campaign(person, session.campaign, referee=True) as (writer, viewer):
         session = viewer.campaign.sessions.get(pk=session.pk)
         if session.is_closed:
-            check_none_running(viewer.campaign)
+            _sit_down_again(session, another_table=another_table)
+            update(session, {"ended": None})
             _set_state(writer, session, Session.State.LIVE)
 
 
@@ -32,7 +37,9 @@ def cancel_session(person: Person, session: Session) -> None:
     """
     with in_campaign(person, session.campaign, referee=True) as (writer, viewer):
         session = viewer.campaign.sessions.get(pk=session.pk)
+        side_by_side.pour_purse(session)
         if session.is_a_started_plan:
+            positions.leave_evening(session)
             _back_to_plan(session)
             _set_state(writer, session, Session.State.PLANNED)
         elif session.state != Session.State.CANCELLED:
@@ -40,13 +47,18 @@ def cancel_session(person: Person, session: Session) -> None:
             _set_state(writer, session, Session.State.CANCELLED, follower=follower)
 
 
-def restore_session(person: Person, session: Session) -> Session:
+def restore_session(person: Person, session: Session, *, another_table: bool = False) -> Session:
+    """Return the session, restored. One that was never ended is under way again, as the latest."""
     with in_campaign(person, session.campaign, referee=True) as (writer, viewer):
         session = viewer.campaign.sessions.get(pk=session.pk)
         if session.state == Session.State.CANCELLED:
             state = Session.State.CLOSED if session.was_closed else Session.State.PLANNED
             if not session.was_closed and session.attendance.exists():
-                check_none_running(viewer.campaign)
+                _sit_down_again(session, another_table=another_table)
+                if side_by_side.shares_the_evening(viewer.campaign):
+                    update(session, {"same_evening": True})
+                elif not _follows_a_session_of_its_date(session):
+                    update(session, {"same_evening": False})
                 update(session, {"position": positions.at_the_end(viewer.campaign)})
                 state = Session.State.LIVE
             deletion = session.changes.filter(kind=Kind.SESSION_STATE).last()
@@ -56,12 +68,27 @@ def restore_session(person: Person, session: Session) -> Session:
         return session
 
 
+def _sit_down_again(session: Session, *, another_table: bool) -> None:
+    if not another_table:
+        check_none_running(session.campaign)
+    update(session, side_by_side.take_a_table(session.campaign, (), wanted=session.table))
+    side_by_side.check_party_is_free(session)
+
+
+def _follows_a_session_of_its_date(session: Session) -> bool:
+    """Return whether it could still be marked as the same evening, at the end of the log."""
+    last = sessions.last_closed(session.campaign)
+    if last is None or not (last.date and session.date):
+        return last is not None
+    return abs(last.date - session.date) <= A_DAY
+
+
 def _back_to_plan(session: Session) -> None:
     remove(*session.attendance.all(), *Session.left_out.through.objects.filter(session=session))
     if not sessions.is_whole_adventure(session):
         update(session, {"adventure": session.campaign.adventures.create()})
     notes = {"notes": session.plan_notes or session.notes, "plan_notes": ""}
-    update(session, notes | {"date": None, "same_evening": False})
+    update(session, notes | {"date": None, "same_evening": False, "minutes": 0})
 
 
 def _set_state(

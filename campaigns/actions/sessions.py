@@ -8,14 +8,16 @@ from django.utils import timezone
 from rules.engine.house_rules import HouseRules
 from rules.engine.refusal import Refusal
 
-from ..models import Adventure, Campaign, Character, Person, Session
+from ..access import Viewer
+from ..models import Adventure, Campaign, Character, Person, Player, Session
 from ..models.kinds import Kind
 from ..queries import sessions
+from ..queries.evening import is_in_the_past
 from ..queries.headlines import session_headline
 from ..queries.past_rules import rules_on
 from ..queries.plans import A_DAY
 from ..queries.versions import Facts, Version, merge
-from . import attendance, positions, series, session_states
+from . import attendance, positions, series, session_states, side_by_side
 from .attendance import Part, WalkIn
 from .edits import changed, has_edits, insert, update
 from .hit_points import heal_party
@@ -46,6 +48,7 @@ class SessionEntry:
     # For a past session, any of `sessions.SESSION_RULES` that it was played under.
     house_rules: Facts = field(default_factory=dict)
     walk_ins: list[WalkIn] = field(default_factory=list)  # who join the campaign, and play
+    another_table: bool = False  # lets an open table start it beside a session that is running
 
 
 class SameEveningUnknown(Refusal):
@@ -63,7 +66,7 @@ def start_session(
 ) -> Session:
     """Start a new or a planned session. For one that is running, save the changes to it."""
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
-        session, stored = _running(viewer.campaign, entry, session)
+        session, entry, stored = _running(viewer, entry, session)
         facts = _store_play(writer, session, entry, stored, seen)
         refold(viewer.campaign)
         return _record(writer, Kind.SESSION_SAVE, session, stored, facts)
@@ -81,14 +84,18 @@ def end_session(
     """End the running session. A new or a planned one is started and ended in one step."""
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         _check_outcome(entry)
-        session, stored = _running(viewer.campaign, entry, session)
+        session, entry, stored = _running(viewer, entry, session)
         facts = _store_play(writer, session, entry, stored, seen)
         outcome = facts["outcome"]
-        heals = outcome != Session.Outcome.CONTINUES and _is_being_played(session, outcome)
+        is_being_played = _is_being_played(session, outcome)
+        if is_being_played and stored and _was_run_live(session):
+            update(session, {"ended": timezone.now()})
         if not session.was_closed:  # a reopened session keeps the rules that it had
             update(session, {"house_rules": asdict(viewer.campaign.rules)})
+            _forget_who_plays_next(session)
+        side_by_side.pour_purse(session)
         _close(session, outcome)
-        if heals:
+        if is_being_played and outcome != Session.Outcome.CONTINUES:
             heal_party(writer, session)
         return _record(writer, Kind.SESSION_CLOSE, session, stored, facts)
 
@@ -163,9 +170,13 @@ def _stored_facts(session: Session) -> Facts:
 
 
 def _running(
-    campaign: Campaign, entry: SessionEntry, session: Session | None
-) -> tuple[Session, Facts]:
-    """Return the running session and its stored facts, which are empty if it starts only now."""
+    viewer: Viewer, entry: SessionEntry, session: Session | None
+) -> tuple[Session, SessionEntry, Facts]:
+    """Return the running session, the entry to store in it, and its stored facts.
+
+    The facts are empty if it starts only now.
+    """
+    campaign = viewer.campaign
     session = session and campaign.sessions.get(pk=session.pk)
     if session and not session.is_planned:
         if not session.is_live:
@@ -173,16 +184,25 @@ def _running(
         stored = _stored_facts(session)
         if entry.place not in (None, entry.number):
             positions.move(session, entry.place)
-        return session, stored
-    session_states.check_none_running(campaign)
-    number = sessions.number_after(sessions.last_closed(campaign), campaign)
+        return session, entry, stored
+    if not entry.another_table:
+        session_states.check_none_running(campaign)
+    party = [part.character.pk for part in entry.parts if isinstance(part.character, Character)]
+    table = side_by_side.take_a_table(campaign, party)
+    if entry.another_table and side_by_side.shares_the_evening(campaign):
+        entry = replace(entry, same_evening=True)
+    number = sessions.coming_number(campaign)
     if entry.number not in (None, number):
         raise Refusal(
             f"The log changed while this form was open, and the next session is now {number}, "
             f"not {entry.number}. If this is a different session, send it again."
         )
     position = positions.at_the_end(campaign)
-    return _put_in_log(campaign, entry, session, position, Session.State.LIVE, campaign.rules), {}
+    table["referee_id"] = next(seat.pk for seat in viewer.seats if seat.is_referee)
+    live = _put_in_log(
+        campaign, entry, session, position, Session.State.LIVE, campaign.rules, table
+    )
+    return live, entry, {}
 
 
 def _put_in_log(
@@ -192,6 +212,7 @@ def _put_in_log(
     position: float,
     state: str,
     rules: HouseRules,
+    table: Facts | None = None,
 ) -> Session:
     before = sessions.closed_before(campaign, position)
     if entry.same_evening is None and entry.date and before and before.date == entry.date:
@@ -199,7 +220,7 @@ def _put_in_log(
             f"{before.label} has this date too. Is this the same evening?",
             "same_evening",
         )
-    values = {"position": position, "state": state, "house_rules": asdict(rules)}
+    values = {"position": position, "state": state, "house_rules": asdict(rules)} | (table or {})
     if plan:
         update(plan, values | {"created": timezone.now(), "plan_notes": plan.notes})
         session = plan
@@ -283,6 +304,8 @@ def _store(
     values = {name: facts[name] for name in ("title", "notes", "same_evening")}
     values["date"] = facts["date"] and datetime.date.fromisoformat(facts["date"])
     update(session, values | {"adventure": _adventure(session, facts["adventure"], past=past)})
+    if session.is_live and facts["adventure"]:
+        side_by_side.check_adventure_is_free(session)
     attendance.store_attendance(session, facts, entry.parts, past=past)
     for character, level in entry.level_ups:
         take_level(writer.person, character, level)
@@ -313,10 +336,19 @@ def _is_being_played(session: Session, outcome: str) -> bool:
     entered = timezone.localdate(session.created)
     if not session.was_closed:
         return not (session.date and session.date + A_DAY < entered)
-    last = sessions.last_closed(session.campaign)
-    is_latest = last is None or last.position < session.position
     is_recent = (session.date or entered) + A_DAY >= timezone.localdate()
-    return is_latest and (is_recent or outcome != session.outcome)
+    return not is_in_the_past(session) and (is_recent or outcome != session.outcome)
+
+
+def _was_run_live(session: Session) -> bool:
+    """Return False for a running session that was logged in one step, and then reopened."""
+    return not session.was_closed or session.changes.filter(kind=Kind.SESSION_SAVE).exists()
+
+
+def _forget_who_plays_next(session: Session) -> None:
+    came = Player.objects.filter(pk__in=session.attendance.values("player"))
+    for player in came.exclude(plays_next=None):
+        update(player, {"plays_next": None})
 
 
 def _record(writer: Writer, kind: Kind, session: Session, stored: Facts, facts: Facts) -> Session:

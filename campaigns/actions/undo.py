@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from django.apps import apps
 from django.db import IntegrityError, transaction
-from django.db.models import Case, ForeignKey, Model, When
+from django.db.models import Case, ForeignKey, Model, Q, When
 
 from rules.engine.amend import unlawful_picks
 from rules.engine.kit import WORN_SINGLY
@@ -37,6 +37,7 @@ from ..queries.versions import Facts
 from .edits import facts_of, insert, remove, table_of, update
 from .positions import leave_evening
 from .roster import refold
+from .side_by_side import check_party_is_free
 from .writing import Writer, in_campaign
 
 # These change by deltas, so they are reversed by deltas.
@@ -46,6 +47,7 @@ DELTAS = {
     ("item", "quantity"),
     ("campaign", "purse"),
     ("session", "minutes"),
+    ("session", "purse"),
 }
 # Dice that a correction rolled stay on the check, to be used if they are called for again.
 ROLLED = ("rest", "rest_die", "rest_typed", "quirk")
@@ -64,9 +66,10 @@ def undo(person: Person, change: Change) -> None:
             pk__in=change.edits.filter(table="entry").values("row")
         )
         access.require(viewer.is_referee or not entries.filter(secret=True))
+        asked, change = change, _standing_redo_of(change) or change
         _check_steps_in_order(change)
         _leave_evenings(change)
-        seated, touched = _others_with_a_seat(change, viewer), set()
+        seated, touched = _others_with_a_seat(asked, viewer), set()
         for edit in change.edits.order_by("-id"):
             try:
                 with transaction.atomic():
@@ -76,14 +79,24 @@ def undo(person: Person, change: Change) -> None:
         for character in Character.objects.filter(pk__in=touched - {None}):
             _check_still_legal(change, character)
         _check_order(change)
-        if unseated := seated - _others_with_a_seat(change, viewer):
+        _check_tables(change)
+        if unseated := seated - _others_with_a_seat(asked, viewer):
             raise Refusal(
                 f"That can't be undone: {min(unseated)} has that seat now. "
                 "Say yes again to join the waiting list."
             )
         refold(viewer.campaign)
         Change.objects.filter(pk=change.pk).update(undone=True)
+        if change.kind == Kind.UNDO:  # a redo makes the first change stand again
+            first = viewer.campaign.changes.filter(uid=change.after.get("first"))
+            first.update(undone=change.after["is_redo"])
         _record(writer, Change.objects.get(pk=change.pk))  # its character or session may have gone
+
+
+def _standing_redo_of(change: Change) -> Change | None:
+    """Return the redo that brought this change back. Its edits are the ones that now hold."""
+    redos = Change.objects.filter(campaign=change.campaign, pk__gt=change.pk, kind=Kind.UNDO)
+    return redos.filter(after__first=change.uid, after__is_redo=True, undone=False).last()
 
 
 def _others_with_a_seat(change: Change, viewer: Viewer) -> set[str]:
@@ -99,7 +112,7 @@ def _record(writer: Writer, undone: Change) -> None:
     if undone.kind == Kind.UNDO:
         after = undone.after | {"is_redo": not undone.after["is_redo"]}
     else:
-        after = {"summary": headline(undone), "is_redo": False}
+        after = {"summary": headline(undone), "is_redo": False, "first": undone.uid}
         if undone.kind in (*NAMES_A_SESSION, Kind.CAMPAIGN_SETTINGS):
             after["original"] = {
                 "kind": undone.kind,
@@ -130,9 +143,15 @@ def _shows_to_players(edit: Edit) -> bool:
 
 def _leave_evenings(change: Change) -> None:
     """A session that the undo takes out of the log may have begun a later one's evening."""
-    made = change.edits.filter(table="session", before__isnull=True).values("row")
-    for session in Session.objects.filter(pk__in=made, state__in=Session.NUMBERED):
+    edits, counted = change.edits.filter(table="session"), Q(state__in=Session.NUMBERED)
+    made = edits.filter(before__isnull=True).values("row")
+    for session in Session.objects.filter(counted, pk__in=made):
         if Session.objects.filter(campaign=change.campaign, pk__gt=session.pk).exists():
+            leave_evening(session)
+    started = edits.filter(before__state=Session.State.PLANNED).values("row")
+    for session in Session.objects.filter(counted, pk__in=started):
+        # A mark that this very change made is taken back with the rest of it.
+        if not edits.filter(after__same_evening=True).exclude(row=session.pk).exists():
             leave_evening(session)
 
 
@@ -172,7 +191,13 @@ def _model_of(edit: Edit) -> Any:
 
 
 def _restored(change: Change, row: Model, before: Facts, after: Facts) -> Facts:
-    deltas = [name for name in after if (table_of(row), name) in DELTAS]
+    # A session's purse is None unless it has one of its own, and then there is no sum to do.
+    deltas = [
+        name
+        for name in after
+        if (table_of(row), name) in DELTAS
+        if None not in (before[name], after[name], getattr(row, name))
+    ]
     whole = {name: value for name, value in after.items() if name not in deltas}
     values = dict(before)
     if isinstance(row, Campaign) and "house_rules" in whole:
@@ -259,10 +284,26 @@ def _check_order(change: Change) -> None:
     ):
         _refuse(change, "session", rival.pk)
     # An old session must not become tonight's, to be ended under today's rules.
-    if tonight := sessions.filter(state=Session.State.LIVE, outcome="").first():
-        later = sessions.filter(state=Session.State.CLOSED, position__gt=tonight.position).first()
-        if later:
-            _refuse(change, "session", later.pk)
+    moves = change.edits.filter(table="session").filter(
+        Q(after__isnull=True) | Q(after__has_any_keys=["state", "position"])
+    )
+    moved = set(moves.values_list("row", flat=True))
+    for tonight in sessions.filter(state=Session.State.LIVE, outcome="") if moved else ():
+        later = sessions.filter(state__in=Session.NUMBERED, position__gt=tonight.position)
+        # One that had already begun at another table was played beside it, and not after it.
+        later = later.filter(Q(table=tonight.table) | Q(created__gt=change.created))
+        if rival := (later if tonight.pk in moved else later.filter(pk__in=moved)).first():
+            _refuse(change, "session", rival.pk)
+
+
+def _check_tables(change: Change) -> None:
+    """Refuse an undo that leaves a player or an adventure at two tables."""
+    if not change.edits.filter(table__in=("session", "attendance")).exists():
+        return
+    live = Session.objects.filter(campaign=change.campaign, state=Session.State.LIVE)
+    if len(live) > 1:
+        for session in live:
+            check_party_is_free(session)
 
 
 def _check_steps_in_order(change: Change) -> None:

@@ -61,7 +61,7 @@ class SeatRow:
         past: bool,
     ) -> None:
         """`marked` holds the fates that were set on sheets since the last session, and `chosen`
-        is the id of the character that the player named in answer to the plan."""
+        is the id of the character that the player said they would bring."""
         self.form, self.player, self.key = form, player, seat_key(player)
         self.candidates = {each.character.uid: each for each in candidates}
         self.stable = {uid: each.character for uid, each in self.candidates.items()}

@@ -1,7 +1,7 @@
 """The one form for a session, whether it is run live or logged afterwards."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,9 +15,17 @@ from rules.engine import book
 
 from ..actions.attendance import Part
 from ..actions.sessions import SameEveningUnknown, SessionEntry
+from ..actions.side_by_side import shares_the_evening
 from ..models import Campaign, Character, Player, Session
-from ..presenters.lineup import Candidate, candidate, departed_candidate, past_candidate
-from ..queries.lineup import last_games, likely_lineup, replies_to
+from ..presenters.lineup import (
+    Candidate,
+    candidate,
+    candidate_elsewhere,
+    departed_candidate,
+    past_candidate,
+)
+from ..queries.evening import at_other_tables
+from ..queries.lineup import last_games, likely_lineup, replies_to, wishes
 from ..queries.plans import A_DAY
 from ..queries.roster import Roster
 from ..queries.sessions import (
@@ -72,6 +80,7 @@ class SessionForm(Form):
         ),
     )
     is_the_plan = forms.NullBooleanField()  # asked when the date is far from the plan's
+    another_table = forms.BooleanField(required=False)  # beside a session that is running
     seen = VersionField(required=False)
 
     def __init__(
@@ -83,11 +92,13 @@ class SessionForm(Form):
         *,
         past: bool = False,
         starting: bool = False,
+        referee: Collection[Player] = (),
     ) -> None:
         """With `past`, it corrects a closed session, or adds a forgotten one. With `starting`,
-        it is for a session that begins now."""
+        it is for a session that begins now, run by whoever holds the seats in `referee`."""
         logged = session if session and not session.is_planned else None
-        usual: Facts = {"number": roster.calendar.next_number}
+        usual: Facts = {"number": roster.calendar.coming_number}
+        self.elsewhere = {} if past else at_other_tables(roster.calendar.campaign, logged)
         self.games, self.replies = last_games(roster.calendar.campaign), replies_to(session)
         if logged:
             facts = session_facts(logged)
@@ -95,9 +106,14 @@ class SessionForm(Form):
         elif past:
             facts = {}  # last time says nothing about a night long ago
         else:
-            facts = likely_lineup(roster, session, self.games)
+            facts = likely_lineup(
+                roster, session, self.games, referee=referee, elsewhere=self.elsewhere
+            )
+            usual["another_table"] = starting and roster.calendar.live is not None
             usual["date"] = timezone.localdate() if starting else _likely_date(session)
-        super().__init__(data, initial=usual | facts | {"seen": version_of(facts)})
+        initial = usual | facts | {"seen": version_of(facts)}
+        super().__init__(data, initial=initial, auto_id="start-%s" if starting else "id_%s")
+        self.chosen, self.owed = wishes(roster, session, self.replies), roster.owed
         self.past, self.logged, self.calendar = past, logged, roster.calendar
         self.plan, self.starting = None if logged else session, starting
         self.characters = {character.uid: character for character in roster.characters}
@@ -141,7 +157,7 @@ class SessionForm(Form):
                     left_out_earlier=(thread.left_out.value() or ()) if thread else (),
                     marked=marked,
                     last_games=self.games,
-                    chosen=self.replies.answered.get(player.pk),
+                    chosen=self.chosen.get(player.pk),
                     bring_in=bring_in == seat_key(player),
                     past=long_ago,
                 )
@@ -153,6 +169,8 @@ class SessionForm(Form):
             return past_candidate(character)
         if player.left:
             return departed_candidate(character)
+        if player.pk in self.elsewhere:
+            return candidate_elsewhere(character, self.elsewhere[player.pk].number)
         return candidate(character, self.games.get(character.pk), self.calendar.rules)
 
     def _add_past_fields(self, campaign: Campaign, alone: int) -> None:
@@ -195,14 +213,25 @@ class SessionForm(Form):
         usual = {slug: ("", "None", str(getattr(today, slug))) for slug in SESSION_RULES}
         return any(str(field.value()) not in usual[field.name] for field in self.rule_fields())
 
+    @property
+    def is_for_another_table(self) -> bool:
+        return bool(self["another_table"].value())
+
     def asks_same_evening(self) -> bool:
         """Return whether to put it as a question, in place of a tick box."""
+        if self.is_for_another_table and shares_the_evening(self.calendar.campaign):
+            return False
         if self["same_evening"].errors or self["same_evening"].value() == NOT_THE_SAME:
             return True
         last = self.calendar.last
         return bool(
             not self.logged and last and last.date and last.date == self.initial.get("date")
         )
+
+    def offers_same_evening(self) -> bool:
+        """Return whether to offer the tick box. A session that has the mark always shows it."""
+        can_follow = self.calendar.last or self.initial.get("same_evening")
+        return bool(can_follow) and not (self.asks_same_evening() or self.is_for_another_table)
 
     def full_clean(self) -> None:
         """A form that was sent only to change the list isn't finished, so it isn't judged."""
@@ -288,7 +317,7 @@ class SessionForm(Form):
             shown += [character.uid for character in thread.party]
             ticked = clean["left_out"] + clean[thread.left_out.name]
             left_out = [character.uid for character in thread.party if character.uid in ticked]
-        plain = ("outcome", "number", "date", "title", "notes", "adventure")
+        plain = ("outcome", "number", "date", "title", "notes", "adventure", "another_table")
         parts = [part for seat in self.seats for part in seat.parts(died=seat.key == clean["died"])]
         return SessionEntry(
             parts=parts,

@@ -37,10 +37,11 @@ class Thread:
 
 def add_threads(form: Form, roster: Roster, session: Session | None, *, past: bool) -> list[Thread]:
     """Return the adventures on offer to this session, and give the form their ticks."""
+    elsewhere = {each.adventure_id for each in roster.calendar.tonight if each != session}
     parties = {
         adventure: [c for c in roster.characters if adventure.pk in c.unfinished]
         for adventure in roster.adventures.values()
-        if not past
+        if not past and adventure.pk not in elsewhere
     }
     if session and session.was_closed and not is_whole_adventure(session):
         party = earlier_party(session)

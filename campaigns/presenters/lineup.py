@@ -6,7 +6,8 @@ from rules.engine import sanity
 from rules.engine.house_rules import HouseRules
 from rules.engine.words import counted, percent
 
-from ..models import Character
+from ..access import Viewer
+from ..models import Character, Session
 from ..queries.lineup import LastGame
 from .emblem import Emblem, emblem_of
 
@@ -48,6 +49,19 @@ def past_candidate(character: Character) -> Candidate:
 def departed_candidate(character: Character) -> Candidate:
     """Its player has left, so it only holds a place in the log, and takes no level."""
     return Candidate(character, emblem_of(character), "has left the campaign", "attention")
+
+
+def candidate_elsewhere(character: Character, number: int) -> Candidate:
+    """Return a character whose player is at another table, in the session of this number."""
+    return Candidate(character, emblem_of(character), f"is playing in session {number}", "harm")
+
+
+def waiting_levels(session: Session, viewer: Viewer) -> list[tuple[Character, int]]:
+    """Return the levels that this session's party has earned, and that the viewer can take."""
+    party = Character.objects.filter(attendance__session=session, fate="", deleted=None)
+    own = (each for each in party.order_by("name") if viewer.can_change_for(each.player_id))
+    rules = viewer.campaign.rules
+    return [(each, level) for each in own if (level := each.waiting_level(rules))]
 
 
 def _line(character: Character, last: LastGame | None, rules: HouseRules) -> tuple[str, str]:

@@ -1,13 +1,15 @@
 """Which session someone is at. An open table may have several under way."""
 
 import datetime
+from collections.abc import Sized
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.utils import timezone
 
 from ..access import Viewer
 from ..models import Attendance, Campaign, Character, Session
-from ..models.base import FIRST_TABLE
+from ..models.base import FIRST_TABLE, MAX_TABLES
 
 # Not "until midnight", because a game can run past it.
 AN_EVENING = datetime.timedelta(hours=12)
@@ -43,10 +45,44 @@ def session_at(campaign: Campaign, table: int) -> Session | None:
     return campaign.sessions.filter(state=Session.State.LIVE, table=table).first()
 
 
+def can_add_a_table(campaign: Campaign, live: Sized) -> bool:
+    """Return whether another session may start beside these, which are under way."""
+    return campaign.kind == Campaign.Kind.OPEN and 0 < len(live) < MAX_TABLES
+
+
+def at_other_tables(campaign: Campaign, own: Session | None) -> dict[int, Session]:
+    """Return the session that each player is in, of those under way other than `own`."""
+    if campaign.kind != Campaign.Kind.OPEN:
+        return {}
+    rows = Attendance.objects.filter(
+        session__campaign=campaign, session__state=Session.State.LIVE, left_early=False, fate=""
+    )
+    return {
+        row.player_id: row.session for row in rows.exclude(session=own).select_related("session")
+    }
+
+
+def is_in_the_past(session: Session) -> bool:
+    """Return whether the log has gone on since this session, other than at tables beside it."""
+    if not session.was_closed:
+        return False
+    later = Session.objects.filter(
+        campaign=session.campaign_id, state=Session.State.CLOSED, position__gt=session.position
+    )
+    if session.created > timezone.now() - AN_EVENING:
+        later = later.filter(Q(table=session.table) | Q(ended=None))
+    return later.exists()
+
+
 def session_in_play(viewer: Viewer, character: Character | None = None) -> Session | None:
     """Return the live session that this character, or else this viewer, is part of."""
     live = live_sessions(viewer.campaign)
-    return live[0] if len(live) == 1 else _own_among(live, viewer, character)
+    if not live or (len(live) == 1 and viewer.campaign.kind != Campaign.Kind.OPEN):
+        return next(iter(live), None)
+    beside = _beside(live, _ended_lately(viewer.campaign))
+    if own := _own_among([*live, *beside], viewer, character):
+        return own if own.is_live else None
+    return live[0] if len(live) == 1 else None
 
 
 def evening_of(viewer: Viewer, asked: str = "", character: Character | None = None) -> Evening:
@@ -55,30 +91,46 @@ def evening_of(viewer: Viewer, asked: str = "", character: Character | None = No
     A session that has ended stays on the screen for the rest of the evening, for its checks.
     """
     live = live_sessions(viewer.campaign)
-    if len(live) == 1 and asked == live[0].uid:
-        return Evening(viewer, live[0], tuple(live))
-    lately = viewer.campaign.sessions.filter(
-        state=Session.State.CLOSED, ended__gt=timezone.now() - AN_EVENING
-    )
-    ended = list(lately.order_by("-ended"))
-    choices = [*live, *ended]
-    session = next((each for each in choices if each.uid == asked), None)
-    if session is None and choices:
-        # Whoever's session ended while another table plays on stays with their own.
-        beside = [each for each in ended if not live or each.table != live[0].table]
-        session = _own_among([*live, *beside], viewer, character) or choices[0]
+    session = next((each for each in live if each.uid == asked), None)
+    if session is None:
+        ended = _ended_lately(viewer.campaign)
+        choices = [*live, *_beside(live, ended)]
+        session = next((each for each in choices if each.uid == asked), None)
+        session = session or _own_among(choices, viewer, character) or next(iter(choices), None)
     return Evening(viewer, session, tuple(live))
+
+
+def _ended_lately(campaign: Campaign) -> list[Session]:
+    since = timezone.now() - AN_EVENING
+    lately = campaign.sessions.filter(state=Session.State.CLOSED, ended__gt=since)
+    return list(lately.order_by("-ended"))
+
+
+def _beside(live: list[Session], ended: list[Session]) -> list[Session]:
+    """Return the ended sessions whose tables nobody has sat down at since."""
+    tables = {session.table for session in live}
+    return [session for session in ended if session.table not in tables]
 
 
 def _own_among(
     sessions: list[Session], viewer: Viewer, character: Character | None
 ) -> Session | None:
+    """Return the first that the character is in, or else the first that the viewer runs or is in.
+
+    Someone who has left one table for another belongs to the second.
+    """
     if len(sessions) < 2:
         return next(iter(sessions), None)
     rows = Attendance.objects.filter(session__in=sessions)
-    playing = list(rows.values_list("session", "character", "player"))
-    characters = {session for session, who, _ in playing if character and who == character.pk}
-    refereed = {session.pk for session in sessions if viewer.holds(session.referee_id)}
-    attended = {session for session, _, player in playing if viewer.holds(player)}
-    own = characters or refereed or attended
-    return next((session for session in sessions if session.pk in own), None)
+    playing = list(rows.values_list("session", "character", "player", "left_early"))
+    for has_left in (False, True):
+        seats = [
+            (session, who, player) for session, who, player, left in playing if left == has_left
+        ]
+        own = {session for session, who, _ in seats if character and who == character.pk} or (
+            {session for session, _, player in seats if viewer.holds(player)}
+            | {session.pk for session in sessions if viewer.holds(session.referee_id)}
+        )
+        if own:
+            return next(session for session in sessions if session.pk in own)
+    return None

@@ -1,11 +1,11 @@
 """A guess at the next session, from the last one and from any answers to its plan."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, Subquery
 
-from ..models import Attendance, Campaign, Character, Check, Session
+from ..models import Attendance, Campaign, Character, Check, Edit, Player, Session
 from ..models.log import Fate
 from .characters import characters_in
 from .plans import seating
@@ -51,6 +51,40 @@ def replies_to(plan: Session | None) -> Replies:
     )
 
 
+def wishes(roster: Roster, plan: Session | None, replies: Replies) -> dict[int, int | None]:
+    """Return, by player, the id of the character that they said they would bring.
+
+    They may have said so twice: after a check, and in answer to the plan. Of those who can play,
+    the one that they named last wins.
+    """
+    fit = {c.pk for c in roster.characters if not (c.rest or c.fate or c.deleted)}
+    chosen = dict(replies.answered)
+    for player in roster.players:
+        answered = chosen.get(player.pk)
+        if player.plays_next_id not in fit or player.plays_next_id == answered:
+            continue
+        if not (plan and answered in fit and _answered_last(player, plan)):
+            chosen[player.pk] = player.plays_next_id
+    return chosen
+
+
+def _answered_last(player: Player, plan: Session) -> bool:
+    answer = plan.answers.filter(player=player).values("pk")
+    named = Q(table="answer", row__in=answer, after__has_key="character_id")
+    wished = Q(table="player", row=player.pk, after__has_key="plays_next_id")
+    latest = Edit.objects.filter(named | wished).order_by("id").last()
+    return latest is None or latest.table == "answer"
+
+
+def last_time_for(roster: Roster, referee: Collection[Player]) -> Session | None:
+    """Return the last session or, if tables ran side by side that day, this referee's."""
+    last, campaign = roster.calendar.last, roster.calendar.campaign
+    if not (last and last.date and referee) or campaign.kind != Campaign.Kind.OPEN:
+        return last
+    own = campaign.sessions.filter(state=Session.State.CLOSED, date=last.date, referee__in=referee)
+    return own.order_by("position").last() or last
+
+
 def last_games(campaign: Campaign) -> dict[int, LastGame]:
     """Return the latest closed session of each character that has played in one."""
     played = Attendance.objects.filter(
@@ -73,7 +107,7 @@ def last_games(campaign: Campaign) -> dict[int, LastGame]:
 def likely_character(
     fit: Iterable[Character], games: Mapping[int, LastGame], chosen: int | None
 ) -> Character | None:
-    """Return the one that its player chose for the plan, or else the one that played last."""
+    """Return the one that its player chose, or else the one that played last."""
 
     def likelihood(character: Character) -> tuple[bool, int, int]:
         last = games.get(character.pk)
@@ -83,13 +117,19 @@ def likely_character(
 
 
 def likely_lineup(
-    roster: Roster, planned: Session | None = None, games: Mapping[int, LastGame] | None = None
+    roster: Roster,
+    planned: Session | None = None,
+    games: Mapping[int, LastGame] | None = None,
+    *,
+    referee: Collection[Player] = (),
+    elsewhere: Collection[int] = (),
 ) -> Facts:
     """Who comes, whom they play and on which adventure, in the shape of `session_facts`.
 
-    `games` is what `last_games` returns, for a caller that has read it already.
+    `games` is what `last_games` returns, for a caller that has read it already. `referee` is the
+    seats of whoever will run it, and `elsewhere` the ids of the players at other tables.
     """
-    campaign, last = roster.calendar.campaign, roster.calendar.last
+    campaign, last = roster.calendar.campaign, last_time_for(roster, referee)
     games = last_games(campaign) if games is None else games
     expected = set(last.attendance.values_list("player_id", flat=True)) if last else set()
     if not last or campaign.kind == Campaign.Kind.REGULAR:
@@ -99,11 +139,14 @@ def likely_lineup(
     facts: Facts = {"title": planned.title} if planned else {}
     replies = replies_to(planned)
     expected = {player for player in expected if not replies.rules_out(player)} | replies.seated
+    chosen = wishes(roster, planned, replies)
     party: list[Character] = []
     marked = fates_since_last_session(campaign)
     for player in roster.players:
+        if player.pk in elsewhere:
+            continue
         fit = [c for c in roster.stables[player.pk] if not c.rest and not c.fate]
-        pick = likely_character(fit, games, replies.answered.get(player.pk))
+        pick = likely_character(fit, games, chosen.get(player.pk))
         # Unlike a retirement, a death seldom comes between sessions.
         if died := [c for c in roster.stables[player.pk] if marked.get(c.uid) == Fate.DEAD]:
             party += died
@@ -116,7 +159,8 @@ def likely_lineup(
     under_way = [adventure for character in party for adventure in character.unfinished]
     if last and last.adventure_id in roster.adventures:
         under_way = [last.adventure_id]
-    if under_way:
+    being_played = {session.adventure_id for session in roster.calendar.tonight}
+    if under_way := [adventure for adventure in under_way if adventure not in being_played]:
         facts["adventure"] = roster.adventures[max(under_way, key=under_way.count)].uid
     return facts
 

@@ -6,6 +6,7 @@ from rules.engine.house_rules import HouseRules
 from ..models import Adventure, Attendance, Campaign, Character, Check, Player, Session
 from ..models.characters import TEXT_FIELDS
 from . import absences, campaigns, characters, sessions
+from .evening import live_sessions
 
 
 @dataclass(frozen=True)
@@ -14,20 +15,33 @@ class Calendar:
 
     campaign: Campaign
     last: Session | None
-    live: Session | None
-    playing: dict[int, Attendance]  # in a session under way at the end of the log, by character
+    live: Session | None  # the first, if an open table has several
+    playing: dict[int, Attendance]  # in any of `tonight`, by character
+    tonight: tuple[Session, ...] = ()  # those under way, other than old ones that were reopened
+    # The characters at later tables that have ended first. Tonight serves none of their rests.
+    finished: frozenset[int] = frozenset()
 
     @property
     def next_number(self) -> int:
         """The session under way, or else the coming one."""
         return sessions.number_after(self.last, self.campaign)
 
+    @property
+    def coming_number(self) -> int:
+        """Return the number that a session would take if it started now."""
+        return max([self.next_number, *(session.number + 1 for session in self.tonight)])
+
     def back_for(self, character: Character) -> int | None:
         """None if it isn't resting, or if that depends on when its player comes."""
         if not character.rest or self.rules.rest_needs_player:
             return None
-        same_evening = bool(self.playing and self.live and self.live.same_evening)
-        return self.next_number + character.rest + (same_evening or character.pk in self.playing)
+        row = self.playing.get(character.pk)
+        served = sum(
+            not (session.same_evening or (row and row.session_id == session.pk))
+            for session in self.tonight
+            if character.pk not in self.finished
+        )
+        return self.coming_number + character.rest - served
 
     @cached_property
     def rules(self) -> HouseRules:
@@ -63,9 +77,17 @@ class Roster:
 
 
 def calendar(campaign: Campaign) -> Calendar:
-    last, live = sessions.last_closed(campaign), sessions.live_session(campaign)
-    tonight = live.attendance.all() if live and (not last or live.position > last.position) else ()
-    return Calendar(campaign, last, live, {row.character_id: row for row in tonight})
+    last, live = sessions.last_closed(campaign), live_sessions(campaign)
+    end = last.position if last else float("-inf")
+    tonight = tuple(each for each in live if not each.was_closed or each.position > end)
+    playing = {row.character_id: row for row in Attendance.objects.filter(session__in=tonight)}
+    finished: frozenset[int] = frozenset()
+    if tonight and tonight[0].position < end:
+        later = campaign.sessions.filter(
+            state=Session.State.CLOSED, position__gt=tonight[0].position
+        )
+        finished = frozenset(later.values_list("attendance__character", flat=True))
+    return Calendar(campaign, last, next(iter(live), None), playing, tonight, finished)
 
 
 def roster(campaign: Campaign, only: tuple[str, ...] = ()) -> Roster:

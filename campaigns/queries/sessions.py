@@ -25,6 +25,12 @@ def closed_before(campaign: Campaign, position: float) -> Session | None:
     return earlier.order_by("-position").first()
 
 
+def coming_number(campaign: Campaign) -> int:
+    """Return the number that a session would take if it started now."""
+    counted = campaign.sessions.filter(state__in=Session.NUMBERED)
+    return number_after(counted.order_by("-position").first(), campaign)
+
+
 def number_after(last: Session | None, campaign: Campaign) -> int:
     return (last.number if last else campaign.earlier_sessions) + 1
 

@@ -1,6 +1,14 @@
 from django.urls import path
 
-from ..views import activity, corrections, session_form, session_start, sessions, tonight
+from ..views import (
+    activity,
+    corrections,
+    session_end,
+    session_form,
+    session_start,
+    sessions,
+    tonight,
+)
 
 urlpatterns = [
     # Tonight
@@ -11,6 +19,7 @@ urlpatterns = [
     path("campaigns/<slug:uid>/sessions/play/", session_start.play, name="session_play"),
     path("sessions/<slug:uid>/", sessions.detail, name="session"),
     path("sessions/<slug:uid>/edit/", session_form.edit, name="session_edit"),
+    path("sessions/<slug:uid>/end/", session_end.end, name="session_end"),
     path("sessions/<slug:uid>/reopen/", corrections.reopen, name="session_reopen"),
     path("sessions/<slug:uid>/cancel/", corrections.cancel, name="session_cancel"),
     # Corrections

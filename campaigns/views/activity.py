@@ -2,16 +2,20 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from rules.engine.refusal import Refusal
 
 from .. import access
 from ..actions import undo as undoing
+from ..models.kinds import Kind
 from ..presenters.story import present_event
 from ..queries.activity import activity
-from ..queries.headlines import headline
+from ..queries.headlines import headline, undo_headline
+from ..queries.undoing import subject_of
 from .identity import known_person, person_of
+from .panels import come_back
 from .preview import preview
 
 PAGE_SIZE = 30
@@ -31,6 +35,12 @@ def feed(request: HttpRequest, uid: str) -> HttpResponse:
 def undo(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, change = access.change(person, uid)
+    if request.POST.get("stay"):  # at the table, where a slip is put right by Redo
+        is_redo = change.kind == Kind.UNDO and not change.after.get("is_redo")
+        done = undo_headline(subject_of(change), is_redo=is_redo)
+        undoing.undo(person, change)
+        messages.success(request, "That was already done." if change.undone else done)
+        return come_back(request, reverse("tonight", args=[viewer.campaign.uid]))
     try:
         title = f"Undo “{headline(change)}”?"
         if page := preview(request, viewer.campaign, title, lambda: undoing.undo(person, change)):

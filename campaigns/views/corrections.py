@@ -6,14 +6,17 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from .. import access
 from ..actions import session_states
 from ..forms.base import ASK
-from ..models import Session
+from ..models import Campaign, Session
+from ..queries.evening import AN_EVENING
 from ..queries.sessions import last_closed
 from .identity import known_person
+from .panels import come_back
 from .preview import preview
 from .questions import ask_first
 
@@ -22,7 +25,9 @@ from .questions import ask_first
 def reopen(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, session = access.session(person, uid, referee=True)
-    act = partial(session_states.reopen_session, person, session)
+    act = partial(
+        session_states.reopen_session, person, session, another_table=_is_tonights(session)
+    )
     title = f"Reopen session {session.number}? It counts for nothing until you end it again"
     if session == last_closed(viewer.campaign):  # which only takes the roster back a step
         act()
@@ -35,6 +40,12 @@ def reopen(request: HttpRequest, uid: str) -> HttpResponse:
 def cancel(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, session = access.session(person, uid, referee=True)
+    if request.POST.get("stay") and not session.was_closed:  # on Tonight, which has Undo
+        session_states.cancel_session(person, session)
+        what = "is a plan again" if session.starts else "is cancelled"
+        messages.success(request, f"{session.label} {what}. Undo brings it back.")
+        tonight = reverse("tonight", args=[viewer.campaign.uid])
+        return come_back(request, tonight, session="", ending="")
     if ASK in request.POST and session.is_a_started_plan and (lost := _entered_so_far(session)):
         question, back = "Make this a plan again?", reverse("session_edit", args=[uid])
         return ask_first(
@@ -60,6 +71,12 @@ def cancel(request: HttpRequest, uid: str) -> HttpResponse:
     return redirect(session)
 
 
+def _is_tonights(session: Session) -> bool:
+    """Return whether it may go on at a table of its own, beside any that is running."""
+    is_recent = session.created > timezone.now() - AN_EVENING
+    return is_recent and session.campaign.kind == Campaign.Kind.OPEN
+
+
 def _entered_so_far(session: Session) -> list[str]:
     fallen = session.attendance.exclude(fate="").filter(character__fate="")
     lost = [f"{row.character.name} is no longer {row.fate}." for row in fallen]
@@ -76,6 +93,8 @@ def restore(request: HttpRequest, uid: str) -> HttpResponse:
         request,
         viewer.campaign,
         "Restore this session?",
-        lambda: session_states.restore_session(person, session),
+        lambda: session_states.restore_session(
+            person, session, another_table=_is_tonights(session)
+        ),
     )
     return page or redirect(session)

@@ -15,6 +15,7 @@ from ..actions import sessions
 from ..forms.sessions import SessionForm
 from ..models import Session
 from ..presenters.sessions import tell_own_rules
+from ..queries.evening import evening_of, is_in_the_past
 from ..queries.plans import nearest_plans, tonights_plan
 from ..queries.roster import Roster, calendar, roster
 from .http import form_page, posted
@@ -28,7 +29,7 @@ def create(request: HttpRequest, uid: str) -> HttpResponse:
     if request.method != "POST":
         now = calendar(viewer.campaign)
         if now.live:
-            return redirect("session_edit", now.live.uid)
+            return redirect("session_edit", (evening_of(viewer).live or now.live).uid)
         # With the number in its address, Back can't refill this form as the next session.
         number = request.GET.get("number")
         if now.last and number == str(now.last.number):
@@ -72,7 +73,7 @@ def _form(
         with form.showing_refusals():
             return _save(request, form, session, everyone)
         if not past:
-            form.retype("number", str(everyone.calendar.next_number))
+            form.retype("number", str(everyone.calendar.coming_number))
     context = {
         "viewer": viewer,
         "form": form,
@@ -102,7 +103,7 @@ def _save(
         return _previewed(request, "Add this earlier session?", add, everyone)
     action = sessions.end_session if entry.outcome else sessions.start_session
     save = partial(action, person, campaign, entry, session=session, seen=seen)
-    if entry.outcome and logged and logged.is_live and last and last.position > logged.position:
+    if entry.outcome and logged and logged.is_live and is_in_the_past(logged):
         return _previewed(request, f"Correct session {logged.number}?", save, everyone)
     saved = save()
     if saved.is_live and (seat := form.needs_another):

@@ -2,54 +2,70 @@
 
 from dataclasses import replace
 
-from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
 
 from .. import access
+from ..access import Viewer
 from ..actions import sessions
 from ..forms.sessions import SessionForm
 from ..models import Campaign, Session
-from ..queries.plans import nearest_plans, planned, tonights_plan
+from ..queries.evening import can_add_a_table, live_sessions
+from ..queries.plans import planned, tonights_plan
 from ..queries.roster import roster
-from .http import form_page, posted
+from .http import form_page
 from .identity import known_person, person_of
+from .panels import come_back, show_here
+
+# The values of Tonight's `start`, which asks for the form when it wouldn't be shown anyway.
+NEXT_SESSION, ANOTHER_TABLE = "next", "table"
 
 
 @form_page
 def play(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid, referee=True)
-    campaign, everyone = viewer.campaign, roster(viewer.campaign)
-    live = everyone.calendar.live
-    if live and request.method != "POST":
-        return redirect("tonight", uid)
-    plan = _plan(request, campaign)
-    form = SessionForm(posted(request), everyone, plan, starting=True)
-    if form.is_ready() and not live:
+    campaign, tonight = viewer.campaign, reverse("tonight", args=[uid])
+    if request.method != "POST":
+        return redirect(reverse("tonight", args=[uid], query=_picks(campaign, request.GET)))
+    form = start_form(viewer, request.POST, is_sent=True)
+    if form.is_ready():
         with form.showing_refusals():
             started = sessions.start_session(
                 known_person(request),
                 campaign,
                 replace(form.entry(), outcome=""),
-                session=None if form.cleaned_data["is_the_plan"] is False else plan,
+                session=None if form.cleaned_data["is_the_plan"] is False else form.plan,
             )
-            messages.success(request, f"Session {started.number} is under way.")
-            return redirect("tonight", uid)
-        form.retype("number", str(everyone.calendar.next_number))
-    context = {
-        "viewer": viewer,
-        "form": form,
-        "plan": plan,
-        "other_plans": () if plan else nearest_plans(campaign),
-        "calendar": everyone.calendar,
-        "owed": everyone.owed,
-    }
-    return render(request, "sessions/play.html", context)
+            # Where another table may start or end, the address says which this screen is for.
+            own = started.uid if campaign.kind == Campaign.Kind.OPEN else ""
+            address = reverse("tonight", args=[uid], query={"session": own} if own else None)
+            return come_back(request, address, session=own, start="", plan="", ending="")
+        form.retype("number", str(form.calendar.coming_number))
+    return show_here(request, tonight, start_form=form)
 
 
-def _plan(request: HttpRequest, campaign: Campaign) -> Session | None:
+def start_form(viewer: Viewer, values: QueryDict, *, is_sent: bool = False) -> SessionForm:
+    """Return the form, from what was sent or else from the query of Tonight's address."""
+    return SessionForm(
+        values if is_sent else None,
+        roster(viewer.campaign),
+        _plan(viewer.campaign, values),
+        starting=True,
+        referee=viewer.seats,
+    )
+
+
+def _plan(campaign: Campaign, values: QueryDict) -> Session | None:
     """Return the plan that was asked for, or else tonight's. A sent form keeps the one it had."""
-    values = request.POST if request.method == "POST" else request.GET
     if "plan" not in values:
         return tonights_plan(campaign)
     return next((plan for plan in planned(campaign) if plan.uid == values["plan"]), None)
+
+
+def _picks(campaign: Campaign, query: QueryDict) -> dict[str, str]:
+    """Return what opens Tonight on the form, unless the session to go to is under way."""
+    plan = {"plan": str(query["plan"])} if "plan" in query else {}
+    if not (live := live_sessions(campaign)):
+        return {"start": NEXT_SESSION} | plan
+    return {"start": ANOTHER_TABLE} | plan if plan and can_add_a_table(campaign, live) else {}

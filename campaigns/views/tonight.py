@@ -1,12 +1,16 @@
 """The screen to play from."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from django.http import HttpRequest, QueryDict
 from django.urls import reverse
 
 from .. import access
-from ..queries.evening import evening_of
+from ..models import Fight, Session
+from ..queries.evening import Evening, can_add_a_table, evening_of
+from ..queries.plans import tonights_plan
+from ..queries.ships import live_combat
 from .evening import (
     clock,
     feed,
@@ -64,11 +68,37 @@ def tonight(request: HttpRequest, query: QueryDict, uid: str) -> Screen:
     if "stage" not in query and (sheet := players_screen(request, query, evening)):
         return sheet
     stages = [stage for stage in STAGES if viewer.is_referee or not stage.is_for_referees]
+    is_asked_for = any(stage.name == query.get("stage") for stage in stages)
+    # What only the frame needs is passed uncalled, so an answer of a few panels doesn't pay for it.
     context = {
         "stages": stages,
-        "open_stage": next((s for s in stages if s.name == query.get("stage")), stages[0]).name,
+        "open_stage": query["stage"] if is_asked_for else partial(_most_useful_stage, evening),
+        "tables_to_switch": partial(_tables, evening),
+        "can_add_a_table": viewer.can_run and can_add_a_table(viewer.campaign, evening.every_live),
         "columns": COLUMNS,
         "open_column": query["column"] if query.get("column") in COLUMNS else "stage",
     }
     path = reverse("tonight", args=[uid])
     return Screen(request, path, query, "tonight/tonight.html", PANELS, evening, context)
+
+
+def _most_useful_stage(evening: Evening) -> str:
+    campaign = evening.campaign
+    if campaign.fights.filter(state=Fight.State.LIVE, table=evening.table).exists():
+        return "fight"
+    if live_combat(campaign):
+        return "ship"
+    return "prep" if evening.viewer.is_referee and _has_prep(evening) else "tables"
+
+
+def _has_prep(evening: Evening) -> bool:
+    plan = evening.session or tonights_plan(evening.campaign)
+    if plan and (plan.plan_notes or plan.scenes.exists()):
+        return True
+    return evening.campaign.entries.filter(pinned=True, deleted=None).exists()
+
+
+def _tables(evening: Evening) -> list[Session]:
+    """Return the sessions to switch between, or none if there is no choice."""
+    sessions = {*evening.every_live, evening.session} if evening.session else set()
+    return sorted(sessions, key=lambda session: session.number) if len(sessions) > 1 else []

@@ -1,7 +1,7 @@
 // Changes the session form's list of who came in place. Without this, the same buttons send the
 // form and the server draws it again. Names that need looking up go to the server either way.
-(() => {
-  const form = document.getElementById("session-form");
+function runLineup(form, signal) {
+  const listen = (target, type, listener) => target.addEventListener(type, listener, { signal });
   const seats = [...form.querySelectorAll(".seat")];
   const who = form.elements.who;
   const addTyped = form.querySelector("#add-player button");
@@ -18,7 +18,12 @@
   const picks = new Map(seats.map((seat) => [seat, pickIn(seat)]));
   const leftOut = new Map();
 
+  // Once the list is the user's own, a live change to the page around it must leave it alone.
+  const keep = () => form.setAttribute("data-keep", "");
+  listen(form, "input", keep);
+
   function say(news) {
+    keep();
     document.getElementById("lineup-news").textContent = news;
     newInstead.hidden = true;
   }
@@ -39,6 +44,23 @@
     const walkIns = form.querySelectorAll(".walk-in").length;
     const total = seats.filter((seat) => isHere(seat) || "regular" in seat.dataset).length;
     document.getElementById("tally").textContent = `${seats.filter(isHere).length + walkIns} of ${total + walkIns}`;
+    drawSummary();
+  }
+
+  // Tonight shows who is here in a line of its own, while the list is folded away.
+  function drawSummary() {
+    const line = (row, player, character) => {
+      const item = document.createElement("li");
+      const name = Object.assign(document.createElement("strong"), { textContent: character || "A new character" });
+      item.append(row.querySelector(".emblem").cloneNode(true), name, Object.assign(document.createElement("small"), { textContent: player }));
+      return item;
+    };
+    const typed = (name) => form.querySelector(`[name="${name}"]`).value;
+    const seated = seats.filter((seat) => selectIn(seat).value);
+    document.getElementById("likely-party")?.replaceChildren(
+      ...seated.map((seat) => line(seat, nameOf(seat), pickIn(seat).dataset.name ?? fieldOf(seat, "name").value)),
+      ...[...form.querySelectorAll(".walk-in")].map((row) => line(row, typed(row.id), typed(`${row.id}-name`))),
+    );
   }
 
   // A fate belongs to the character that it was set for. When another is picked, the first moves
@@ -171,14 +193,14 @@
     newInstead.scrollIntoView({ block: "nearest" });
   }
 
-  who.addEventListener("input", suggest);
-  who.addEventListener("keydown", (event) => {
+  listen(who, "input", suggest);
+  listen(who, "keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     addTyped.click();
   });
 
-  form.addEventListener("click", (event) => {
+  listen(form, "click", (event) => {
     const button = event.target.closest("button[name=add], button[name=remove]");
     if (!button) return;
     const row = button === addTyped ? certainMatch() : document.getElementById(button.value);
@@ -188,7 +210,7 @@
     else if (row) (button.name === "add" ? add : takeOff)(row);
   });
 
-  form.addEventListener("change", ({ target }) => {
+  listen(form, "change", ({ target }) => {
     const seat = target.closest(".seat");
     if (seat && target === selectIn(seat)) followPick(seat);
     else if (target.id === "which-adventure") followAdventure();
@@ -197,7 +219,7 @@
   });
 
   // A form that is put back after a failed save needs the lines and rows that were added to it.
-  form.addEventListener("restoring", ({ detail: values }) => {
+  listen(form, "restoring", ({ detail: values }) => {
     displaced.value = values.get("displaced") ?? "";
     for (const seat of seats) {
       for (const option of selectIn(seat).querySelectorAll("[data-name]")) {
@@ -221,7 +243,36 @@
     drawParties();
     tally();
   }
-  form.addEventListener("restored", drawAll);
-  addEventListener("pageshow", drawAll);
-  form.querySelector("[autofocus]")?.scrollIntoView({ block: "center" });
+  listen(form, "restored", drawAll);
+  listen(window, "pageshow", drawAll);
+}
+
+// On Tonight the form comes and goes, and is drawn again in place.
+(() => {
+  const find = () => document.getElementById("session-form");
+  let running = null, isOwnAnswer = false;
+
+  function start() {
+    running?.abort();
+    running = new AbortController();
+    if (find()) runLineup(find(), running.signal);
+  }
+
+  function showFocus() {
+    const field = find()?.querySelector("[autofocus]");
+    field?.focus({ preventScroll: true });
+    field?.scrollIntoView({ block: "center" });
+  }
+
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    isOwnAnswer = Boolean(detail.shouldSwap && find()?.contains(detail.requestConfig.elt));
+    if (isOwnAnswer) find().removeAttribute("data-keep");
+  });
+  document.addEventListener("htmx:afterSwap", () => {
+    if (isOwnAnswer || !find()?.hasAttribute("data-keep")) start();
+    if (isOwnAnswer) showFocus();
+    isOwnAnswer = false;
+  });
+  start();
+  showFocus();
 })();

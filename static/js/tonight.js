@@ -1,12 +1,19 @@
 // Opens Tonight's tabs at once. Without this, each is a link that the server answers.
 (() => {
-  // The address is the one record of which tabs are open, so a reload finds them again.
+  const tabsFor = (name) => [...document.querySelectorAll(`a[data-picks="${name}"]`)];
+  // The server opens whatever is most useful, which changes as the evening goes on. Only a reader's
+  // own tap may switch a tab, so those that the page began with stay open until then.
+  const current = document.querySelectorAll("a[data-picks][aria-current]");
+  const opened = new Map([...current].map(({ dataset }) => [dataset.picks, dataset.value]));
+
+  // A tab that was chosen is named in the address, so that a reload finds it again.
   function showOpenTabs() {
-    for (const [name, value] of new URLSearchParams(location.search)) {
-      const tabs = [...document.querySelectorAll("a[data-picks]")].filter((tab) => tab.dataset.picks === name);
-      if (!tabs.some((tab) => tab.dataset.value === value)) continue;
-      for (const tab of tabs) tab.ariaCurrent = tab.dataset.value === value ? "true" : null;
-      for (const part of document.querySelectorAll(`[data-${name}]`)) {
+    const asked = new URLSearchParams(location.search);
+    for (const name of opened.keys()) {
+      if (tabsFor(name).some((tab) => tab.dataset.value === asked.get(name))) opened.set(name, asked.get(name));
+      const value = opened.get(name);
+      for (const tab of tabsFor(name)) tab.ariaCurrent = tab.dataset.value === value ? "true" : null;
+      for (const part of document.querySelectorAll(`#tonight [data-${name}]`)) {
         part.classList.toggle("is-open", part.dataset[name] === value);
       }
     }
@@ -20,6 +27,28 @@
     address.searchParams.set(tab.dataset.picks, tab.dataset.value);
     history.replaceState(history.state, "", address);
     showOpenTabs();
+  });
+
+  // A link was drawn for the tabs that were open at the time. It keeps those that are open now,
+  // other than the column that a link marked `data-opens` leads to.
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (!detail.elt.matches("[data-keeps-tabs], [data-opens]")) return;
+    const address = new URL(detail.path, location);
+    for (const [name, value] of opened) address.searchParams.set(name, value);
+    if (detail.elt.dataset.opens) address.searchParams.set("column", "stage");
+    detail.path = address.pathname + address.search;
+  });
+
+  // What such a link opens is far from it on the page, so the reader is taken there.
+  let opening = null;
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => (opening = detail.requestConfig.elt.dataset.opens));
+  document.addEventListener("htmx:afterSettle", () => {
+    const heading = opening && document.querySelector(`#${opening} h2`);
+    opening = null;
+    if (!heading) return;
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+    heading.closest(".session-card").scrollIntoView({ block: "nearest" });
   });
 
   // An answer is drawn for the tabs that were open when it was asked for, or it opens others.

@@ -1,4 +1,4 @@
-RULES = {}
+RULES = {"session_end": ("REFEREE", "session")}
 NOT_RESENT = []
 
 

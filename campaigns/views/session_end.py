@@ -1,0 +1,29 @@
+"""Ending a session without leaving Tonight."""
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from rules.engine.refusal import Refusal
+
+from .. import access
+from ..actions.ending import end_as_it_stands
+from ..forms.ending import EndingForm
+from .identity import known_person
+from .panels import come_back, show_here
+
+
+@require_POST
+def end(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    viewer, session = access.session(person, uid, referee=True)
+    if not session.is_live:
+        raise Refusal(f"{session.label} is no longer running, so that wasn't saved.")
+    tonight = reverse("tonight", args=[viewer.campaign.uid], query={"session": uid})
+    form = EndingForm(request.POST, session)
+    if form.is_valid():
+        with form.showing_refusals():
+            outcome, seen = form.cleaned_data["outcome"], form.cleaned_data["seen"]
+            ended = end_as_it_stands(person, session, outcome, form.details(), seen=seen)
+            return come_back(request, ended, ending="", start="")
+    return show_here(request, tonight, ending_form=form)
