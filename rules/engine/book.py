@@ -175,6 +175,9 @@ class Special(Entry):
     when: str = ""
     dice: str = ""
     prompt: str = ""
+    flees_above: int | None = None  # on a morale roll, where it differs from the usual
+    fearless: bool = False
+    loot: str = ""  # what can be taken from it once it has fallen
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -230,6 +233,24 @@ class ActionRoll:
 class Combat:
     minutes_per_round: int
     weapon_type: str
+    plain_bab: int
+    plain_damage: str
+    dropped_weapons: dict[str, str]  # by the type of a monster's weapon
+
+
+@dataclass(frozen=True)
+class Morale:
+    dice: str
+    flees_above: int
+
+
+@dataclass(frozen=True)
+class Reaction:
+    dice: str
+    characteristic: str
+    specialization: str
+    moods: dict[str, int]  # from the worst, each with the highest total that gives it
+    outer_darkness_at_best: str
 
 
 @dataclass(frozen=True)
@@ -313,6 +334,8 @@ READY_MADE = _table("ready_made", ReadyMade)
 MODIFIER_TARGETS: dict[str, str] = _DATA["modifier_targets"]
 DOWNTIME: tuple[str, ...] = tuple(_DATA["downtime"])
 COMBAT = Combat(**_DATA["combat"])
+MORALE = Morale(**_DATA["morale"])
+REACTION = Reaction(**_DATA["reaction"])
 MONSTER_ATTACKS = _table("monster_attacks", MonsterAttack)
 SPECIALS = _table("specials", Special)
 CONDITIONS = _table("conditions", Condition)

@@ -23,6 +23,7 @@ class HouseRules:
     shield: int
     shield_matched: int
     ammo: bool
+    morale: bool = False
 
     @classmethod
     def of(cls, changes: Mapping[str, Any]) -> "HouseRules":

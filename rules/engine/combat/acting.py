@@ -1,6 +1,5 @@
 """One fighter's action, and what it does to its targets."""
 
-import math
 from dataclasses import dataclass, replace
 
 from .. import ammunition, book
@@ -9,8 +8,8 @@ from ..dice import Dice, SameDice, tell_face
 from ..kit import Kit, after_attacking
 from ..refusal import Refusal
 from ..resolve import CRITICAL, FAILURE, Consequence, Line, added, resolve, tell_amount
-from .moves import ALLY, AREA, HOLY_WATER, KIND, NOBODY, PASS, Move, moves, why_not_at, why_not_now
-from .state import Condition, Fight, Fighter, Progress, Told, news, prompts
+from .moves import ALLY, AREA, HOLY_WATER, KIND, NOBODY, ONE, PASS, Move, moves, why_not_at, why_not_now
+from .state import Condition, Fight, Fighter, Progress, Told, in_rounds, news, prompts
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,8 @@ def act(fight: Fight, order: Order, d20: Dice, other_dice: Dice) -> Progress:
     actor = replace(
         actor, spent=actor.spent + move.cost, extra_spent=actor.extra_spent or not move.cost
     )
+    if actor.monster and move.aim == ONE:
+        actor = replace(actor, target=targets[0].key)
     fight = fight.with_fighter(actor)
     if move.attempt.bonus is None:
         return _without_a_roll(fight, actor, targets, move)
@@ -104,7 +105,9 @@ def _roll(
         if attempt.weapon and outcome.weapon_state != attempt.weapon.state:
             actor = _with_weapon(actor, attempt.weapon.key, outcome.weapon_state)
     if talent and talent.switches_on and talent.minutes and line.verdict != FAILURE:
-        actor = actor.under(Condition(talent.switches_on, _rounds(talent.minutes)))
+        level = actor.kit.build.level if actor.kit else 0
+        minutes = talent.minutes + talent.minutes_per_level * level
+        actor = actor.under(Condition(talent.switches_on, in_rounds(minutes)))
     fight = fight.with_fighter(actor)
     whom = "" if move.aim == NOBODY else f" → {target.name}"
     if move.aim == KIND and target.monster:
@@ -137,7 +140,7 @@ def _land(
         return fight.with_fighter(target.healed(line.amount)), []
     if not talent or not talent.inflicts:
         hurt, told = wound(target, line.amount, dice)
-        if target.kit and target.hp and not hurt.hp:
+        if not target.monster and target.hp and not hurt.hp:
             told += prompts(actor, "fells", dice)
         return fight.with_fighter(hurt), told
     stronger = line.verdict == CRITICAL and talent.critical_inflicts
@@ -145,7 +148,7 @@ def _land(
     if isinstance(condition.entry, book.Condition) and condition.entry.rounds:
         condition = condition._replace(rounds=condition.entry.rounds)
     elif talent.dice and not stronger:
-        lasts = _rounds(line.amount) if talent.dice_are_minutes else line.amount
+        lasts = in_rounds(line.amount) if talent.dice_are_minutes else line.amount
         condition = condition._replace(rounds=max(lasts, 1))
     kin = [f for f in fight.fighters if f.monster and f.monster == target.monster and not f.is_gone]
     for victim in kin if move.aim == KIND and kin else [target]:
@@ -165,7 +168,3 @@ def wound(target: Fighter, damage: int, dice: Dice) -> tuple[Fighter, list[Told]
     if hurt.will_rise:
         told.append(news(f"{target.name} will rise unless holy water finishes it.", ""))
     return hurt, told
-
-
-def _rounds(minutes: int) -> int:
-    return math.ceil(minutes / book.COMBAT.minutes_per_round)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from .. import ammunition, book, sheet
 from ..action import Term, Total
 from ..attempts import ATTACKS, BANISH_DEFENSE, DEFENSE, Attempt, Situation, against, attempts
-from ..kit import CONVENTIONAL, Gear, Kit
+from ..kit import CONVENTIONAL, MELEE, Gear, Kit
 from .state import Fight, Fighter
 
 # Whom a move is aimed at.
 NOBODY, ONE, KIND, AREA, ALLY = "nobody", "one", "kind", "area", "ally"
-PASS, HOLY_WATER = "pass", "holy-water"
+PASS, HOLY_WATER, PLAIN_ATTACK = "pass", "holy-water", "attack"
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,10 @@ def moves(
     )
     if actor.kit:
         own = list(_of_character(actor.kit, actor.attacks, situation))
-    else:
+    elif actor.monster:
         own = list(_of_monster(actor, fight.has_controller, situation))
+    else:
+        own = [_plain_attack(actor, situation)]
     if target and target.will_rise:
         own.append(Move(Attempt(HOLY_WATER, "Holy water", "", None), ONE, cost=0))
     own.append(
@@ -101,15 +103,27 @@ def _of_character(kit: Kit, whole_action: int, situation: Situation) -> Iterator
             yield Move(attempt, aim, whole_action)
 
 
+def _plain_attack(actor: Fighter, situation: Situation) -> Move:
+    bab = Total((Term("BAB", actor.bab),)).plus(*_effects_on_bab(actor))
+    weapon = Gear("Attack", "", MELEE, CONVENTIONAL, book.COMBAT.plain_damage)
+    attempt = Attempt(PLAIN_ATTACK, weapon.name, ATTACKS, bab, DEFENSE, weapon=weapon)
+    return Move(against(attempt, situation), ONE)
+
+
+def _effects_on_bab(actor: Fighter) -> Iterator[Term]:
+    """Yield the terms for a fighter that has no kit to hold its effects."""
+    for entry in (condition.entry for condition in actor.conditions):
+        if isinstance(entry, book.Effect):
+            yield Term(entry.name, entry.modifiers.get("bab", 0))
+
+
 def _of_monster(actor: Fighter, controller: bool, situation: Situation) -> Iterator[Move]:
     monster = actor.monster
     assert monster
     bab = Total((Term("BAB", monster.bab),))
     if not controller and not actor.has("controlled"):
         bab = bab.plus(Term("uncontrolled", sum(s.uncontrolled for s in actor.specials)))
-    for entry in (condition.entry for condition in actor.conditions):
-        if isinstance(entry, book.Effect):
-            bab = bab.plus(Term(entry.name, entry.modifiers.get("bab", 0)))
+    bab = bab.plus(*_effects_on_bab(actor))
     for way in ways_to_attack(monster):
         weapon = Gear(way.name, "", way.kind, way.type or actor.weapon_type, monster.damage)
         versus = "" if way.ignores_defense else DEFENSE
@@ -135,11 +149,14 @@ def _aimed(move: Move, actor: Fighter, target: Fighter | None) -> Move:
     if target.monster:
         versus = attempt.talent.versus if attempt.talent else DEFENSE
         resisted = versus and Situation(foe=target.monster).resistance(versus) is not None
-        return replace(move, own_bonus=Total(bonus.terms[:-1])) if resisted and actor.kit else move
-    assert target.kit
+        is_hidden = resisted and not actor.monster
+        return replace(move, own_bonus=Total(bonus.terms[:-1])) if is_hidden else move
     if attempt.versus == BANISH_DEFENSE:
         attempt = replace(attempt, blocked=f"{target.name} can't be banished.")
-    elif attempt.versus == DEFENSE:
+    elif attempt.versus == DEFENSE and target.kit is None:
+        term = Term(f"{target.name}'s Def", target.defense)
+        attempt = replace(attempt, bonus=Total((*bonus.terms, term)))
+    elif attempt.versus == DEFENSE and target.kit:
         kind = attempt.weapon.kind if attempt.weapon else book.SPECIALS[attempt.key].kind
         type_ = attempt.weapon.type if attempt.weapon else CONVENTIONAL
         defense = sheet.defense(target.kit, type_, way=kind, evil=actor.is_evil).value

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..dice import Dice
-from ..words import counted
+from ..refusal import Refusal
+from ..words import counted, signed
 from .acting import wound
-from .state import Condition, Fighter, Told, news
+from .state import MAX_AMOUNT, Condition, Fighter, Told, news
+
+MAX_CONDITIONS = 20
 
 
 @dataclass(frozen=True)
@@ -16,27 +19,37 @@ class Override:
     lift: Sequence[str] = ()
     weapon_type: str = ""
     action_back: bool = False
+    hit_points: int | None = None  # in place of a change
+    defense: int | None = None  # These two are for one who is only a name.
+    bab: int | None = None
 
 
 def overridden(was: Fighter, change: Override, dice: Dice) -> tuple[Fighter, list[Told]]:
     now, said, more = was, [], list[Told]()
-    if change.hp_change < 0:
-        now, more = wound(now, -change.hp_change, dice)
-    elif change.hp_change:
-        # A monster's maximum was only a roll, which the referee may overrule.
-        most = max(now.max_hp, now.hp + change.hp_change) if now.monster else now.max_hp
-        now = replace(now, max_hp=most).healed(change.hp_change)
+    gain = change.hp_change if change.hit_points is None else change.hit_points - was.hp
+    if gain < 0:
+        now, more = wound(now, -gain, dice)
+    elif gain:
+        now = replace(now, max_hp=_new_maximum(was, was.hp + gain, change)).healed(gain)
     for condition in now.conditions:
         if condition.slug in change.lift:
             now = now.rid_of(condition.slug)
             said.append(f"“{condition.entry.name}” ends")
     if new := change.add:
         now = now.rid_of(new.slug).under(new)
+        if len(now.conditions) > MAX_CONDITIONS:
+            raise Refusal(f"At most {MAX_CONDITIONS} conditions fit. Lift one first.", "condition")
         duration = f" for {counted(new.rounds, 'round')}" if new.rounds else ""
         said.append(new.entry.name + duration)
     if change.weapon_type not in ("", now.weapon_type):
         now = replace(now, weapon_type=change.weapon_type)
         said.append(f"a {now.weapon_type} weapon")
+    if was.is_name_only and change.defense is not None and change.defense != was.defense:
+        now = replace(now, defense=change.defense)
+        said.append(f"Defense {signed(now.defense)}")
+    if was.is_name_only and change.bab is not None and change.bab != was.bab:
+        now = replace(now, bab=change.bab)
+        said.append(f"BAB {signed(now.bab)}")
     if change.action_back:
         now = replace(now, spent=0, extra_spent=False)
         said.append("may act again")
@@ -46,6 +59,17 @@ def overridden(was: Fighter, change: Override, dice: Dice) -> tuple[Fighter, lis
         if was.monster:
             public = ["hurt" if now.hp < was.hp else "healed", *said]
     return now, [news(_by_the_referee(was, exact), _by_the_referee(was, public)), *more]
+
+
+def _new_maximum(fighter: Fighter, wanted: int, change: Override) -> int:
+    """Return its maximum. One that was only rolled or typed is the referee's to overrule."""
+    is_set = change.hit_points is not None
+    if fighter.kit and is_set and wanted > fighter.max_hp:
+        most = counted(fighter.max_hp, "hit point")
+        raise Refusal(f"{fighter.name} has at most {most}.", "hp")
+    if fighter.monster or is_set:
+        return max(fighter.max_hp, min(wanted, MAX_AMOUNT))
+    return fighter.max_hp
 
 
 def _by_the_referee(fighter: Fighter, changes: list[str]) -> str:

@@ -7,7 +7,7 @@ from ..dice import Dice, tell_face
 from ..refusal import Refusal
 from ..resolve import Line
 from ..words import counted
-from .state import FOES, OTHER_SIDE, PARTY, SIDE_NAMES, Fight, Progress, Told, news, prompts
+from .state import FOES, OTHER_SIDE, OWN_WORDS, PARTY, SIDE_NAMES, Fight, Progress, Told, news, prompts
 
 NEITHER = "neither"
 DIE, USUAL_SURPRISE = book.ENCOUNTER["die"], book.ENCOUNTER["surprise_on"]
@@ -67,11 +67,11 @@ def end(fight: Fight) -> Progress:
     for fighter in fight.fighters:
         if fighter.will_rise:
             told.append(news(f"{fighter.name} will rise again: no holy water finished it.", ""))
-        for condition in fighter.conditions if fighter.kit else ():
+        for condition in () if fighter.monster else fighter.conditions:
             if minutes := condition.rounds * book.COMBAT.minutes_per_round:
                 left = counted(minutes, "more minute")
                 told.append(news(f"{fighter.name}: {condition.entry.name} for {left}."))
-            elif condition.entry.prompt:
+            elif condition.entry.prompt or condition.slug.startswith(OWN_WORDS):
                 told.append(news(f"{fighter.name}: still {condition.entry.name.lower()}."))
         for slug, effect in book.EFFECTS.items():
             if effect.ends_with_fight:
@@ -83,7 +83,7 @@ def end(fight: Fight) -> Progress:
 def _new_round(fight: Fight, dice: Dice, first: str) -> Progress:
     first, faces = (first, []) if first else roll_initiative(dice)
     fresh = tuple(replace(fighter, spent=0, extra_spent=False) for fighter in fight.fighters)
-    fight = Fight(fresh, fight.round + 1, first, first)
+    fight = replace(fight, fighters=fresh, round=fight.round + 1, first=first, turn=first)
     return fight, [_rolled(f"Round {fight.round}: {SIDE_NAMES[first]} first.", faces)]
 
 
@@ -123,5 +123,5 @@ def _rolled(headline: str, faces: list[int]) -> Told:
     working = ", then ".join(
         f"party {tell_face(ours)}, monsters {tell_face(theirs)}" for ours, theirs in pairs
     )
-    line = Line(headline, working=working or "The referee's call.", faces=tuple(faces))
+    line = Line(headline, working=working or "The referee's call.", faces=tuple(faces), sides=(DIE,) * len(faces))
     return Told(line, line)

@@ -87,7 +87,7 @@ def _place_in_line(fighter: Fighter) -> tuple[int, str, int, str]:
     """
     if monster := fighter.monster:
         kind = replace(monster, slug="")
-        details = repr(replace(fighter, key="", name="", monster=kind))
+        details = repr(replace(fighter, key="", name="", monster=kind, target=""))
         return -monster.bab, monster.name.casefold(), fighter.hp, details
     return 0, fighter.name.casefold(), fighter.hp, repr(replace(fighter, key=""))
 

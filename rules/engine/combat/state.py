@@ -1,5 +1,6 @@
 """Who is in a fight, and how they stand."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -57,7 +58,7 @@ def inflictable() -> list[book.Condition | book.Effect]:
 
 @dataclass(frozen=True)
 class Fighter:
-    """A character, with its kit, or else a monster."""
+    """A character with its kit, a monster, or with neither, a character who is only a name."""
 
     key: str
     name: str
@@ -70,6 +71,9 @@ class Fighter:
     spent: int = 0  # of this round's attacks
     extra_spent: bool = False
     hindrances: tuple[Term, ...] = ()  # on its every action roll, such as its own ship's leak
+    defense: int = 0  # These two are typed for one who is only a name.
+    bab: int = book.COMBAT.plain_bab
+    target: str = ""  # the key of whomever a monster is after
 
     @property
     def side(self) -> str:
@@ -77,7 +81,13 @@ class Fighter:
 
     @property
     def attacks(self) -> int:
-        return numbers(self.kit).attacks if self.kit else self.monster.attacks  # type: ignore[union-attr]
+        if self.kit:
+            return numbers(self.kit).attacks
+        return self.monster.attacks if self.monster else 1
+
+    @property
+    def is_name_only(self) -> bool:
+        return not self.kit and not self.monster
 
     @property
     def specials(self) -> list[book.Special]:
@@ -96,6 +106,11 @@ class Fighter:
     @property
     def is_out(self) -> bool:
         return not self.hp or self.has_left
+
+    @property
+    def has_fallen(self) -> bool:
+        """Whether it is down or destroyed, as opposed to having fled or made friends."""
+        return not self.hp or self.is_gone
 
     @property
     def has_left(self) -> bool:
@@ -161,6 +176,7 @@ class Fight:
     round: int = 0  # 0 is the free round that surprise gives
     first: str = ""  # the side that goes first in this round
     turn: str = ""
+    morale_checks: int = 0  # how many of the occasions for one have passed
 
     def side(self, side: str) -> list[Fighter]:
         return [fighter for fighter in self.fighters if fighter.side == side]
@@ -215,6 +231,10 @@ def prompts(fighter: Fighter, when: str, dice: Dice) -> list[Told]:
             text = special.prompt.format(days=counted(days, "day"))
             told.append(news(f"{fighter.name}: {text}", ""))
     return told
+
+
+def in_rounds(minutes: int) -> int:
+    return math.ceil(minutes / book.COMBAT.minutes_per_round)
 
 
 def roll_hit_points(monster: book.Monster, dice: Dice) -> int:
