@@ -1,7 +1,11 @@
 """Preparing a fight, and changing who is in it."""
 
+import datetime
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+
+from django.utils import timezone
+from django.utils.text import Truncator
 
 from rules.engine import book
 from rules.engine.combat.state import MAX_FIGHTERS, Told, news, roll_hit_points
@@ -11,17 +15,22 @@ from rules.engine.words import counted, listed
 
 from .. import access
 from ..access import Viewer
-from ..models import Campaign, Character, Combatant, Fight, Person
-from ..models.base import MAX_NAME
+from ..models import Campaign, Character, Combatant, Fight, OwnMonster, Person
+from ..models.base import FIRST_TABLE, MAX_NAME
 from ..models.kinds import Kind
 from ..queries.aboard import venue_of
 from ..queries.characters import party
-from ..queries.fights import likely_party
+from ..queries.evening import session_at
+from ..queries.fights import find_monster, last_typed_numbers, live_fight, load, name_only, party_at
+from ..queries.versions import Facts
 from .dice import fair_dice
 from .edits import insert, remove, update
+from .fight_storage import store
 from .one_use import repeat_gives_first_result, repeat_gives_nothing
 from .steps import log_step
 from .writing import Writer, in_campaign, tidy_name
+
+A_MOMENT = datetime.timedelta(minutes=5)
 
 
 @contextmanager
@@ -30,22 +39,70 @@ def on_fight(
 ) -> Iterator[tuple[Writer, Viewer, Fight]]:
     """Gives the fight as it stands once the lock is held."""
     with in_campaign(person, fight.campaign, referee=referee) as (writer, viewer):
-        yield writer, viewer, access.fight(person, fight.uid)[1]
+        fight = access.fight(person, fight.uid)[1]
+        yield writer.at(session_at(viewer.campaign, fight.table)), viewer, fight
 
 
 @repeat_gives_first_result
-def prepare(person: Person, campaign: Campaign, name: str = "", *, key: str = "") -> Fight:
+def prepare(
+    person: Person, campaign: Campaign, name: str = "", *, table: int = FIRST_TABLE, key: str = ""
+) -> Fight:
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         name = name or f"Fight {viewer.campaign.fights.count() + 1}"
-        fight = new_fight(viewer.campaign, tidy_name(name))
-        enlist(fight, likely_party(viewer.campaign))
+        fight = new_fight(viewer.campaign, tidy_name(name), table)
+        enlist(fight, party_at(viewer.campaign, table))
         writer.record(Kind.FIGHT_PREPARE, f"Prepared “{fight.name}”", after={"fight": fight.uid})
         return fight
 
 
-def new_fight(campaign: Campaign, name: str) -> Fight:
+@repeat_gives_first_result
+def fight_these(
+    person: Person,
+    campaign: Campaign,
+    monsters: Sequence[tuple[str, int]],
+    *,
+    table: int = FIRST_TABLE,
+    key: str = "",
+    dice: Dice = fair_dice,
+) -> Fight:
+    """Return the table's fight under way with these brought in, or else one prepared for them.
+
+    Each is a monster's name, slug or uid, with a count.
+    """
+    with in_campaign(person, campaign, referee=True) as (writer, viewer):
+        campaign = viewer.campaign
+        groups = [(*monster_called(campaign, words), count) for words, count in monsters if count]
+        if not groups:
+            raise Refusal("That comes to no monsters at all.", "count")
+        if fight := live_fight(campaign, table):
+            added = [row for group in groups for row in _muster(fight, *group, dice=dice)]
+            _log_arrival(writer.at(session_at(campaign, table)), fight, added)
+            return fight
+        kinds = (f"{each.name} × {count}" if count > 1 else each.name for each, _, count in groups)
+        name = Truncator(listed(kinds)).chars(MAX_NAME)
+        if fight := _just_prepared(campaign, table, name):
+            return fight
+        fight = prepare(person, campaign, name, table=table)
+        for group in groups:
+            _muster(fight, *group, dice=dice)
+        return fight
+
+
+def monster_called(campaign: Campaign, words: str) -> tuple[book.Monster, OwnMonster | None]:
+    if (found := find_monster(campaign, words)) is None:
+        raise Refusal(f"There is no monster called “{words}”. Has it been renamed or deleted?")
+    return found
+
+
+def _just_prepared(campaign: Campaign, table: int, name: str) -> Fight | None:
+    """Return the fight that the same button made a moment ago, so that no twin is made."""
+    lately = campaign.fights.filter(created__gt=timezone.now() - A_MOMENT, table=table)
+    return lately.filter(state=Fight.State.PREPARED, name=name).last()
+
+
+def new_fight(campaign: Campaign, name: str, table: int = FIRST_TABLE) -> Fight:
     """Undoing this marks it as deleted, so that its log is kept."""
-    fight = campaign.fights.create(name=name, state=Fight.State.DELETED)
+    fight = campaign.fights.create(name=name, table=table, state=Fight.State.DELETED)
     update(fight, {"state": Fight.State.PREPARED})
     return fight
 
@@ -54,6 +111,44 @@ def rename(person: Person, fight: Fight, name: str) -> None:
     with on_fight(person, fight) as (writer, _, fight):
         update(fight, {"name": tidy_name(name)})
         writer.record(Kind.FIGHT_EDIT, f"Named a fight “{fight.name}”")
+        if fight.state in Fight.SHOWN_TO_PLAYERS:
+            writer.announce()
+
+
+def set_loot(person: Person, fight: Fight, things: Sequence[str], credits: int) -> None:
+    """Say what the party will be offered when the fight ends."""
+    with on_fight(person, fight) as (writer, _, fight):
+        _check_not_over(fight)
+        if (fight.loot, fight.loot_credits) != (list(things), credits):
+            update(fight, {"loot": list(things), "loot_credits": credits})
+            writer.record(Kind.FIGHT_EDIT, f"Set the loot of “{fight.name}”")
+
+
+def carry_on_at(person: Person, fight: Fight, table: int) -> None:
+    """Bring a fight that was left under way at one table to another."""
+    with on_fight(person, fight) as (writer, viewer, fight):
+        if not fight.is_live or fight.table == table:
+            return
+        if session_at(viewer.campaign, fight.table):
+            raise Refusal("That fight belongs to another session that is under way.")
+        log_step(put_at_table(writer, fight, table), fight, [news("The fight goes on.")])
+
+
+def put_at_table(writer: Writer, fight: Fight, table: int) -> Writer:
+    """Move a fight to a table that has none under way, and return a writer for that table."""
+    if other := live_fight(fight.campaign, table):
+        raise Refusal(f"“{other.name}” is still under way. End that first.")
+    update(fight, {"table": table})
+    return writer.at(session_at(fight.campaign, table))
+
+
+def check_not_fighting_elsewhere(fight: Fight, characters: Sequence[Character]) -> None:
+    others = Combatant.objects.filter(character__in=characters, fight__state=Fight.State.LIVE)
+    if (row := others.exclude(fight=fight).first()) and row.character:
+        raise Refusal(
+            f"{row.character.name} is in “{row.fight.name}”, which is under way at another table. "
+            "Take them out of one of the two."
+        )
 
 
 def set_aboard(person: Person, fight: Fight, aboard: str) -> None:
@@ -73,6 +168,8 @@ def delete(person: Person, fight: Fight) -> None:
     with on_fight(person, fight) as (writer, _, fight):
         if fight.is_live:
             raise Refusal("End the fight first.")
+        if fight.state in Fight.SHOWN_TO_PLAYERS:
+            writer.announce()
         update(fight, {"state": Fight.State.DELETED})
         writer.record(Kind.FIGHT_EDIT, f"Deleted “{fight.name}”")
 
@@ -98,16 +195,42 @@ def add_monsters(
             raise Refusal("Choose a monster.", "kind")
         if len(hit_points) > count or 0 in hit_points:
             raise Refusal(f"Give at most {counted(count, 'number')}, each 1 or more.", "hit_points")
-        _check_room(fight, count)
-        kin = {"own_monster": own, "book_monster": "" if own else kind}
         given = list(hit_points) * (count if len(hit_points) == 1 else 1)
-        rolled = [*given, *(roll_hit_points(monster, dice) for _ in range(count))][:count]
-        names = _free_names(fight, monster.name, count)
-        for name, hp in zip(names, rolled, strict=True):
-            own_values = {"name": name, "hp": hp, "max_hp": hp, "weapon_type": weapon_type}
-            insert(Combatant(fight=fight, **own_values, **kin))
-        told = f"Added {listed(f'{n} ({hp} hp)' for n, hp in zip(names, rolled, strict=True))}."
-        log_step(writer, fight, [_once_live(fight, told, f"Enter {listed(names)}.")])
+        added = _muster(fight, monster, own, count, given, weapon_type, dice=dice)
+        _log_arrival(writer, fight, added)
+
+
+def _muster(
+    fight: Fight,
+    monster: book.Monster,
+    own: OwnMonster | None,
+    count: int,
+    hit_points: Sequence[int] = (),
+    weapon_type: str = book.COMBAT.weapon_type,
+    *,
+    dice: Dice,
+) -> list[Combatant]:
+    _check_room(fight, count)
+    kind = {"own_monster": own, "book_monster": "" if own else monster.slug}
+    rolled = [*hit_points, *(roll_hit_points(monster, dice) for _ in range(count))][:count]
+    return [
+        insert(Combatant(fight=fight, name=name, hp=hp, max_hp=hp, weapon_type=weapon_type, **kind))
+        for name, hp in zip(_free_names(fight, monster.name, count), rolled, strict=True)
+    ]
+
+
+def _log_arrival(writer: Writer, fight: Fight, monsters: Sequence[Combatant]) -> None:
+    _keep_targets(writer, fight)
+    exact = f"Added {listed(f'{row.name} ({row.hp} hp)' for row in monsters)}."
+    public = f"Enter {listed(row.name for row in monsters)}."
+    log_step(writer, fight, [_once_live(fight, exact, public)])
+
+
+def _keep_targets(writer: Writer, fight: Fight) -> None:
+    """Store the targets that monsters have just picked, as part of the step that made them."""
+    if fight.is_live:
+        loaded = load(fight)
+        store(writer, loaded, loaded.state)
 
 
 def add_characters(person: Person, fight: Fight, uids: Sequence[str]) -> None:
@@ -115,8 +238,52 @@ def add_characters(person: Person, fight: Fight, uids: Sequence[str]) -> None:
         if not uids:
             raise Refusal("Tick at least one character.")
         if added := enlist(fight, list(party(viewer.campaign).filter(uid__in=uids))):
-            text = f"Enter {listed(character.name for character in added)}."
-            log_step(writer, fight, [_once_live(fight, text, text)])
+            _log_entrance(writer, fight, added)
+
+
+def add_name_only(
+    person: Person,
+    fight: Fight,
+    uid: str,
+    hit_points: int,
+    defense: int,
+    bab: int = book.COMBAT.plain_bab,
+) -> None:
+    """Bring in a character that hasn't been built, with numbers that only fights keep."""
+    with on_fight(person, fight) as (writer, viewer, fight):
+        character = name_only(viewer.campaign).filter(uid=uid).first()
+        if character is None:
+            raise Refusal("Choose a character who is only a name.", "character")
+        _check_room(fight, 1)
+        numbers = {"hp": hit_points, "max_hp": hit_points, "defense": defense, "bab": bab}
+        row = fight.combatants.filter(character=character).first()
+        if row and row.defense is not None:
+            raise Refusal(f"{character.name} is in the fight already.", "character")
+        if row:  # a stand-in for a character that left
+            update(row, numbers)
+        else:
+            insert(Combatant(fight=fight, character=character, **numbers))
+        _log_entrance(writer, fight, [character])
+
+
+def _log_entrance(writer: Writer, fight: Fight, characters: Sequence[Character]) -> None:
+    if fight.is_live:
+        check_not_fighting_elsewhere(fight, characters)
+    text = f"Enter {listed(character.name for character in characters)}."
+    log_step(writer, fight, [_once_live(fight, text, text)])
+
+
+def use_tonights_party(person: Person, fight: Fight, table: int) -> None:
+    """Swap the characters of a fight that was prepared earlier for those at this table."""
+    with on_fight(person, fight) as (writer, viewer, fight):
+        if not fight.is_prepared:
+            raise Refusal("That fight has begun. Add or take out its characters one by one.")
+        tonight = party_at(viewer.campaign, table)
+        for row in fight.combatants.exclude(character=None).exclude(character__in=tonight):
+            _remove(row)
+        update(fight, {"table": table})
+        enlist(fight, tonight)
+        writer.record(Kind.FIGHT_EDIT, f"Put tonight's party in “{fight.name}”")
 
 
 def take_out(person: Person, row: Combatant) -> None:
@@ -124,18 +291,32 @@ def take_out(person: Person, row: Combatant) -> None:
         _check_not_over(fight)
         if found := fight.combatants.filter(pk=row.pk).first():
             text = f"{found.character.name if found.character else found.name} leaves the fight."
-            remove(found)
+            _remove(found)
+            _keep_targets(writer, fight)
             log_step(writer, fight, [_once_live(fight, text, text)])
 
 
+def _remove(row: Combatant) -> None:
+    # The database would clear these by itself, but then undo couldn't bring them back.
+    for attacker in Combatant.objects.filter(target=row):
+        update(attacker, {"target": None})
+    remove(row)
+
+
 def enlist(fight: Fight, characters: Sequence[Character]) -> list[Character]:
-    """Gives those that weren't in it already."""
+    """Return those that joined. One who is only a name joins if it has numbers from before."""
     present = set(fight.combatants.values_list("character", flat=True))
     new = [character for character in characters if character.pk not in present]
     _check_room(fight, len(new))
+    joined = []
     for character in new:
-        insert(Combatant(fight=fight, character=character))
-    return new
+        numbers: Facts | None = {}
+        if not character.character_class:
+            numbers = last_typed_numbers(character, session_at(fight.campaign, fight.table))
+        if numbers is not None:
+            insert(Combatant(fight=fight, character=character, **numbers))
+            joined.append(character)
+    return joined
 
 
 def _once_live(fight: Fight, text: str, public: str) -> Told:

@@ -1,23 +1,28 @@
 """Running a fight. Each action asks the engine for the next state, and stores what differs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from rules.engine.combat import acting, rounds, state
+from rules.engine.combat import acting, morale, rounds, state
 from rules.engine.combat.acting import Order
+from rules.engine.combat.monsters_turn import until_the_partys_turn
 from rules.engine.combat.override import Override, overridden
-from rules.engine.combat.state import Fighter
+from rules.engine.combat.spoils import spoils
+from rules.engine.combat.state import Fighter, Progress
+from rules.engine.combat.targets import possible_targets
 from rules.engine.dice import Dice, TableDice
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..models import Character, Combatant, Fight, Person, Step
+from ..models import Combatant, Fight, Person, Step
+from ..models.counters import Counter
+from ..models.fights import MAX_LOOT
+from ..models.kinds import Kind
 from ..queries.fights import Loaded, load, with_earlier_timers
 from .dice import fair_dice
 from .edits import update
-from .effects import change_effects
-from .encounters import on_fight
-from .hit_points import set_hit_points
-from .inventory import set_weapon_state
+from .encounters import check_not_fighting_elsewhere, on_fight, put_at_table
+from .fight_storage import store
 from .one_use import repeat_gives_nothing
 from .steps import log_step
 from .writing import Writer
@@ -30,17 +35,19 @@ def begin(
     surprise: str = "",
     first: str = "",
     faces: Sequence[int] = (),
+    table: int | None = None,
     dice: Dice = fair_dice,
 ) -> None:
-    with on_fight(person, fight) as (writer, viewer, fight):
+    """Begin it at `table`, or else at the table for which it was prepared."""
+    with on_fight(person, fight) as (writer, _, fight):
         if not fight.is_prepared:
             return
-        if other := viewer.campaign.fights.filter(state=Fight.State.LIVE).first():
-            raise Refusal(f"“{other.name}” is still under way. End that first.")
+        writer = put_at_table(writer, fight, table or fight.table)
         loaded, typed = load(fight), TableDice(faces, dice, "faces")
+        check_not_fighting_elsewhere(fight, loaded.characters)
         new, told = rounds.begin(with_earlier_timers(loaded), typed, surprise=surprise, first=first)
         update(fight, {"state": Fight.State.LIVE})
-        _store(writer, loaded, new)
+        store(writer, loaded, new)
         log_step(writer, fight, told, moves_on=True, typed=[typed])
 
 
@@ -58,8 +65,45 @@ def next_turn(
         if fight.is_live and fight.moment == moment:
             loaded, typed = load(fight), TableDice(faces, dice, "faces")
             new, told = rounds.next_turn(loaded.state, typed, first=first)
-            _store(writer, loaded, new)
+            store(writer, loaded, new)
             log_step(writer, fight, told, moves_on=True, typed=[typed])
+
+
+def attack_with_all(
+    person: Person,
+    fight: Fight,
+    moment: str,
+    *,
+    first: str = "",
+    faces: Sequence[int] = (),
+    dice: Dice = fair_dice,
+) -> Step | None:
+    """End the turn that `moment` names, and play the monsters' part until it is the party's again.
+
+    Return the one step that this makes, or nothing if that turn is no longer the one under way.
+    """
+    with on_fight(person, fight) as (writer, _, fight):
+        if not fight.is_live or fight.moment != moment:
+            return None
+        loaded, typed = load(fight), TableDice(faces, dice, "faces")
+        if loaded.state.beaten == state.PARTY:
+            raise Refusal("Nobody in the party is left standing to be attacked.")
+        new, told = until_the_partys_turn(loaded.state, dice, first=first, initiative=typed)
+        new, told = _with_morale(writer, loaded, (new, told), dice)
+        store(writer, loaded, new)
+        return log_step(writer, fight, told, moves_on=True, typed=[typed])
+
+
+@repeat_gives_nothing
+def check_morale(person: Person, fight: Fight, *, key: str = "", dice: Dice = fair_dice) -> None:
+    """Roll for morale because the referee asks, whatever the house rule says."""
+    with on_fight(person, fight) as (writer, _, fight):
+        if not fight.is_live:
+            raise Refusal("That fight isn't under way.")
+        loaded = load(fight)
+        new, told = morale.check_morale(loaded.state, dice)
+        store(writer, loaded, new)
+        log_step(writer, fight, told)
 
 
 def end(person: Person, fight: Fight) -> None:
@@ -67,8 +111,10 @@ def end(person: Person, fight: Fight) -> None:
         if fight.is_live:
             loaded = load(fight)
             new, told = rounds.end(loaded.state)
-            update(fight, {"state": Fight.State.ENDED})
-            _store(writer, loaded, new)
+            loot = [*fight.loot, *spoils(loaded.state)][:MAX_LOOT]
+            update(fight, {"state": Fight.State.ENDED, "loot": loot})
+            writer.announce([Counter.PURSE])
+            store(writer, loaded, new)
             log_step(writer, fight, told, moves_on=True)
 
 
@@ -92,8 +138,8 @@ def act(
         if order.actor in loaded.rows:
             access.require(viewer.acts_for(loaded.player_of(order.actor)))
         typed = TableDice(d20s, dice, "d20s"), TableDice(other_faces, dice, "other_faces")
-        new, told = acting.act(loaded.state, order, *typed)
-        _store(writer, loaded, new)
+        new, told = _with_morale(writer, loaded, acting.act(loaded.state, order, *typed), dice)
+        store(writer, loaded, new)
         return log_step(writer, fight, told, typed=typed)
 
 
@@ -103,34 +149,44 @@ def override(
 ) -> None:
     with on_fight(person, row.fight) as (writer, _, fight):
         loaded = load(fight)
-        was = loaded.state.find(row.uid)
-        if was is None or fight.state == Fight.State.ENDED:
-            raise Refusal("That combatant's part in the fight is over.")
+        was = _still_in(loaded, row)
         now, told = overridden(was, change, dice)
-        if now != was:
-            _store(writer, loaded, loaded.state.with_fighter(now))
-            hidden = [line._replace(public=None) for line in told]
-            log_step(writer, fight, told if fight.is_live else hidden)
+        if fight.is_prepared and was.monster and change.hit_points:
+            now = replace(now, max_hp=now.hp)  # so that it doesn't begin by looking wounded
+        if now == was:
+            return
+        new = loaded.state.with_fighter(now)
+        if fight.is_live:
+            new, told = _with_morale(writer, loaded, (new, told), dice)
+        else:
+            told = [line._replace(public=None) for line in told]
+        store(writer, loaded, new)
+        log_step(writer, fight, told)
 
 
-def _store(writer: Writer, loaded: Loaded, new: state.Fight) -> None:
-    update(loaded.fight, {"round": new.round, "first": new.first, "turn": new.turn})
-    for was, now in zip(loaded.state.fighters, new.fighters, strict=True):
-        if was == now:
-            continue
-        row = loaded.rows[now.key]
-        names = ("spent", "extra_spent", *(("hp", "max_hp", "weapon_type") if now.monster else ()))
-        values = {name: getattr(now, name) for name in names}
-        update(row, values | {"conditions": [list(condition) for condition in now.conditions]})
-        if row.character:
-            _store_on_sheet(writer, row.character, was, now)
+def set_target(person: Person, row: Combatant, target_key: str) -> None:
+    """Set a monster on someone. Players learn of it only when it attacks."""
+    with on_fight(person, row.fight) as (writer, _, fight):
+        loaded = load(fight)
+        foe, target = _still_in(loaded, row), loaded.state.find(target_key)
+        if not foe.monster or target is None or target not in possible_targets(loaded.state, foe):
+            raise Refusal(f"Choose someone who is standing, for {foe.name} to attack.", "target")
+        if target.key != foe.target:
+            update(loaded.rows[foe.key], {"target": loaded.rows[target.key]})
+            writer.record(Kind.FIGHT_EDIT, f"Set {foe.name} on {target.name}")
 
 
-def _store_on_sheet(writer: Writer, character: Character, was: Fighter, now: Fighter) -> None:
-    assert was.kit
-    assert now.kit
-    set_hit_points(writer, character, now.hp)
-    change_effects(writer, character, now.kit.effects)
-    for before, after in zip(was.kit.gear, now.kit.gear, strict=True):
-        if before.state != after.state:
-            set_weapon_state(character.items.get(uid=after.key), after.state)
+def _still_in(loaded: Loaded, row: Combatant) -> Fighter:
+    fighter = loaded.state.find(row.uid)
+    if fighter is None or loaded.fight.state == Fight.State.ENDED:
+        raise Refusal("That combatant's part in the fight is over.")
+    return fighter
+
+
+def _with_morale(writer: Writer, loaded: Loaded, progress: Progress, dice: Dice) -> Progress:
+    """Return the progress, followed by any morale check that the house rule calls for."""
+    new, told = progress
+    if not writer.campaign or not writer.campaign.rules.morale:
+        return progress
+    new, checks = morale.after_losses(loaded.state, new, dice)
+    return new, told + checks

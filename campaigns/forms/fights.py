@@ -1,21 +1,30 @@
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from rules.engine import book
 from rules.engine.combat.acting import Order
-from rules.engine.combat.moves import ALLY, AREA, NOBODY, ways_to_attack
+from rules.engine.combat.moves import ALLY, AREA, NOBODY
 from rules.engine.combat.override import Override
 from rules.engine.combat.rounds import DIE, NEITHER
+from rules.engine.combat.spoils import is_armed
 from rules.engine.combat.state import FOES, MAX_AMOUNT, MAX_FIGHTERS, PARTY, Condition, Fighter
+from rules.engine.refusal import Refusal
 from rules.engine.resolve import CRITICAL, FAILURE, SUCCESS
+from rules.engine.words import MINUS
 
-from ..models import Campaign, Fight
+from ..models import Campaign, Character, Fight
+from ..models.base import MAX_NAME
+from ..models.characters import MAX_CREDITS
 from ..queries.aboard import venue_of
 from ..queries.fights import own_monsters
-from .base import Form, ModifierField, NameField
+from .base import Form, LinesField, ModifierField, NameField, Ticks
 from .rolls import MAX_DISTANCE, FacesField
 
+MAX_CONDITION = 40  # characters, so that it fits in a row
 WEAPON_TYPES = [(type_, type_.title()) for type_ in book.ATTACK_TYPES]
 VERDICTS = [("", "Roll it"), (SUCCESS, "It succeeds"), (FAILURE, "It fails")]
 
@@ -23,12 +32,16 @@ VERDICTS = [("", "Roll it"), (SUCCESS, "It succeeds"), (FAILURE, "It fails")]
 class FightNameForm(Form):
     name = NameField(label="Its name (players see it once it begins)", required=False)
 
+    def __init__(self, data: Any = None, fight: Fight | None = None) -> None:
+        initial = {"name": fight.name} if fight else {}
+        super().__init__(data, initial=initial, auto_id=f"fight-{fight.uid if fight else 'new'}-%s")
+
 
 class AboardForm(Form):
     aboard = forms.ChoiceField()
 
     def __init__(self, data: Any, fight: Fight) -> None:
-        super().__init__(data, initial={"aboard": fight.aboard})
+        super().__init__(data, initial={"aboard": fight.aboard}, auto_id="fight-%s")
         ships = [
             (value, f"{label}, {venue.name}")
             for value, label in Fight.Aboard.choices
@@ -70,6 +83,9 @@ class TurnForm(Form):
     )
     faces = FacesField(label=f"Real d{DIE}s", help_text="The party's, then the monsters'.")
 
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, auto_id="fight-turn-%s")
+
 
 class BeginForm(TurnForm):
     surprise = forms.ChoiceField(
@@ -102,6 +118,9 @@ class ActionForm(Form):
         label="Set the damage or duration", required=False, min_value=1, max_value=MAX_AMOUNT
     )
 
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, auto_id="fight-act-%s")
+
     def order(self) -> Order:
         """The pressed button says which move, whom it is aimed at, and if it is an override."""
         data: Any = self.data
@@ -121,49 +140,138 @@ class ActionForm(Form):
         )
 
 
+class HitPointsField(forms.CharField):
+    """A wound, a healing or a new total, as a sign and a number."""
+
+    SHAPE = re.compile(rf"([-+=]) ?([0-9]{{1,{len(str(MAX_AMOUNT))}}})")
+
+    def clean(self, value: Any) -> tuple[str, int] | None:
+        text = re.sub(f"[{MINUS}–—]", "-", super().clean(value))  # noqa: RUF001
+        if found := self.SHAPE.fullmatch(text):
+            return found[1], int(found[2])
+        if text:
+            raise forms.ValidationError(
+                f"Type a sign and a number up to {MAX_AMOUNT:,}: "
+                f"{MINUS}4 wounds, +4 heals, and =4 sets the hit points."
+            )
+        return None
+
+
 class OverrideForm(Form):
+    """Every field is optional, so that a row can send just one of them."""
+
+    hp = HitPointsField(required=False)
     damage = forms.IntegerField(required=False, min_value=0, max_value=MAX_AMOUNT)
     healing = forms.IntegerField(required=False, min_value=0, max_value=MAX_AMOUNT)
-    condition = forms.ChoiceField(
+    condition = NameField(
         label="Add a condition",
+        help_text="The book's, or your own words. Players see it.",
         required=False,
-        choices=[
-            ("", "None"),
-            *((slug, entry.name) for slug, entry in book.CONDITIONS.items()),
-            *((slug, entry.name) for slug, entry in book.EFFECTS.items() if not entry.talent),
-        ],
+        max_length=MAX_CONDITION,
+        widget=forms.TextInput(attrs={"autocomplete": "off", "list": "fight-conditions"}),
     )
     rounds = forms.IntegerField(
-        label="For how many rounds",
+        label="Rounds",
         help_text="Empty: until you lift it.",
         required=False,
         min_value=1,
         max_value=MAX_AMOUNT,
     )
-    lift = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+    lift = Ticks(required=False)
     weapon_type = forms.ChoiceField(label="Its weapon is", choices=WEAPON_TYPES, required=False)
+    defense = ModifierField(label="Defense")
+    bab = ModifierField(label="BAB")
     action_back = forms.BooleanField(label="Give back this round's action", required=False)
 
+    IN_THE_EDITOR = ("condition", "rounds", "weapon_type", "defense", "bab", "action_back")
+
     def __init__(self, data: Any, fighter: Fighter) -> None:
-        super().__init__(data, initial={"weapon_type": fighter.weapon_type})
-        conditions = [(condition.slug, condition.entry.name) for condition in fighter.conditions]
-        self.fields["lift"].choices = conditions  # type: ignore[attr-defined]
-        ways = ways_to_attack(fighter.monster) if fighter.monster else []
+        initial = {name: getattr(fighter, name) for name in ("weapon_type", "defense", "bab")}
+        super().__init__(data, initial=initial, auto_id=f"change-{fighter.key}-%s")
+        self.key = fighter.key
         unneeded = {
-            "lift": not conditions,
-            "weapon_type": all(way.type or way.ignores_defense for way in ways),
+            "weapon_type": not (fighter.monster and is_armed(fighter.monster)),
+            "defense": not fighter.is_name_only,
+            "bab": not fighter.is_name_only,
             "action_back": not fighter.spent and not fighter.extra_spent,
         }
         self.fields = {name: f for name, f in self.fields.items() if not unneeded.get(name)}
 
+    def clean(self) -> None:
+        if self.cleaned_data.get("rounds") and self.cleaned_data.get("condition") == "":
+            self.add_error("condition", "Say which condition lasts for those rounds.")
+
+    def editor_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.IN_THE_EDITOR if name in self.fields]
+
     def override(self) -> Override:
         clean = self.cleaned_data
-        slug = clean["condition"]
-        usual = book.CONDITIONS[slug].rounds if slug in book.CONDITIONS else 0
+        sign, amount = clean["hp"] or ("", 0)
+        gain = {"+": amount, "-": -amount}.get(sign, 0)
+        words = clean["condition"]
         return Override(
-            (clean["healing"] or 0) - (clean["damage"] or 0),
-            Condition(slug, clean["rounds"] or usual) if slug else None,
-            clean.get("lift", ()),
+            gain + (clean["healing"] or 0) - (clean["damage"] or 0),
+            Condition.called(words, clean["rounds"] or 0) if words else None,
+            clean["lift"],
             clean.get("weapon_type", ""),
             clean.get("action_back", False),
+            hit_points=amount if sign == "=" else None,
+            defense=clean.get("defense"),
+            bab=clean.get("bab"),
         )
+
+
+class LootForm(Form):
+    loot = LinesField(
+        label="Things",
+        help_text="One to a line, such as “Holy water x 2”. The weapons of the fallen are added.",
+        widget=forms.Textarea(attrs={"rows": 3}),
+    )
+    loot_credits = forms.IntegerField(
+        label="Credits", required=False, min_value=0, max_value=MAX_CREDITS
+    )
+
+    def __init__(self, data: Any, fight: Fight) -> None:
+        initial = {"loot": fight.loot, "loot_credits": fight.loot_credits or None}
+        super().__init__(data, initial=initial, auto_id=f"loot-{fight.uid}-%s")
+
+
+class NameOnlyForm(Form):
+    character = forms.ChoiceField()
+    hit_points = forms.IntegerField(
+        label="Hit points",
+        min_value=1,
+        max_value=MAX_AMOUNT,
+        error_messages={"required": "Type their hit points."},
+    )
+    defense = ModifierField(label="Defense", required=True)
+    bab = ModifierField(label="BAB", initial=book.COMBAT.plain_bab)
+
+    def __init__(self, data: Any, characters: Sequence[Character], base_defense: int) -> None:
+        super().__init__(data, initial={"defense": base_defense}, auto_id="name-only-%s")
+        self.has_choices = bool(characters)
+        message = "Choose a character who is only a name, and isn't in the fight."
+        self.fields["character"] = forms.ChoiceField(
+            label="Who",
+            choices=[(character.uid, character.name) for character in characters],
+            error_messages=dict.fromkeys(("required", "invalid_choice"), message),
+        )
+
+
+class ReactionForm(Form):
+    speaker = forms.CharField(required=False, max_length=MAX_NAME)
+    faces = FacesField(label=f"Real {book.REACTION.dice}")
+    secret = forms.BooleanField(label="In secret", required=False)
+
+    def __init__(self, data: Any = None, *, secret: bool = False) -> None:
+        super().__init__(data, initial={"secret": secret}, auto_id="reaction-%s")
+
+
+def counted_monsters(data: QueryDict) -> list[tuple[str, int]]:
+    """Return each `monster` that was sent, with its `count`."""
+    count = forms.IntegerField(min_value=0, max_value=MAX_FIGHTERS)
+    names, counts = data.getlist("monster")[:MAX_FIGHTERS], data.getlist("count")
+    try:
+        return [(name, count.clean(each)) for name, each in zip(names, counts, strict=True)]
+    except (forms.ValidationError, ValueError):
+        raise Refusal(f"Say how many monsters, from 1 to {MAX_FIGHTERS}.") from None

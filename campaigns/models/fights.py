@@ -10,6 +10,7 @@ from .campaigns import Campaign
 from .characters import Character
 
 MAX_OWN = 500  # monsters of its own, in a campaign; and as many tables
+MAX_LOOT = 1_000  # things, in one fight
 MONSTER_READER = TypeAdapter(book.Monster)
 
 

@@ -17,7 +17,7 @@ from rules.engine.combat.moves import (
     why_not_at,
     why_not_now,
 )
-from rules.engine.combat.state import FOES, OTHER_SIDE, PARTY, SIDE_NAMES, Fight, Fighter
+from rules.engine.combat.state import FOES, OTHER_SIDE, PARTY, SIDE_NAMES, Condition, Fight, Fighter
 from rules.engine.words import counted, listed, percent, signed, true_minus
 
 from ..access import Viewer
@@ -29,7 +29,7 @@ from .names import first_few
 
 MOST_NAMED = 6  # of those who are waited for
 TURNS = {PARTY: "the party's turn", FOES: "the monsters' turn", "": ""}
-DEFEATS = {PARTY: "The party can fight no more.", FOES: "The monsters can fight no more."}
+DEFEATS = {PARTY: "The party can fight no more", FOES: "The monsters can fight no more"}
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,6 @@ class FightView:
     waiting: str
     rising: str  # for the referee, when every monster is down but one will get up
     aboard: str
-    next_step: str
     ends_round: bool
     is_decided: bool
     both_sides_stand: bool
@@ -112,11 +111,10 @@ def present_fight(loaded: Loaded, viewer: Viewer, picks: Picks) -> FightView:
     moment = f"Round {fight.round}" if fight.round else "Surprise"
     can_act = loaded.fight.is_live and viewer.campaign.is_active
     return FightView(
-        headline=DEFEATS[fight.loser] if fight.loser else f"{moment}: {TURNS[fight.turn]}.",
+        headline=DEFEATS[fight.loser] if fight.loser else f"{moment}: {TURNS[fight.turn]}",
         waiting=f"Waiting for {listed(waiting)}." if waiting and not fight.loser else "",
         rising=_tell_rising(fight) if viewer.is_referee else "",
         aboard=tell_venue(loaded.venue),
-        next_step=_next_step(fight),
         ends_round=fight.is_last_turn_of_round,
         is_decided=bool(fight.loser),
         both_sides_stand=not fight.beaten,
@@ -124,12 +122,6 @@ def present_fight(loaded: Loaded, viewer: Viewer, picks: Picks) -> FightView:
         foes=[tokens[fighter.key] for fighter in fight.side(FOES)],
         turn=_turn(loaded, viewer, tokens, picks) if can_act else None,
     )
-
-
-def _next_step(fight: Fight) -> str:
-    if fight.is_last_turn_of_round:
-        return f"round {fight.round + 1}"
-    return TURNS[OTHER_SIDE[fight.turn]]
 
 
 def _tell_rising(fight: Fight) -> str:
@@ -154,10 +146,7 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
     is_open = is_referee or not monster
     timed = {condition.slug for condition in fighter.conditions}
     effects = [e for e in fighter.kit.effects if e.on] if fighter.kit else []
-    conditions = [
-        f"{c.entry.name}, {counted(c.rounds, 'round')}" if c.rounds and is_open else c.entry.name
-        for c in fighter.conditions
-    ]
+    conditions = [tell_condition(c) if is_open else c.name for c in fighter.conditions]
     reminders = [condition.entry.prompt for condition in fighter.conditions]
     reminders += [book.EFFECTS[effect.key].prompt for effect in effects if not effect.is_custom]
     if is_referee and monster and not fighter.is_gone:
@@ -178,6 +167,11 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
         _emblem(loaded.rows[fighter.key]),
         character.portrait_tag if character else "",
     )
+
+
+def tell_condition(condition: Condition) -> str:
+    rounds = f", {counted(condition.rounds, 'round')}" if condition.rounds else ""
+    return condition.name + rounds
 
 
 def _emblem(row: Combatant) -> Emblem:
@@ -236,6 +230,8 @@ def _turn(loaded: Loaded, viewer: Viewer, tokens: dict[str, Token], picks: Picks
     picked = fight.find(picks.target)
     if picked and picked.side == actor.side and actor.key != picks.picked_for:
         picked = None  # an ally is a target only for the actor for whom it was picked
+    if actor.monster and (picked is None or actor.key != picks.picked_for):
+        picked = fight.find(actor.target)
     targets = _targets(fight, actor, picked)
     target = picked if picked in targets else _first_enemy(actor, targets)
     left = actor.attacks - actor.spent

@@ -1,15 +1,30 @@
 """Stored fights, as the engine takes them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet, Value
 
+from rules.engine import book
 from rules.engine.combat import state
+from rules.engine.combat.targets import with_targets
+from rules.engine.kit import Kit
 
 from ..access import Viewer
-from ..models import Campaign, Character, Combatant, Fight, OwnMonster, Session, ShipCombat, Step
+from ..models import (
+    Campaign,
+    Change,
+    Character,
+    Combatant,
+    Fight,
+    OwnMonster,
+    Session,
+    ShipCombat,
+    Step,
+)
 from .aboard import Venue, venue_of
-from .characters import party
+from .characters import characters_in, party
+from .evening import session_at
 from .versions import Facts
 
 
@@ -19,6 +34,10 @@ class Loaded:
     rows: dict[str, Combatant]  # by the key of its fighter
     state: state.Fight
     venue: Venue | None = None  # the ship that it is on
+
+    @property
+    def characters(self) -> list[Character]:
+        return [row.character for row in self.rows.values() if row.character]
 
     def player_of(self, key: str) -> int | None:
         character = self.rows[key].character
@@ -41,11 +60,14 @@ def load(fight: Fight) -> Loaded:
     rows = {
         row.uid: row
         for row in every.prefetch_related("character__items")
-        if row.character is None or can_fight(row.character)
+        if row.character is None or can_fight(row.character) or _has_typed_numbers(row)
     }
     venue = venue_of(fight, fight.aboard)
-    fighters = tuple(_placed(_fighter(row), venue) for row in rows.values())
-    return Loaded(fight, rows, state.Fight(fighters, fight.round, fight.first, fight.turn), venue)
+    keys = {row.pk: key for key, row in rows.items()}
+    fighters = tuple(_placed(_fighter(row, keys), venue) for row in rows.values())
+    found = state.Fight(fighters, fight.round, fight.first, fight.turn, fight.morale_checks)
+    # A target may have gone down by a change to its sheet, which the fight knows nothing of.
+    return Loaded(fight, rows, with_targets(found) if fight.is_live else found, venue)
 
 
 def _placed(fighter: state.Fighter, venue: Venue | None) -> state.Fighter:
@@ -74,18 +96,41 @@ def can_fight(character: Character) -> bool:
     return bool(character.character_class and not character.deleted and not character.fate)
 
 
-def _fighter(row: Combatant) -> state.Fighter:
+def _has_typed_numbers(row: Combatant) -> bool:
+    character = row.character
+    return bool(character and row.defense is not None and not (character.deleted or character.fate))
+
+
+def _fighter(row: Combatant, keys: dict[int, str]) -> state.Fighter:
     conditions = tuple(map(state.Condition._make, row.conditions))
-    if character := row.character:
+    character = row.character
+    own: Facts = {"name": character.name if character else row.name}
+    if character and character.character_class:
         kit = character.kit
-        on = {effect.key for effect in kit.effects}  # one may have been switched off on the sheet
-        conditions = tuple(c for c in conditions if not c.is_timer or c.slug in on)
-        own: Facts = {"name": character.name, "hp": character.hp, "max_hp": character.max_hp}
-        own["kit"] = kit
+        conditions = _timed_by_the_sheet(conditions, kit)
+        own |= {"hp": character.hp, "max_hp": character.max_hp, "kit": kit}
     else:
-        own = {name: getattr(row, name) for name in ("name", "hp", "max_hp", "monster")}
+        typed = {"defense": row.defense, "bab": row.bab}
+        own |= {"hp": row.hp, "max_hp": row.max_hp, "monster": row.monster}
+        own |= {name: value for name, value in typed.items() if value is not None}
+    own["target"] = keys.get(row.target_id or 0, "")
     progress = {name: getattr(row, name) for name in ("weapon_type", "spent", "extra_spent")}
     return state.Fighter(row.uid, conditions=conditions, **own, **progress)
+
+
+def _timed_by_the_sheet(
+    stored: tuple[state.Condition, ...], kit: Kit
+) -> tuple[state.Condition, ...]:
+    """Return the conditions, with a timer for each effect that has a time left on the sheet.
+
+    The sheet has the last word, since effects are switched there and the clock runs them down.
+    """
+    on = {effect.key for effect in kit.effects}
+    conditions = {c.slug: c for c in stored if not c.is_timer or c.slug in on}
+    for effect in kit.effects:
+        if effect.minutes and not effect.is_custom:
+            conditions[effect.key] = state.Condition(effect.key, state.in_rounds(effect.minutes))
+    return tuple(conditions.values())
 
 
 def fights(viewer: Viewer) -> QuerySet[Fight]:
@@ -108,10 +153,53 @@ def steps(owner: Fight | ShipCombat, viewer: Viewer) -> QuerySet[Step]:
     return every if viewer.is_referee else every.exclude(public=[]).defer("lines")
 
 
+def playing_in(session: Session | None) -> list[Character]:
+    """Return those who are still at a session's table, built or not, without their long texts."""
+    if session is None:
+        return []
+    present = session.attendance.filter(fate="", left_early=False).values("character")
+    return list(_in_play(session.campaign).filter(pk__in=present))
+
+
+def name_only(campaign: Campaign) -> QuerySet[Character]:
+    """Return the characters in play that have no numbers of their own to fight with."""
+    return _in_play(campaign).filter(character_class="")
+
+
+def _in_play(campaign: Campaign) -> QuerySet[Character]:
+    every = characters_in(campaign).filter(player__left=None, deleted=None, fate="")
+    return every.select_related("player__campaign").order_by("player__name", "id")
+
+
+def name_only_outside(loaded: Loaded, tonight: Collection[Character]) -> list[Character]:
+    """Return those who are only names and could still join the fight, with tonight's first."""
+    outside = name_only(loaded.fight.campaign).exclude(pk__in=[c.pk for c in loaded.characters])
+    return sorted(outside, key=lambda character: character not in tonight)
+
+
+def last_typed_numbers(character: Character, session: Session | None) -> Facts | None:
+    """Return what one who is only a name last fought with, if they ever have.
+
+    Their wounds last for as long as the adventure in which they got them.
+    """
+    begun = character.combatants.filter(fight__state__in=Fight.SHOWN_TO_PLAYERS)
+    last = begun.exclude(defense=None).last()
+    if last is None:
+        return None
+    steps_taken = Change.objects.filter(step__fight=last.fight_id)
+    is_hurt = session and steps_taken.filter(during__adventure=session.adventure_id).exists()
+    numbers: Facts = {name: getattr(last, name) for name in ("max_hp", "defense", "bab")}
+    return numbers | {"hp": last.hp if is_hurt else last.max_hp}
+
+
 def likely_party(campaign: Campaign) -> list[Character]:
     """Those who are playing now; failing that, whoever played last and is ready."""
     built = party(campaign)
-    if tonight := built.filter(attendance__session__state=Session.State.LIVE, attendance__fate=""):
+    if tonight := built.filter(
+        attendance__session__state=Session.State.LIVE,
+        attendance__fate="",
+        attendance__left_early=False,
+    ):
         return list(tonight)
     last = campaign.sessions.filter(state=Session.State.CLOSED).order_by("position").last()
     played = set(last.attendance.values_list("character", flat=True)) if last else set()
@@ -120,6 +208,23 @@ def likely_party(campaign: Campaign) -> list[Character]:
         if character.player_id not in each_players or character.pk in played:
             each_players[character.player_id] = character
     return list(each_players.values())
+
+
+def party_at(campaign: Campaign, table: int) -> list[Character]:
+    """Return whom a new fight at this table is for. Some may be only names."""
+    session = session_at(campaign, table)
+    return playing_in(session) if session else likely_party(campaign)
+
+
+def find_monster(campaign: Campaign, words: str) -> tuple[book.Monster, OwnMonster | None] | None:
+    """Return the monster of this slug, uid or name, with its row if it is the campaign's own."""
+    kinds: list[tuple[book.Monster, OwnMonster | None]] = [
+        *((own.monster, own) for own in own_monsters(campaign)),
+        *((monster, None) for monster in book.MONSTERS.values()),
+    ]
+    exact = (kind for kind in kinds if kind[0].slug == words)
+    named = (kind for kind in kinds if kind[0].name.casefold() == words.casefold())
+    return next(exact, None) or next(named, None)
 
 
 def own_monsters(campaign: Campaign) -> list[OwnMonster]:

@@ -18,6 +18,7 @@ from ..presenters import emblem, markdown
 from ..presenters.excerpts import Piece
 from ..presenters.guests import tell_belongings
 from ..presenters.journal import entry_icon
+from .fight_tags import campaigns_to_fight_in, fight_pick, speakers
 from .identity import guest_of
 from .parts import stamp
 from .reveals import reveal_tag
@@ -33,6 +34,8 @@ register.filter(emblem.monster_emblem)
 register.filter(entry_icon)
 register.filter(what_was_typed)
 register.simple_tag(reveal_tag, takes_context=True, name="reveal")
+for tag in (campaigns_to_fight_in, fight_pick, speakers):
+    register.simple_tag(tag, takes_context=True)
 RULING = mark_safe(' <span class="tag">ruling</span>')
 
 

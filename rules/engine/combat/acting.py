@@ -5,10 +5,23 @@ from dataclasses import dataclass, replace
 from .. import ammunition, book
 from ..build import Build
 from ..dice import Dice, SameDice, tell_face
+from ..durations import minutes_of
 from ..kit import Kit, after_attacking
 from ..refusal import Refusal
 from ..resolve import CRITICAL, FAILURE, Consequence, Line, added, resolve, tell_amount
-from .moves import ALLY, AREA, HOLY_WATER, KIND, NOBODY, ONE, PASS, Move, moves, why_not_at, why_not_now
+from .moves import (
+    ALLY,
+    AREA,
+    HOLY_WATER,
+    KIND,
+    NOBODY,
+    ONE,
+    PASS,
+    Move,
+    moves,
+    why_not_at,
+    why_not_now,
+)
 from .state import Condition, Fight, Fighter, Progress, Told, in_rounds, news, prompts
 
 
@@ -106,8 +119,7 @@ def _roll(
             actor = _with_weapon(actor, attempt.weapon.key, outcome.weapon_state)
     if talent and talent.switches_on and talent.minutes and line.verdict != FAILURE:
         level = actor.kit.build.level if actor.kit else 0
-        minutes = talent.minutes + talent.minutes_per_level * level
-        actor = actor.under(Condition(talent.switches_on, in_rounds(minutes)))
+        actor = actor.under(Condition(talent.switches_on, in_rounds(minutes_of(talent, level))))
     fight = fight.with_fighter(actor)
     whom = "" if move.aim == NOBODY else f" → {target.name}"
     if move.aim == KIND and target.monster:

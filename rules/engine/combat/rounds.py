@@ -4,10 +4,24 @@ from dataclasses import replace
 
 from .. import book
 from ..dice import Dice, tell_face
+from ..durations import after_minutes
+from ..kit import Effect
 from ..refusal import Refusal
 from ..resolve import Line
 from ..words import counted
-from .state import FOES, OTHER_SIDE, OWN_WORDS, PARTY, SIDE_NAMES, Fight, Progress, Told, news, prompts
+from .state import (
+    FOES,
+    OTHER_SIDE,
+    OWN_WORDS,
+    PARTY,
+    SIDE_NAMES,
+    Fight,
+    Fighter,
+    Progress,
+    Told,
+    news,
+    prompts,
+)
 
 NEITHER = "neither"
 DIE, USUAL_SURPRISE = book.ENCOUNTER["die"], book.ENCOUNTER["surprise_on"]
@@ -96,8 +110,25 @@ def _count_down(fight: Fight) -> Progress:
                 fighter = fighter.rid_of(condition.slug)
                 told.append(news(f"{fighter.name}: “{condition.entry.name}” ends."))
         left = tuple(c._replace(rounds=max(c.rounds - 1, 0)) for c in fighter.conditions)
-        fight = fight.with_fighter(replace(fighter, conditions=left))
+        fighter, ended = _age_modifiers(replace(fighter, conditions=left))
+        told += [news(f"{fighter.name}: “{name}” ends.") for name in ended]
+        fight = fight.with_fighter(fighter)
     return fight, told
+
+
+def _age_modifiers(fighter: Fighter) -> tuple[Fighter, list[str]]:
+    """Return the fighter a round later, and the names of its free-form modifiers that ran out.
+
+    These have no timer among its conditions, which know only the book's effects.
+    """
+    if fighter.kit is None:
+        return fighter, []
+    effects, left = fighter.kit.effects, list[Effect]()
+    for effect in effects:
+        passed = book.COMBAT.minutes_per_round if effect.is_custom else 0
+        left += after_minutes((effect,), passed)
+    ended = [effect.name for effect in effects if effect not in left]
+    return replace(fighter, kit=replace(fighter.kit, effects=tuple(left))), ended
 
 
 def _regenerate(fight: Fight) -> Progress:
@@ -123,5 +154,10 @@ def _rolled(headline: str, faces: list[int]) -> Told:
     working = ", then ".join(
         f"party {tell_face(ours)}, monsters {tell_face(theirs)}" for ours, theirs in pairs
     )
-    line = Line(headline, working=working or "The referee's call.", faces=tuple(faces), sides=(DIE,) * len(faces))
+    line = Line(
+        headline,
+        working=working or "The referee's call.",
+        faces=tuple(faces),
+        sides=(DIE,) * len(faces),
+    )
     return Told(line, line)
