@@ -19,9 +19,8 @@ from ..models import Campaign, Character, Combatant, Fight, OwnMonster, Person
 from ..models.base import FIRST_TABLE, MAX_NAME
 from ..models.kinds import Kind
 from ..queries.aboard import venue_of
-from ..queries.characters import party
 from ..queries.evening import session_at
-from ..queries.fights import find_monster, last_typed_numbers, live_fight, load, name_only, party_at
+from ..queries.fights import could_join, find_monster, last_typed_numbers, live_fight, load, name_only, party_at
 from ..queries.versions import Facts
 from .dice import fair_dice
 from .edits import insert, remove, update
@@ -234,10 +233,10 @@ def _keep_targets(writer: Writer, fight: Fight) -> None:
 
 
 def add_characters(person: Person, fight: Fight, uids: Sequence[str]) -> None:
-    with on_fight(person, fight) as (writer, viewer, fight):
+    with on_fight(person, fight) as (writer, _, fight):
         if not uids:
             raise Refusal("Tick at least one character.")
-        if added := enlist(fight, list(party(viewer.campaign).filter(uid__in=uids))):
+        if added := enlist(fight, list(could_join(fight).filter(uid__in=uids))):
             _log_entrance(writer, fight, added)
 
 

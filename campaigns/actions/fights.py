@@ -91,7 +91,7 @@ def attack_with_all(
         new, told = until_the_partys_turn(loaded.state, dice, first=first, initiative=typed)
         new, told = _with_morale(writer, loaded, (new, told), dice)
         store(writer, loaded, new)
-        return log_step(writer, fight, told, moves_on=True, typed=[typed])
+        return log_step(writer, fight, told, moves_on=True, typed=[typed], side=state.FOES)
 
 
 @repeat_gives_nothing
@@ -140,7 +140,8 @@ def act(
         typed = TableDice(d20s, dice, "d20s"), TableDice(other_faces, dice, "other_faces")
         new, told = _with_morale(writer, loaded, acting.act(loaded.state, order, *typed), dice)
         store(writer, loaded, new)
-        return log_step(writer, fight, told, typed=typed)
+        side = state.PARTY if loaded.rows[order.actor].character else state.FOES
+        return log_step(writer, fight, told, typed=typed, side=side)
 
 
 @repeat_gives_nothing

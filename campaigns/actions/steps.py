@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from rules.engine.combat.state import Told, news
+from rules.engine.combat.state import PARTY, Told, news
 from rules.engine.dice import TableDice
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
@@ -23,7 +23,9 @@ def log_step(
     key: str = "",
     moves_on: bool = False,
     typed: Sequence[TableDice] = (),
+    side: str = PARTY,
 ) -> Step:
+    """Return the new step. `side` is whose rolls these are, by which the feed colours them."""
     if unused := [str(face) for dice in typed for face in dice.unused]:
         told = [*told, news(f"Typed but not needed: {listed(unused)}.")]
     public = [line for _, line in told if line]
@@ -35,7 +37,8 @@ def log_step(
     )
     update(step, {"undone": False})  # so that undo turns this back, and leaves the row
     summary = (public[0] if public else told[0].line).headline
-    writer.record(Kind.FIGHT_STEP, summary, key=key, secret=not public, step=step)
+    after = {"typed": any(line.typed for line, _ in told), "side": side}
+    writer.record(Kind.FIGHT_STEP, summary, after=after, key=key, secret=not public, step=step)
     return step
 
 

@@ -12,6 +12,7 @@ from rules.engine.combat.override import Override
 from rules.engine.combat.rounds import DIE, NEITHER
 from rules.engine.combat.spoils import is_armed
 from rules.engine.combat.state import FOES, MAX_AMOUNT, MAX_FIGHTERS, PARTY, Condition, Fighter
+from rules.engine.loot import read_loot
 from rules.engine.refusal import Refusal
 from rules.engine.resolve import CRITICAL, FAILURE, SUCCESS
 from rules.engine.words import MINUS
@@ -233,7 +234,22 @@ class LootForm(Form):
 
     def __init__(self, data: Any, fight: Fight) -> None:
         initial = {"loot": fight.loot, "loot_credits": fight.loot_credits or None}
-        super().__init__(data, initial=initial, auto_id=f"loot-{fight.uid}-%s")
+        super().__init__(data, initial=initial, auto_id=f"spoils-{fight.uid}-%s")
+
+    def clean(self) -> None:
+        """Credits that are typed among the things join the others."""
+        clean = self.cleaned_data
+        things, credits = read_loot(";".join(clean.get("loot", ())))
+        clean["loot"] = [str(thing) for thing in things]
+        clean["loot_credits"] = credits = credits + (clean.get("loot_credits") or 0)
+        if not 0 <= credits <= MAX_CREDITS:
+            self.add_error("loot_credits", f"The credits must come to 0 to {MAX_CREDITS:,}.")
+        if len(things) > LinesField.MOST:
+            self.add_error("loot", f"At most {LinesField.MOST} kinds of thing fit here.")
+        for thing in things:
+            if not 1 <= thing.quantity <= MAX_AMOUNT or len(str(thing)) > MAX_NAME:
+                advice = f"Use a shorter name, or a count from 1 to {MAX_AMOUNT:,}."
+                self.add_error("loot", f"“{thing}” won't do. {advice}")
 
 
 class NameOnlyForm(Form):

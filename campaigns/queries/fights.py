@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from django.db.models import QuerySet, Value
+from django.db.models import Q, QuerySet, Value
 
 from rules.engine import book
 from rules.engine.combat import state
@@ -12,6 +12,7 @@ from rules.engine.kit import Kit
 
 from ..access import Viewer
 from ..models import (
+    Attendance,
     Campaign,
     Change,
     Character,
@@ -51,12 +52,29 @@ def live_fight(campaign: Campaign, table: int) -> Fight | None:
 def fight_of(character: Character) -> Fight | None:
     """Return the fight under way that this character is in."""
     live = Fight.objects.filter(state=Fight.State.LIVE, combatants__character=character)
-    return live.select_related("campaign").last()
+    fight = live.select_related("campaign").last()
+    return None if fight and gone_tonight(fight).filter(character=character).exists() else fight
+
+
+def gone_tonight(fight: Fight) -> QuerySet[Attendance]:
+    """Return the parts of those who have died or retired tonight, or have left this table."""
+    tonight = Attendance.objects.filter(
+        session__campaign=fight.campaign_id, session__state=Session.State.LIVE
+    )
+    return tonight.filter(~Q(fate="") | Q(left_early=True, session__table=fight.table))
+
+
+def could_join(fight: Fight) -> QuerySet[Character]:
+    """Return the built characters that aren't in the fight, and are free to be."""
+    outside = party(fight.campaign).exclude(combatants__fight=fight)
+    return outside.exclude(pk__in=gone_tonight(fight).values("character"))
 
 
 def load(fight: Fight) -> Loaded:
     """A character that has died, retired or left since it was added is left out."""
     every = fight.combatants.select_related("character__player__campaign", "own_monster")
+    if fight.state != Fight.State.ENDED:
+        every = every.exclude(character__in=gone_tonight(fight).values("character"))
     rows = {
         row.uid: row
         for row in every.prefetch_related("character__items")
@@ -174,6 +192,7 @@ def _in_play(campaign: Campaign) -> QuerySet[Character]:
 def name_only_outside(loaded: Loaded, tonight: Collection[Character]) -> list[Character]:
     """Return those who are only names and could still join the fight, with tonight's first."""
     outside = name_only(loaded.fight.campaign).exclude(pk__in=[c.pk for c in loaded.characters])
+    outside = outside.exclude(pk__in=gone_tonight(loaded.fight).values("character"))
     return sorted(outside, key=lambda character: character not in tonight)
 
 

@@ -119,7 +119,7 @@ def loot(request: HttpRequest, uid: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             clean = form.cleaned_data
-            encounters.set_loot(person, fight, clean["loot"], clean["loot_credits"] or 0)
+            encounters.set_loot(person, fight, clean["loot"], clean["loot_credits"])
             return come_back(request, fight, opened="")
     return show_with(request, fight, fight_loot_form=form)
 

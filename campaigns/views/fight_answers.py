@@ -13,7 +13,7 @@ from .http import previous_page
 from .panels import come_back, show_here, with_picks
 
 # What the Fight tab reads from the address. `opened` is one of its sections, or a combatant.
-PICKS = ("fight", "actor", "target", "opened", "page")
+PICKS = ("fight", "actor", "target", "opened", "page", "log_page")
 ALL = "all"  # in place of a fight, this picks the list of them
 
 

@@ -31,8 +31,8 @@ PAGE_SIZE = 20
 @or_else(leave_fight)
 def fight(request: HttpRequest, uid: str) -> HttpResponse:
     found = access.fight(person_of(request), uid)[1]
-    picks = {name: request.GET.get(name, "") for name in ("actor", "target", "page")}
-    return redirect(address_of(found, **picks))
+    picks = {name: request.GET.get(name, "") for name in ("actor", "target")}
+    return redirect(address_of(found, log_page=request.GET.get("page", ""), **picks))
 
 
 def log_context(request: HttpRequest, viewer: Viewer, owner: Fight | ShipCombat) -> dict[str, Any]:

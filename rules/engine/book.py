@@ -277,6 +277,7 @@ class Tools:
     urban: dict[str, str]  # by who is surprised
     pool: dict[str, str]
     relic: Table
+    wandering: Table
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,13 @@ from ...models.counters import Counter
 from ...presenters.fight_rows import present_list, present_rows
 from ...presenters.fights import FightView, Picks, addable_monsters, present_fight
 from ...queries import fights as queries
-from ...queries.characters import party
 from ...queries.evening import Evening
+from ...queries.party import members
 from ..fight_answers import ALL, PICKS
 from ..panels import Context, Panel, Screen
+from .steps import log_page
 
-FIGHTS_ON_A_PAGE, STEPS_ON_A_PAGE = 30, 20
+FIGHTS_ON_A_PAGE = 30
 # The sections that can be opened, each with the name of its form if it has one.
 SECTIONS = {
     "monsters": "monsters_form",
@@ -51,11 +52,10 @@ def present(screen: Screen) -> Context:
         return context | _list(screen, evening)
     opened = _opened(screen)
     if fight.state == Fight.State.ENDED or opened == "log":
-        steps = Paginator(queries.steps(fight, evening.viewer), STEPS_ON_A_PAGE)
-        context["page"] = steps.get_page(screen.query.get("page"))
+        context["fight_log"] = log_page(screen, fight)
     if fight.state == Fight.State.ENDED:
         return context | {"opened": opened, "fight_name_form": FightNameForm(None, fight)}
-    return context | _fight(screen, evening, queries.load(fight), opened)
+    return context | _fight(screen, evening, queries.load(fight), live, opened)
 
 
 def _picked(screen: Screen, evening: Evening, live: Fight | None) -> Fight | None:
@@ -85,15 +85,20 @@ def _list(screen: Screen, evening: Evening) -> Context:
     return {"page": page, "listed": listed, "new_fight_form": FightNameForm()}
 
 
-def _fight(screen: Screen, evening: Evening, loaded: queries.Loaded, opened: str) -> Context:
+def _fight(screen: Screen, evening: Evening, loaded: queries.Loaded, live: Fight | None, opened: str) -> Context:
     viewer, fight = evening.viewer, loaded.fight
     actor = screen.query.get("actor", "")
     shown = present_fight(loaded, viewer, Picks(actor, screen.query.get("target", ""), actor))
-    tonight = queries.playing_in(evening.live)
+    in_the_column = [member.character for member in members(evening) if member.is_here]
+    tonight = in_the_column if evening.live else []
     in_hand = (opened, getattr(screen.shown.get("change_form"), "key", ""))
     edited = [loaded.rows[key].character for key in in_hand if key in loaded.rows]
-    # The party's column has the numbers of tonight's characters, unless they are only names.
-    elsewhere = [each for each in tonight if each.character_class and each not in edited]
+    # The party's column shows the numbers of those who are only names once the fight has begun.
+    elsewhere = [
+        character
+        for character in in_the_column
+        if character not in edited and (character.character_class or fight == live)
+    ]
     context = {
         "shown": shown,
         "rows": present_rows(loaded, viewer, shown, elsewhere),
@@ -138,7 +143,7 @@ def _section(loaded: queries.Loaded, tonight: list[Character], opened: str) -> C
         case "characters":
             names = queries.name_only_outside(loaded, tonight)
             return {
-                "absent": party(campaign).exclude(combatants__fight=fight),
+                "absent": queries.could_join(fight),
                 "name_only_form": NameOnlyForm(None, names, campaign.rules.base_defense),
             }
         case "reaction":
