@@ -20,7 +20,15 @@ from ..models.base import FIRST_TABLE, MAX_NAME
 from ..models.kinds import Kind
 from ..queries.aboard import venue_of
 from ..queries.evening import session_at
-from ..queries.fights import could_join, find_monster, last_typed_numbers, live_fight, load, name_only, party_at
+from ..queries.fights import (
+    could_join,
+    find_monster,
+    last_typed_numbers,
+    live_fight,
+    load,
+    name_only,
+    party_at,
+)
 from ..queries.versions import Facts
 from .dice import fair_dice
 from .edits import insert, remove, update

@@ -39,7 +39,5 @@ def roll_reaction(
         typed = TableDice(faces, dice, "faces")
         line = reaction.roll_reaction(monsters, speaker.build if speaker else None, typed)
         if typed.unused:
-            raise Refusal(
-                f"A reaction is {book.REACTION.dice}. Type only those.", "faces"
-            )
+            raise Refusal(f"A reaction is {book.REACTION.dice}. Type only those.", "faces")
         return log_roll(writer.at(session_at(viewer.campaign, table)), None, [line], secret)

@@ -147,7 +147,7 @@ class HitPointsField(forms.CharField):
     SHAPE = re.compile(rf"([-+=]) ?([0-9]{{1,{len(str(MAX_AMOUNT))}}})")
 
     def clean(self, value: Any) -> tuple[str, int] | None:
-        text = re.sub(f"[{MINUS}–—]", "-", super().clean(value))  # noqa: RUF001
+        text = re.sub(f"[{MINUS}–—]", "-", super().clean(value))
         if found := self.SHAPE.fullmatch(text):
             return found[1], int(found[2])
         if text:

@@ -1,9 +1,6 @@
 """Running a fight."""
 
-from typing import Any
-
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
@@ -13,18 +10,15 @@ from rules.engine.combat.moves import is_waited_for
 from rules.engine.combat.state import PARTY
 
 from .. import access
-from ..access import Viewer
 from ..actions import encounters, fights, steps
 from ..forms.fights import ActionForm, BeginForm, OverrideForm, TurnForm
-from ..models import Combatant, Fight, Person, ShipCombat
+from ..models import Combatant, Fight, Person
 from ..queries import fights as queries
 from .fight_answers import address_of, open_afresh, show_with, table_of
 from .http import form_page
 from .identity import known_person, person_of
 from .panels import come_back
 from .withdrawn import leave_fight, or_else
-
-PAGE_SIZE = 20
 
 
 @require_safe
@@ -33,16 +27,6 @@ def fight(request: HttpRequest, uid: str) -> HttpResponse:
     found = access.fight(person_of(request), uid)[1]
     picks = {name: request.GET.get(name, "") for name in ("actor", "target")}
     return redirect(address_of(found, log_page=request.GET.get("page", ""), **picks))
-
-
-def log_context(request: HttpRequest, viewer: Viewer, owner: Fight | ShipCombat) -> dict[str, Any]:
-    log = queries.steps(owner, viewer)
-    can_run = viewer.can_run
-    return {
-        "page": Paginator(log, PAGE_SIZE).get_page(request.GET.get("page")),
-        "can_run": can_run,
-        "last_step": can_run and log.filter(undone=False).first(),
-    }
 
 
 @require_POST
@@ -79,7 +63,9 @@ def _explain_a_second_turn(request: HttpRequest, before: Fight) -> None:
     """Say why no monster attacked, when the party ended one round and begins the next."""
     ended_a_round = before.turn == PARTY and (before.first != PARTY or not before.round)
     if ended_a_round and Fight.objects.filter(pk=before.pk, first=PARTY).exists():
-        messages.info(request, "The party won the initiative, so it goes again before the monsters.")
+        messages.info(
+            request, "The party won the initiative, so it goes again before the monsters."
+        )
 
 
 @require_POST

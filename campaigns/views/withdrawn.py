@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from .. import access
-from ..models import Edit, Fight, ShipCombat
+from ..models import Fight
 from .identity import person_of
 
 View = Callable[..., HttpResponse]
@@ -54,15 +54,3 @@ def leave_fight(request: HttpRequest, uid: str) -> HttpResponse | None:
         request, "The referee took back the start of that fight. It will show here if it begins."
     )
     return redirect(viewer.campaign)
-
-
-def leave_ship_combat(request: HttpRequest, uid: str) -> HttpResponse | None:
-    """Return a redirect for a member whose ship combat has been undone, and so has no row left."""
-    if ShipCombat.objects.filter(uid=uid).exists():
-        return None
-    started = Edit.objects.filter(table="shipcombat", after__uid=uid).first()
-    if started is None or started.change.campaign is None:
-        return None
-    viewer = access.member(person_of(request), started.change.campaign)
-    messages.info(request, "The referee took back the start of that ship combat.")
-    return redirect("ship", viewer.campaign.uid)

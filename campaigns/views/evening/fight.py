@@ -85,7 +85,9 @@ def _list(screen: Screen, evening: Evening) -> Context:
     return {"page": page, "listed": listed, "new_fight_form": FightNameForm()}
 
 
-def _fight(screen: Screen, evening: Evening, loaded: queries.Loaded, live: Fight | None, opened: str) -> Context:
+def _fight(
+    screen: Screen, evening: Evening, loaded: queries.Loaded, live: Fight | None, opened: str
+) -> Context:
     viewer, fight = evening.viewer, loaded.fight
     actor = screen.query.get("actor", "")
     shown = present_fight(loaded, viewer, Picks(actor, screen.query.get("target", ""), actor))
