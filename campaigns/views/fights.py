@@ -63,9 +63,7 @@ def _explain_a_second_turn(request: HttpRequest, before: Fight) -> None:
     """Say why no monster attacked, when the party ended one round and begins the next."""
     ended_a_round = before.turn == PARTY and (before.first != PARTY or not before.round)
     if ended_a_round and Fight.objects.filter(pk=before.pk, first=PARTY).exists():
-        messages.info(
-            request, "The party won the initiative, so it goes again before the monsters."
-        )
+        messages.info(request, "The party won the initiative, so it acts again first.")
 
 
 @require_POST
