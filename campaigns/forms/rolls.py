@@ -6,9 +6,11 @@ from django import forms
 
 from rules.engine import book
 from rules.engine.attempts import Situation
+from rules.engine.combat.aiming import Aim
 from rules.engine.dice import MAX_DICE, MAX_SIDES
 
-from .base import DiceField, FixedForm, ModifierField, NameField
+from ..actions.effects import MAX_MINUTES
+from .base import DiceField, FixedForm, ModifierField, NameField, Ticks
 
 MAX_DISTANCE = 100_000
 
@@ -60,9 +62,13 @@ class SituationForm(FixedForm):
     d20s = FacesField(label=f"Real d{book.ACTION.die}")
     other_faces = FacesField(label="Other real dice")
     secret = _secret()
+    # In a fight, these take the place of `monster`. They hold combatants' uids.
+    target = NameField(required=False)
+    patient = NameField(required=False)
+    caught = Ticks(required=False)
 
     # These describe one roll; the rest last until they are changed.
-    ONE_ROLL = ("d20s", "other_faces", "surprise", "prepared")
+    ONE_ROLL = ("d20s", "other_faces", "surprise", "prepared", "patient", "caught")
 
     TYPED_TARGET = ("defense", "banish_defense", "mental_defense")
 
@@ -73,9 +79,9 @@ class SituationForm(FixedForm):
         return [self[name] for name in self.AT_HAND]
 
     def has_folded_errors(self) -> bool:
-        return any(name not in self.AT_HAND for name in self.errors)
+        return any(name in self.fields and name not in self.AT_HAND for name in self.errors)
 
-    def one_target(self, before: Mapping[str, str]) -> None:
+    def one_target(self, before: Mapping[str, Any]) -> None:
         """A newly picked monster replaces typed Defenses, and a newly typed one the monster."""
         changed = {name for name in self.fields if self.data.get(name, "") != before.get(name, "")}
         if self.data.get("monster") and "monster" in changed:
@@ -84,8 +90,15 @@ class SituationForm(FixedForm):
         elif any(self.data.get(name) for name in changed & set(self.TYPED_TARGET)):
             self.retype("monster", "")
 
-    def typed(self, *, without: Sequence[str] = ()) -> dict[str, str]:
-        return {n: self.data[n] for n in self.fields if self.data.get(n) and n not in without}
+    def typed(self, *, without: Sequence[str] = ()) -> dict[str, Any]:
+        names = [name for name in self.fields if self.data.get(name) and name not in without]
+        return {name: self[name].data if name == "caught" else self.data[name] for name in names}
+
+    def aim(self) -> Aim:
+        """Return whom the sheet has picked in a fight, from whatever is valid."""
+        self.is_valid()
+        picked = self.cleaned_data.get
+        return Aim(picked("target", ""), picked("patient", ""), tuple(picked("caught", ())))
 
     def situation(self) -> Situation:
         """From whatever is valid."""
@@ -116,6 +129,9 @@ class ModifierForm(FixedForm):
     label = NameField(label="Label")
     to = forms.ChoiceField(label="Applies to", choices=list(book.MODIFIER_TARGETS.items()))
     value = ModifierField(label="Amount", required=True, help_text="For Defense, lower is better.")
+    minutes = forms.IntegerField(
+        label="Lasts, in minutes", required=False, min_value=1, max_value=MAX_MINUTES
+    )
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, auto_id="modifier-%s")

@@ -15,6 +15,7 @@ from rules.engine.attempts import (
     talents,
 )
 from rules.engine.build import Build
+from rules.engine.durations import tell_minutes
 from rules.engine.kit import RANGED, Kit
 from rules.engine.words import counted, percent, signed, true_minus
 
@@ -38,6 +39,8 @@ class Action:
     item_uid: str = ""
     remedy: str = ""  # for a gun that has stopped
     can_prepare: bool = False  # in place of rolling
+    aim: str = ""  # in a fight, whom it is aimed at
+    must_wait: bool = False  # in a fight, for the character's next turn
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Switch:
     on: bool
     at_hand: bool  # it is on, or this character can cause it
     is_custom: bool = False
+    time_left: str = ""
 
 
 @dataclass(frozen=True)
@@ -171,17 +175,18 @@ def talent_detail(talent: book.Talent) -> str:
 def present_switches(kit: Kit, companions_abilities: Collection[str] = ()) -> Iterator[Switch]:
     """Yield the effects that the character is under or could be, then its own modifiers."""
     on = {effect.key for effect in kit.effects}
+    time_left = {e.key: tell_minutes(e.minutes) for e in kit.effects if e.minutes}
     own = {talent.slug for talent in talents(kit.build)}
     possible = possible_effects(kit.build, companions_abilities)
     for slug, entry in book.EFFECTS.items():
         if slug in on or entry in possible:
             at_hand = slug in on or entry.talent in own
-            yield Switch(slug, entry.name, _modifiers(entry.modifiers), slug in on, at_hand)
+            detail, left = _modifiers(entry.modifiers) or entry.prompt, time_left.get(slug, "")
+            yield Switch(slug, entry.name, detail, slug in on, at_hand, time_left=left)
     for effect in kit.effects:
         if effect.is_custom:
-            yield Switch(
-                effect.key, effect.label, _modifiers(effect.modifiers), effect.on, True, True
-            )
+            detail, left = _modifiers(effect.modifiers), time_left.get(effect.key, "")
+            yield Switch(effect.key, effect.label, detail, effect.on, True, True, left)
 
 
 def _modifiers(modifiers: dict[str, int]) -> str:

@@ -17,7 +17,7 @@ from ..presenters.inventory import present_item
 from ..queries.inventory import name_of, receivers
 from .http import form_page, posted, previous_page
 from .identity import known_person
-from .sheet import sheet_page
+from .panels import come_back, show_here
 from .sheet_tabs import GEAR, PLAY, tab_url
 
 
@@ -46,8 +46,8 @@ def credits(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             change = form.cleaned_data["amount"] * form.cleaned_data["direction"]
             inventory.change_credits(person, rights.character, change)
-            return redirect(_list_of(rights.character))
-    return sheet_page(request, rights, GEAR, credits_form=form)
+            return come_back(request, _list_of(rights.character))
+    return show_here(request, _list_of(rights.character), credits_form=form)
 
 
 @require_POST
@@ -56,8 +56,8 @@ def add(request: HttpRequest, uid: str) -> HttpResponse:
     rights = access.character(person, uid, edit=True)
     form = QuickItemForm(request.POST)
     if _add_by_name(request, person, rights.character, form):
-        return redirect(_list_of(rights.character))
-    return sheet_page(request, rights, GEAR, item_form=form)
+        return come_back(request, _list_of(rights.character))
+    return show_here(request, _list_of(rights.character), item_form=form)
 
 
 @form_page
@@ -142,7 +142,7 @@ def quantity(request: HttpRequest, uid: str) -> HttpResponse:
         raise Refusal("Say how many to add or take away.")
     inventory.change_quantity(person, found, form.cleaned_data["change"])
     is_on_its_page = previous_page(request) == found.get_absolute_url()
-    return redirect(found if is_on_its_page else _list_of(found.holder))
+    return come_back(request, found if is_on_its_page else _list_of(found.holder))
 
 
 @require_POST
@@ -150,7 +150,8 @@ def equip(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     found = access.item(person, uid)
     inventory.equip(person, found, on="off" not in request.POST)
-    return redirect(found.holder if request.POST.get("tab") == PLAY else _list_of(found.holder))
+    is_from_play = request.POST.get("tab") == PLAY
+    return come_back(request, found.holder if is_from_play else _list_of(found.holder))
 
 
 @require_POST
@@ -158,7 +159,7 @@ def mend(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     found = access.item(person, uid)
     inventory.mend(person, found)
-    return redirect(found.holder)
+    return come_back(request, found.holder)
 
 
 @require_POST
@@ -167,4 +168,4 @@ def remove(request: HttpRequest, uid: str) -> HttpResponse:
     found = access.item(person, uid)
     inventory.remove_item(person, found)
     messages.success(request, f"Removed {found.gear.name}.")
-    return redirect(_list_of(found.holder))
+    return come_back(request, _list_of(found.holder))

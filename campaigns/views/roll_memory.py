@@ -1,24 +1,18 @@
-"""What lies in front of one browser: its roll options, and the result of its last roll."""
+"""What lies in front of one browser: its roll options, and the dice that it last rolled."""
 
-import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from django.utils import timezone
 
-from ..access import Viewer
 from ..forms.rolls import TrayForm
 from ..forms.tools import ToolForm
-from ..models import Campaign, Character, Fight, Roll, Step
-from ..presenters.results import ResultCard, present_result
-from ..queries.fights import steps
+from ..models import Character
 
-OPTIONS, TRAY, RESULT = "roll-options", "roll-tray", "roll-result"
+OPTIONS, TRAY = "roll-options", "roll-tray"
 SECRET = "roll-in-secret"  # one switch for every sheet, tray and tool
 TOOLS = "roll-tools"
 MOST_CHARACTERS = 10  # whose options are kept
 MOST_TOOLS = 10
-RESULT_LASTS = datetime.timedelta(minutes=30)
 
 
 def in_secret(request: HttpRequest) -> bool:
@@ -26,7 +20,7 @@ def in_secret(request: HttpRequest) -> bool:
 
 
 def keep_secret_switch(request: HttpRequest) -> None:
-    request.session[SECRET] = "secret" in request.POST
+    _keep(request, SECRET, "secret" in request.POST)
 
 
 def tool_values(request: HttpRequest) -> dict[str, Any]:
@@ -38,11 +32,11 @@ def tool_values(request: HttpRequest) -> dict[str, Any]:
 def keep_tool(request: HttpRequest, form: ToolForm) -> None:
     values = {name: form.data.get(name, "") for name in form.fields}
     others = [pair for pair in request.session.get(TOOLS, {}).items() if pair[0] != form.slug]
-    request.session[TOOLS] = dict([*others, (form.slug, values)][-MOST_TOOLS:])
+    _keep(request, TOOLS, dict([*others, (form.slug, values)][-MOST_TOOLS:]))
 
 
-def options(request: HttpRequest, character: Character) -> dict[str, str]:
-    kept: dict[str, str] = request.session.get(OPTIONS, {}).get(character.uid, {})
+def options(request: HttpRequest, character: Character) -> dict[str, Any]:
+    kept: dict[str, Any] = request.session.get(OPTIONS, {}).get(character.uid, {})
     return kept | ({"secret": "on"} if in_secret(request) else {})
 
 
@@ -54,37 +48,17 @@ def tray(request: HttpRequest) -> TrayForm:
 def keep_tray(request: HttpRequest) -> None:
     keep_secret_switch(request)
     if "quick" not in request.POST:
-        request.session[TRAY] = {name: request.POST.get(name) for name in ("expression", "label")}
+        _keep(request, TRAY, {name: request.POST.get(name) for name in ("expression", "label")})
 
 
-def keep_options(request: HttpRequest, character: Character, values: dict[str, str]) -> None:
-    request.session[SECRET] = bool(values.pop("secret", ""))
+def keep_options(request: HttpRequest, character: Character, values: dict[str, Any]) -> None:
+    _keep(request, SECRET, bool(values.pop("secret", "")))
     others = [pair for pair in request.session.get(OPTIONS, {}).items() if pair[0] != character.uid]
-    request.session[OPTIONS] = dict([*others, (character.uid, values)][-MOST_CHARACTERS:])
+    own = [(character.uid, values)] if values else []
+    _keep(request, OPTIONS, dict([*others, *own][-MOST_CHARACTERS:]))
 
 
-def show_result(
-    request: HttpRequest, place: Character | Campaign | Fight, roll: Roll | Step
-) -> None:
-    request.session[RESULT] = [place.uid, roll.uid]
-
-
-def result(request: HttpRequest, place: Character | Campaign) -> ResultCard | None:
-    """Return the roll last made here, unless it is too old to be taken for news."""
-    where, uid = request.session.get(RESULT, ("", ""))
-    if where != place.uid:
-        return None
-    roll = Roll.objects.filter(uid=uid, created__gt=timezone.now() - RESULT_LASTS).first()
-    return present_result(roll) if roll else None
-
-
-def step(request: HttpRequest, fight: Fight, viewer: Viewer) -> Step | None:
-    """Until the fight moves on to another turn."""
-    where, uid = request.session.get(RESULT, ("", ""))
-    standing = steps(fight, viewer).filter(undone=False)
-    own = standing.filter(uid=uid).first() if where == fight.uid else None
-    return None if own and standing.filter(pk__gt=own.pk, moves_on=True).exists() else own
-
-
-def clear_result(request: HttpRequest) -> None:
-    request.session.pop(RESULT, None)
+def _keep(request: HttpRequest, name: str, value: object) -> None:
+    """Most rolls change no option, and so are spared a write to the session."""
+    if (request.session.get(name) or None) != (value or None):
+        request.session[name] = value

@@ -1,22 +1,30 @@
+"""What a sheet's Play tab sends: rolls, healing and effects."""
+
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from rules.engine.combat.aiming import is_expertise
+
 from .. import access
 from ..actions import effects, hit_points, rolls
 from ..forms.rolls import ModifierForm, SituationForm, TrayForm
-from ..models import Campaign, Character, Person
+from ..models import Character, Person, Roll, Step
+from ..queries.fights import fight_of
+from ..queries.playing import is_worth_hitting
 from . import roll_memory
 from .http import is_htmx, previous_page
 from .identity import known_person
-from .sheet import sheet_page
-from .sheet_tabs import PLAY
+from .panels import come_back, show_here
+from .results import show_refusal, show_result
 
 
 @require_POST
 def attempt(request: HttpRequest, uid: str) -> HttpResponse:
-    """Keeps the options, and rolls if an attempt was tapped, or takes the time to prepare it."""
+    """Keep the options, and roll if an attempt was tapped, or take the time to prepare it."""
     person = known_person(request)
     rights = access.character(person, uid, edit=True)
     character, form = rights.character, SituationForm(request.POST)
@@ -26,22 +34,40 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
         form.retype("prepared", "on")
     form.one_target(roll_memory.options(request, character))
     if "clear" in request.POST:
-        roll_memory.keep_options(request, character, {"secret": form.data.get("secret", "")})
-        return redirect(character)
+        kept = {name: value for name, value in form.typed().items() if name in ("secret", "target")}
+        roll_memory.keep_options(request, character, kept)
+        return come_back(request, character)
     if form.is_valid():
+        chosen = request.POST.get("attempt") or request.POST.get("prepare")
+        if not chosen:
+            roll_memory.keep_options(request, character, form.typed())
+            return come_back(request, character)
         with form.showing_refusals():
-            if chosen := request.POST.get("attempt") or request.POST.get("prepare"):
-                dice = {name: form.cleaned_data[name] for name in ("d20s", "other_faces", "secret")}
-                roll = rolls.roll_attempt(person, character, chosen, form.situation(), **dice)
-                roll_memory.show_result(request, character, roll)
-            typed = form.typed(without=form.ONE_ROLL if chosen else ())
-            roll_memory.keep_options(request, character, typed)
-            if is_htmx(request):  # the commonest tap of all is spared a second round trip
-                return sheet_page(request, access.character(person, uid))
-            return redirect(character)
-    roll_memory.clear_result(request)
+            made = _roll(request, person, character, chosen, form)
+            kept = form.typed(without=form.ONE_ROLL)
+            if isinstance(made, Step) and not is_worth_hitting(made, kept.get("target", "")):
+                kept.pop("target", None)  # so that the sheet offers the next one
+            roll_memory.keep_options(request, character, kept)
+            return show_result(request, rights, made)
     messages.error(request, form.every_error())
-    return sheet_page(request, rights, PLAY, options=form)
+    return show_refusal(request, rights, options=form)
+
+
+def _roll(
+    request: HttpRequest, person: Person, character: Character, chosen: str, form: SituationForm
+) -> Roll | Step:
+    dice = {name: form.cleaned_data[name] for name in ("d20s", "other_faces", "secret")}
+    aim, shown = form.aim(), request.POST.get("fight")
+    if shown is not None or aim.target or aim.patient:
+        aim = replace(aim, anyway=shown is None or chosen in request.POST.getlist("anyway"))
+        return rolls.roll_from_sheet(
+            person, character, chosen, form.situation(), aim, fight_shown=shown, **dice
+        )
+    # A script that knows nothing of fights gets the plain roll that it has always had.
+    roll = rolls.roll_attempt(person, character, chosen, form.situation(), **dice)
+    if not is_expertise(chosen) and fight_of(character):
+        messages.info(request, "That roll named no target, so it didn't count in the fight.")
+    return roll
 
 
 @require_POST
@@ -49,23 +75,12 @@ def tray(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     rights = access.character(person, uid, edit=True)
     form = TrayForm(request.POST)
-    if _roll_tray(request, person, rights.character, form):
-        return redirect(rights.character)
-    return sheet_page(request, rights, PLAY, tray=form)
-
-
-def _roll_tray(
-    request: HttpRequest, person: Person, place: Character | Campaign, form: TrayForm
-) -> bool:
     if form.is_valid():
         with form.showing_refusals():
-            roll = rolls.roll_dice(person, place, **form.cleaned_data)
-            roll_memory.show_result(request, place, roll)
+            roll = rolls.roll_dice(person, rights.character, **form.cleaned_data)
             roll_memory.keep_tray(request)
-            return True
-    if form.is_bound:
-        roll_memory.clear_result(request)
-    return False
+            return show_result(request, rights, roll)
+    return show_refusal(request, rights, tray=form)
 
 
 @require_POST
@@ -74,13 +89,14 @@ def heal(request: HttpRequest, uid: str) -> HttpResponse:
     roll = access.own_roll(person, uid)
     patient = hit_points.apply_healing(person, roll, request.POST.get("patient", ""))
     messages.success(request, f"{patient.name} is at {patient.hp} of {patient.max_hp} hit points.")
-    roll_memory.clear_result(request)
+    if is_htmx(request) and roll.character:
+        return show_here(request, roll.character, redraw=["result"], result=None)
     return redirect(previous_page(request))
 
 
 @require_POST
 def dismiss(request: HttpRequest) -> HttpResponse:
-    roll_memory.clear_result(request)
+    """A result is shown only once, so the page is without it when it is drawn again."""
     return redirect(previous_page(request))
 
 
@@ -93,16 +109,16 @@ def switch_effect(request: HttpRequest, uid: str) -> HttpResponse:
         effects.remove_modifier(person, character, request.POST["remove"])
     else:
         effects.set_effect(person, character, key, on="on" in request.POST)
-    return redirect(character)
+    return come_back(request, character)
 
 
 @require_POST
 def add_modifier(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    rights = access.character(person, uid, edit=True)
+    character = access.character(person, uid, edit=True).character
     form = ModifierForm(request.POST)
     if form.is_valid():
         with form.showing_refusals():
-            effects.add_modifier(person, rights.character, **form.cleaned_data)
-            return redirect(rights.character)
-    return sheet_page(request, rights, PLAY, modifier_form=form)
+            effects.add_modifier(person, character, **form.cleaned_data)
+            return come_back(request, character)
+    return show_here(request, character, modifier_form=form)

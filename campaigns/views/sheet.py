@@ -1,129 +1,120 @@
 """The sheet page, which the views for rolls, effects and gear all come back to."""
 
-from functools import partial
-from typing import Any
+from functools import cache, partial
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from .. import access
-from ..access import CharacterAccess, Viewer
+from ..access import CharacterAccess
 from ..actions import hit_points
-from ..forms.base import Form
 from ..forms.characters import HitPointsForm
-from ..forms.inventory import CreditsForm, QuickItemForm
-from ..forms.rolls import ModifierForm, SituationForm
-from ..models import Character, Person, Player
-from ..presenters.attempts import present_switches, tell_situation
+from ..models import Character, Person
 from ..presenters.board import goings_on
 from ..presenters.roster import Card, present_card
-from ..presenters.sheet import life_of, present_sheet
-from ..presenters.surroundings import surroundings_of
 from ..queries import sessions
-from ..queries.aboard import with_hindrances
 from ..queries.campaigns import seats_of
-from ..queries.characters import wounded_near
-from ..queries.evening import Evening
-from ..queries.rolls import roll_log
-from ..queries.stable import is_first_sheet
-from . import roll_memory
+from ..queries.evening import Evening, evening_of
+from ..queries.playing import fielded_by
+from .evening.clock import CLOCK
+from .evening.feed import BOX, FEED
+from .evening.party import PARTY
+from .evening.sanity import REVEAL
 from .http import previous_page
 from .identity import known_person, person_of
-from .panels import Screen
-from .sheet_tabs import requested_tab, tab_url, tabs_context
+from .panels import Context, Panel, Screen, come_back, screen_view, show_here
+from .sheet_screen import OWN_PANELS, RESULT, TRAY, UNDER_WAY, SheetScreen
+from .sheet_tabs import tabs_context
 
-RECENT_ROLLS = 3
+
+@screen_view
+def sheet(request: HttpRequest, query: QueryDict, uid: str) -> Screen:
+    rights = access.character(person_of(request), uid)
+    character = rights.character
+    evening = evening_of(rights.viewer, character=character) if rights.viewer else None
+    is_at_a_table = bool(evening and evening.live and character.character_class)
+    path = character.get_absolute_url()
+    return _screen(request, path, query, rights, evening, is_at_a_table=is_at_a_table)
 
 
-@require_safe
-def sheet(request: HttpRequest, uid: str) -> HttpResponse:
-    return sheet_page(request, access.character(person_of(request), uid))
+def players_screen(request: HttpRequest, query: QueryDict, evening: Evening) -> Screen | None:
+    """Return the sheet that a player plays from tonight, if they have one."""
+    viewer = evening.viewer
+    fielded = fielded_by(viewer, evening.session) if evening.session else []
+    if not fielded:
+        return None
+    character = next((each for each in fielded if each.uid == query.get("character")), fielded[0])
+    rights = CharacterAccess(character, viewer, viewer.acts_for(character.player_id))
+    path = reverse("tonight", args=[viewer.campaign.uid])
+    screen = _screen(request, path, query, rights, evening, is_at_a_table=True)
+    screen.context |= {"is_tonight": True, "fielded": fielded if len(fielded) > 1 else []}
+    return screen
 
 
 @require_safe
 def shared_sheet(request: HttpRequest, token: str) -> HttpResponse:
     character = access.shared_sheet(token)
-    shown = present_sheet(character.kit, life_of(character, private=False))
-    context = {
-        "character": character,
-        "sheet": shown,
-        "switches": list(present_switches(shown.kit)),
-        "token": token,
-        "sheet_url": request.path,
-        **tabs_context(character, requested_tab(request)),
-    }
-    return render(request, "sheet/shared.html", context)
+    rights = CharacterAccess(character, None, can_edit=False)
+    template = "sheet/shared.html"
+    screen = SheetScreen(
+        request,
+        request.path,
+        request.GET,
+        template,
+        OWN_PANELS,
+        None,
+        rights=rights,
+        is_shared=True,
+    )
+    context = {"screen": screen, "character": character, "sheet": screen.sheet, "token": token}
+    return render(request, template, context | tabs_context(screen, character, is_at_a_table=False))
 
 
-def players_screen(request: HttpRequest, query: QueryDict, evening: Evening) -> Screen | None:
-    """Return the sheet that a player plays from tonight, if they have one."""
-    return None
-
-
-def sheet_page(
-    request: HttpRequest, rights: CharacterAccess, tab: str = "", **sent: Form
-) -> HttpResponse:
-    """Return the sheet, open at `tab` or else where its reader has it open.
-
-    `sent` is a form that was refused, to show in place of its empty twin.
-    """
-    character, options = rights.character, sent.get("options")
-    if not isinstance(options, SituationForm):
-        options = SituationForm(roll_memory.options(request, character))
-    situation = with_hindrances(options.situation(), character)
-    life = life_of(character, private=rights.can_edit)
-    shown = present_sheet(character.kit, life, situation)
-    is_frozen = character.deleted or (character.campaign and not character.campaign.is_active)
-    can_play = rights.can_edit and not is_frozen
-    person = (rights.viewer and rights.viewer.person) or known_person(request)
-    surroundings = surroundings_of(character)
-    context: dict[str, Any] = {
+def _screen(
+    request: HttpRequest,
+    path: str,
+    query: QueryDict,
+    rights: CharacterAccess,
+    evening: Evening | None,
+    *,
+    is_at_a_table: bool,
+) -> SheetScreen:
+    character = rights.character
+    panels: list[Panel] = [*OWN_PANELS, TRAY, RESULT]
+    if evening:
+        panels += [UNDER_WAY, FEED, REVEAL]
+    if is_at_a_table:
+        panels += [PARTY, CLOCK, BOX]
+    screen = SheetScreen(request, path, query, "sheet/sheet.html", panels, evening, rights=rights)
+    screen.context = {
         "rights": rights,
-        "viewer": rights.viewer,
-        "can_play": can_play,
+        "can_play": screen.can_play,
         "character": character,
         "campaign": character.campaign,
-        "sheet": shown,
-        "sheet_url": character.get_absolute_url(),
-        **tabs_context(character, tab or requested_tab(request)),
-        "stable": surroundings.stable,
-        "recent_life": surroundings.life,
-        "is_member": rights.viewer is not None,
-        "is_first_sheet": can_play and is_first_sheet(person, character),
-        "switches": list(present_switches(shown.kit, surroundings.companions_abilities)),
-        "options": options,
-        "secret": rights.is_referee and options["secret"].value(),
-        "situation": tell_situation(situation),
-        "result": roll_memory.result(request, character),
-        "hp_form": HitPointsForm(),
-        "tray": roll_memory.tray(request),
-        "patients": partial(wounded_near, character),  # read only after a healing roll
-        "modifier_form": ModifierForm(),
-        "credits_form": CreditsForm(),
-        "item_form": QuickItemForm(),
+        "is_at_a_table": is_at_a_table,
+        "head": cache(partial(_head, screen)),  # read only when the whole screen is drawn
+        **tabs_context(screen, character, is_at_a_table=is_at_a_table),
     }
-    if character.player:
-        context["seat"] = {"uid": character.player.uid, "name": character.player.name}
-        if rights.viewer:
-            context |= _at_the_table(character, character.player, rights.viewer)
-    context["menu"] = _menu(person, character, context.get("card"))
-    return render(request, "sheet/sheet.html", context | sent)
+    return screen
 
 
-def _at_the_table(character: Character, player: Player, viewer: Viewer) -> dict[str, Any]:
-    """Return what a sheet shows of its campaign."""
-    calendar, under_way = goings_on(player.campaign)
-    adventures = sessions.unfinished_adventures([character])
-    context: dict[str, Any] = {
-        "under_way": under_way,
-        "card": present_card(character, player.name, calendar, adventures),
-        "rolls": roll_log(viewer)[:RECENT_ROLLS],
-    }
-    if character.checks_owed:
-        context["owed"] = sessions.owed_checks(player.campaign).filter(character=character).first()
-    return context
+def _head(screen: SheetScreen) -> Context:
+    """Return what the top of a sheet shows: who this is, how they stand, and its menus."""
+    character, player = screen.character, screen.character.player
+    head: Context = {"stable": screen.surroundings.stable, "card": None}
+    if player:
+        head["seat"] = {"uid": player.uid, "name": player.name}
+    if player and screen.viewer:
+        calendar, _ = goings_on(player.campaign)
+        adventures = sessions.unfinished_adventures([character])
+        head["card"] = present_card(character, player.name, calendar, adventures)
+        if character.checks_owed:
+            head["owed"] = sessions.owed_checks(player.campaign).filter(character=character).first()
+    person = (screen.viewer and screen.viewer.person) or known_person(screen.request)
+    return head | {"menu": _menu(person, character, head["card"])}
 
 
 def _menu(person: Person, character: Character, card: Card | None) -> dict[str, object]:
@@ -143,7 +134,7 @@ def change_hit_points(request: HttpRequest, uid: str) -> HttpResponse:
     rights = access.character(person, uid, edit=True)
     form = HitPointsForm(request.POST)
     if not form.is_valid():
-        return sheet_page(request, rights, hp_form=form)
+        return show_here(request, rights.character, hp_form=form)
     change = form.cleaned_data["amount"] * form.cleaned_data["direction"]
     character, excess = hit_points.change_hit_points(person, rights.character, change)
     if excess:
@@ -151,4 +142,4 @@ def change_hit_points(request: HttpRequest, uid: str) -> HttpResponse:
         messages.info(request, f"Hit points can't go {limit}.")
     if "stay" in request.POST:
         return redirect(previous_page(request))
-    return redirect(tab_url(character, requested_tab(request)))
+    return come_back(request, character)

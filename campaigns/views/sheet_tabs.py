@@ -3,16 +3,23 @@
 Every tab is drawn every time, since a wide screen shows them all side by side.
 """
 
-from urllib.parse import urlsplit
-
-from django.http import HttpRequest, QueryDict
+from dataclasses import dataclass
 
 from ..models import Character
-from .http import previous_page
+from .panels import Screen
 
 PLAY, GEAR, STORY, NUMBERS = "play", "gear", "story", "numbers"
+PARTY, FEED = "party", "feed"
 TABS = (PLAY, GEAR, STORY, NUMBERS)
+TABS_AT_A_TABLE = (PARTY, PLAY, FEED, GEAR, STORY, NUMBERS)  # each is one swipe from Play
 NAME_ONLY_TABS = (STORY, GEAR)  # with no class, there is nothing to roll or to add up
+
+
+@dataclass(frozen=True)
+class SheetTab:
+    name: str
+    url: str
+    is_default: bool
 
 
 def tab_url(character: Character, tab: str) -> str:
@@ -20,14 +27,18 @@ def tab_url(character: Character, tab: str) -> str:
     return f"{url}?tab={tab}" if tab in (GEAR, STORY, NUMBERS) else url
 
 
-def requested_tab(request: HttpRequest) -> str:
-    """Return the tab that the address names or, for a form, the one that it was sent from."""
-    if request.method == "POST":
-        return QueryDict(urlsplit(previous_page(request)).query).get("tab", "")
-    return request.GET.get("tab", "")
-
-
-def tabs_context(character: Character, wanted: str) -> dict[str, object]:
-    """Return the tabs that this character has, and the open one: `wanted`, or else the first."""
-    tabs = TABS if character.character_class else NAME_ONLY_TABS
-    return {"tabs": tabs, "tab": wanted if wanted in tabs else tabs[0]}
+def tabs_context(screen: Screen, character: Character, *, is_at_a_table: bool) -> dict[str, object]:
+    """Return the tabs that this character has, and the name of the open one."""
+    names: tuple[str, ...] = TABS_AT_A_TABLE if is_at_a_table else TABS
+    default = PLAY
+    if not character.character_class:
+        names, default = NAME_ONLY_TABS, STORY
+    # Links into Tonight name one of its columns, two of which are tabs here.
+    wanted = screen.query.get("tab") or screen.query.get("column")
+    tabs = [
+        SheetTab(
+            name, screen.address(tab="" if name == default else name, column=""), name == default
+        )
+        for name in names
+    ]
+    return {"tabs": tabs, "tab": wanted if wanted in names else default}

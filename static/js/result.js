@@ -1,30 +1,57 @@
-// A result floats by the thumb only while it is news. After that it is a line at the page's foot.
+// The server sends a roll's result once, so the page keeps it. It floats by the thumb only while
+// it is news. After that it is a line at the page's foot.
 (() => {
-  const result = () => document.querySelector(".result");
-  let earlier, latest = result()?.id;
+  const NEWS_MINUTES = 2;
+  const result = () => document.querySelector("#result .result");
+  const setAside = () => result()?.classList.add("set-aside");
+  const putAway = () => result()?.remove();
+  let latest, rolledAt;
 
-  function setAside() {
-    earlier = result()?.id;
-    result()?.classList.add("set-aside");
-  }
+  const mayMorph = Idiomorph.defaults.callbacks.beforeNodeMorphed;
+  Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
+    (old.id !== "result" || "fresh" in fresh.dataset) && mayMorph(old, fresh);
 
-  // A form that was sent before the scripts arrived brings its result by way of a redirect.
-  const wasRedirected = performance.getEntriesByType("navigation")[0]?.redirectCount;
-  if (!wasRedirected || result()?.matches(".set-aside")) setAside();
-  document.addEventListener("tabchanged", setAside);
-
-  // The server doesn't know what has been seen, so each of its answers draws the result in full.
-  for (const moment of ["htmx:afterSwap", "htmx:afterSettle"]) {
-    document.addEventListener(moment, () => result()?.classList.toggle("set-aside", result().id === earlier));
+  function showAge() {
+    if (!result()) return;
+    if (result().id !== latest) rolledAt = Date.now() - 1000 * result().dataset.age;
+    latest = result().id;
+    const minutes = Math.floor((Date.now() - rolledAt) / 60000);
+    const age = minutes < 60 ? `${minutes} min ago` : `${Math.floor(minutes / 60)} h ago`;
+    result().querySelector(".age").textContent = minutes ? age : "just now";
+    if (minutes >= NEWS_MINUTES) setAside();
   }
 
   // The button that was tapped stays in reach, for rolling again.
-  document.addEventListener("htmx:afterSettle", () => {
-    if (result()?.id === latest) return;
-    latest = result()?.id;
+  function uncoverButton() {
     const button = document.activeElement.closest("button")?.getBoundingClientRect();
-    const card = document.getElementById("result")?.getBoundingClientRect();
-    if (!latest || !button || button.right < card.left || button.left > card.right) return;
+    const card = document.getElementById("result").getBoundingClientRect();
+    if (!button || button.right < card.left || button.left > card.right) return;
     if (button.bottom > card.top && button.top < card.bottom) scrollBy(0, button.bottom - card.top + 8);
+  }
+
+  document.addEventListener("htmx:afterSettle", () => {
+    if (result() && result().id !== latest) uncoverButton();
+    showAge();
+    if (document.querySelector("#reveal > *")) putAway();
   });
+
+  // While a roll is on its way, and if it never arrives, the last result mustn't pass for it.
+  document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
+    const earlier = result();
+    if (!earlier || !elt.matches("#tray, #attempts :is([name=attempt], [name=prepare])")) return;
+    earlier.classList.add("is-outdated");
+    xhr.addEventListener("loadend", () => earlier.matches(".is-outdated") && earlier.remove());
+  });
+
+  document.addEventListener("submit", (event) => {
+    if (event.target.id !== "dismiss-result") return;
+    event.preventDefault();
+    putAway();
+    document.getElementById("main").focus({ preventScroll: true });
+  });
+
+  document.addEventListener("tabchanged", setAside);
+  document.addEventListener("visibilitychange", showAge);
+  setInterval(showAge, 10000);
+  showAge();
 })();

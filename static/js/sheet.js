@@ -7,8 +7,9 @@
   // The address is the one record of which tab is open, so a reload and Back both find it again.
   function showOpenTab() {
     if (!sheet()) return;
-    const wanted = new URLSearchParams(location.search).get("tab");
-    const open = tabs().find((tab) => tab.dataset.opens === wanted) ?? tabs()[0];
+    const query = new URLSearchParams(location.search);
+    const wanted = query.get("tab") ?? query.get("column");
+    const open = tabs().find((tab) => tab.dataset.opens === wanted) ?? tabs().find((tab) => "default" in tab.dataset);
     if (shownTab !== open.id) document.dispatchEvent(new Event("tabchanged"));
     shownTab = open.id;
     sheet().dataset.openTab = open.dataset.opens;
@@ -18,10 +19,24 @@
     }
   }
 
+  function addressOf(name) {
+    const address = new URL(location);
+    address.hash = "";
+    address.searchParams.delete("column");
+    if ("default" in document.getElementById(`tab-${name}`).dataset) address.searchParams.delete("tab");
+    else address.searchParams.set("tab", name);
+    return address.href;
+  }
+
+  function openTab(name) {
+    if (addressOf(name) !== location.href) history.pushState(null, "", addressOf(name));
+    showOpenTab();
+  }
+
   function openTabThatHolds(element) {
     const name = element?.closest("[data-tab]")?.dataset.tab;
-    if (!name) return;
-    history.replaceState(history.state, "", document.getElementById(`tab-${name}`).href);
+    if (!name || !sheet()) return;
+    history.replaceState(history.state, "", addressOf(name));
     showOpenTab();
   }
 
@@ -35,10 +50,28 @@
     const link = event.target.closest("a[data-opens]");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    if (link.href !== location.href) history.pushState(null, "", link.href);
-    showOpenTab();
+    openTab(link.dataset.opens);
     // A link inside a tab has just been hidden, or on a wide screen points at another column.
     if (link.closest("[data-tab]")) document.querySelector(`[data-tab=${link.dataset.opens}] :is(a, summary)`)?.focus();
+  });
+
+  // A swipe opens the next tab, unless it began where a finger drags text or scrolls sideways.
+  const SWIPE_PIXELS = 60;
+  const scrollsSideways = (element) =>
+    element && element !== sheet() &&
+    ((element.scrollWidth > element.clientWidth && getComputedStyle(element).overflowX === "auto") || scrollsSideways(element.parentElement));
+  let swipeFrom;
+  document.addEventListener("touchstart", ({ target, touches }) => {
+    const isOnSheet = target.closest("main:has(#sheet)") && !target.closest("#reveal, textarea, input[type=text], input[type=number]");
+    const isZoomed = visualViewport.scale > 1.05;
+    swipeFrom = isOnSheet && touches.length === 1 && !isZoomed && !scrollsSideways(target) ? touches[0] : null;
+  }, { passive: true });
+  document.addEventListener("touchend", ({ changedTouches: [touch] }) => {
+    if (!swipeFrom || !document.getElementById("sheet-tabs")?.offsetParent) return;
+    const [across, down] = [touch.clientX - swipeFrom.clientX, touch.clientY - swipeFrom.clientY];
+    if (Math.abs(across) < Math.max(SWIPE_PIXELS, 2 * Math.abs(down))) return;
+    const next = tabs()[tabs().findIndex((tab) => tab.id === shownTab) - Math.sign(across)];
+    if (next) openTab(next.dataset.opens);
   });
 
   addEventListener("popstate", showOpenTab);
