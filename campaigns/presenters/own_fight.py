@@ -1,4 +1,4 @@
-"""A fight as one character's sheet shows it. For players, the monsters' numbers are dropped here."""
+"""A fight as a sheet shows it. For players, the monsters' numbers are dropped here."""
 
 from dataclasses import dataclass, replace
 
@@ -87,6 +87,7 @@ def present_turn(
         return _present_target(place, fighter, is_picked, is_referee)
 
     targets = possible_targets(fight, actor, aim.target)
+    others = [fighter for fighter in targets if fighter != target and fighter.is_worth_hitting]
     allies = [fighter for fighter in fight.side(actor.side) if not fighter.is_gone]
     patient = min(allies, key=lambda f: (f.key != aim.patient, f.hp - f.max_hp), default=None)
     return Turn(

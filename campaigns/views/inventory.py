@@ -15,6 +15,7 @@ from ..forms.inventory import CreditsForm, GiveForm, ItemForm, QuantityForm, Qui
 from ..models import Character, Person
 from ..presenters.inventory import present_item
 from ..queries.inventory import name_of, receivers
+from ..queries.purse import with_own_purse
 from .http import form_page, posted, previous_page
 from .identity import known_person
 from .panels import come_back, show_here
@@ -68,9 +69,13 @@ def stash(request: HttpRequest, uid: str) -> HttpResponse:
     if _add_by_name(request, person, campaign, form):
         return redirect(_list_of(campaign))
     items = [present_item(item.gear, campaign.rules) for item in campaign.stash.all()]
-    return render(
-        request, "inventory/stash.html", {"viewer": viewer, "items": items, "item_form": form}
-    )
+    context = {
+        "viewer": viewer,
+        "items": items,
+        "item_form": form,
+        "own_purses": with_own_purse(campaign),
+    }
+    return render(request, "inventory/stash.html", context)
 
 
 @form_page
