@@ -23,6 +23,7 @@ from ...presenters.party import party_cards
 from ...queries.characters import characters_in
 from ...queries.party import absentees, members
 from ...queries.purse import credits_of
+from ..http import is_refresh
 from ..identity import known_person
 from ..panels import Context, Panel, Screen, come_back, show_here
 
@@ -51,7 +52,9 @@ def present_party(screen: Screen) -> Context:
         away, replacing = absentees(evening.live), screen.query.get("replacing", "")
         context["arrival_form"] = ArrivalForm(None, away, first=replacing)
         context["absent_players"] = absent = {each.player.uid for each in away}
-        context["is_replacing"] = replacing in absent
+        # Only the link opens the form, so that it stays shut once the referee has shut it.
+        is_by_the_link = screen.request.method == "GET" and not is_refresh(screen.request)
+        context["is_replacing"] = is_by_the_link and replacing in absent
     if not any(panel.follows is Counter.PURSE for panel in screen.panels):
         context["purse_in_party"] = f"{credits_of(evening):,}"
     return context

@@ -1,10 +1,12 @@
 """The party's credits, and what it is given."""
 
+import hashlib
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from rules.engine.loot import stacks_of
+from rules.engine.loot import Stack, stacks_of
 from rules.engine.refusal import Refusal
 
 from ... import access
@@ -47,10 +49,15 @@ def present_loot(screen: Screen) -> Context:
     return {
         "looted": fight,
         "has_loot": has_loot(fight),
-        "loot_stacks": stacks_of(fight.loot),
+        "loot_stacks": {_row_id(stack): stack for stack in stacks_of(fight.loot)},
         "loot_credits": purse.tell_credits(fight.loot_credits) if fight.loot_credits else "",
         "receivers": _living(evening),
     }
+
+
+def _row_id(stack: Stack) -> str:
+    """Return an id that stays with a stack, so that its open row can't become another's."""
+    return hashlib.sha256(stack.name.encode()).hexdigest()[:8]
 
 
 PURSE = Panel("purse", "party/purse.html", present_purse, follows=Counter.PURSE)
