@@ -97,9 +97,7 @@ def present_turn(
         can_act=can_act and not fight.loser,
         note=_note(fight, actor, can_act, is_referee),
         targets=[show(fighter, fighter == target) for fighter in targets],
-        others=[
-            show(f, f.key in aim.caught) for f in targets if f != target and f.is_worth_hitting
-        ],
+        others=[show(fighter, fighter.key in aim.caught) for fighter in others],
         patients=[show(fighter, fighter == patient) for fighter in allies],
         groups=[
             replace(group, hint="These don't use your turn")

@@ -58,7 +58,7 @@ def players_screen(request: HttpRequest, query: QueryDict, evening: Evening) -> 
 def shared_sheet(request: HttpRequest, token: str) -> HttpResponse:
     character = access.shared_sheet(token)
     rights = CharacterAccess(character, None, can_edit=False)
-    path, template = request.path, "sheet/shared.html"
+    template = "sheet/shared.html"
     screen = SheetScreen(
         request,
         request.path,

@@ -139,6 +139,7 @@ def _story(screen: SheetScreen) -> Context:
     return {
         "sheet": screen.sheet,
         "recent_life": None if screen.is_shared else screen.surroundings.life,
+        "has_room_beside_play": not screen.sheet.sections and len(screen.sheet.actions) > 2,
         "is_member": screen.viewer is not None,
     }
 

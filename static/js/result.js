@@ -3,9 +3,10 @@
 (() => {
   const NEWS_MINUTES = 2;
   const result = () => document.querySelector("#result .result");
+  const reveal = () => document.querySelector("#reveal dialog")?.id;
   const setAside = () => result()?.classList.add("set-aside");
   const putAway = () => result()?.remove();
-  let latest, rolledAt;
+  let latest, rolledAt, lastReveal = reveal();
 
   const mayMorph = Idiomorph.defaults.callbacks.beforeNodeMorphed;
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
@@ -32,7 +33,9 @@
   document.addEventListener("htmx:afterSettle", () => {
     if (result() && result().id !== latest) uncoverButton();
     showAge();
-    if (document.querySelector("#reveal > *")) putAway();
+    // A sanity check that has just come due is bigger news.
+    if (reveal() && reveal() !== lastReveal) putAway();
+    lastReveal = reveal();
   });
 
   // While a roll is on its way, and if it never arrives, the last result mustn't pass for it.
