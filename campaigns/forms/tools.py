@@ -1,5 +1,6 @@
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import cache
+from typing import Any, cast
 
 from django import forms
 
@@ -9,7 +10,7 @@ from rules.engine.refusal import Refusal
 from ..models import OwnTable
 from ..queries.tables import table_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, LinesField, ModifierField, NameField, VersionField
+from .base import FixedForm, Form, LinesField, ModifierField, NameField, VersionField
 from .rolls import FacesField
 
 MAX_SHOTS = 10
@@ -22,8 +23,11 @@ def _number(label: str, initial: int, least: int, most: int, advice: str = "") -
     )
 
 
-class ToolForm(Form):
+class ToolForm(FixedForm):
     slug = title = intro = ""
+    icon = "dices"
+    is_ruling = False
+    own: OwnTable | None = None
     make: Callable[..., tools.Tool]
     faces = FacesField(label="Real dice")
 
@@ -31,6 +35,10 @@ class ToolForm(Form):
         """`values` holds each tool's, by its slug."""
         super().__init__(values.get(self.slug), auto_id=f"{self.slug}-%s")
         self.fields["faces"] = self.fields.pop("faces")  # last
+
+    @property
+    def is_always_secret(self) -> bool:
+        return bool(self.own and self.own.secret)
 
     @property
     def html_id(self) -> str:
@@ -82,6 +90,8 @@ class PoolForm(ToolForm):
 
 
 class TableToolForm(ToolForm):
+    icon = "list"
+
     def __init__(
         self, values: Mapping[str, Any], slug: str, table: tools.RandomTable, intro: str = ""
     ) -> None:
@@ -91,6 +101,29 @@ class TableToolForm(ToolForm):
         super().__init__(values)
 
 
+class OwnTableToolForm(ToolForm):
+    """Its lines are read only when they are needed, since a campaign may have hundreds."""
+
+    icon = "list"
+
+    def __init__(self, values: Mapping[str, Any], table: OwnTable) -> None:
+        self.slug, self.title, self.own = table.uid, table.name, table
+        self.make = cache(lambda: table.tool)
+        super().__init__(values)
+
+    @property
+    def intro(self) -> str:  # type: ignore[override]
+        return cast(tools.RandomTable, self.make()).how_to_roll
+
+
+class WanderingForm(TableToolForm):
+    icon, is_ruling = "footprints", True
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        intro = "For any ruin. A table of your own with this name takes its place."
+        super().__init__(values, "wandering", tools.RandomTable(book.TOOLS.wandering), intro)
+
+
 def standard_tools(values: Mapping[str, Any]) -> list[ToolForm]:
     intro = (
         "A relic on a chain, written for a fantasy game. To the Chaotic it looks rotten, and they "
@@ -98,7 +131,13 @@ def standard_tools(values: Mapping[str, Any]) -> list[ToolForm]:
         "with life, and grants one power. Two worn together give a permanent Prayer."
     )
     relic = TableToolForm(values, "relic", tools.RandomTable(book.TOOLS.relic), intro)
-    return [UrbanForm(values), LightCheckForm(values), PoolForm(values), relic]
+    return [
+        WanderingForm(values),
+        UrbanForm(values),
+        LightCheckForm(values),
+        PoolForm(values),
+        relic,
+    ]
 
 
 class OwnTableForm(Form):
@@ -106,7 +145,8 @@ class OwnTableForm(Form):
     lines = LinesField(
         label="Results",
         help_text="One to a line. For uneven odds, number them: “1-4 Nothing”, “5 Rats”, “6 Loot”. "
-        "Number them 2 to 12 for 2d6, 3 to 18 for 3d6, or 11 to 66 for d66.",
+        "Number them 2 to 12 for 2d6, 3 to 18 for 3d6, or 11 to 66 for d66. "
+        "Dice in a result are rolled, and its monsters can be fought: “1d6 Sand Rats”.",
         widget=forms.Textarea(attrs={"rows": 10}),
     )
     secret = forms.BooleanField(label="For referees only", required=False)

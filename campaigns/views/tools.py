@@ -1,76 +1,119 @@
-"""The optional tools: their odds, and rolling them."""
+"""Tables and the optional tools: their odds, and rolling them, for a visitor or in a campaign."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from rules.engine.refusal import Refusal
 
 from .. import access
 from ..access import Viewer
-from ..actions import rolls
-from ..forms.tools import TableToolForm, ToolForm, standard_tools
-from ..models import OwnTable
+from ..actions import tables
+from ..forms.tools import OwnTableToolForm, ToolForm, standard_tools
+from ..models import Person, Roll
+from ..presenters.feed_lines import FeedLine, rolled_lines
+from ..queries.evening import Evening, evening_of
 from ..queries.tables import own_tables
-from . import roll_memory
+from . import roll_memory, tool_memory
 from .http import form_page
 from .identity import known_person, person_of
+from .panels import show_here
 
 
-@dataclass(frozen=True)
-class Panel:
+@dataclass
+class ToolCard:
+    """A tool as it is drawn, with the roll that has just been made on it, if there is one."""
+
     form: ToolForm
-    odds: list[tuple[str, str]]
-    lines: list[Any]  # of the roll just made, if there was one
-    is_secret: bool
-    table: OwnTable | None
+    lines: list[FeedLine] = field(default_factory=list)
+    roll: Roll | None = None
+    has_odds_drawn: bool = True
+    is_open: bool = False
+
+    @cached_property
+    def odds(self) -> list[tuple[str, str]]:
+        tool = self.form.tool()
+        return [
+            (text, f"{float(100 * chance):.0f}%" if 100 * chance >= 1 or not chance else "under 1%")
+            for text, chance in (tool.odds() if tool else ())
+        ]
+
+
+def campaigns_tools(viewer: Viewer, options: Mapping[str, Any]) -> list[ToolForm]:
+    """Return the campaign's own tables, then the standard tools that none of them replaces."""
+    own = [OwnTableToolForm(options, table) for table in own_tables(viewer)]
+    taken = {form.title.casefold() for form in own}
+    return [*own, *(form for form in standard_tools(options) if form.title.casefold() not in taken)]
+
+
+def tables_tab(uid: str) -> str:
+    return f"{reverse('tonight', args=[uid])}?stage=tables"
+
+
+def roll_at_the_table(
+    person: Person, evening: Evening, form: ToolForm, faces: Sequence[int], *, secret: bool
+) -> Roll:
+    tool = form.tool()
+    if tool is None:
+        raise Refusal(f"Look at the options of “{form.title}” under Tables.")
+    secret, session = secret or form.is_always_secret, evening.session
+    return tables.roll_on(
+        person, evening.campaign, tool, faces=faces, secret=secret, session=session
+    )
 
 
 @form_page
 def tools(request: HttpRequest) -> HttpResponse:
-    forms = standard_tools(roll_memory.tool_values(request))
-    panels = [_panel(request, form) for form in forms]
-    return render(request, "tools/tools.html", {"panels": panels})
+    cards = [ToolCard(form, is_open=True) for form in standard_tools(_options_as_sent(request))]
+    for card in cards:
+        form = card.form
+        if form.slug == request.POST.get("tool"):
+            if (tool := form.tool()) and "roll" in request.POST:
+                with form.showing_refusals():
+                    lines = tables.roll_through(tool, form.cleaned_data["faces"])
+                    card.lines = rolled_lines(map(asdict, lines))
+            _keep(request, card)
+    return render(request, "tools/tools.html", {"cards": cards, "tools_address": request.path})
 
 
 @form_page
 def campaign_tools(request: HttpRequest, uid: str) -> HttpResponse:
-    viewer, values = access.campaign(person_of(request), uid), roll_memory.tool_values(request)
-    panels = [
-        _panel(request, TableToolForm(values, table.uid, table.tool), viewer, table)
-        for table in own_tables(viewer)
-    ]
-    panels += [_panel(request, form, viewer) for form in standard_tools(values)]
-    context = {"viewer": viewer, "panels": panels, "in_secret": roll_memory.in_secret(request)}
-    return render(request, "tools/campaign.html", context)
+    viewer = access.campaign(person_of(request), uid)
+    if "tool" not in request.POST:
+        return redirect(tables_tab(uid))
+    options = _options_as_sent(request)
+    # A script may name a standard tool that one of the campaign's own has replaced.
+    forms = [*campaigns_tools(viewer, options), *standard_tools(options)]
+    form = next((each for each in forms if each.slug == request.POST["tool"]), None)
+    if form is None:
+        raise Refusal("That table is no longer there.")
+    card = ToolCard(form, is_open="roll" not in request.POST)
+    if viewer.is_referee and not form.is_always_secret:  # which has no switch to send
+        roll_memory.keep_secret_switch(request)
+    if form.tool() and "roll" in request.POST:
+        with form.showing_refusals():
+            evening = evening_of(viewer, request.POST.get("session", ""))
+            faces, secret = form.cleaned_data["faces"], "secret" in request.POST
+            card.roll = roll_at_the_table(
+                known_person(request), evening, form, faces, secret=secret
+            )
+            card.lines = rolled_lines(card.roll.lines)
+    _keep(request, card)
+    return show_here(request, tables_tab(uid), sent_card=card)
 
 
-def _panel(
-    request: HttpRequest,
-    form: ToolForm,
-    viewer: Viewer | None = None,
-    table: OwnTable | None = None,
-) -> Panel:
-    tool, lines = form.tool(), []
-    is_always_secret = bool(table and table.secret)
-    is_secret = is_always_secret or "secret" in request.POST
-    if request.POST.get("tool") == form.slug:
-        if viewer and viewer.is_referee and not is_always_secret:  # which has no switch to send
-            roll_memory.keep_secret_switch(request)
-        if tool and "roll" in request.POST:
-            with form.showing_refusals():
-                faces = form.cleaned_data["faces"]
-                if viewer:
-                    person, campaign = known_person(request), viewer.campaign
-                    roll = rolls.use_tool(person, campaign, tool, faces=faces, secret=is_secret)
-                    lines = roll.lines
-                else:
-                    lines = rolls.roll_tool(tool, faces)
-                form.retype("faces", "")  # real dice are for one roll
-        if not form.errors:
-            roll_memory.keep_tool(request, form)
-    odds = [
-        (text, f"{float(100 * chance):.0f}%" if 100 * chance >= 1 or not chance else "under 1%")
-        for text, chance in (tool.odds() if tool else ())
-    ]
-    return Panel(form, odds, lines, bool(viewer and is_secret), table)
+def _options_as_sent(request: HttpRequest) -> dict[str, Any]:
+    sent = {request.POST["tool"]: request.POST} if "tool" in request.POST else {}
+    return tool_memory.options(request) | sent
+
+
+def _keep(request: HttpRequest, card: ToolCard) -> None:
+    if card.lines:
+        card.form.retype("faces", "")  # real dice are for one roll
+    if not card.form.errors:
+        tool_memory.keep_options(request, card.form)

@@ -1,5 +1,5 @@
-RULES = {}
-NOT_RESENT = []
+RULES = {"tonight_earlier": ("MEMBERS", "campaign"), "tonight_secret": ("REFEREE", "campaign")}
+NOT_RESENT = ["tonight_secret"]  # it stores nothing but a browser's own switch
 
 
 def writes(w):

@@ -1,0 +1,103 @@
+"""The feed's entries. Each is one roll or one change, in one or more lines."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from django.utils import timezone
+from django.utils.formats import date_format
+
+from rules.engine.combat.state import FOES
+
+from ..access import Viewer
+from ..models import Change, Roll, Step
+from ..models.kinds import Kind
+from ..queries.feed import Happening
+from .feed_changes import change_lines
+from .feed_lines import FeedLine, rolled_lines
+
+
+@dataclass(frozen=True)
+class FeedEntry:
+    uid: str
+    lines: list[FeedLine]
+    when: str
+    day_heading: str  # on the newest entry of each day before today
+    is_secret: bool
+    is_typed: bool = False
+    is_undone: bool = False
+    undo_label: str = ""  # if the viewer may undo it
+    monsters: list[dict[str, object]] = field(default_factory=list)  # if the viewer may fight them
+
+
+def present_feed(
+    happenings: Iterable[Happening], viewer: Viewer, *, day_above: datetime.date | None = None
+) -> list[FeedEntry]:
+    """Return the entries. `day_above` is the day of the entry that these will stand under."""
+    today, entries = timezone.localdate(), []
+    day_above = day_above or today
+    for happening in happenings:
+        moment = timezone.localtime(happening.created)
+        day = moment.date()
+        when = date_format(moment, "H:i" if day == today else "j M, H:i")
+        heading = "" if day == day_above else _tell_day(day, today)
+        entry = FeedEntry(happening.uid, [], when, heading, happening.secret)
+        if isinstance(happening, Roll):
+            entries.append(_of_roll(entry, happening, viewer))
+        else:
+            entries.append(_of_change(entry, happening, viewer))
+        day_above = day
+    return entries
+
+
+def _tell_day(day: datetime.date, today: datetime.date) -> str:
+    if (today - day).days == 1:
+        return "Yesterday"
+    return date_format(day, "l j F" if day.year == today.year else "l j F Y")
+
+
+def _of_roll(entry: FeedEntry, roll: Roll, viewer: Viewer) -> FeedEntry:
+    lines = rolled_lines(roll.lines, who=roll.character_name or roll.author)
+    # One of them may be the campaign's own, which players mustn't learn.
+    monsters = roll.monsters if viewer.can_run else []
+    return replace(entry, lines=lines, is_typed=roll.typed, monsters=monsters)
+
+
+def _of_change(entry: FeedEntry, change: Change, viewer: Viewer) -> FeedEntry:
+    step_lines = _step_lines(change, change.step, viewer) if change.step else []
+    return replace(
+        entry,
+        lines=step_lines or change_lines(change),
+        is_typed=change.after.get("typed") is True,
+        is_undone=_is_undone(change),
+        undo_label=_undo_label(change, viewer),
+    )
+
+
+def _step_lines(change: Change, step: Step, viewer: Viewer) -> list[FeedLine]:
+    stored = step.lines if viewer.is_referee else step.public
+    icon = "rocket" if step.ship_combat_id else "swords"
+    lines = rolled_lines(stored, icon=icon, is_by_foes=change.after.get("side") == FOES)
+    if change.secret:
+        return lines
+    public = {line["headline"] for line in step.public}
+    return [
+        replace(line, is_secret=values["headline"] not in public)
+        for line, values in zip(lines, stored, strict=True)
+    ]
+
+
+def _is_undone(change: Change) -> bool:
+    """A step and a note say so themselves, and so stand again when their undo is undone."""
+    if change.step:
+        return change.step.undone
+    if change.note:
+        return change.note.withdrawn
+    return change.undone or bool(getattr(change, "is_whole_undone", False))
+
+
+def _undo_label(change: Change, viewer: Viewer) -> str:
+    is_open = change.undoable and not change.undone and viewer.campaign.is_active
+    if not (is_open and viewer.may_undo(change)):
+        return ""
+    return "Redo" if change.kind == Kind.UNDO and not change.after.get("is_redo") else "Undo"
