@@ -3,4 +3,4 @@ NOT_RESENT = ["tonight_secret"]  # it stores nothing but a browser's own switch
 
 
 def writes(w):
-    return {}
+    return {"rolls": {"text": "The door is warm"}}
