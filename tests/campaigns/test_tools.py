@@ -4,10 +4,13 @@ import pytest
 from django.urls import reverse
 from pypdf import PdfReader
 
+from campaigns.actions import tables
 from campaigns.models import Person, Roll
+from campaigns.models.counters import Counter
+from campaigns.queries.tables import table_facts
 from rules.engine import book
 
-from ..helpers import client_for, every_form, form_data, text_of
+from ..helpers import client_for, every_form, fresh, text_of
 
 EXAMPLE = {"tool": "d6", "level": 1, "characteristic": 1, "challenge": 3}
 
@@ -34,8 +37,48 @@ def test_in_a_campaign_a_roll_is_logged_once_and_a_secret_table_stays_secret(tab
         "A bolt",
         "xyzzy",
     ]
-    assert "xyzzy" not in player.get(url).text + player.get(log).text
-    assert "1–5: Scrap83%" in text_of(player.get(url))
+    assert "xyzzy" not in player.get(url, follow=True).text + player.get(log, follow=True).text
+    assert "1–5: Scrap83%" in text_of(player.get(url, follow=True))
+
+
+def test_a_result_shows_under_its_table_and_players_never_learn_of_own_monsters(table):
+    uid, player = table.campaign.uid, client_for(table.holder("Mara"))
+    url = reverse("campaign_tools", args=[uid])
+    vermin = table.own_table("Vermin", "1-6. 1d6 Sand Rat and 1d4 grues")
+    sent = {"tool": vermin.uid, "roll": "", "faces": "1 4 2"}
+    player.post(url, sent)
+    table.own_monster("Grue")
+    page = player.post(url, sent)
+    result = page.text.partition(f'id="rolled-{vermin.uid}"')[2].partition("</li>")[0]
+    assert "4 Sand Rats and 2 grues" in result
+    before, after = Roll.objects.order_by("id")
+    assert before.lines == after.lines
+    assert after.monsters == [{"name": "Sand Rat", "count": 4}, {"name": "Grue", "count": 2}]
+    assert "Grue" not in page.text + player.get(reverse("campaign_export", args=[uid])).text
+    assert "Grue" in table.client.get(url, follow=True).text
+
+
+def test_players_hear_of_a_table_only_if_they_can_or_could_see_it(table):
+    def heard():
+        return fresh(table.campaign).counters.get(Counter.TABLES, 0)
+
+    plot = table.own_table("Plot", "A", secret=True)
+    moments = [heard()]
+    for secret in (True, False, True):
+        facts = table_facts(plot) | {"secret": secret}
+        tables.save_table(table.referee, table.campaign, facts, table=plot)
+        moments.append(heard())
+    tables.delete_table(table.referee, plot)
+    assert 0 == moments[0] == moments[1] < moments[2] < moments[3] == heard()
+
+
+def test_any_campaign_has_wandering_monsters_until_it_has_its_own(table):
+    url = reverse("campaign_tools", args=[table.campaign.uid])
+    page = table.client.post(url, {"tool": "wandering", "roll": "", "faces": "1 4"})
+    assert "Wandering monsters ruling" in text_of(page)
+    assert Roll.objects.get().monsters == [{"name": "Sand Rat", "count": 4}]
+    table.own_table("Wandering monsters", "A ghost")
+    assert "wandering" not in tool_forms(table.client.get(url, follow=True))
 
 
 def pages_of(response):
@@ -72,19 +115,21 @@ def tool_forms(response):
     return {values["tool"][0]: values for values in every_form(response) if "tool" in values}
 
 
-def test_in_secret_is_one_switch_for_every_tool_and_tray(table):
+def test_in_secret_is_one_switch_for_every_tool_and_the_box(table):
     client, uid = table.client, table.campaign.uid
     url, plot = reverse("campaign_tools", args=[uid]), table.own_table("Plot", "A", secret=True)
-    page = client.post(url, tool_forms(client.get(url))["urban"] | {"secret": "on", "roll": ""})
-    assert '<span class="tag rest">secret</span>' in page.text
+    page = client.post(
+        url, tool_forms(client.get(url, follow=True))["urban"] | {"secret": "on", "roll": ""}
+    )
+    assert "only you see this" in text_of(page)
     for tool in (plot.uid, "d6", "relic"):
         page = client.post(url, tool_forms(page)[tool] | {"roll": ""})
-    assert "secret" in form_data(client.get(reverse("rolls", args=[uid])), "expression")
+    assert "secret" in next(form for form in every_form(page) if {"text", "faces"} <= form.keys())
     assert list(Roll.objects.values_list("secret", flat=True)) == [True] * 4
 
     unticked = {name: value for name, value in tool_forms(page)["d6"].items() if name != "secret"}
     page = client.post(url, unticked | {"roll": ""})
-    assert '<span class="tag rest">secret</span>' not in page.text
+    assert not Roll.objects.latest("id").secret
     assert not [values for values in tool_forms(page).values() if "secret" in values]
 
 
@@ -99,5 +144,5 @@ def test_real_dice_last_for_one_roll_and_every_tool_keeps_its_numbers(client, db
 
 def test_one_chance_in_a_hundred_is_not_under_one_percent(table):
     table.own_table("Loot", "01-99 Scrap", "00 A relic")
-    page = table.client.get(reverse("campaign_tools", args=[table.campaign.uid]))
+    page = table.client.get(reverse("campaign_tools", args=[table.campaign.uid]), follow=True)
     assert "A relic1%" in text_of(page)

@@ -35,9 +35,8 @@ def test_words_are_not_dropped_from_a_monsters_damage(table):
 @pytest.mark.parametrize(("label", "headline"), [("", "sneak past"), ("Stealth", "Stealth")])
 def test_words_after_the_dice_head_the_roll(table, label, headline):
     client = table.client
-    page = client.get(reverse("rolls", args=[table.campaign.uid]))
     sent = {"expression": "/r 1d20+4 sneak past", "faces": "9", "label": label}
-    client.post(reverse("rolls", args=[table.campaign.uid]), form_data(page, "expression") | sent)
+    client.post(reverse("rolls", args=[table.campaign.uid]), sent)
     [line] = table.campaign.rolls.get().lines
     assert (line["headline"], line["total"]) == (headline, 13)
 
@@ -45,7 +44,7 @@ def test_words_after_the_dice_head_the_roll(table, label, headline):
 def test_a_2d6_table_shows_its_dice_and_odds_and_takes_real_dice(table):
     own = table.own_table("Reaction", "2-6 Hostile", "7 Unsure", "8-12 Calm")
     client, url = table.client, reverse("campaign_tools", args=[table.campaign.uid])
-    text = text_of(client.get(url))
+    text = text_of(client.get(url, follow=True))
     assert "Rolled on 2d6" in text
     assert re.search("7: Unsure ?17%", text)
     client.post(url, {"tool": own.uid, "roll": "", "faces": "3 4"})

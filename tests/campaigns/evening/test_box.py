@@ -4,7 +4,7 @@ from django.urls import reverse
 from campaigns.models import Note, Roll
 from campaigns.models.notes import MAX_NOTE
 
-from ...helpers import client_for, form_data, text_of
+from ...helpers import client_for, every_form, text_of
 
 
 @pytest.fixture
@@ -12,6 +12,10 @@ def send(table):
     url = reverse("rolls", args=[table.campaign.uid])
     referee = table.client
     return lambda client=referee, **sent: client.post(url, sent, follow=True)
+
+
+def box_on(page):
+    return next(form for form in every_form(page) if {"text", "faces"} <= form.keys())
 
 
 def rolled():
@@ -48,7 +52,7 @@ def test_what_the_box_refuses_stays_in_it_with_the_reason(table, send):
     for text, reason in refusals.items():
         page = send(text=text)
         assert reason in text_of(page)
-        assert form_data(page, "text")["text"] == [text]
+        assert box_on(page)["text"] == [text]
     assert "A d6 shows 1 to 6, not 7." in text_of(send(text="2d6", faces="3 7"))
     assert "takes no real dice" in text_of(send(text="Hello", faces="3"))
     assert (Roll.objects.count(), Note.objects.count()) == (0, 0)
@@ -56,7 +60,7 @@ def test_what_the_box_refuses_stays_in_it_with_the_reason(table, send):
 
 def test_a_quick_die_leaves_a_half_typed_note_and_the_secret_switch_stays(table, send):
     page = send(quick="d20", text="The door is", faces="17", secret="on")
-    box = form_data(page, "text")
+    box = box_on(page)
     assert (box["text"], box["faces"], box["secret"]) == (["The door is"], [""], ["on"])
     roll = Roll.objects.get()
     assert (roll.lines[0]["total"], roll.typed, roll.secret) == (17, True, True)

@@ -170,7 +170,7 @@ def test_each_kind_is_told_from_its_values_or_else_by_its_summary(table):
     rook = table.add("Mara", "Rook")
     for kind, before, after, _ in TOLD:
         record(table, kind, rook, before=before, after=after)
-        record(table, kind, rook, after=dict.fromkeys(after, [None]))
+        record(table, kind, rook, after={name: [None] for name in after})
     text = OpenFeed(table).text
     assert [told for *_, told in TOLD if told not in text] == []
     assert len(re.findall("(?<!: )The summary", text)) == len(TOLD)
