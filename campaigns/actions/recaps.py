@@ -9,8 +9,8 @@ from .edits import update
 from .writing import in_campaign
 
 
-def save_recap(person: Person, session: Session, text: str, seen: Version | None = None) -> None:
-    """Replace the automatic recap with this Markdown. An empty text brings it back.
+def save_recap(person: Person, session: Session, text: str, seen: Version | None = None) -> str:
+    """Return the stored recap, once this Markdown has replaced it. Empty means the automatic one.
 
     `seen` is the `recap_version` that the editor was drawn from.
     """
@@ -18,10 +18,11 @@ def save_recap(person: Person, session: Session, text: str, seen: Version | None
         stored = story(viewer.campaign).filter(pk=session.pk).first()
         if stored is None:
             raise Refusal("That session hasn't been played, so it has no recap.")
-        text = merge(seen, {"recap": text}, {"recap": stored.recap})["recap"]
-        if not text and not stored.recap:
-            return
+        merged: str = merge(seen, {"recap": text}, {"recap": stored.recap})["recap"]
+        if merged != text or not (text or stored.recap):  # nothing was changed in this editor
+            return merged
         written_from = (seen or recap_version(stored, recap_facts(stored))).get("facts")
         update(stored, {"recap": text})
         summary = "Edited a session's recap" if text else "Went back to a session's automatic recap"
         writer.record(Kind.SESSION_RECAP, summary, session=stored, after={"facts": written_from})
+        return text

@@ -23,11 +23,11 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
     form = RecapForm(posted(request), initial=initial)
     if form.is_valid():
         text = form.cleaned_data["recap"]
-        # A recap that is saved untouched goes on writing itself.
-        is_automatic = "automatic" in request.POST or text in ("", automatic)
+        if "automatic" in request.POST or text == automatic:  # untouched, it goes on writing itself
+            text = ""
         with form.showing_refusals():
-            save_recap(person, session, "" if is_automatic else text, form.cleaned_data["seen"])
-            said = "The recap is the automatic one." if is_automatic else "Saved the recap."
+            stored = save_recap(person, session, text, form.cleaned_data["seen"])
+            said = "Saved the recap." if stored else "The recap is the automatic one."
             messages.success(request, said)
             return redirect(session)
     context = {

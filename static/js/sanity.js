@@ -75,7 +75,9 @@
   for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
     document.addEventListener(failure, ({ detail }) => {
       const line = detail.elt.closest(".reveal")?.querySelector("#reveal-trouble");
-      if (line) line.textContent = document.getElementById("toasts").textContent;
+      if (!line) return;
+      line.textContent = document.getElementById("toasts").textContent;
+      line.scrollIntoView({ block: "nearest" });
     });
   }
 })();
