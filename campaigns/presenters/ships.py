@@ -143,8 +143,6 @@ def _repairer(
     uid: str, name: str, skill: Total, damage: list[str], can_act: bool, status: str
 ) -> Repairer:
     bonus = ships.repair_bonus(skill, tuple(damage))
-    if not status and not damage:
-        status = "Nothing needs repair yet."
     chance = percent(odds(bonus.value).success)
     return Repairer(uid, name, bonus, chance, can_act and not status, status, _damage(damage))
 
@@ -162,4 +160,4 @@ def _repairers(combat: ShipCombat, ship: Ship, viewer: Viewer) -> list[Repairer]
         status = done if combat.foe_repairs >= combat.foe_crew else wait
         name, skill = f"{combat.foe_name}'s crew", ships.flat(combat.foe_bonus)
         found.append(_repairer("", name, skill, combat.foe_damage, True, status))
-    return found
+    return [repairer for repairer in found if repairer.damage]

@@ -108,14 +108,14 @@ def begin_fight(page, first):
 def start_ship_combat(page, roster, pilot):
     page.goto(f"{roster}ship/")
     page.get_by_label("The ship's name").fill("Kestrel")
-    page.get_by_label("Pilot").select_option(pilot)
+    page.get_by_label("Pilot", exact=True).select_option(pilot)
     press(page, "Save the ship")
     press(page, "Start the ship combat")
-    expect(page.locator("#headline")).to_contain_text("Round 1")
+    expect(page.locator("#ship-headline")).to_contain_text("Round 1")
 
 
 def roll_exchange(page, ours, theirs):
-    unfold(page.locator("#status"), "Type real dice")
+    unfold(page.locator("#ship-exchange"), "Type real dice")
     page.get_by_label("The party's real dice").fill(ours)
     page.get_by_label("The other ship's real dice").fill(theirs)
     press(page, "Roll the exchange")

@@ -70,10 +70,10 @@ def test_a_ship_combat_ends_in_boarding(visitor):
     press(player, "Go to the ships")
     for ours, theirs in (("1", "20 4"), ("20 5", "1")):
         press(player, "Engage")
-        expect(referee.locator("#side-0")).to_contain_text("Has chosen, in secret.")
-        press(referee.locator("#side-1"), "Engage")
+        expect(referee.locator("#ship-side-0")).to_contain_text("Has chosen, in secret.")
+        press(referee.locator("#ship-side-1"), "Engage")
         steps.roll_exchange(referee, ours, theirs)
-        expect(player.locator("#side-0")).to_contain_text("Shields down")
+        expect(player.locator("#ship-side-0")).to_contain_text("Shields down")
     press(player, "Board them")
     press(referee, "Go to the fight")
     steps.add_monsters(referee, "Crater Man", 1)

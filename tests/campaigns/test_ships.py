@@ -1,8 +1,19 @@
+import re
+
 import pytest
 from django.http import Http404
 from django.urls import reverse
 
-from campaigns.actions import encounters, fights, hit_points, ship_combats, ships, steps, undo
+from campaigns.actions import (
+    encounters,
+    fights,
+    hit_points,
+    sessions,
+    ship_combats,
+    ships,
+    steps,
+    undo,
+)
 from campaigns.actions.ship_combats import OURS, THEIRS
 from campaigns.queries.ships import ship_of
 from rules.engine.combat.override import Override
@@ -10,7 +21,7 @@ from rules.engine.combat.state import Condition
 from rules.engine.refusal import Refusal
 
 from ..factories import PersonFactory
-from ..helpers import client_for, fresh, scripted, text_of
+from ..helpers import Table, client_for, form_data, fresh, scripted, text_of
 
 
 def ship_panel(client, campaign, **picks):
@@ -147,3 +158,57 @@ def test_undoing_a_combats_start_sends_its_players_to_the_ship(table):
     ]
     assert "took back the start of that ship combat" in text_of(page)
     assert client_for(PersonFactory()).get(url).status_code == 404
+
+
+def test_a_combat_is_told_and_boarded_at_the_table_whose_screen_it_was_run_from(db):
+    table = Table(kind="open")
+    rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
+    referee, campaign, client = table.referee, table.campaign, table.client
+    sessions.start_session(referee, campaign, table.entry(rook, outcome=""))
+    beside = table.entry(quill, outcome="", another_table=True)
+    second = sessions.start_session(referee, campaign, beside)
+    ships.save_ship(referee, campaign, {"name": "Kestrel", "pilot_id": quill.pk})
+
+    form = form_data(ship_panel(client, campaign, session=second.uid), "foe_name")
+    assert form["crew"] == [quill.uid]
+    client.post(reverse("ship_combat_new", args=[campaign.uid]), form)
+    combat, tonight = campaign.ship_combats.get(), reverse("tonight", args=[campaign.uid])
+    answer = client.post(
+        reverse("ship_combat_override", args=[combat.uid]),
+        {"end": "boarding", "session": second.uid},
+        headers={"Referer": f"{tonight}?stage=ship"},
+    )
+    fight = fresh(combat).fight
+    assert answer.url == f"{tonight}?stage=fight&fight={fight.uid}"
+    assert fight.table == second.table == 2
+    told = campaign.changes.filter(kind__in=["ship.combat", "fight.step"])
+    assert [change.during for change in told] == [second, second]
+
+
+def test_a_repair_and_a_refused_die_are_answered_in_the_panel(table):
+    rook, client = table.add("Mara", "Rook"), table.client
+    ships.save_ship(table.referee, table.campaign, {"name": "Kestrel", "damage": ["minor"]})
+    address, sent = (
+        reverse("ship_repair", args=[table.campaign.uid]),
+        {"repair": f"{rook.uid} minor"},
+    )
+    refused = client.post(address, sent | {"faces": "21"})
+    assert 'id="ship-repair-faces_error"' in refused.text
+    assert form_data(refused, "faces")["faces"] == ["21"]
+    repaired = client.post(address, sent | {"faces": "20"}).text
+    assert "d20 (20 typed)" in repaired.split('id="ship-repair-result"')[1].split('id="stage-')[0]
+    assert "Kestrel is in good repair." in repaired
+
+
+def test_an_ended_combat_keeps_its_log_and_a_spectator_gets_no_forms(table):
+    combat = table.ship_combat(table.add("Mara", "Rook"))
+    exchange(table, combat, [1], [20, 2])
+    spectator = client_for(table.holder("Gran", "spectator"))
+    live = ship_panel(spectator, table.campaign)
+    assert "Raider → Kestrel: Minor damage" in text_of(live)
+    assert not re.search(r"<button(?![^>]*disabled)", live.text)
+    ship_combats.call_off(table.referee, combat)
+    assert "It was called off." in text_of(ship_panel(spectator, table.campaign))
+    past = text_of(spectator.get(combat.get_absolute_url(), follow=True))
+    assert "What happened The referee calls it off." in past
+    assert "no longer there" in text_of(ship_panel(spectator, table.campaign, combat="\0"))
