@@ -166,14 +166,14 @@ class OverrideForm(Form):
     healing = forms.IntegerField(required=False, min_value=0, max_value=MAX_AMOUNT)
     condition = NameField(
         label="Add a condition",
-        help_text="The book's, or your own words. Players see it.",
+        help_text="Any words. Players see them.",
         required=False,
         max_length=MAX_CONDITION,
         widget=forms.TextInput(attrs={"autocomplete": "off", "list": "fight-conditions"}),
     )
     rounds = forms.IntegerField(
         label="Rounds",
-        help_text="Empty: until you lift it.",
+        help_text="Empty: until lifted.",
         required=False,
         min_value=1,
         max_value=MAX_AMOUNT,

@@ -283,7 +283,7 @@ def _option(
         move.aim,
         bonus,
         chance,
-        _detail(move),
+        _detail(move, target),
         attempt.blocked or blocked,
         why_not_now(fight, actor, move),
     )
@@ -296,21 +296,21 @@ def _icon(move: Move) -> str:
     return entry.icon if entry else ""
 
 
-def _detail(move: Move) -> str:
+def _detail(move: Move, target: Fighter | None) -> str:
     weapon, talent = move.attempt.weapon, move.attempt.talent
     if talent:
-        if move.aim == KIND:
-            return f"{talent.effect} It takes in all of the target's kind."
-        return talent.effect
+        effect = (talent.summary or talent.effect).removesuffix(".")
+        kind = target.monster if target and move.aim == KIND else None
+        return f"Every {kind.name} · {effect}" if kind else effect
     if move.key == HOLY_WATER:
         return "If the referee agrees that you have some. It costs no action."
     if not weapon or not move.attempt.bonus:
         return ""
     if weapon.state in ammunition.NEEDS_RESTART:
-        return "Malfunctioning: the next success restarts it, and does no damage."
+        return "Malfunctioning: the next success restarts it, and does no damage"
     text = f"{true_minus(weapon.damage)} damage" if weapon.damage else "No damage"
     if move.attempt.multiplier != 1:
         text += f", × {move.attempt.multiplier} for surprise"
     if move.aim == AREA:
-        text += ". One roll, against everyone it catches."
+        text += ". One roll, against everyone it catches"
     return text
