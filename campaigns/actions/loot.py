@@ -10,6 +10,7 @@ from rules.engine.words import listed
 
 from ..models import Character, Fight, Person, Session
 from ..models.characters import MAX_CREDITS
+from ..models.fights import MAX_LOOT
 from ..models.kinds import Kind
 from ..queries.purse import OFFER_CLOSED, has_loot
 from ..queries.versions import Facts
@@ -19,7 +20,6 @@ from .one_use import repeat_gives_nothing
 from .purse import add_to_purse, at_table, receiver, tell_credits
 from .writing import Writer
 
-MOST_LISTED = 100
 GIVEN_ALREADY = "That loot has been given already."
 
 
@@ -98,8 +98,8 @@ def _on_offer(
 
 
 def _add(fight: Fight, things: Sequence[Stack], credits: int) -> None:
-    if things and len(fight.loot) + len(things) > MOST_LISTED:
-        raise Refusal(f"A fight's loot can list at most {MOST_LISTED} things.", "more")
+    if things and len(fight.loot) + len(things) > MAX_LOOT:
+        raise Refusal(f"A fight's loot can list at most {MAX_LOOT:,} things.", "more")
     if fight.loot_credits + credits > MAX_CREDITS:
         raise Refusal(f"A fight's loot can be at most {MAX_CREDITS:,} credits.", "more")
     loot = [*fight.loot, *map(str, things)]

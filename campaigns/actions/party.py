@@ -1,14 +1,17 @@
-"""Arriving, leaving and falling, in a session that is under way."""
+"""Arriving, leaving and falling, in a session that is under way.
+
+One who leaves or falls keeps their place in a fight, which passes over them unless they return.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rules.engine.refusal import Refusal
 
-from ..models import Attendance, Character, Combatant, Person, Player, Session
+from ..models import Attendance, Character, Combatant, Person, Session
 from ..models.kinds import Kind
 from ..models.log import Fate
-from ..queries.fights import can_fight, live_fight
+from ..queries.fights import live_fight
 from ..queries.party import Event, at_any_table, playing_now
 from ..queries.sessions import earlier_party
 from . import attendance
@@ -18,6 +21,7 @@ from .edits import insert, remove, update
 from .encounters import enlist
 from .one_use import repeat_gives_nothing
 from .roster import refold
+from .side_by_side import check_at_no_other_table
 from .writing import Writer, in_campaign
 
 SUMMARIES = {
@@ -59,7 +63,6 @@ def leave(person: Person, session: Session, character: Character, *, shares: boo
         if not row.left_early or shares == _is_left_out(row):
             update(row, {"left_early": True})
             _set_left_out(row, not shares)
-            _step_out_of_the_fight(row)
             _record(writer, row, Event.LEFT, shares=shares)
 
 
@@ -67,7 +70,7 @@ def come_back(person: Person, session: Session, character: Character) -> None:
     """They are at the table again, and share in the adventure's outcome."""
     with _part_in(person, session, character) as (writer, row):
         if row.left_early or _is_left_out(row):
-            _check_at_no_other_table(session, row.player)
+            check_at_no_other_table(session, row.player)
             update(row, {"left_early": False})
             _set_left_out(row, False)
             _join_the_fight(row)
@@ -84,7 +87,7 @@ def strike_off(person: Person, session: Session, character: Character) -> None:
             )
         if row.character_id not in earlier_party(row.session):
             _set_left_out(row, False)
-        _step_out_of_the_fight(row)
+        _take_out_of_the_fight(row)
         remove(row)
         refold(session.campaign)
         _record(writer, row, Event.NEVER_HERE)
@@ -94,7 +97,6 @@ def meet_fate(person: Person, session: Session, character: Character, fate: Fate
     with _part_in(person, session, character) as (writer, row):
         if row.fate != fate:
             update(row, {"fate": fate})
-            _step_out_of_the_fight(row)
             _record(writer, row, Event.DIED if fate == Fate.DEAD else Event.RETIRED)
 
 
@@ -104,7 +106,7 @@ def recover(person: Person, session: Session, character: Character) -> None:
         if not (row.fate or row.character.fate):
             return
         if not row.left_early:
-            _check_at_no_other_table(session, row.player)
+            check_at_no_other_table(session, row.player)
         update(row, {"fate": ""})
         if row.character.fate and not row.session.was_closed:  # it was marked before play began
             set_fate(person, row.character, "")
@@ -141,16 +143,10 @@ def _check_free(session: Session, part: Part) -> None:
         raise Refusal(f"{player.name} isn't a player in this campaign.")
     if row := playing_now(campaign).filter(session=session, player=player).first():
         raise Refusal(f"{player.name} is here already, as {row.character.name}.")
-    _check_at_no_other_table(session, player)
     if isinstance(part.character, Character) and (
         row := at_any_table(campaign).filter(character=part.character).first()
     ):
         raise Refusal(f"{row.character.name} is already in session {row.session.number}.")
-
-
-def _check_at_no_other_table(session: Session, player: Player) -> None:
-    if row := playing_now(session.campaign).filter(player=player).exclude(session=session).first():
-        raise Refusal(f"{player.name} is playing in session {row.session.number}.")
 
 
 def _is_left_out(row: Attendance) -> bool:
@@ -168,11 +164,11 @@ def _set_left_out(row: Attendance, is_left_out: bool) -> None:
 
 def _join_the_fight(row: Attendance) -> None:
     fight = live_fight(row.session.campaign, row.session.table)
-    if fight and not row.fate and can_fight(row.character):
+    if fight and not row.fate:
         enlist(fight, [row.character])
 
 
-def _step_out_of_the_fight(row: Attendance) -> None:
+def _take_out_of_the_fight(row: Attendance) -> None:
     fight = live_fight(row.session.campaign, row.session.table)
     for combatant in fight.combatants.filter(character=row.character) if fight else ():
         for attacker in Combatant.objects.filter(target=combatant):

@@ -1,17 +1,16 @@
 """The forms of the party panel and the clock."""
 
-import re
 from typing import Any
 
 from django import forms
 
-from rules.engine.combat.state import MAX_AMOUNT
-from rules.engine.words import MINUS, counted
+from rules.engine.words import counted
 
 from ..actions.attendance import Part, WalkIn
 from ..actions.effects import MAX_MINUTES
 from ..queries.party import Absentee
 from .base import Form, NameField
+from .fights import HitPointsField
 from .walk_ins import ROLL_ONE
 
 WALK_IN = "walk-in"
@@ -19,19 +18,7 @@ NEW_FOR = "new:"  # and a seat's uid, in place of a character's
 
 
 class TypedHitPointsForm(Form):
-    hp = forms.CharField(required=False)
-
-    SHAPE = re.compile(r"([-+=]) ?([0-9]{1,9})")
-
-    def clean_hp(self) -> tuple[str, int] | None:
-        if not (text := self.cleaned_data["hp"].replace(MINUS, "-")):
-            return None
-        match = self.SHAPE.fullmatch(text)
-        if match is None:
-            raise forms.ValidationError("Type −4 to wound, +4 to heal, =4 to set.")
-        if int(match[2]) > MAX_AMOUNT:
-            raise forms.ValidationError(f"Use at most {MAX_AMOUNT:,}.")
-        return match[1], int(match[2])
+    hp = HitPointsField(required=False)
 
     def change_from(self, hp: int) -> int:
         sign, number = self.cleaned_data["hp"] or ("+", 0)

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from campaigns.actions import clock, effects, rolls, undo
+from campaigns.actions import clock, effects, fights, rolls, undo
 from campaigns.models import Change
 from campaigns.models.kinds import Kind
 from rules.engine.attempts import Situation
@@ -78,3 +78,17 @@ def test_only_a_running_clock_moves_and_only_forwards(table):
     table.play(rook, session=session)
     with pytest.raises(Refusal, match="clock has stopped"):
         clock.advance_clock(table.referee, session, 10)
+
+
+def test_a_round_is_a_minute_for_those_in_the_fight_and_those_outside_it(table):
+    ilsa, rook = table.add("Mara", "Ilsa", MAGE), table.add("Theo", "Rook")
+    session = table.play(ilsa, rook, outcome="")
+    fight = table.fight(ilsa, foes=["mooniac"])
+    began = fresh(session).minutes
+    effects.set_effect(table.referee, ilsa, "screen", on=True)
+    for character in (ilsa, rook):
+        effects.add_modifier(table.referee, character, "Blessed", "bab", 1, minutes=5)
+    for _ in range(2):
+        fights.next_turn(table.referee, fight, fresh(fight).moment, first="party")
+    assert fresh(session).minutes == began + 1
+    assert (times_left(ilsa), times_left(rook)) == ({"Screen": 19, "Blessed": 4}, {"Blessed": 4})

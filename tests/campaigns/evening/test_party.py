@@ -5,8 +5,9 @@ from django.urls import reverse
 
 from campaigns.actions import effects, party, undo
 from campaigns.actions.attendance import Part, WalkIn
-from campaigns.models import Attendance, Change, Session
+from campaigns.models import Attendance, Campaign, Change, Session
 from campaigns.models.log import Fate
+from campaigns.queries.fights import load
 from rules.engine.refusal import Refusal
 
 from ...factories import MAGE
@@ -30,9 +31,7 @@ def playing(night):
 
 
 def fighting(fight):
-    return sorted(
-        fight.combatants.exclude(character=None).values_list("character__name", flat=True)
-    )
+    return sorted(character.name for character in load(fight).characters)
 
 
 def undo_the_latest(night):
@@ -40,8 +39,8 @@ def undo_the_latest(night):
 
 
 def test_a_card_shows_how_a_character_stands_and_only_its_player_can_change_it(night):
-    effects.set_effect(night.referee, night.ilsa, "screen", on=True)
     night.fight(night.rook, foes=["mooniac"])
+    effects.set_effect(night.referee, night.ilsa, "screen", on=True)
     page = panel(night, client_for(night.holder("Theo")))
     # Rook is +4, less 1 for Acuity, with laser armor and a sonic shield.
     for fact in ("7 / 7", "−1 / −1 / 0", "Space +9", "15% risk", "to act", "Screen, 20 min"):
@@ -64,7 +63,7 @@ def test_hit_points_are_typed_with_a_sign(night):
         client.post(url, {"hp": typed})
         assert fresh(night.rook).hp == hp
     page = client.post(url, {"hp": "4x"})
-    assert "Type −4 to wound" in page.text
+    assert "−4 wounds" in page.text
     assert page.text.count('value="4x"') == 1
 
 
@@ -93,6 +92,7 @@ def test_nobody_arrives_twice_or_plays_at_two_tables(night):
     spare, quill = night.add("Mara", "Spare"), night.add("Tam", "Quill")
     with pytest.raises(Refusal, match="Mara is here already, as Rook"):
         party.arrive(night.referee, night.session, Part(spare.player, spare))
+    Campaign.objects.update(kind=Campaign.Kind.OPEN)
     adventure = night.campaign.adventures.create()
     other = night.campaign.sessions.create(adventure=adventure, position=9, table=2, number=2)
     Attendance.objects.create(session=other, character=quill, player=quill.player, level=1)
@@ -102,12 +102,10 @@ def test_nobody_arrives_twice_or_plays_at_two_tables(night):
 
 def test_the_dead_step_out_and_the_session_form_keeps_them_and_their_replacement(night):
     fight = night.fight(night.rook, night.ilsa, foes=["mooniac"])
-    foe = fight.combatants.filter(character=None)
-    foe.update(target=fight.combatants.get(character=night.rook))
     party.meet_fate(night.referee, night.session, night.rook, Fate.DEAD)
     assert fighting(fight) == ["Ilsa"]
     undo_the_latest(night)
-    assert (fighting(fight), foe.get().target.character) == (["Ilsa", "Rook"], night.rook)
+    assert fighting(fight) == ["Ilsa", "Rook"]
     party.meet_fate(night.referee, night.session, night.rook, Fate.DEAD)
     sent = {"who": f"new:{night.rook.player.uid}", "character": "Vex"}
     night.client.post(reverse("session_arrival", args=[night.session.uid]), sent)
@@ -140,9 +138,12 @@ def test_one_who_leaves_shares_in_the_outcome_unless_the_referee_says_not(night)
 
 
 def test_one_who_was_never_here_comes_off_the_list_unless_that_would_empty_it(night):
+    fight = night.fight(night.rook, night.ilsa, foes=["mooniac"])
+    foe = fight.combatants.filter(character=None)
+    foe.update(target=fight.combatants.get(character=night.rook))
     party.strike_off(night.referee, night.session, night.rook)
-    assert playing(night) == [("Ilsa", "", False)]
+    assert (playing(night), fighting(fight)) == ([("Ilsa", "", False)], ["Ilsa"])
     with pytest.raises(Refusal, match="only one playing"):
         party.strike_off(night.referee, night.session, night.ilsa)
     undo_the_latest(night)
-    assert len(playing(night)) == 2
+    assert (len(playing(night)), foe.get().target.character) == (2, night.rook)
