@@ -50,7 +50,7 @@ def _carry_on(request: HttpRequest, viewer: Viewer, found: ShipCombat) -> HttpRe
     """Return to the combat or, for a referee when it has come to boarding, go on to its fight."""
     found.refresh_from_db()
     if viewer.is_referee and found.ending == BOARDING and found.fight:
-        return come_back(request, found, stage="fight", fight=found.fight.uid, log_page="")
+        return come_back(request, found, stage="fight", fight=found.fight.uid, opened="")
     return come_back(request, found)
 
 

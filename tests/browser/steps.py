@@ -90,19 +90,24 @@ def type_dice(page, character, face, rest=""):
 
 
 def add_monsters(page, name, count, hit_points=""):
-    page.locator("#add-monsters").get_by_role("radio", name=name, exact=True).check()
-    page.get_by_label("How many").fill(str(count))
-    page.get_by_label("Hit points").fill(hit_points)
-    press(page, "Add monsters")
-    expect(page.locator("#foes")).to_contain_text(name)
+    form, opener = page.locator("#add-monsters"), page.locator("#open-monsters")
+    expect(form.or_(opener)).to_be_visible()  # a fight with no monsters opens the form itself
+    if opener.is_visible():
+        opener.click()
+    form.get_by_role("radio", name=name, exact=True).check()
+    form.get_by_label("How many").fill(str(count))
+    form.get_by_label("Hit points").fill(hit_points)
+    press(form, "Add monsters")
+    expect(page.locator("#fighters")).to_contain_text(name)
 
 
 def begin_fight(page, first):
-    unfold(page, "Call surprise")
-    page.get_by_label("Who has surprise").select_option("Neither")
-    page.get_by_label("Who goes first").select_option(first)
-    press(page, "Begin the fight")
-    expect(page.locator("#headline")).to_contain_text("Round 1")
+    form = page.locator("#begin-fight")
+    unfold(form, "Call surprise")
+    form.get_by_label("Who has surprise").select_option("Neither")
+    form.get_by_label("Who goes first").select_option(first)
+    press(form, "Begin the fight")
+    expect(page.locator("#fight-headline")).to_contain_text("Round 1")
 
 
 def start_ship_combat(page, roster, pilot):

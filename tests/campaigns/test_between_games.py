@@ -109,6 +109,7 @@ def test_no_player_finds_a_referees_secret(table):
 
     assert found_by(client_for(table.holder("Mara"))) == set()
     assert found_by(table.client) == {
+        "tonight",
         "journal",
         "campaign_search",
         "entry",
