@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.actions import clock, effects, fights, rolls, undo
-from campaigns.models import Change
+from campaigns.models import Change, Character
 from campaigns.models.kinds import Kind
 from rules.engine.attempts import Situation
 from rules.engine.durations import newly_on, tell_minutes
@@ -92,3 +92,13 @@ def test_a_round_is_a_minute_for_those_in_the_fight_and_those_outside_it(table):
         fights.next_turn(table.referee, fight, fresh(fight).moment, first="party")
     assert fresh(session).minutes == began + 1
     assert (times_left(ilsa), times_left(rook)) == ({"Screen": 19, "Blessed": 4}, {"Blessed": 4})
+
+
+def test_an_older_effect_has_no_limit_and_a_file_carries_the_time_left(table):
+    ilsa = table.add("Mara", "Ilsa", MAGE)
+    session = table.play(ilsa, outcome="")
+    Character.objects.update(effects=[{"key": "screen", "label": "", "to": "", "value": 0}])
+    effects.add_modifier(table.referee, ilsa, "Blessed", "bab", 1, minutes=45)
+    clock.advance_clock(table.referee, session, 30)
+    file = table.client.get(reverse("character_export", args=[ilsa.uid])).json()
+    assert [effect["minutes"] for effect in file["effects"]] == [0, 15]

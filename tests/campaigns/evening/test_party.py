@@ -147,3 +147,21 @@ def test_one_who_was_never_here_comes_off_the_list_unless_that_would_empty_it(ni
         party.strike_off(night.referee, night.session, night.ilsa)
     undo_the_latest(night)
     assert (len(playing(night)), foe.get().target.character) == (2, night.rook)
+
+
+def test_a_name_only_character_shows_its_typed_numbers_while_it_fights(night):
+    fight = night.fight(night.rook, foes=["mooniac"])
+    party.arrive(night.referee, night.session, WalkIn("Noor", "Vex"))
+    assert "Name only" in panel(night).text
+    vex = night.seat("Noor").characters.get()
+    row = fight.combatants.create(character=vex, hp=4, max_hp=9, defense=2, bab=6)
+    page = panel(night)
+    assert "4 / 9 hit points Defense against any attack: +2" in text_of(page)
+    assert reverse("combatant", args=[row.uid]) in page.text
+
+
+def test_an_archived_campaign_offers_nothing_to_change(night):
+    Campaign.objects.update(state=Campaign.State.ARCHIVED)
+    address = reverse("tonight", args=[night.campaign.uid])
+    for name in ("party", "purse", "clock"):
+        assert "<form" not in night.client.get(address, {"panel": name}).text
