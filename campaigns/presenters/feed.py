@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -12,6 +12,7 @@ from rules.engine.combat.state import FOES
 from ..access import Viewer
 from ..models import Change, Roll, Step
 from ..models.kinds import Kind
+from ..queries.evening import AN_EVENING
 from ..queries.feed import Happening
 from .feed_changes import change_lines
 from .feed_lines import FeedLine, rolled_lines
@@ -27,7 +28,7 @@ class FeedEntry:
     is_typed: bool = False
     is_undone: bool = False
     undo_label: str = ""  # if the viewer may undo it
-    monsters: list[dict[str, object]] = field(default_factory=list)  # if the viewer may fight them
+    encounter: Roll | None = None  # the roll, if the viewer may still fight its monsters
 
 
 def present_feed(
@@ -59,8 +60,8 @@ def _tell_day(day: datetime.date, today: datetime.date) -> str:
 def _of_roll(entry: FeedEntry, roll: Roll, viewer: Viewer) -> FeedEntry:
     lines = rolled_lines(roll.lines, who=roll.character_name or roll.author)
     # One of them may be the campaign's own, which players mustn't learn.
-    monsters = roll.monsters if viewer.can_run else []
-    return replace(entry, lines=lines, is_typed=roll.typed, monsters=monsters)
+    may_fight = roll.monsters and viewer.can_run and timezone.now() - roll.created < AN_EVENING
+    return replace(entry, lines=lines, is_typed=roll.typed, encounter=roll if may_fight else None)
 
 
 def _of_change(entry: FeedEntry, change: Change, viewer: Viewer) -> FeedEntry:
@@ -88,7 +89,7 @@ def _step_lines(change: Change, step: Step, viewer: Viewer) -> list[FeedLine]:
 
 
 def _is_undone(change: Change) -> bool:
-    """A step and a note say so themselves, and so stand again when their undo is undone."""
+    """Return whether it was undone, by itself or with the action that it is part of."""
     if change.step:
         return change.step.undone
     if change.note:

@@ -84,12 +84,15 @@ def rolled_lines(
 def _told(line: Line) -> FeedLine:
     if _is_action_roll(line):
         return _action_roll(line)
+    if line.verdict and not line.faces:  # a referee's call, or a monster's roll as players read it
+        text = f"{line.headline}:" if line.consequence else line.headline
+        return FeedLine(text=text, result=line.consequence, detail=line.working)
     sides = dict(enumerate(line.sides))
     dice = tuple(Die(face, sides.get(place, 0)) for place, face in enumerate(line.faces))
     # A table's words are its result, and its number only says how they were found.
     has_result = line.total is not None and not line.consequence
     return FeedLine(
-        text=line.headline,
+        text=f"{line.headline}:" if has_result else line.headline,
         result=true_minus(line.total) if has_result else "",
         outcome=line.consequence,
         detail=line.working,
@@ -103,7 +106,7 @@ def _is_action_roll(line: Line) -> bool:
 
 
 def _action_roll(line: Line) -> FeedLine:
-    """Players aren't told the total of a roll against a monster, since it gives away a Defense."""
+    """Return the line. A player's has no total where that would give away a monster's Defense."""
     face, result, arithmetic = line.faces[0], "", ""
     if line.total is not None:
         bonus, total = line.total - face, true_minus(line.total)

@@ -1,7 +1,7 @@
 """Tables and the optional tools: their odds, and rolling them, for a visitor or in a campaign."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -34,6 +34,13 @@ class ToolCard:
     roll: Roll | None = None
     has_odds_drawn: bool = True
     is_open: bool = False
+
+    def show(self, stored: Iterable[Mapping[str, Any]]) -> None:
+        """Show a roll's lines, without the tool's name, which stands just above them."""
+        self.lines = [
+            replace(line, text="") if line.text == self.form.title else line
+            for line in rolled_lines(stored)
+        ]
 
     @cached_property
     def odds(self) -> list[tuple[str, str]]:
@@ -76,7 +83,7 @@ def tools(request: HttpRequest) -> HttpResponse:
             if (tool := form.tool()) and "roll" in request.POST:
                 with form.showing_refusals():
                     lines = tables.roll_through(tool, form.cleaned_data["faces"])
-                    card.lines = rolled_lines(map(asdict, lines))
+                    card.show(map(asdict, lines))
             _keep(request, card)
     return render(request, "tools/tools.html", {"cards": cards, "tools_address": request.path})
 
@@ -102,7 +109,7 @@ def campaign_tools(request: HttpRequest, uid: str) -> HttpResponse:
             card.roll = roll_at_the_table(
                 known_person(request), evening, form, faces, secret=secret
             )
-            card.lines = rolled_lines(card.roll.lines)
+            card.show(card.roll.lines)
     _keep(request, card)
     return show_here(request, tables_tab(uid), sent_card=card)
 

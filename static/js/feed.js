@@ -65,13 +65,17 @@
     const [id, top] = marks.find(([each]) => document.getElementById(each)) ?? [];
     // Safari doesn't do this by itself. Where a browser has done it, nothing is left to add.
     if (id) scroller().scrollTop += document.getElementById(id).getBoundingClientRect().top - top;
-    if (detail.requestConfig?.elt.closest("#feed-earlier")) return;
+    const sender = detail.requestConfig?.elt;
+    if (sender?.closest("#feed-earlier")) return;
     const firstOld = entries().findIndex((entry) => ids.has(entry.id));
-    announce(entries().slice(0, firstOld < 0 ? MOST_ANNOUNCED : Math.min(firstOld, MOST_ANNOUNCED)));
+    const fresh = entries().slice(0, firstOld < 0 ? undefined : firstOld);
+    if (!fresh.length) return;
+    // Whoever has just used the box wants to see what came of it.
+    if (sender?.closest("#box") && scroller() !== document.scrollingElement) scroller().scrollTop = 0;
+    announce(fresh.slice(0, MOST_ANNOUNCED));
   });
 
   function announce(fresh) {
-    if (!fresh.length) return;
     const lines = fresh.flatMap((entry) => [...entry.querySelectorAll(".feed-line")]);
     news.replaceChildren(...lines.map(copyOf));
     const isBehindATab = !isShown() && document.getElementById("column-tabs") !== null;

@@ -73,7 +73,9 @@ def test_rolls_wounds_and_notes_are_one_list_with_the_newest_first(table):
     notes.write_note(table.holder("Mara"), table.campaign, "A <b>warm</b> door")
     rolls.roll_dice(table.referee, table.campaign, parse("2d6+1"), dice=scripted(3, 4))
     feed = OpenFeed(table)
-    told = "2d6\\+1 8 .* Mara A <b>warm</b> door .* Rook loses 5 2 left .* 14 \\+ 7 = 21 typed dice"
+    told = (
+        "2d6\\+1: 8 .* Mara A <b>warm</b> door .* Rook loses 5 2 left .* 14 \\+ 9 = 23 typed dice"
+    )
     assert re.search(told, feed.text)
     drawn = re.findall(r'aria-label="(d\d+ showing \d+)"', feed.html)
     assert drawn == ["d6 showing 3", "d6 showing 4", "d20 showing 14"]
@@ -118,7 +120,9 @@ def test_no_secret_reaches_a_player_or_stirs_their_page(table):
         assert "It roars." in feed.refresh()
     assert not [query for query in queries if '"campaigns_step"."lines"' in query["sql"]]
     assert "xyzzy" not in feed.html + OpenFeed(table, player).html
-    assert OpenFeed(table).text.count("only you see this") == 3
+    assert (
+        len(re.findall(r"xyzzy(?:: \d 1d6 \(\d\))? only you see this", OpenFeed(table).text)) == 3
+    )
 
 
 def test_an_undone_note_is_struck_out_and_players_lose_it(table):
