@@ -50,14 +50,16 @@ def test_a_leak_hinders_the_crew_of_the_ship_that_is_boarded(table, boarder, our
     reply = attack(table.referee, fight, 10, actor=1, target=0, move="shoot", anyway=True).lines[0]
     assert (blow["total"], reply["total"]) == (ours, theirs)
     assert LEAK in (blow if boarder == THEIRS else reply)["working"]
-    assert told in text_of(client_for(table.holder("Mara")).get(fight.get_absolute_url()))
+    assert told in text_of(
+        client_for(table.holder("Mara")).get(fight.get_absolute_url(), follow=True)
+    )
     assert told in text_of(table.client.get(reverse("fight_deadliness", args=[fight.uid])))
 
 
 def test_a_player_sees_the_leak_among_their_own_terms(table):
     fight = boarding(table, THEIRS)
-    page = client_for(table.holder("Mara")).get(fight.get_absolute_url())
-    assert "Sword BAB 7, Dangerous leak −2" in text_of(page)
+    page = client_for(table.holder("Mara")).get(fight.get_absolute_url(), follow=True)
+    assert "Sword 1d6 damage · BAB 7, Dangerous leak −2" in text_of(page)
     assert LEAK in attack(table.referee, fight, 10).public[0]["working"]
 
 
@@ -96,7 +98,7 @@ def test_the_referees_own_call_says_who_boards(table, end, aboard):
 
 def test_the_referee_moves_a_fight_and_can_undo_that(table):
     fight = boarding(table, THEIRS)
-    assert "The fight is aboard Raider." in text_of(say_where(table, fight, "theirs"))
+    assert "Aboard Raider." in text_of(say_where(table, fight, "theirs"))
     assert hindered(fight) == ["Mooniac"]
     say_where(table, fight, "neither")
     assert hindered(fight) == []
@@ -113,7 +115,9 @@ def test_a_repair_lifts_the_penalty_at_once(table):
 
 def test_a_campaign_with_no_ship_is_never_asked(table):
     fight = table.fight(table.add("Mara", "Rook"), foes=["mooniac"])
-    assert "ship" not in text_of(table.client.get(fight.get_absolute_url()))
+    page = table.client.get(fight.get_absolute_url(), follow=True)
+    assert "Add monsters" in text_of(page)
+    assert "Which ship" not in text_of(page)
     with pytest.raises(Refusal, match="no such ship"):
         encounters.set_aboard(table.referee, fight, "ours")
 

@@ -23,6 +23,12 @@ def keys(fight):
     return [row.uid for row in fight.combatants.all()]
 
 
+def stage(client, fight, **picks):
+    """Return the Fight panel by itself, as this client sees it."""
+    address = reverse("tonight", args=[fight.campaign.uid])
+    return client.get(address, {"stage": "fight", "panel": "fight", "fight": fight.uid} | picks)
+
+
 def attack(person, fight, *faces, actor=0, target=-1, move=None, **options):
     state = load(fight).state
     actor, target = state.fighters[actor], state.fighters[target]
@@ -112,11 +118,12 @@ def test_players_find_no_monsters_number_and_no_prepared_fight(table):
     grue = table.own_monster("Grue", notes="xyzzy", specials=["regeneration"], **numbers)
     fight = table.fight(rook, priest, foes=[grue.uid], begin=False, hit_points=6500)
     player, uid = client_for(table.holder("Mara")), table.campaign.uid
-    lists = [
-        reverse(name, args=[uid]) + "?all" for name in ("roster", "fights", "activity", "rolls")
-    ]
+    tonight = reverse("tonight", args=[uid])
+    lists = [reverse(name, args=[uid]) + "?all" for name in ("roster", "activity")]
+    lists.append(f"{tonight}?stage=fight&fight=all")
     assert player.get(fight.get_absolute_url()).status_code == 404
-    assert not [url for url in lists if {"Ambush", "Grue"} & set(text_of(player.get(url)).split())]
+    for url in [*lists, f"{tonight}?stage=fight&fight={fight.uid}"]:
+        assert not {"Ambush", "Grue"} & set(text_of(player.get(url)).split()), url
 
     fights.begin(table.referee, fight, surprise="neither", first="party")
     attack(table.referee, fight, 1, 1)
@@ -124,20 +131,19 @@ def test_players_find_no_monsters_number_and_no_prepared_fight(table):
     fights.override(table.referee, fight.combatants.last(), Override(-10))
     for moment in ("1-party", "1-foes"):
         fights.next_turn(table.referee, fight, moment, first="party")
-    pages = [*lists, *(f"{fight.get_absolute_url()}?actor={key}" for key in keys(fight))]
     markers = ["xyzzy", "71", "73", "75", "77", "6500"]
-    referees = text_of(table.client.get(pages[-1]))
+    referees = text_of(stage(table.client, fight, opened=keys(fight)[-1]))
     assert [marker for marker in markers if marker not in referees] == []
-    for url in pages[1:]:
-        page = player.get(url)
-        assert [
-            marker for marker in markers if marker in re.sub(r"user\d+", "", text_of(page))
-        ] == [], url
+    pages = [player.get(url) for url in lists[1:]]
+    pages.append(stage(player, fight, opened="log"))
+    pages += [stage(player, fight, actor=key, opened=key) for key in keys(fight)]
+    for page in pages:
+        text = re.sub(r"user\d+", "", text_of(page))
+        assert [marker for marker in markers if marker in text] == []
         assert 'max="6500"' not in page.text
-    assert [option.chance for option in player.get(pages[4]).context["shown"].turn.options] == [
-        ""
-    ] * 3
-    assert "Grue wounded" in text_of(page)
+    assert "Roll Sword +7" in text
+    assert "%" not in text
+    assert "Grue wounded" in text
 
 
 @pytest.mark.django_db(transaction=True)
@@ -169,7 +175,7 @@ def test_a_player_who_leaves_takes_their_character_out_of_the_fight(table):
     fight, combat = table.fight(rook, foes=["mooniac"]), table.ship_combat(rook)
     members.remove_player(table.holder("Mara"), table.seat("Mara"))
     assert load(fight).state.side("party") == []
-    assert "no pilot" in text_of(table.client.get(combat.get_absolute_url()))
+    assert "no pilot" in text_of(table.client.get(combat.get_absolute_url(), follow=True))
 
 
 def test_own_monsters_from_a_copy_or_a_stat_line_fight_by_their_numbers(table):
@@ -244,37 +250,38 @@ def charmed_fight(table):
 
 
 def ticked_target(page):
-    return form_data(page, "d20s").get("target", [None])[0]
+    return form_data(page, "d20s")["target"][0] or None
 
 
 def test_a_charmed_characters_target_never_jumps_to_an_ally(table):
     fight, rook, quill, mooniac = charmed_fight(table)
-    player, url = client_for(table.holder("Mara")), fight.get_absolute_url()
-    sent = form_data(player.get(url), "d20s")
+    player = client_for(table.holder("Mara"))
+    sent = form_data(stage(player, fight), "d20s")
     assert sent["target"] == [mooniac]
     move = f"attack-{load(fight).state.find(rook).kit.gear[0].key} one"
     sent |= {"move": move, "d20s": "20", "other_faces": "6"}
     page = player.post(reverse("fight_act", args=[fight.uid]), sent, follow=True)
-    assert "Mooniac is down" in text_of(page)
+    assert "The monsters can fight no more" in text_of(page)
     assert ticked_target(page) is None
-    assert ticked_target(player.get(url, {"actor": rook, "target": quill})) == quill
+    assert ticked_target(stage(player, fight, actor=rook, target=quill)) == quill
 
 
 def test_an_ally_who_falls_stays_picked_like_any_other_target(table):
     fight, rook, quill, _ = charmed_fight(table)
     fights.override(table.referee, fight.combatants.get(uid=quill), Override(-7))
-    page = table.client.get(fight.get_absolute_url(), {"actor": rook, "target": quill})
+    page = stage(table.client, fight, actor=rook, target=quill)
     assert ticked_target(page) == quill
     assert "Quill is down already" in text_of(page)
 
 
 def test_a_monsters_target_is_not_handed_on_to_a_charmed_character(table):
     fight, rook, quill, mooniac = charmed_fight(table)
-    url = fight.get_absolute_url()
-    sent = form_data(table.client.get(url, {"actor": mooniac, "target": quill}), "d20s")
-    page = table.client.post(reverse("fight_act", args=[fight.uid]), sent | {"actor": rook})
+    sent = form_data(stage(table.client, fight, actor=mooniac, target=quill), "picked_for")
+    assert sent["target"] == [quill]
+    url = reverse("fight_act", args=[fight.uid])
+    page = table.client.post(url, sent | {"actor": rook}, follow=True)
     assert ticked_target(page) == mooniac
-    assert ticked_target(table.client.get(url, {"target": quill})) == mooniac
+    assert ticked_target(stage(table.client, fight, target=quill)) == mooniac
 
 
 def test_a_charmed_mages_allure_catches_no_ally_unless_ticked(table):
@@ -282,20 +289,21 @@ def test_a_charmed_mages_allure_catches_no_ally_unless_ticked(table):
         table.add("Mara", "Ilsa", MAGE), table.add("Theo", "Quill"), foes=["mooniac"]
     )
     fights.override(table.referee, fight.combatants.first(), Override(add=Condition("charmed")))
-    page = table.client.get(fight.get_absolute_url())
+    page = stage(table.client, fight)
     assert form_data(page, "d20s")["caught-allure"] == keys(fight)[-1:]
 
 
 def test_no_page_declares_a_win_while_a_demon_will_rise(table):
     fight = table.fight(table.add("Mara", "Rook"), foes=["demon"])
     attack(table.referee, fight, 20, 6)
-    player, url = client_for(table.holder("Mara")), fight.get_absolute_url()
-    assert "without holy water, Demon will rise again" in text_of(table.client.get(url))
+    player = client_for(table.holder("Mara"))
+    assert "without holy water, Demon will rise again" in text_of(stage(table.client, fight))
     for client in (table.client, player):
-        assert "can fight no more" not in text_of(client.get(url))
-    assert "will rise" not in text_of(player.get(url))
+        assert "can fight no more" not in text_of(stage(client, fight))
+    assert "will rise" not in text_of(stage(player, fight))
     fights.end(table.referee, fight)
-    assert "has won" not in text_of(player.get(url))
+    assert "The fight is over." in text_of(stage(player, fight))
+    assert "has won" not in text_of(stage(player, fight))
 
 
 def copy_from_the_book(table, slug):
@@ -325,7 +333,7 @@ def test_a_copy_keeps_every_number_and_special_of_the_books_monster(table):
 def test_undoing_begin_sends_players_to_the_roster_and_says_why(table):
     fight = table.fight(table.add("Mara", "Rook"), foes=["mooniac"])
     player, url = client_for(table.holder("Mara")), fight.get_absolute_url()
-    stale_form = form_data(player.get(url), "d20s") | {"move": "pass nobody"}
+    stale_form = form_data(stage(player, fight), "d20s") | {"move": "pass nobody"}
     steps.undo_step(table.referee, fight.steps.last())
     encounters.rename(table.referee, fight, "Xyzzy")
     for page in (
@@ -335,7 +343,7 @@ def test_undoing_begin_sends_players_to_the_roster_and_says_why(table):
         assert page.redirect_chain == [(table.campaign.get_absolute_url(), 302)]
         assert "The referee took back the start of that fight." in text_of(page)
         assert "Xyzzy" not in page.text
-    assert table.client.get(url).status_code == 200
+    assert "Xyzzy" in text_of(table.client.get(url, follow=True))
     assert client_for(PersonFactory()).get(url).status_code == 404
 
 
@@ -365,13 +373,9 @@ def test_each_fighter_wears_its_own_emblem_or_its_kinds_icon(table):
     set_emblem(table.referee, rook, Emblem("anchor", "gold"))
     own = [table.own_monster(name).uid for name in ("Elder Demon", "Demonstrator")]
     fight = table.fight(rook, foes=["demon", *own])
-    page = client_for(table.holder("Mara")).get(fight.get_absolute_url())
+    page = stage(client_for(table.holder("Mara")), fight)
     demon = book.MONSTERS["demon"].icon
-    assert [foe.emblem.icon for foe in page.context["shown"].foes] == [
-        demon,
-        demon,
-        "monster-grasp",
-    ]
+    assert [page.text.count(f"icons/{icon}.svg") for icon in (demon, "monster-grasp")] == [2, 1]
     assert "icons/anchor.svg#icon" in page.content.decode()
 
 
