@@ -22,6 +22,8 @@ from .attempts import Action, Group, present_action, present_group
 from .emblem import Emblem, emblem_of, monster_emblem
 from .sheet import Sheet
 
+EXTRAS = {HOLY_WATER: "if you have some", PASS: "uses your turn"}
+
 
 @dataclass(frozen=True)
 class Target:
@@ -90,6 +92,7 @@ def present_turn(
     others = [fighter for fighter in targets if fighter != target and fighter.is_worth_hitting]
     allies = [fighter for fighter in fight.side(actor.side) if not fighter.is_gone]
     patient = min(allies, key=lambda f: (f.key != aim.patient, f.hp - f.max_hp), default=None)
+    wounded_allies = [ally for ally in allies if ally.hp < ally.max_hp or ally == patient]
     return Turn(
         fight_uid=place.loaded.fight.uid,
         moment=f"Round {fight.round}" if fight.round else "Surprise",
@@ -98,7 +101,7 @@ def present_turn(
         note=_note(fight, actor, can_act, is_referee),
         targets=[show(fighter, fighter == target) for fighter in targets],
         others=[show(fighter, fighter.key in aim.caught) for fighter in others],
-        patients=[show(fighter, fighter == patient) for fighter in allies],
+        patients=[show(fighter, fighter == patient) for fighter in wounded_allies],
         groups=[
             replace(group, hint="These don't use your turn")
             if group.heading == EXPERTISE
@@ -106,8 +109,8 @@ def present_turn(
             for group in sheet.groups
         ],
         extras=[
-            present_action(possible[key].attempt, sheet.build)
-            for key in (HOLY_WATER, PASS)
+            replace(present_action(possible[key].attempt, sheet.build), brief=brief)
+            for key, brief in EXTRAS.items()
             if key in possible and key not in waiting
         ],
         anyway=waiting if is_referee else [],

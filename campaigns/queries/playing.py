@@ -3,11 +3,15 @@
 import datetime
 from dataclasses import dataclass
 
+from django.utils import timezone
+
 from rules.engine.combat.state import Fighter
 
 from ..access import Viewer
 from ..models import Change, Character, Person, Roll, Session, Step
 from .fights import Loaded, fight_of, load
+
+HEALING_WAITS = datetime.timedelta(minutes=30)
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,13 @@ def own_roll_or_step(person: Person, uid: str) -> Roll | Step | None:
         return roll
     change = person.changes.filter(step__uid=uid).select_related("step").first()
     return change.step if change else None
+
+
+def unspent_healing(person: Person, character: Character) -> Roll | None:
+    """Return this person's latest healing roll, if it is recent and has been given to nobody."""
+    recent = person.rolls.filter(character=character, created__gt=timezone.now() - HEALING_WAITS)
+    roll = recent.filter(healing__gt=0).last()
+    return roll if roll and not person.changes.filter(key=roll.uid).exists() else None
 
 
 def time_of(step: Step) -> datetime.datetime:

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import cast
 
-from rules.engine.attempts import Situation
+from rules.engine.attempts import Situation, talents
 
 from ..access import CharacterAccess
 from ..forms.characters import HitPointsForm
@@ -17,11 +17,12 @@ from ..models.counters import Counter
 from ..presenters.attempts import present_switches, tell_situation
 from ..presenters.board import goings_on
 from ..presenters.own_fight import present_conditions, present_turn
+from ..presenters.results import ResultCard
 from ..presenters.sheet import Sheet, life_of, present_sheet
 from ..presenters.surroundings import Surroundings, surroundings_of
 from ..queries.aboard import with_hindrances
 from ..queries.characters import wounded_near
-from ..queries.playing import InFight, in_fight
+from ..queries.playing import InFight, in_fight, unspent_healing
 from ..queries.stable import is_first_sheet
 from . import roll_memory
 from .identity import known_person
@@ -76,6 +77,14 @@ class SheetScreen(Screen):
         return surroundings_of(self.character)
 
     @cached_property
+    def result(self) -> ResultCard | None:
+        return self.shown.get("result") or result_from_cookie(self, self.rights)
+
+    @cached_property
+    def patients(self) -> list[Character]:
+        return list(wounded_near(self.character))
+
+    @cached_property
     def fingerprint(self) -> str:
         """Return what stands in for a counter outside a campaign, where there are none."""
         if self.viewer or self.is_shared:
@@ -112,6 +121,10 @@ def _play(screen: SheetScreen) -> Context:
     if screen.place:
         turn = present_turn(screen.place, sheet, options.aim(), situation, is_referee=is_referee)
     person = (screen.viewer and screen.viewer.person) or known_person(screen.request)
+    # A result is shown only once, so a reload mustn't take the healing that it offered with it.
+    is_healer = any(talent.heals for talent in talents(sheet.build))
+    if is_healer and not turn and not screen.result:
+        context["unspent_healing"] = unspent_healing(person, screen.character)
     return context | {
         "options": options,
         "secret": is_referee and options["secret"].value(),
@@ -145,10 +158,7 @@ def _story(screen: SheetScreen) -> Context:
 
 
 def _result(screen: SheetScreen) -> Context:
-    return {
-        "result": result_from_cookie(screen, screen.rights),
-        "patients": partial(wounded_near, screen.character),  # read only after a healing roll
-    }
+    return {"result": screen.result}
 
 
 def _panel(

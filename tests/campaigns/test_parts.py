@@ -73,21 +73,22 @@ def test_a_roll_through_htmx_answers_with_the_sheet_as_it_now_stands(table):
     roll = table.campaign.rolls.get()
     table.campaign.refresh_from_db()
     assert f'id="result-{roll.uid}"' in reply.text
-    assert f'id="logged-{roll.uid}"' in reply.text
+    assert reply.text.count(roll.uid) > 1  # in the feed as well
     assert f'data-revision="{table.campaign.revision}"' in reply.text
 
 
 def test_a_sheet_follows_a_fight(table):
-    rook, client = table.add("Ann", "Rook"), table.client
+    rook, wren, client = table.add("Ann", "Rook"), table.add("Bo", "Wren"), table.client
 
     def told():
-        return "A fight is under way" in text_of(client.get(rook.get_absolute_url()))
+        fighter, bystander = (text_of(client.get(c.get_absolute_url())) for c in (rook, wren))
+        return "Your turn" in fighter, "A fight is under way" in bystander
 
-    assert not told()
+    assert told() == (False, False)
     fight = table.fight(rook, foes=["mooniac"])
-    assert told()
+    assert told() == (True, True)
     fights.end(table.referee, fight)
-    assert not told()
+    assert told() == (False, False)
 
 
 def test_each_browser_has_its_own_dice_tray(table):

@@ -40,6 +40,7 @@ def test_the_badge_is_the_die_and_the_verdict_names_the_target(table):
         "consequence",
         "amount",
         "faces",
+        "sides",
     }
 
 
@@ -83,16 +84,23 @@ def test_a_sum_is_not_drawn_as_a_die(table, dice, faces, badge):
     ]
 
 
-def test_an_older_roll_is_set_aside_and_keeps_its_own_words(table):
+def test_without_scripts_a_result_shows_once_and_stays_out_of_the_session(table):
     client, rook = table.client, table.add("Mara", "Rook")
-    roll(client, rook, attempt=rifle_of(rook), d20s="2")
-    Roll.objects.update(created=timezone.now())
-    assert "set-aside" not in client.get(rook.get_absolute_url()).text
-    line = Roll.objects.get().lines[0] | {"headline": "Laser rifle misses against Def 0"}
-    Roll.objects.update(lines=[line], created=timezone.now() - datetime.timedelta(minutes=2))
-    page = client.get(rook.get_absolute_url())
-    assert "set-aside" in page.text
-    assert "2 Laser rifle misses against Def 0 2 + 8 = 10" in text_of(page)
+    before = dict(client.session)
+    page = roll(client, rook, attempt=rifle_of(rook), d20s="2")
+    assert "2 Laser rifle misses 2 + 8 = 10 · Details · just now Rolled at" in text_of(page)
+    assert 'class="result"' not in client.get(rook.get_absolute_url()).text
+    assert dict(client.session) == before
+
+
+@pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}])
+def test_a_roll_that_is_sent_again_shows_the_first_result_with_its_age(table, headers):
+    client, rook = table.client, table.add("Mara", "Rook")
+    url, sent = reverse("character_roll", args=[rook.uid]), {"attempt": "military", "key": "once"}
+    client.post(url, sent, headers=headers, follow=True)
+    Roll.objects.update(created=timezone.now() - datetime.timedelta(minutes=2))
+    result = client.post(url, sent, headers=headers, follow=True).context["result"]
+    assert (result.uid, result.seconds_old // 60) == (Roll.objects.get().uid, 2)
 
 
 def test_a_power_is_prepared_with_one_tap_and_only_that_once(table):

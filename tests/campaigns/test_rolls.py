@@ -48,7 +48,7 @@ def test_typed_dice_are_marked_and_used_once(theo, anselm):
     )
     assert "d20 (15 typed)" in text_of(page)
     assert "They flee for 6 rounds: 3d6 (1 typed, 2 typed, 3 typed)" in text_of(page)
-    assert "typed dice" in text_of(page)
+    assert Roll.objects.get().typed
     shown = form_data(page, "d20s")
     assert (shown["monster"], shown["d20s"]) == (["fleshless"], [""])
 
@@ -76,9 +76,11 @@ def test_a_healer_heals_a_friend_once_for_each_roll(table, theo, anselm):
     hit_points.change_hit_points(table.referee, mage, -12)
     page = send(theo, "character_roll", anselm, attempt="cure-wounds", d20s="20", other_faces="4")
     assert "Heal Ilsa" in text_of(page)
+    assert "5 hit points of healing" in text_of(theo.get(anselm.get_absolute_url()))  # reloaded
     for _ in range(2):
         send(theo, "roll_heal", Roll.objects.get(), patient=mage.uid)
     assert fresh(mage).hp == 8
+    assert "Heal Ilsa" not in text_of(theo.get(anselm.get_absolute_url()))
 
 
 def test_a_target_is_either_a_monster_or_typed(theo, anselm):
@@ -92,9 +94,10 @@ def test_a_target_is_either_a_monster_or_typed(theo, anselm):
 
 def test_secrecy_and_the_trays_dice_stay_as_they_were_left(table, anselm):
     client = table.client
-    tray = form_data(send(client, "rolls", table.campaign, expression="3d6", secret="on"), "faces")
-    assert (tray["expression"], tray["secret"]) == (["3d6"], ["on"])
+    send(client, "character_dice", anselm, expression="3d6", secret="on")
     sheet = client.get(anselm.get_absolute_url())
+    tray = form_data(sheet, "faces")
+    assert (tray["expression"], tray["secret"]) == (["3d6"], ["on"])
     assert form_data(sheet, "d20s")["secret"] == form_data(sheet, "faces")["secret"] == ["on"]
 
 
@@ -107,8 +110,8 @@ def test_secrecy_and_the_trays_dice_stay_as_they_were_left(table, anselm):
         ("1d6 x 10", "4", "40 1d6 × 10 1d6 (4 typed) × 10"),
     ],
 )
-def test_the_tray_takes_dice_as_people_write_them(table, theo, expression, faces, told):
-    assert told in text_of(send(theo, "rolls", table.campaign, expression=expression, faces=faces))
+def test_the_tray_takes_dice_as_people_write_them(theo, anselm, expression, faces, told):
+    assert told in text_of(send(theo, "character_dice", anselm, expression=expression, faces=faces))
 
 
 @pytest.mark.parametrize(
@@ -122,15 +125,13 @@ def test_the_tray_refuses_beside_the_field(theo, anselm, sent):
     assert not Roll.objects.exists()
 
 
-def test_the_log_shows_every_face_and_is_paged(table, theo):
-    rolls.roll_dice(
-        table.referee, table.campaign, parse("4d6kh3+2"), label="Loot", dice=scripted(6, 1, 3, 3)
+def test_a_roll_tells_every_face(table):
+    dice = scripted(6, 1, 3, 3)
+    roll = rolls.roll_dice(
+        table.referee, table.campaign, parse("4d6kh3+2"), label="Loot", dice=dice
     )
-    for _ in range(30):
-        rolls.roll_dice(table.referee, table.campaign, parse("d4"))
-    url = reverse("rolls", args=[table.campaign.uid])
-    assert "Loot" not in text_of(theo.get(url))
-    assert "14 Loot 4d6kh3 (6, 1 dropped, 3, 3) + 2" in text_of(theo.get(url, {"page": 2}))
+    told = [roll.lines[0][name] for name in ("total", "headline", "working")]
+    assert told == [14, "Loot", "4d6kh3 (6, 1 dropped, 3, 3) + 2"]
 
 
 def test_only_the_referee_makes_or_sees_a_secret_roll(table, theo, anselm):
@@ -139,7 +140,11 @@ def test_only_the_referee_makes_or_sees_a_secret_roll(table, theo, anselm):
         table.client, "character_dice", anselm, expression="d6", label="MARKER", secret="on"
     )
     assert "MARKER" in text_of(page)
-    for route, thing in (("rolls", table.campaign), ("sheet", anselm), ("character_story", anselm)):
+    for route, thing in (
+        ("tonight", table.campaign),
+        ("sheet", anselm),
+        ("character_story", anselm),
+    ):
         for headers in ({}, {"HX-Request": "true"}):
             assert "MARKER" not in text_of(
                 theo.get(reverse(route, args=[thing.uid]), headers=headers)
