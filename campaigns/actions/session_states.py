@@ -8,8 +8,8 @@ from ..models import Campaign, Person, Session
 from ..models.base import MAX_SESSIONS
 from ..models.kinds import Kind
 from ..queries import sessions
+from ..queries.evening import AN_EVENING
 from ..queries.headlines import session_headline
-from ..queries.plans import A_DAY
 from ..queries.versions import Facts
 from . import positions, series, side_by_side
 from .edits import remove, update
@@ -53,17 +53,16 @@ def restore_session(person: Person, session: Session, *, another_table: bool = F
         session = viewer.campaign.sessions.get(pk=session.pk)
         if session.state == Session.State.CANCELLED:
             state = Session.State.CLOSED if session.was_closed else Session.State.PLANNED
+            deletion = session.changes.filter(kind=Kind.SESSION_STATE).last()
+            follower = deletion.after.get("followed_by") if deletion else None
             if not session.was_closed and session.attendance.exists():
                 _sit_down_again(session, another_table=another_table)
-                if side_by_side.shares_the_evening(viewer.campaign):
-                    update(session, {"same_evening": True})
-                elif not _follows_a_session_of_its_date(session):
-                    update(session, {"same_evening": False})
+                if viewer.campaign.kind == Campaign.Kind.OPEN:
+                    update(session, {"same_evening": _rejoins_an_evening(session, follower)})
                 update(session, {"position": positions.at_the_end(viewer.campaign)})
                 state = Session.State.LIVE
-            deletion = session.changes.filter(kind=Kind.SESSION_STATE).last()
-            if deletion and "followed_by" in deletion.after:
-                positions.rejoin_evening(session, deletion.after["followed_by"])
+            if follower:
+                positions.rejoin_evening(session, follower)
             _set_state(writer, session, state)
         return session
 
@@ -75,12 +74,16 @@ def _sit_down_again(session: Session, *, another_table: bool) -> None:
     side_by_side.check_party_is_free(session)
 
 
-def _follows_a_session_of_its_date(session: Session) -> bool:
-    """Return whether it could still be marked as the same evening, at the end of the log."""
+def _rejoins_an_evening(session: Session, follower: str | None) -> bool:
+    """Return whether a session that goes to the end of the log has its evening counted already.
+
+    `follower` is the uid of the session that began to count it when this one was cancelled.
+    """
+    if side_by_side.shares_the_evening(session.campaign):
+        return True
     last = sessions.last_closed(session.campaign)
-    if last is None or not (last.date and session.date):
-        return last is not None
-    return abs(last.date - session.date) <= A_DAY
+    is_that_evening = last is not None and abs(last.created - session.created) < AN_EVENING
+    return is_that_evening and bool(session.same_evening or follower)
 
 
 def _back_to_plan(session: Session) -> None:

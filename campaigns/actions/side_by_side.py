@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from rules.engine.refusal import Refusal
 
-from ..models import Campaign, Combatant, Fight, Player, Session
+from ..models import Campaign, Character, Combatant, Fight, Player, Session
 from ..models.base import FIRST_TABLE, MAX_TABLES
 from ..queries.evening import AN_EVENING, at_other_tables, live_sessions
 from ..queries.sessions import seat_key
@@ -70,6 +70,13 @@ def check_at_no_other_table(session: Session, player: Player) -> None:
             "table at a time. Take them off one of the two.",
             seat_key(player),
         )
+
+
+def check_has_not_fallen(session: Session, player: Player, character: Character) -> None:
+    """A fate met at another table isn't on the roster until that session ends."""
+    rows = character.attendance.filter(session__state=Session.State.LIVE).exclude(session=session)
+    if row := rows.exclude(fate="").first():
+        raise Refusal(f"{character.name} is {row.fate}, and can't play.", seat_key(player))
 
 
 def check_party_is_free(session: Session) -> None:

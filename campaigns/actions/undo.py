@@ -146,7 +146,8 @@ def _leave_evenings(change: Change) -> None:
     edits, counted = change.edits.filter(table="session"), Q(state__in=Session.NUMBERED)
     made = edits.filter(before__isnull=True).values("row")
     for session in Session.objects.filter(counted, pk__in=made):
-        if Session.objects.filter(campaign=change.campaign, pk__gt=session.pk).exists():
+        since = Q(pk__gt=session.pk) | Q(created__gt=change.created)  # the second finds a plan
+        if Session.objects.filter(since, campaign=change.campaign).exists():
             leave_evening(session)
     started = edits.filter(before__state=Session.State.PLANNED).values("row")
     for session in Session.objects.filter(counted, pk__in=started):

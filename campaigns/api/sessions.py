@@ -65,6 +65,10 @@ class NewSession(SessionChange):
         default=False,
         description="Place it by its date, under that day's house rules, and not at the log's end",
     )
+    another_table: bool = Field(
+        default=False,
+        description="At an open table, run it beside any session that is under way",
+    )
 
 
 class PlayedOut(BaseModel):
@@ -93,6 +97,7 @@ class SessionOut(BaseModel):
     title: str
     notes: str
     same_evening: bool
+    table: int = Field(description="Which table it is at. Only an open table has more than one")
     adventure: str
     house_rules: SessionRules
     played: list[PlayedOut]

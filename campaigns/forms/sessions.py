@@ -106,9 +106,7 @@ class SessionForm(Form):
         elif past:
             facts = {}  # last time says nothing about a night long ago
         else:
-            facts = likely_lineup(
-                roster, session, self.games, referee=referee, elsewhere=self.elsewhere
-            )
+            facts = likely_lineup(roster, session, self.games, referee=referee)
             usual["another_table"] = starting and roster.calendar.live is not None
             usual["date"] = timezone.localdate() if starting else _likely_date(session)
         initial = usual | facts | {"seen": version_of(facts)}

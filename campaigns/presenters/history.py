@@ -118,14 +118,15 @@ def present_history(window: Window, until: int | None = None) -> History:
 
 def _coming_mark(character: Character, number: int, calendar: Calendar) -> str:
     tonight = calendar.playing.get(character.pk)
-    if tonight and number == calendar.next_number:
+    if tonight and any(s.pk == tonight.session_id and s.number == number for s in calendar.tonight):
         return tonight.fate or "playing"
     if tonight and tonight.fate:
         return ""
     if back_for := calendar.back_for(character):
         return "coming" if number < back_for else ""
     # At an open table only the soonest return is known. A game played tonight serves no rest.
-    return "awaited" if number < calendar.next_number + character.rest + bool(tonight) else ""
+    first = calendar.coming_number if tonight else calendar.next_number
+    return "awaited" if number < first + character.rest else ""
 
 
 def _past_marks(window: Window) -> dict[tuple[int, int], str]:

@@ -79,8 +79,9 @@ class Stable:
 @dataclass(frozen=True)
 class RosterView:
     number: int  # of the running session, or else the next
-    live_uid: str
-    live_number: int  # differs from `number` while an old session is reopened
+    live_uid: str  # of the viewer's own table, if there are several
+    live_number: int
+    under_way: list[int]  # the numbers of tonight's sessions; a reopened old one isn't among them
     played: int
     stables: list[Stable]
     sitting_out: list[str]
@@ -140,10 +141,12 @@ def present_roster(
     cards = [card for stable in stables for card in stable.active]
     own_cards = [card for stable in stables if stable.can_act for card in stable.active]
     own_owed = [check for check in roster.owed if viewer.acts_for(check.character.player_id)]
+    live = next((s for s in calendar.tonight if viewer.holds(s.referee_id)), calendar.live)
     return RosterView(
-        number=calendar.next_number,
-        live_uid=calendar.live.uid if calendar.live else "",
-        live_number=calendar.live.number if calendar.live else 0,
+        number=calendar.tonight[0].number if calendar.tonight else calendar.next_number,
+        live_uid=live.uid if live else "",
+        live_number=live.number if live else 0,
+        under_way=[session.number for session in calendar.tonight],
         played=calendar.next_number - 1,
         stables=stables,
         sitting_out=[card.name for card in cards if card.rest and not card.playing],

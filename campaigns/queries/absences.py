@@ -1,8 +1,9 @@
 """Who has stopped coming. Nothing marks a player as dormant, so nobody has to wake them."""
 
-from django.db.models import Max, Q
+from django.db.models import Exists, Max, OuterRef, Q
 
 from ..models import Answer, Attendance, Campaign, Player, Rest, Session
+from ..models.base import FIRST_TABLE
 from .plans import A_DAY
 
 EVENINGS_UNTIL_DORMANT = 4
@@ -14,7 +15,11 @@ def dormant_players(campaign: Campaign) -> dict[int, int | None]:
     They have missed the latest few evenings, aren't playing now, and haven't answered yes or maybe
     to a plan. Someone who has never come misses only the evenings since they joined.
     """
-    evenings = campaign.sessions.filter(state=Session.State.CLOSED, same_evening=False)
+    closed = campaign.sessions.filter(state=Session.State.CLOSED)
+    # Tables that ran side by side are one evening, even where each counted its own players' rests.
+    beside = closed.filter(date=OuterRef("date"), position__lt=OuterRef("position"))
+    beside = beside.exclude(table=OuterRef("table"))
+    evenings = closed.filter(Q(table=FIRST_TABLE) | ~Exists(beside), same_evening=False)
     latest = evenings.order_by("-position").values_list("position", "created")
     counted = list(latest[:EVENINGS_UNTIL_DORMANT])
     if len(counted) < EVENINGS_UNTIL_DORMANT:

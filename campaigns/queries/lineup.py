@@ -122,12 +122,11 @@ def likely_lineup(
     games: Mapping[int, LastGame] | None = None,
     *,
     referee: Collection[Player] = (),
-    elsewhere: Collection[int] = (),
 ) -> Facts:
     """Who comes, whom they play and on which adventure, in the shape of `session_facts`.
 
     `games` is what `last_games` returns, for a caller that has read it already. `referee` is the
-    seats of whoever will run it, and `elsewhere` the ids of the players at other tables.
+    seats of whoever will run it. Nobody who has played at a table that is still running is guessed.
     """
     campaign, last = roster.calendar.campaign, last_time_for(roster, referee)
     games = last_games(campaign) if games is None else games
@@ -140,6 +139,7 @@ def likely_lineup(
     replies = replies_to(planned)
     expected = {player for player in expected if not replies.rules_out(player)} | replies.seated
     chosen = wishes(roster, planned, replies)
+    elsewhere = {row.player_id for row in roster.calendar.playing.values()}
     party: list[Character] = []
     marked = fates_since_last_session(campaign)
     for player in roster.players:

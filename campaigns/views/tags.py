@@ -18,6 +18,7 @@ from ..presenters import emblem, markdown
 from ..presenters.excerpts import Piece
 from ..presenters.guests import tell_belongings
 from ..presenters.journal import entry_icon
+from ..queries.under_way import is_being_played
 from .fight_tags import campaigns_to_fight_in, fight_pick, speakers
 from .identity import guest_of
 from .parts import stamp
@@ -32,6 +33,7 @@ register.filter("paper_svg", emblem.for_paper)
 register.filter(emblem.emblem_of)
 register.filter(emblem.monster_emblem)
 register.filter(entry_icon)
+register.filter(is_being_played)
 register.filter(what_was_typed)
 register.simple_tag(reveal_tag, takes_context=True, name="reveal")
 for tag in (campaigns_to_fight_in, fight_pick, speakers):

@@ -9,7 +9,7 @@ from django.urls import reverse
 from .. import access
 from ..models import Fight, Session
 from ..queries.evening import Evening, can_add_a_table, evening_of
-from ..queries.plans import tonights_plan
+from ..queries.prep import pinned_entries, prep_for
 from ..queries.ships import live_combat
 from .evening import (
     clock,
@@ -92,10 +92,10 @@ def _most_useful_stage(evening: Evening) -> str:
 
 
 def _has_prep(evening: Evening) -> bool:
-    plan = evening.session or tonights_plan(evening.campaign)
-    if plan and (plan.plan_notes or plan.scenes.exists()):
-        return True
-    return evening.campaign.entries.filter(pinned=True, deleted=None).exists()
+    prep = prep_for(evening)
+    return (
+        bool(prep.notes or prep.scenes or prep.earlier) or pinned_entries(evening.viewer).exists()
+    )
 
 
 def _tables(evening: Evening) -> list[Session]:

@@ -29,17 +29,7 @@
     showOpenTabs();
   });
 
-  // A link was drawn for the tabs that were open at the time. It keeps those that are open now,
-  // other than the column that a link marked `data-opens` leads to.
-  document.addEventListener("htmx:configRequest", ({ detail }) => {
-    if (!detail.elt.matches("[data-keeps-tabs], [data-opens]")) return;
-    const address = new URL(detail.path, location);
-    for (const [name, value] of opened) address.searchParams.set(name, value);
-    if (detail.elt.dataset.opens) address.searchParams.set("column", "stage");
-    detail.path = address.pathname + address.search;
-  });
-
-  // What such a link opens is far from it on the page, so the reader is taken there.
+  // A link's `data-opens` names a panel that is far from it on the page, and takes the reader there.
   let opening = null;
   document.addEventListener("htmx:beforeSwap", ({ detail }) => (opening = detail.requestConfig.elt.dataset.opens));
   document.addEventListener("htmx:afterSettle", () => {

@@ -12,7 +12,7 @@ from campaigns.actions.undo import undo
 from campaigns.models import Change, Character, Player, Session
 from campaigns.queries.sessions import seat_key
 
-from ..helpers import AWKWARD_NAME, OpenForm, Table, fresh
+from ..helpers import AWKWARD_NAME, OpenForm, Table, form_data, fresh
 
 
 @pytest.fixture
@@ -51,7 +51,10 @@ def party(number):
 
 
 def play_page(table, query=""):
-    return OpenForm(table, reverse("session_play", args=[table.campaign.uid]) + query)
+    address = reverse("session_play", args=[table.campaign.uid])
+    form = OpenForm(table, address + query)
+    form.url, form.data = address, form_data(form.page, "displaced")
+    return form
 
 
 def test_only_those_who_came_are_listed_and_the_rest_are_a_tap_away(table, rook, quill):

@@ -1,5 +1,7 @@
 """The panels that name, start and end Tonight's session, and its Undo."""
 
+from rules.engine.words import listed
+
 from ...forms.ending import EndingForm
 from ...forms.sessions import SessionForm
 from ...models import Fight
@@ -63,6 +65,8 @@ def _asks_to_start(screen: Screen) -> bool:
 def _with_form(form: SessionForm) -> Context:
     calendar = form.calendar
     here = [seat for seat in form.seats if seat.pick]
+    picks = [seat.picked for seat in here]
+    levelling = [pick.character.name for pick in picks if pick and pick.waiting]
     return {
         "start_form": form,
         "calendar": calendar,
@@ -70,7 +74,7 @@ def _with_form(form: SessionForm) -> Context:
         "other_plans": () if form.plan else nearest_plans(calendar.campaign),
         "owed": form.owed,
         "seats_here": here,
-        "levelling": [seat.picked for seat in here if seat.picked and seat.picked.waiting],
+        "levelling": listed(levelling) if levelling else "",
         "is_overtaken": bool(calendar.live and not form.is_for_another_table),
     }
 
