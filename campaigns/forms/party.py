@@ -57,12 +57,16 @@ class ArrivalForm(Form):
     override = forms.BooleanField(label="Override: they play though resting", required=False)
 
     def __init__(self, data: Any, absentees: list[Absentee], first: str = "") -> None:
-        """`first` is the uid of a seat to offer before the others."""
+        """`first` is the uid of a seat to offer before the others. Referees' seats come last."""
         absentees = sorted(absentees, key=lambda each: each.player.uid != first)
         self.parts: dict[str, Part] = {}
         self.resting: set[str] = set()
-        self.options = [option for each in absentees for option in self._options_of(each)]
-        self.options.append((WALK_IN, "A walk-in, new to the campaign"))
+        self.options: list[tuple[str, str]] = []
+        unlikely: list[tuple[str, str]] = []
+        for each in absentees:
+            is_unlikely = each.player.is_referee and each.player.uid != first
+            (unlikely if is_unlikely else self.options).extend(self._options_of(each))
+        self.options += [(WALK_IN, "A walk-in, new to the campaign"), *unlikely]
         super().__init__(data, auto_id="party-arrival-%s")
         self.fields["who"].choices = self.options  # type: ignore[attr-defined]
 

@@ -89,7 +89,7 @@ def playing_now(campaign: Campaign) -> QuerySet[Attendance]:
 
 
 def absentees(session: Session) -> list[Absentee]:
-    """Return the players who are at no table, by name, with any referees last."""
+    """Return the players who are at no table, in order of name."""
     campaign = session.campaign
     seats = campaign.players.filter(left=None).exclude(role=Player.Role.SPECTATOR)
     seats = seats.exclude(pk__in=playing_now(campaign).values("player"))
@@ -99,6 +99,4 @@ def absentees(session: Session) -> list[Absentee]:
     for character in free.only("uid", "name", "rest", "player").order_by("rest", "id"):
         if character.player_id in found:
             found[character.player_id].characters.append(character)
-    return sorted(
-        found.values(), key=lambda each: (each.player.is_referee, each.player.name.casefold())
-    )
+    return sorted(found.values(), key=lambda each: each.player.name.casefold())

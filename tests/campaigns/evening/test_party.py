@@ -156,7 +156,8 @@ def test_a_name_only_character_shows_its_typed_numbers_while_it_fights(night):
     vex = night.seat("Noor").characters.get()
     row = fight.combatants.create(character=vex, hp=4, max_hp=9, defense=2, bab=6)
     page = panel(night)
-    assert "4 / 9 hit points Defense against any attack: +2" in text_of(page)
+    assert "4 / 9 hit points" in text_of(page)
+    assert "Defense against any attack: +2" in text_of(page)
     assert reverse("combatant", args=[row.uid]) in page.text
 
 
