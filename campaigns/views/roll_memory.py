@@ -5,14 +5,11 @@ from typing import Any
 from django.http import HttpRequest
 
 from ..forms.rolls import TrayForm
-from ..forms.tools import ToolForm
 from ..models import Character
 
 OPTIONS, TRAY = "roll-options", "roll-tray"
 SECRET = "roll-in-secret"  # one switch for every sheet, tray and tool
-TOOLS = "roll-tools"
 MOST_CHARACTERS = 10  # whose options are kept
-MOST_TOOLS = 10
 
 
 def in_secret(request: HttpRequest) -> bool:
@@ -21,18 +18,6 @@ def in_secret(request: HttpRequest) -> bool:
 
 def keep_secret_switch(request: HttpRequest) -> None:
     _keep(request, SECRET, "secret" in request.POST)
-
-
-def tool_values(request: HttpRequest) -> dict[str, Any]:
-    """Return, by tool, what each was left with, or what has just been sent for it."""
-    kept: dict[str, Any] = request.session.get(TOOLS, {})
-    return kept | {request.POST["tool"]: request.POST} if "tool" in request.POST else kept
-
-
-def keep_tool(request: HttpRequest, form: ToolForm) -> None:
-    values = {name: form.data.get(name, "") for name in form.fields}
-    others = [pair for pair in request.session.get(TOOLS, {}).items() if pair[0] != form.slug]
-    _keep(request, TOOLS, dict([*others, (form.slug, values)][-MOST_TOOLS:]))
 
 
 def options(request: HttpRequest, character: Character) -> dict[str, Any]:

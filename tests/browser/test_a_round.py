@@ -4,6 +4,13 @@ from . import steps
 from .steps import press, unfold
 
 
+def swipe(page, across):
+    finger = page.context.new_cdp_session(page)
+    for event, places in (("touchStart", [180]), ("touchMove", [180 + across]), ("touchEnd", [])):
+        points = [{"x": x, "y": 100} for x in places]
+        finger.send("Input.dispatchTouchEvent", {"type": event, "touchPoints": points})
+
+
 def test_a_round_on_a_phone_with_the_table_watching(visitor):
     referee, player = visitor(), visitor(phone=True)
     roster = steps.open_sample(referee)
@@ -31,8 +38,9 @@ def test_a_round_on_a_phone_with_the_table_watching(visitor):
     expect(result.locator(".badge")).to_have_text(["9 hit", "8 miss"])
     expect(sword.get_by_role("button")).to_be_focused()
     expect(player.get_by_label("Real d20")).to_have_value("")
-    log = referee.locator(".rolls > li")
-    expect(log.first).to_contain_text(
+    log = referee.locator(".feed-entry")
+    expect(log.first).to_contain_text("Sonic sword hits the Demon")
+    expect(result).to_contain_text(
         "d20 (9 typed) + BAB 8 + Toughness 1 + Hand to Hand 1 + Battle Rage 2 − Demon's Def 1"
     )
 
@@ -45,12 +53,17 @@ def test_a_round_on_a_phone_with_the_table_watching(visitor):
 
     player.get_by_role("button", name="Military Roll").dblclick(delay=150)
     expect(log.first).to_contain_text("Military")
-    referee.get_by_label("In secret").check()
-    press(referee, "d12")
+    referee.locator("#box-secret").check()
+    referee.locator("#box-d20").click()
     expect(log.first).to_contain_text("secret")
-    expect(log).to_have_count(3)
+    expect(log.filter(has_text="Military")).to_have_count(1)
     player.reload()
-    expect(player.locator("#recent-rolls li")).to_have_count(2)
+    expect(player.locator(".feed-entry").first).to_contain_text("Military")
+
+    swipe(player, -120)
+    expect(player.locator("#tab-play")).not_to_have_attribute("aria-current", "true")
+    swipe(player, 120)
+    expect(sword).to_be_visible()
 
 
 def test_a_crusader_heals_with_javascript_off(visitor):

@@ -42,6 +42,8 @@ def test_a_late_refresh_does_not_undo_what_was_done_meanwhile(sheet):
 
 @pytest.mark.parametrize("arrives", [True, False])
 def test_a_refresh_waits_for_the_answer_to_a_roll_and_then_catches_up(sheet, arrives):
+    sheet.locator("#roll-military").click()
+    expect(sheet.locator(".result")).to_contain_text("Military")
     tab, refreshes = second_tab(sheet, sheet.url), []
     sheet.on("request", lambda request: request.url == sheet.url and refreshes.append(request))
     roll, answer = hold_answer(sheet, "**/roll/", sheet.locator("[name=attempt]").first.click)
@@ -54,4 +56,5 @@ def test_a_refresh_waits_for_the_answer_to_a_roll_and_then_catches_up(sheet, arr
     else:
         roll.abort()
     expect(sheet.locator("#hp")).to_have_text("15 / 16 hit points")
-    expect(sheet.locator(".result")).to_be_visible()
+    expect(sheet.locator(".result")).to_be_visible(visible=arrives)
+    expect(sheet.locator(".result", has_text="Military")).to_have_count(0)

@@ -55,7 +55,7 @@ def test_a_first_sheet_fits_a_phone_alone_and_in_a_campaign(visitor, archetype, 
     expect(page.locator("#guide")).to_be_visible()
     for count, area in enumerate(("military", "hard-science", "biosocial"), start=1):
         page.locator(f"#roll-{area}").click()
-        expect(page.locator("#recent-rolls li")).to_have_count(count)
+        expect(page.locator("#table .feed-entry")).to_have_count(count)
     check_that_it_fits(page)
     result, bar = (page.locator(name).bounding_box() for name in (".result", "nav.tabs"))
     assert 0 <= bar["y"] - (result["y"] + result["height"]) <= 16
@@ -77,6 +77,7 @@ def build_at_level_3(page, archetype, character_class):
 
 def test_a_result_is_small_and_floats_only_while_it_is_news(visitor):
     page = visitor(viewport=SCREEN)
+    page.clock.install()
     build_at_level_3(page, "Militant", "Warrior")
     holder, result = page.locator("#result"), page.locator(".result")
     page.get_by_label("Target", exact=True).select_option("Demon")
@@ -94,11 +95,14 @@ def test_a_result_is_small_and_floats_only_while_it_is_news(visitor):
     expect(holder).to_have_css("position", "static")
     page.locator("#roll-military").click()
     expect(holder).to_have_css("position", "sticky")
-    page.reload()
     press(page, "Lose 1 hit point")
     expect(page.locator("#hp")).to_contain_text("23 / 24")
+    expect(result).to_contain_text("just now")
+    page.clock.fast_forward("03:00")
+    expect(result).to_contain_text("3 min ago")
     expect(holder).to_have_css("position", "static")
-    expect(result).to_contain_text("Military")
+    page.reload()
+    expect(result).to_have_count(0)
 
 
 def test_the_button_just_tapped_is_not_left_under_its_result(visitor):
