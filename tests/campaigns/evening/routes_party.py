@@ -3,7 +3,7 @@ from rules.engine.loot import Stack
 
 RULES = {
     **dict.fromkeys(["character_typed_hp", "character_quick_modifier"], ("SEAT", "character")),
-    **dict.fromkeys(["session_arrival", "session_party", "session_clock"], ("REFEREE", "session")),
+    **dict.fromkeys(["tonight_arrival", "tonight_party", "tonight_clock"], ("REFEREE", "session")),
     **dict.fromkeys(["tonight_pay", "tonight_give", "tonight_split"], ("REFEREE", "campaign")),
     "fight_loot": ("REFEREE", "fight"),
 }
@@ -27,9 +27,9 @@ def writes(w):
     return {
         "character_typed_hp": {"hp": "-2"},
         "character_quick_modifier": {"label": "Blessed", "to": "bab", "value": 1, "minutes": 30},
-        "session_arrival": {"before": reopen, "who": w.spare.uid},
-        "session_party": {"before": reopen, "character": w.rook.uid, "change": "drops-out"},
-        "session_clock": {"before": reopen, "minutes": 10},
+        "tonight_arrival": {"before": reopen, "who": w.spare.uid},
+        "tonight_party": {"before": reopen, "character": w.rook.uid, "change": "drops-out"},
+        "tonight_clock": {"before": reopen, "minutes": 10},
         "tonight_pay": {"amount": "240"},
         "tonight_give": {"name": "Rope"},
         "tonight_split": {"before": fill_the_purse, "among": w.rook.uid, "amount": "10"},

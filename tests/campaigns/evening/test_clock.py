@@ -73,7 +73,7 @@ def test_the_clock_shortens_a_fights_timers(table):
 def test_only_a_running_clock_moves_and_only_forwards(table):
     rook = table.add("Mara", "Rook")
     session = table.play(rook, outcome="")
-    page = table.client.post(reverse("session_clock", args=[session.uid]), {"minutes": "-5"})
+    page = table.client.post(reverse("tonight_clock", args=[session.uid]), {"minutes": "-5"})
     assert "from 1 to 1,440" in text_of(page)
     table.play(rook, session=session)
     with pytest.raises(Refusal, match="clock has stopped"):

@@ -82,7 +82,7 @@ def test_a_resting_latecomer_needs_the_override(table):
     rook, tam = table.add("Mara", "Rook"), table.add("Tam", "Quill")
     table.roll(table.play(tam), tam, 20, 2)
     session = table.play(rook, outcome="")
-    url = reverse("session_arrival", args=[session.uid])
+    url = reverse("tonight_arrival", args=[session.uid])
     assert "tick the override" in text_of(table.client.post(url, {"who": tam.uid}))
     table.client.post(url, {"who": tam.uid, "override": "on"})
     assert session.attendance.get(character=tam).overridden
@@ -108,7 +108,7 @@ def test_the_dead_step_out_and_the_session_form_keeps_them_and_their_replacement
     assert fighting(fight) == ["Ilsa", "Rook"]
     party.meet_fate(night.referee, night.session, night.rook, Fate.DEAD)
     sent = {"who": f"new:{night.rook.player.uid}", "character": "Vex"}
-    night.client.post(reverse("session_arrival", args=[night.session.uid]), sent)
+    night.client.post(reverse("tonight_arrival", args=[night.session.uid]), sent)
     OpenForm(night, reverse("session_edit", args=[night.session.uid])).send(outcome="success")
     assert playing(night) == [("Rook", "dead", False), ("Ilsa", "", False), ("Vex", "", False)]
     assert fresh(night.rook).fate == "dead"
