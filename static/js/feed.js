@@ -40,12 +40,11 @@
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) =>
     !fresh.matches?.("#feed-lines[data-unchanged]") && mayMorph(old, fresh);
 
-  // Two answers that overlap both hold the same new lines.
+  // New lines come in a list of their own, and two answers that overlap both hold the same ones.
   document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
     if (detail.target !== list()) return;
-    for (const item of [...detail.fragment.children]) {
-      if (document.getElementById(item.id)) item.remove();
-    }
+    const items = [...detail.fragment.querySelectorAll(".feed-entry, .feed-day")];
+    detail.fragment.replaceChildren(...items.filter(({ id }) => !document.getElementById(id)));
   });
 
   document.addEventListener("htmx:beforeSwap", () => {

@@ -26,9 +26,8 @@ def test_a_reader_keeps_their_place_and_gets_each_line_once(visitor):
         reader.locator(".feed-entry", has_text="Page 0"),
     )
     # As in Safari, the browser does nothing by itself to keep the place.
-    reader.locator("#feed").evaluate(
-        "feed => { feed.style.overflowAnchor = 'none'; feed.scrollTop = 100 }"
-    )
+    reader.locator("#feed").evaluate("feed => { feed.style.overflowAnchor = 'none' }")
+    reader.locator("#feed").evaluate("feed => { feed.scrollTop = 100 }")
     top = oldest.bounding_box()["y"]
     cursor = reader.locator("#feed").get_attribute("data-cursor")
     write("2d6 sneak past")
