@@ -9,6 +9,7 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..actions.ending import end_as_it_stands
 from ..forms.ending import EndingForm
+from ..queries.sessions import live_session
 from .identity import known_person
 from .panels import come_back, show_here
 
@@ -25,5 +26,7 @@ def end(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             outcome, seen = form.cleaned_data["outcome"], form.cleaned_data["seen"]
             ended = end_as_it_stands(person, session, outcome, form.details(), seen=seen)
-            return come_back(request, ended, ending="", start="")
+            # The screen stays for this session's checks, even if its referee has another table.
+            own = uid if live_session(viewer.campaign) else ""
+            return come_back(request, ended, session=own, ending="", start="")
     return show_here(request, tonight, ending_form=form)

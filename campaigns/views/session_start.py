@@ -37,8 +37,7 @@ def play(request: HttpRequest, uid: str) -> HttpResponse:
                 replace(form.entry(), outcome=""),
                 session=None if form.cleaned_data["is_the_plan"] is False else form.plan,
             )
-            # Where another table may start or end, the address says which this screen is for.
-            own = started.uid if campaign.kind == Campaign.Kind.OPEN else ""
+            own = started.uid if form.is_for_another_table else ""
             address = reverse("tonight", args=[uid], query={"session": own} if own else None)
             return come_back(request, address, session=own, start="", plan="", ending="")
         form.retype("number", str(form.calendar.coming_number))

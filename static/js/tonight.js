@@ -41,6 +41,12 @@
     heading.closest(".session-card").scrollIntoView({ block: "nearest" });
   });
 
+  // A form or link marked `data-to-top` replaces all that its panel shows, which is then read from the top.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const panel = detail.requestConfig.elt.closest("[data-to-top]")?.closest("[data-panel]");
+    if (panel) setTimeout(() => panel.querySelector(".errorlist") || panel.firstElementChild?.scrollIntoView({ block: "nearest" }));
+  });
+
   // An answer is drawn for the tabs that were open when it was asked for, or it opens others.
   document.addEventListener("htmx:afterSwap", showOpenTabs);
 })();

@@ -1,6 +1,7 @@
 """The session form at an open table: 25 players, five of whom came last time."""
 
 import datetime
+import re
 
 from playwright.sync_api import expect
 
@@ -151,10 +152,38 @@ def test_a_death_that_was_not_saved_comes_back_whole_after_back(visitor):
     expect(page.get_by_label("Dev's character").locator(":checked")).to_have_text("Echo")
 
 
+def test_the_list_changes_on_tonight_and_a_live_change_leaves_it_alone(visitor):
+    page = visitor()
+    roster = open_table(page)
+    page.goto(f"{roster}tonight/")
+    page.evaluate("window.isTheSamePage = true")
+    steps.unfold(page, "Change who is here")
+    press(page, "Take Tam off the list")
+    steps.add_player(second_tab(page, roster), "Quentin", "Newcomer")
+    page.bring_to_front()
+    expect(page.locator("#undo")).to_have_attribute("data-seen", revision_of(page))
+    page.locator("#session-form").get_by_label("Add a player, or a walk-in").fill("Xavier")
+    page.keyboard.press("Enter")
+    expect(page.locator(".walk-in")).to_be_visible()
+    press(page, "Add Gus")
+    expect_list(page, ["Gus", "Ines", "Wren", "Yusuf", "Zoë"])
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    press(page, "Start playing")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Session 5")
+    expect(page.locator("#party")).to_contain_text("Xavier")
+    assert page.evaluate("window.isTheSamePage")
+
+
+def revision_of(page):
+    """Return the counter that the Undo panel has on a page that is up to date."""
+    return re.search(r'id="undo"[^>]*data-seen="(\d+)"', page.request.get(page.url).text())[1]
+
+
 def test_the_list_changes_with_javascript_off(visitor):
     page = visitor(phone=True, java_script_enabled=False, **SCREEN)
     roster = open_table(page)
     page.goto(f"{roster}sessions/play/")
+    steps.unfold(page, "Change who is here")
     press(page, "Take Tam off the list")
     press(page, "Add Gus")
     page.get_by_label("Add a player, or a walk-in").fill("Rea")

@@ -60,6 +60,7 @@ def test_from_sign_up_through_a_broken_check_to_the_return(visitor):
 
     press(referee, "Play session 4")
     referee.get_by_label("A separate game").check()
+    steps.unfold(referee, "Change who is here")
     maras_character.select_option(label="Ka'Reth")
     press(referee, "Start playing")
     expect(card(mara, "Ka'Reth")).to_contain_text("Playing now")
