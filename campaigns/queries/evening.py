@@ -100,6 +100,13 @@ def evening_of(viewer: Viewer, asked: str = "", character: Character | None = No
     return Evening(viewer, session, tuple(live))
 
 
+def tables_to_switch(evening: Evening) -> list[Session]:
+    """Return the latest session at each of the evening's tables, or none if there is only one."""
+    ended = _ended_lately(evening.campaign) if evening.campaign.kind == Campaign.Kind.OPEN else []
+    latest = {session.table: session for session in (*reversed(ended), *evening.every_live)}
+    return sorted(latest.values(), key=lambda session: session.number) if len(latest) > 1 else []
+
+
 def _ended_lately(campaign: Campaign) -> list[Session]:
     since = timezone.now() - AN_EVENING
     lately = campaign.sessions.filter(state=Session.State.CLOSED, ended__gt=since)

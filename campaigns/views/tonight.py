@@ -7,8 +7,8 @@ from django.http import HttpRequest, QueryDict
 from django.urls import reverse
 
 from .. import access
-from ..models import Fight, Session
-from ..queries.evening import Evening, can_add_a_table, evening_of
+from ..models import Fight
+from ..queries.evening import Evening, can_add_a_table, evening_of, tables_to_switch
 from ..queries.prep import pinned_entries, prep_for
 from ..queries.ships import live_combat
 from .evening import (
@@ -73,7 +73,7 @@ def tonight(request: HttpRequest, query: QueryDict, uid: str) -> Screen:
     context = {
         "stages": stages,
         "open_stage": query["stage"] if is_asked_for else partial(_most_useful_stage, evening),
-        "tables_to_switch": partial(_tables, evening),
+        "tables_to_switch": partial(tables_to_switch, evening),
         "can_add_a_table": viewer.can_run and can_add_a_table(viewer.campaign, evening.every_live),
         "columns": COLUMNS,
         "open_column": query["column"] if query.get("column") in COLUMNS else "stage",
@@ -96,9 +96,3 @@ def _has_prep(evening: Evening) -> bool:
     return (
         bool(prep.notes or prep.scenes or prep.earlier) or pinned_entries(evening.viewer).exists()
     )
-
-
-def _tables(evening: Evening) -> list[Session]:
-    """Return the sessions to switch between, or none if there is no choice."""
-    sessions = {*evening.every_live, evening.session} if evening.session else set()
-    return sorted(sessions, key=lambda session: session.number) if len(sessions) > 1 else []

@@ -29,9 +29,9 @@
     showOpenTabs();
   });
 
-  // A link's `data-opens` names a panel that is far from it on the page, and takes the reader there.
+  // A link's `data-leads-to` names a panel that is far from it on the page, and takes the reader there.
   let opening = null;
-  document.addEventListener("htmx:beforeSwap", ({ detail }) => (opening = detail.requestConfig.elt.dataset.opens));
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => (opening = detail.requestConfig.elt.dataset.leadsTo));
   document.addEventListener("htmx:afterSettle", () => {
     const heading = opening && document.querySelector(`#${opening} h2`);
     opening = null;
