@@ -140,7 +140,7 @@ def _headline(fight: Fight, actor: Fighter, can_act: bool) -> str:
     if actor.stopped_by:
         return actor.stopped_by
     if fight.turn != actor.side:
-        return "The monsters' turn"
+        return "Monsters' turn"
     return "Your turn" if can_act else "You have acted"
 
 
