@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from ..access import Viewer, require
-from ..models import Entry, Scene, Session
+from ..models import Campaign, Entry, Scene, Session
 from .evening import Evening
 from .journal import entries
 from .plans import coming_up, tonights_plan
@@ -43,6 +43,12 @@ def _earlier_scenes(evening: Evening) -> QuerySet[Scene]:
         session__adventure=latest.adventure_id, session__state=Session.State.CLOSED
     )
     return scenes.select_related("session").order_by("-session__position", "id")
+
+
+def scene_with(campaign: Campaign, uid: str) -> Scene | None:
+    """Return the campaign's scene with this uid, which may be any text from an address."""
+    scenes = Scene.objects.filter(session__campaign=campaign)
+    return scenes.filter(uid=uid).first() if uid.isalnum() else None
 
 
 def pinned_entries(viewer: Viewer) -> QuerySet[Entry]:

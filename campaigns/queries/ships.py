@@ -65,7 +65,7 @@ def live_combat(campaign: Campaign) -> ShipCombat | None:
 
 def combat_with(campaign: Campaign, uid: str) -> ShipCombat | None:
     """Return the campaign's combat with this uid, which may be any text from an address."""
-    return campaign.ship_combats.filter(uid=uid).first() if uid and uid.isprintable() else None
+    return campaign.ship_combats.filter(uid=uid).first() if uid.isalnum() else None
 
 
 def is_tonights(combat: ShipCombat) -> bool:

@@ -103,7 +103,7 @@ def pin(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer = access.campaign(person, uid, referee=True)
     asked = request.POST.get("pin") or request.POST.get("unpin", "")
-    found = queries.entries(viewer).filter(uid=asked).first() if asked.isprintable() else None
+    found = queries.entries(viewer).filter(uid=asked).first() if asked.isalnum() else None
     if found is None:
         raise Refusal("That entry has been deleted." if asked else "Choose an entry to pin.")
     journal.pin_entry(person, found, pinned="pin" in request.POST)

@@ -6,7 +6,7 @@ from ...forms.plans import SceneForm
 from ...models import Campaign
 from ...models.counters import Counter
 from ...queries.journal import entries
-from ...queries.prep import pinned_entries, prep_for
+from ...queries.prep import pinned_entries, prep_for, scene_with
 from ..panels import Context, Panel, Screen, with_picks
 
 NEW_SCENE = "new"  # `?scene=` picks the scene whose form is open, by its uid or by this
@@ -26,8 +26,8 @@ def _present(screen: Screen) -> Context:
     context: Context = {"prep": prep, "pinned": list(pinned_entries(viewer))}
     if not viewer.can_run:
         return context
-    picked = screen.query.get("scene")
-    edited = next((each for each in (*prep.scenes, *prep.earlier) if each.uid == picked), None)
+    picked = screen.query.get("scene", "")
+    edited = scene_with(evening.campaign, picked)
     is_adding = picked == NEW_SCENE and prep.session is not None
     return context | {
         "edited_scene": edited,
