@@ -114,7 +114,7 @@ def _loot(change: Change, line: FeedLine) -> FeedLine | None:
 def _clock(change: Change, line: FeedLine) -> FeedLine | None:
     match change.before, change.after:
         case {"minutes": int(was)}, {"minutes": int(now), "ended": [*ended]} if now > was:
-            news = [tell_minutes(now)]
+            news = [f"{tell_minutes(now)} in all"]
             for each in ended:
                 match each:
                     case {"character": str(name), "effect": str(effect)}:

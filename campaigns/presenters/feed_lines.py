@@ -111,10 +111,10 @@ def _action_roll(line: Line) -> FeedLine:
     if line.total is not None:
         bonus, total = line.total - face, true_minus(line.total)
         arithmetic = f"{face} {MINUS if bonus < 0 else '+'} {abs(bonus)} = {total}"
-        result = f"with {total}"
+        result = f"with\N{NO-BREAK SPACE}{total}"
     return FeedLine(
         text=line.headline,
-        result=f"for {line.amount}" if line.amount else result,
+        result=f"for\N{NO-BREAK SPACE}{line.amount}" if line.amount else result,
         detail=" · ".join(filter(None, (arithmetic, line.consequence))),
         working=line.working,
         dice=(Die(face, book.ACTION.die),),

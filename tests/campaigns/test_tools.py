@@ -44,8 +44,8 @@ def test_in_a_campaign_a_roll_is_logged_once_and_a_secret_table_stays_secret(tab
 def test_a_result_shows_under_its_table_and_players_never_learn_of_own_monsters(table):
     uid, player = table.campaign.uid, client_for(table.holder("Mara"))
     url = reverse("campaign_tools", args=[uid])
-    vermin = table.own_table("Vermin", "1-6. 1d6 Sand Rat and 1d4 grues")
-    sent = {"tool": vermin.uid, "roll": "", "faces": "1 4 2"}
+    vermin = table.own_table("Vermin", "1-6. 4d1 Sand Rat and 2d1 grues")
+    sent = {"tool": vermin.uid, "roll": "", "faces": "1"}
     player.post(url, sent)
     table.own_monster("Grue")
     page = player.post(url, sent)
@@ -74,9 +74,9 @@ def test_players_hear_of_a_table_only_if_they_can_or_could_see_it(table):
 
 def test_any_campaign_has_wandering_monsters_until_it_has_its_own(table):
     url = reverse("campaign_tools", args=[table.campaign.uid])
-    page = table.client.post(url, {"tool": "wandering", "roll": "", "faces": "1 4"})
+    page = table.client.post(url, {"tool": "wandering", "roll": "", "faces": "19"})
     assert "Wandering monsters ruling" in text_of(page)
-    assert Roll.objects.get().monsters == [{"name": "Sand Rat", "count": 4}]
+    assert Roll.objects.get().monsters == [{"name": "Shadow Beast", "count": 1}]
     table.own_table("Wandering monsters", "A ghost")
     assert "wandering" not in tool_forms(table.client.get(url, follow=True))
 

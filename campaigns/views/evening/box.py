@@ -45,7 +45,9 @@ def box(request: HttpRequest, uid: str) -> HttpResponse:
         roll_memory.keep_secret_switch(request)
     if form.is_valid():
         with form.showing_refusals():
-            _carry_out(request, form, evening_of(viewer, request.POST.get("session", "")))
+            evening = evening_of(viewer, request.POST.get("session", ""))
+            if remark := _carry_out(request, form, evening):
+                return show_here(request, feed, box_remark=remark)
             if "quick" in request.POST and (unsent := request.POST.get("text")):
                 return show_here(request, feed, box=BoxForm(initial={"text": unsent}))
             return come_back(request, feed)
@@ -55,7 +57,8 @@ def box(request: HttpRequest, uid: str) -> HttpResponse:
     return show_here(request, feed, box=form)
 
 
-def _carry_out(request: HttpRequest, form: BoxForm, evening: Evening) -> None:
+def _carry_out(request: HttpRequest, form: BoxForm, evening: Evening) -> str:
+    """Return a remark on how the text was taken, if that wasn't plain."""
     person, campaign, session = known_person(request), evening.campaign, evening.session
     faces, secret = form.cleaned_data["faces"], form.cleaned_data["secret"]
     match form.meaning(campaigns_tools(evening.viewer, tool_memory.options(request))):
@@ -64,7 +67,7 @@ def _carry_out(request: HttpRequest, form: BoxForm, evening: Evening) -> None:
         case NamedTool(tool, is_named_in_full):
             roll_at_the_table(person, evening, tool, faces, secret=secret)
             if not is_named_in_full:
-                messages.info(request, f"Rolled “{tool.title}”. {AS_A_NOTE}")
+                return f"Rolled “{tool.title}”. {AS_A_NOTE}"
         case dice:
             label = form.cleaned_data["label"]
             rolls.roll_dice(
@@ -72,6 +75,7 @@ def _carry_out(request: HttpRequest, form: BoxForm, evening: Evening) -> None:
             )
             if "quick" not in request.POST:
                 tool_memory.keep_dice(request, form.cleaned_data["text"])
+    return ""
 
 
 @require_POST

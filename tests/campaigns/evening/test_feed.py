@@ -165,7 +165,7 @@ TOLD = [
         Kind.SESSION_CLOCK,
         {"minutes": 90},
         {"minutes": 100, "ended": [{"character": "Rook", "effect": "Screen"}]},
-        "10 min later 1 h 40 · Rook's Screen ends",
+        "10 min later 1 h 40 in all · Rook's Screen ends",
     ),
 ]
 
