@@ -288,6 +288,8 @@ def counted_monsters(data: QueryDict) -> list[tuple[str, int]]:
     count = forms.IntegerField(min_value=0, max_value=MAX_FIGHTERS)
     names, counts = data.getlist("monster")[:MAX_FIGHTERS], data.getlist("count")
     try:
-        return [(name, count.clean(each)) for name, each in zip(names, counts, strict=True)]
+        return [
+            (name[:MAX_NAME], count.clean(each)) for name, each in zip(names, counts, strict=True)
+        ]
     except (forms.ValidationError, ValueError):
         raise Refusal(f"Say how many monsters, from 1 to {MAX_FIGHTERS}.") from None

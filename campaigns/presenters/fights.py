@@ -155,7 +155,7 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
         fighter.key,
         fighter.name,
         fighter.side,
-        _health(fighter, is_open),
+        tell_health(fighter, is_open),
         (fighter.hp, fighter.max_hp) if is_open and not fighter.is_gone else None,
         conditions + [effect.name for effect in effects if effect.key not in timed],
         list(filter(None, reminders)),
@@ -164,7 +164,7 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
         fighter.is_gone,
         loaded.fight.is_live and is_waited_for(loaded.state, fighter),
         character.uid if character else "",
-        _emblem(loaded.rows[fighter.key]),
+        combatant_emblem(loaded.rows[fighter.key]),
         character.portrait_tag if character else "",
     )
 
@@ -174,14 +174,14 @@ def tell_condition(condition: Condition) -> str:
     return condition.name + rounds
 
 
-def _emblem(row: Combatant) -> Emblem:
+def combatant_emblem(row: Combatant) -> Emblem:
     if row.character:
         return emblem_of(row.character)
     assert row.monster, "a combatant is a character or a monster"
     return monster_emblem(row.monster)
 
 
-def _health(fighter: Fighter, is_open: bool) -> str:
+def tell_health(fighter: Fighter, is_open: bool) -> str:
     if fighter.is_gone or not fighter.hp:
         return "out" if fighter.is_gone else "down"
     if is_open:

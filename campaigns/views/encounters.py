@@ -21,6 +21,7 @@ from ..forms.fights import (
     counted_monsters,
 )
 from ..models import Fight
+from ..models.base import MAX_NAME
 from ..presenters.deadliness import present_deadliness
 from ..queries import fights as queries
 from .fight_answers import ALL, open_afresh, show_with, stage_address, table_of
@@ -62,7 +63,7 @@ def reaction(request: HttpRequest, uid: str) -> HttpResponse:
         foes = queries.load(fight).state.side(FOES)
         monsters = [foe.monster for foe in foes if foe.monster and not foe.has_fallen]
     else:
-        names = dict.fromkeys(request.POST.getlist("monster"))
+        names = dict.fromkeys(name[:MAX_NAME] for name in request.POST.getlist("monster"))
         monsters = [encounters.monster_called(campaign, name)[0] for name in names]
     if form.is_valid():
         with form.showing_refusals():

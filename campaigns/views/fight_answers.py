@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -43,5 +44,7 @@ def open_afresh(request: HttpRequest, fight: Fight, *, picked: str | None = None
 
 def show_with(request: HttpRequest, fight: Fight, **shown: object) -> HttpResponse:
     """Answer with the Fight tab, showing a refused form or a result for this fight."""
+    if request.method == "POST" and not fight.campaign.is_active:  # so no form will be drawn
+        messages.error(request, f"{fight.campaign.name} is archived, so nothing in it changes.")
     picks = {name: request.POST.get(name, "") for name in ("actor", "target")}
     return show_here(request, address_of(fight, **picks), ["fight"], fight_in_hand=fight, **shown)

@@ -35,6 +35,8 @@ def speakers(context: Context) -> list[Speaker]:
 def campaigns_to_fight_in(context: Context) -> list[Campaign]:
     """Return those that the reader referees: first the one asked for, then any in mid-session."""
     request = context["request"]
+    if not hasattr(request, "user"):  # the search draws the bestiary for nobody, to read its text
+        return []
     seats = (seat for seat in seats_of(person_of(request)) if seat.is_referee)
     campaigns = list(dict.fromkeys(seat.campaign for seat in seats if seat.campaign.is_active))
     live = Session.objects.filter(campaign__in=campaigns, state=Session.State.LIVE)

@@ -90,7 +90,8 @@ def act(request: HttpRequest, uid: str) -> HttpResponse:
             fights.act(person, found, order, **dice)
             picks = _picks_after(order, request.POST.get("target", ""), found)
             return come_back(request, address_of(found, **picks), **picks)
-    messages.error(request, form.every_error())
+    if viewer.campaign.is_active:
+        messages.error(request, form.every_error())
     return show_with(request, found, action_form=form)
 
 

@@ -1,5 +1,6 @@
 """What monsters do by themselves: pick targets, attack together, react, flee and drop things."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -104,12 +105,8 @@ def test_one_who_is_only_a_name_fights_by_the_typed_numbers():
     fight, told = do(fight, "pip", "attack", "foe", faces=(15, 6))
     assert (fight.find("foe").hp, told[0].public.total) == (4, None)
     certain = scene(replace(pip, bab=30, defense=-30), foe("mooniac"))
-    assert (
-        simulate(
-            certain, lambda sides, faces=iter(range(10**6)): next(faces) % sides + 1, 20
-        ).win.chance
-        == 1
-    )
+    dice = random.Random(0)
+    assert simulate(certain, lambda sides: dice.randint(1, sides), 20).win.chance == 1
 
 
 def test_typed_hit_points_overrule_a_typed_maximum_but_not_a_sheets():
