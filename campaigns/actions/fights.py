@@ -9,7 +9,7 @@ from rules.engine.combat.monsters_turn import until_the_partys_turn
 from rules.engine.combat.override import Override, overridden
 from rules.engine.combat.spoils import spoils
 from rules.engine.combat.state import Fighter, Progress
-from rules.engine.combat.targets import possible_targets
+from rules.engine.combat.targets import could_be_set_on
 from rules.engine.dice import Dice, TableDice
 from rules.engine.refusal import Refusal
 
@@ -170,7 +170,7 @@ def set_target(person: Person, row: Combatant, target_key: str) -> None:
     with on_fight(person, row.fight) as (writer, _, fight):
         loaded = load(fight)
         foe, target = _still_in(loaded, row), loaded.state.find(target_key)
-        if not foe.monster or target is None or target not in possible_targets(loaded.state, foe):
+        if not foe.monster or target is None or target not in could_be_set_on(loaded.state, foe):
             raise Refusal(f"Choose someone who is standing, for {foe.name} to attack.", "target")
         if target.key != foe.target:
             update(loaded.rows[foe.key], {"target": loaded.rows[target.key]})

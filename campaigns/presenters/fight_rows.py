@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rules.engine import book
 from rules.engine.combat.reaction import speakers_bonus
 from rules.engine.combat.state import Fighter
-from rules.engine.combat.targets import possible_targets
+from rules.engine.combat.targets import could_be_set_on
 from rules.engine.words import listed, signed
 
 from ..access import Viewer
@@ -63,7 +63,7 @@ def _row(loaded: Loaded, viewer: Viewer, shown: FightView, token: Token, fighter
     chips = [Chip(tell_condition(c) if is_open else c.name, c.slug) for c in fighter.conditions]
     chips += [Chip(text, "") for text in token.conditions[len(chips) :]]
     aims = viewer.is_referee and loaded.fight.is_live and fighter.monster and not fighter.is_out
-    choices = possible_targets(loaded.state, fighter) if aims else []
+    choices = could_be_set_on(loaded.state, fighter) if aims else []
     turn, tap = shown.turn, ""
     if turn and token in turn.targets and token.side != turn.actor.side:
         tap = "target"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rules.engine import ammunition, book
 from rules.engine.action import Total, odds
 from rules.engine.attempts import DEFENSE_FIELDS
+from rules.engine.combat.aiming import possible_targets, target_of
 from rules.engine.combat.moves import (
     ALLY,
     AREA,
@@ -17,7 +18,7 @@ from rules.engine.combat.moves import (
     why_not_at,
     why_not_now,
 )
-from rules.engine.combat.state import FOES, OTHER_SIDE, PARTY, SIDE_NAMES, Condition, Fight, Fighter
+from rules.engine.combat.state import FOES, PARTY, SIDE_NAMES, Condition, Fight, Fighter
 from rules.engine.words import counted, listed, percent, signed, true_minus
 
 from ..access import Viewer
@@ -232,8 +233,8 @@ def _turn(loaded: Loaded, viewer: Viewer, tokens: dict[str, Token], picks: Picks
         picked = None  # an ally is a target only for the actor for whom it was picked
     if actor.monster and (picked is None or actor.key != picks.picked_for):
         picked = fight.find(actor.target)
-    targets = _targets(fight, actor, picked)
-    target = picked if picked in targets else _first_enemy(actor, targets)
+    key = picked.key if picked else ""
+    targets, target = possible_targets(fight, actor, key), target_of(fight, actor, key)
     left = actor.attacks - actor.spent
     return Turn(
         [tokens[f.key] for f in own if not f.is_out or f == actor],
@@ -244,23 +245,6 @@ def _turn(loaded: Loaded, viewer: Viewer, tokens: dict[str, Token], picks: Picks
         [_option(fight, actor, target, m, viewer.is_referee) for m in moves(fight, actor, target)],
         f"{left} of {actor.attacks} attacks left" if actor.attacks > 1 and left > 0 else "",
     )
-
-
-def _targets(fight: Fight, actor: Fighter, picked: Fighter | None) -> list[Fighter]:
-    """Return whom the actor may attack, enemies first.
-
-    A target that has fallen since it was picked stays among them, so that no blow goes astray.
-    """
-    possible = fight.side(OTHER_SIDE[actor.side])
-    if actor.is_turned:
-        possible += [ally for ally in fight.side(actor.side) if ally != actor]
-    return [fighter for fighter in possible if fighter.is_worth_hitting or fighter == picked]
-
-
-def _first_enemy(actor: Fighter, targets: list[Fighter]) -> Fighter | None:
-    """Return the target to offer when none is picked. Only a person ever picks an ally."""
-    enemies = [fighter for fighter in targets if fighter.side != actor.side]
-    return min(enemies, key=lambda enemy: (enemy.has_left, not enemy.hp), default=None)
 
 
 def _option(

@@ -7,7 +7,7 @@ from .. import book
 from .state import FOES, PARTY, Fight, Fighter
 
 
-def possible_targets(fight: Fight, foe: Fighter) -> list[Fighter]:
+def could_be_set_on(fight: Fight, foe: Fighter) -> list[Fighter]:
     """Return the characters who are standing and, for a charmed monster, its fellows too."""
     others = (f for f in fight.fighters if f.key != foe.key and not f.is_out)
     return [fighter for fighter in others if fighter.side == PARTY or foe.is_turned]
