@@ -217,7 +217,8 @@ def _session_end(change: Change, line: FeedLine) -> FeedLine | None:
 
 
 def _note(change: Change, line: FeedLine) -> FeedLine | None:
-    return change.note and replace(line, who=change.note.author, outcome=change.note.text)
+    note = change.note
+    return replace(line, who=note.author, outcome=note.text) if note else None
 
 
 def _some_credits(amount: int) -> str:

@@ -22,6 +22,8 @@ from ..identity import person_of
 from ..panels import Context, Panel, Screen
 from .box import BOX
 
+__all__ = ["BOX", "FEED", "PANELS", "earlier"]
+
 PAGE_SIZE = 20
 MOST_REDRAWN = 500  # entries, for someone who has read far back
 
@@ -83,7 +85,7 @@ def _context(evening: Evening, shown: Stretch, day_above: datetime.date | None =
     if shown.rest:
         last_day = timezone.localdate(shown.happenings[-1].created) if shown.happenings else ""
         query = urlencode(
-            {"from": str(shown.rest), "day": last_day, "session": _session_uid(evening)}
+            {"from": str(shown.rest), "day": str(last_day), "session": _session_uid(evening)}
         )
         context["earlier"] = f"{reverse('tonight_earlier', args=[evening.campaign.uid])}?{query}"
     return context
