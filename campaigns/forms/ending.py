@@ -8,7 +8,7 @@ from django.http import QueryDict
 from ..models import Character, Session
 from ..queries.sessions import earlier_party, session_facts
 from ..queries.versions import Facts, version_of
-from .base import Form, NameField, NotesField, Ticks, VersionField
+from .base import Form, NameField, NotesField, VersionField
 
 DETAILS = ("title", "notes", "left_out")
 
@@ -23,7 +23,6 @@ class EndingForm(Form):
     )
     title = NameField(label="Title", required=False)
     notes = NotesField(help_text="The players can read these.")
-    left_out = Ticks(required=False)
     seen = VersionField(required=False)
 
     def __init__(self, data: QueryDict | None, session: Session) -> None:
@@ -32,17 +31,27 @@ class EndingForm(Form):
         super().__init__(data, initial=facts | {"seen": version_of(facts)}, auto_id="ending-%s")
         ids = earlier_party(session) | set(session.attendance.values_list("character", flat=True))
         self.party = list(Character.objects.filter(pk__in=ids).only("uid", "name").order_by("name"))
+        # Each tick has a name of its own, so that a live change still reaches the untouched ones.
+        for character in self.party:
+            self.fields[f"out-{character.uid}"] = forms.BooleanField(
+                label=character.name, required=False, initial=character.uid in facts["left_out"]
+            )
 
-    def clean_left_out(self) -> list[str]:
-        """Return the ticked uids, and those of any stored as left out who have no tick box."""
-        offered = {character.uid for character in self.party}
-        ticked = offered.intersection(self.cleaned_data["left_out"])
-        return sorted(ticked | (set(self.initial["left_out"]) - offered))
+    def ticks(self) -> list[forms.BoundField]:
+        return [self[f"out-{character.uid}"] for character in self.party]
+
+    def has_details_to_show(self) -> bool:
+        return bool(self.errors) or any(tick.value() for tick in self.ticks())
 
     def details(self) -> Facts:
         """Return what was typed. A request that has only an outcome changes nothing else."""
-        is_whole = "seen" in self.data
-        return {name: self.cleaned_data[name] for name in DETAILS if is_whole or name in self.data}
+        clean = self.cleaned_data
+        typed = {name: clean[name] for name in ("title", "notes") if name in self.data}
+        if "seen" in self.data:
+            offered = {character.uid for character in self.party}
+            ticked = {uid for uid in offered if clean[f"out-{uid}"]}
+            typed["left_out"] = sorted(ticked | (set(self.initial["left_out"]) - offered))
+        return typed
 
     def tell(self, name: str, value: Any) -> str:
         if name == "left_out":

@@ -159,7 +159,7 @@ def test_the_list_changes_on_tonight_and_a_live_change_leaves_it_alone(visitor):
     page.evaluate("window.isTheSamePage = true")
     steps.unfold(page, "Change who is here")
     press(page, "Take Tam off the list")
-    steps.add_player(second_tab(page, roster), "Quentin", "Newcomer")
+    steps.add_player(second_tab(page, f"{roster}players/"), "Quentin", "Newcomer")
     page.bring_to_front()
     expect(page.locator("#undo")).to_have_attribute("data-seen", revision_of(page))
     page.locator("#session-form").get_by_label("Add a player, or a walk-in").fill("Xavier")

@@ -74,7 +74,7 @@ def test_ending_keeps_what_the_party_column_did_meanwhile(table, rook):
 
 def test_a_refused_ending_keeps_the_notes_and_the_ticks(table, rook):
     session = table.play(rook, table.add("Theo", "Quill"), outcome="")
-    typed = {"outcome": "success", "notes": "Mine", "left_out": rook.uid, "title": "x" * 999}
+    typed = {"outcome": "success", "notes": "Mine", f"out-{rook.uid}": "on", "title": "x" * 999}
     page = end(table, session, ending_form(table, session) | typed)
     assert "characters fit here" in text_of(page)
     end(table, session, form_data(page, "notes") | {"outcome": "success", "title": ""})
