@@ -69,7 +69,7 @@ def test_a_referee_and_a_player_finish_a_fight_across_a_server_restart(visitor, 
     expect(player.locator("#fight-turn")).to_contain_text("1 of 2 attacks left")
     strike(player, "Sonic sword", 15, 6)
     expect(referee.locator("#fight-headline")).to_contain_text("The monsters can fight no more")
-    press(referee.locator("#undo"), "Undo")
+    press(referee.locator("#feed .feed-entry", has_text="Mooniac 2 is down"), "Undo", exact=False)
     expect(fighter(player, "Mooniac 2")).to_contain_text("unhurt")
     strike(player, "Sonic sword", 16, 6)
     expect(referee.locator("#end")).to_have_class("primary")
