@@ -19,7 +19,8 @@ from rules.engine.words import counted
 
 from ..queries.playing import InFight
 from .attempts import Action, Group, present_action, present_group
-from .emblem import Emblem, emblem_of, monster_emblem
+from .emblem import Emblem
+from .fights import combatant_emblem, tell_health
 from .sheet import Sheet
 
 EXTRAS = {HOLY_WATER: "if you have some", PASS: "uses your turn"}
@@ -158,22 +159,7 @@ def _note(fight: Fight, actor: Fighter, can_act: bool, is_referee: bool) -> str:
 
 
 def _present_target(place: InFight, fighter: Fighter, is_picked: bool, is_referee: bool) -> Target:
-    character = place.loaded.rows[fighter.key].character
-    if character:
-        emblem = emblem_of(character)
-    else:
-        assert fighter.monster, "a combatant is a character or a monster"
-        emblem = monster_emblem(fighter.monster)
-    health = _health(fighter, is_open=is_referee or character is not None)
+    emblem = combatant_emblem(place.loaded.rows[fighter.key])
+    health = tell_health(fighter, is_open=is_referee or not fighter.monster)
     conditions = [condition.name for condition in fighter.conditions]
     return Target(fighter.key, fighter.name, emblem, health, conditions, is_picked, fighter.is_out)
-
-
-def _health(fighter: Fighter, *, is_open: bool) -> str:
-    if fighter.is_gone or not fighter.hp:
-        return "out" if fighter.is_gone else "down"
-    if is_open:
-        return f"{fighter.hp} / {fighter.max_hp} hp"
-    if fighter.hp == fighter.max_hp:
-        return "unhurt"
-    return "wounded" if 2 * fighter.hp > fighter.max_hp else "badly wounded"

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from .. import access
@@ -17,13 +18,15 @@ from ..presenters.board import goings_on
 from ..presenters.roster import Card, present_card
 from ..queries import sessions
 from ..queries.campaigns import seats_of
-from ..queries.evening import Evening, evening_of
+from ..queries.evening import AN_EVENING, Evening, evening_of
 from ..queries.playing import fielded_by
+from ..queries.rolls import roll_log
+from .evening.box import BOX
 from .evening.clock import CLOCK
-from .evening.feed import BOX, FEED
+from .evening.feed import FEED
 from .evening.party import PARTY
 from .evening.sanity import REVEAL
-from .http import previous_page
+from .http import is_htmx, previous_page
 from .identity import known_person, person_of
 from .panels import Context, Panel, Screen, come_back, screen_view, show_here
 from .sheet_screen import OWN_PANELS, RESULT, TRAY, UNDER_WAY, SheetScreen
@@ -113,6 +116,10 @@ def _head(screen: SheetScreen) -> Context:
         head["card"] = present_card(character, player.name, calendar, adventures)
         if character.checks_owed:
             head["owed"] = sessions.owed_checks(player.campaign).filter(character=character).first()
+    # With no session under way the feed is folded away, unless people are rolling all the same.
+    if screen.viewer and not screen.context["is_at_a_table"] and not is_htmx(screen.request):
+        lately = roll_log(screen.viewer).filter(created__gt=timezone.now() - AN_EVENING)
+        head["has_recent_rolls"] = lately.exists()
     person = (screen.viewer and screen.viewer.person) or known_person(screen.request)
     return head | {"menu": _menu(person, character, head["card"])}
 

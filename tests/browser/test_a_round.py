@@ -55,7 +55,7 @@ def test_a_round_on_a_phone_with_the_table_watching(visitor):
     expect(log.first).to_contain_text("Military")
     referee.locator("#box-secret").check()
     referee.locator("#box-d20").click()
-    expect(log.first).to_contain_text("secret")
+    expect(log.first).to_contain_text("only you see this")
     expect(log.filter(has_text="Military")).to_have_count(1)
     player.reload()
     expect(player.locator(".feed-entry").first).to_contain_text("Military")

@@ -123,7 +123,7 @@ def test_a_laptop_shows_three_columns_of_about_one_height(visitor):
         page.evaluate("document.fonts.ready")
         for name in ("#play", "#gear", "#life"):
             expect(page.locator(name)).to_be_in_viewport()
-        assert page.locator("#table").bounding_box()["height"] <= 70
+        assert page.locator("#table").bounding_box()["height"] <= 110  # two folded rows
         boxes = [page.locator(name).bounding_box() for name in last_panels]
         feet = [box["y"] + box["height"] for box in boxes]
         assert max(feet) - min(feet) <= 250

@@ -73,7 +73,7 @@ def test_a_roll_through_htmx_answers_with_the_sheet_as_it_now_stands(table):
     roll = table.campaign.rolls.get()
     table.campaign.refresh_from_db()
     assert f'id="result-{roll.uid}"' in reply.text
-    assert reply.text.count(roll.uid) > 1  # in the feed as well
+    assert f'id="told-{roll.uid}"' in reply.text
     assert f'data-revision="{table.campaign.revision}"' in reply.text
 
 

@@ -188,3 +188,15 @@ def test_a_prepared_power_takes_a_turn_and_its_effect_shows_the_time_left(table)
     answer = tap(table.client, ilsa, prepare="screen")
     assert fresh(session).minutes == 10
     assert "Screen 20 min left" in text_of(answer)
+
+
+def test_with_no_session_the_feed_is_folded_until_someone_rolls(table, rook, mara):
+    def is_unfolded():
+        page = mara.get(rook.get_absolute_url())
+        assert 'id="party"' not in page.text
+        return 'id="at-the-table" class="fold" open' in " ".join(page.text.split())
+
+    rolls.roll_dice(table.referee, table.campaign, parse("d6"), secret=True)
+    assert not is_unfolded()
+    rolls.roll_dice(table.referee, table.campaign, parse("d6"))
+    assert is_unfolded()
