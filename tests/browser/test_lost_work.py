@@ -86,17 +86,17 @@ def test_an_attack_with_typed_dice_sent_again_counts_once(visitor):
     press(page, "Prepare a fight")
     steps.add_monsters(page, "Mooniac", 1, "20")
     steps.begin_fight(page, "The party")
-    unfold(page.locator("#act"), "real dice")
-    page.get_by_label("Real d20").fill("19")
-    page.get_by_label("Other real dice").fill("5")
+    unfold(page.locator("#fight-act"), "real dice")
+    page.locator("#fight-act").get_by_label("Real d20").fill("19")
+    page.locator("#fight-act").get_by_label("Other real dice").fill("5")
     lose_the_next_answer(page, "**/act/")
-    attack = page.locator("#act [name=move]").first
+    attack = page.locator("#fight-act [name=move]").first
     attack.click()
     expect(page.locator("#toasts")).to_contain_text("The server didn't answer")
-    expect(page.locator("#foes")).to_contain_text("15 / 20")
+    expect(page.locator("#fighters")).to_contain_text("15 / 20")
     attack.click()
     expect(page.locator("#toasts")).to_contain_text("already saved")
-    expect(page.locator("#foes")).to_contain_text("15 / 20")
+    expect(page.locator("#fighters")).to_contain_text("15 / 20")
 
 
 @pytest.fixture
