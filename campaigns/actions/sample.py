@@ -1,5 +1,6 @@
 import datetime
 import tomllib
+from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
@@ -9,12 +10,12 @@ from rules.engine.build import Build
 from rules.engine.fold import CONTINUES
 
 from ..models import Campaign, Character, Person, Player
-from . import campaigns, characters, checks, journal, levels, players, sessions
+from . import campaigns, characters, checks, journal, levels, players, sample_evening, sessions
 from .attendance import Part
 from .edits import update
 from .writing import as_person
 
-Cast = dict[str, tuple[Player, Character]]
+Cast = dict[str, Character]
 
 
 def copy_sample(person: Person) -> Campaign:
@@ -32,12 +33,13 @@ def copy_sample(person: Person) -> Campaign:
         for name, builds in script["players"].items():
             player = players.add_player(person, campaign, name)
             for build in map(Build.of, builds):
-                cast[build.name] = player, characters.create_character(person, build, player=player)
+                cast[build.name] = characters.create_character(person, build, player=player)
         adventure = ""
         for weeks, scene in enumerate(script["sessions"], -len(script["sessions"])):
             date = timezone.localdate() + datetime.timedelta(weeks=weeks)
             adventure = _play(person, campaign, cast, scene, date, adventure)
         journal.write_entry(person, campaign, script["recap"])
+        sample_evening.prepare_tonight(person, campaign, cast, script["tonight"])
         return campaign
 
 
@@ -53,7 +55,7 @@ def _play(
     played = scene["played"]
     entry = sessions.SessionEntry(
         parts=[
-            Part(*cast[name], fate=what if isinstance(what, str) else "")
+            _part(cast[name], fate=what if isinstance(what, str) else "")
             for name, what in played.items()
         ],
         outcome=scene["outcome"],
@@ -62,9 +64,21 @@ def _play(
         notes=scene["notes"],
         adventure=adventure,
     )
-    session = sessions.end_session(person, campaign, entry)
+    running = None
+    if events := scene.get("events"):  # It is played as if today, and dated afterwards.
+        entry = replace(entry, date=timezone.localdate())
+        running = sessions.start_session(person, campaign, replace(entry, outcome=""))
+        sample_evening.play_out(person, running, cast, events)
+    session = sessions.end_session(person, campaign, entry, session=running)
     for check in session.checks.all():
         checks.enter_check(person, check, *played[check.character.name])
     for name in scene.get("level_up", ()):
-        levels.take_level(person, cast[name][1], cast[name][1].level + 1)
+        levels.take_level(person, cast[name], cast[name].level + 1)
+    if running:
+        sample_evening.move_back(session, timezone.localdate() - date)
     return session.adventure.uid if entry.outcome == CONTINUES else ""
+
+
+def _part(character: Character, fate: str) -> Part:
+    assert character.player
+    return Part(character.player, character, fate)
