@@ -49,7 +49,7 @@ def play_out(person: Person, session: Session, cast: Cast, events: Sequence[Scri
 
 def move_back(session: Session, by: datetime.timedelta) -> None:
     """Date a session that has just been played, and all that happened in it, to an earlier day."""
-    for rows in (session.events, session.rolls, session.feed_notes):
+    for rows in (session.events, session.rolls, session.feed_notes, session.campaign.fights):
         rows.update(created=F("created") - by)
     times = {name: F(name) - by for name in ("created", "ended")}
     Session.objects.filter(pk=session.pk).update(date=timezone.localdate() - by, **times)
