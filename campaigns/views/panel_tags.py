@@ -41,7 +41,7 @@ def following(context: Context) -> SafeString:
 def here(context: Context, **picks: object) -> str:
     """Return the screen's address, with these values in its query."""
     screen: Screen = context["screen"]
-    return screen.address(**{name: str(value or "") for name, value in picks.items()})
+    return screen.link(**{name: str(value or "") for name, value in picks.items()})
 
 
 def _following(viewer: Viewer, counter: Counter) -> SafeString:

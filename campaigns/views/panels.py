@@ -31,6 +31,7 @@ from .http import is_refresh, previous_page
 
 Context = dict[str, Any]
 ONE_PANEL = "panel"  # `?panel=party` is a panel's own address
+PICKED = "picked"  # names the parts of a link's query that the link is about
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,12 @@ class Screen:
         return QueryDict(self.request.headers.get("X-Panels", ""))
 
     def address(self, **picks: str) -> str:
-        return with_picks(f"{self.path}?{self.query.urlencode()}", {ONE_PANEL: "", **picks})
+        here = f"{self.path}?{self.query.urlencode()}"
+        return with_picks(here, {ONE_PANEL: "", PICKED: "", **picks})
+
+    def link(self, **picks: str) -> str:
+        """Return an address that changes these picks, and leaves any made after it was drawn."""
+        return self.address(**picks, **{PICKED: " ".join(picks)})
 
     def has_moved(self, name: str, counter: Counter | None) -> bool:
         if counter is None or self.viewer is None:
@@ -84,7 +90,7 @@ def screen_view(build: Callable[..., Screen]) -> Callable[..., HttpResponse]:
     @require_safe
     @wraps(build)
     def view(request: HttpRequest, **arguments: str) -> HttpResponse:
-        return _answer(build(request, request.GET, **arguments))
+        return _answer(build(request, _query_asked_for(request), **arguments))
 
     view.build_screen = build  # type: ignore[attr-defined]
     return view
@@ -137,6 +143,14 @@ def with_picks(address: str, picks: dict[str, str]) -> str:
         query.setlist(name, [value] if value else [])
     text = query.urlencode()
     return f"{parts.path}?{text}" if text else parts.path
+
+
+def _query_asked_for(request: HttpRequest) -> QueryDict:
+    """Return the request's query or, for a link on a screen, the screen's with the link's picks."""
+    if PICKED not in request.GET or "X-Panels" not in request.headers:
+        return request.GET
+    picks = {name: request.GET.get(name, "") for name in str(request.GET[PICKED]).split()}
+    return QueryDict(urlsplit(with_picks(previous_page(request), picks)).query)
 
 
 def _builder_of(address: str) -> Callable[..., Screen] | None:

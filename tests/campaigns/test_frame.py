@@ -57,10 +57,12 @@ def test_everything_is_at_most_two_taps_away(world, role):
     reached = tabs | {
         link for url in tabs for link in re.findall(r'href="(.*?)"', client.get(url).text)
     }
-    routes = ["rolls", "fights", "ship", "campaign_tools", "journal", "campaign_search", "stash"]
+    routes = ["journal", "campaign_search", "stash"]
     routes += ["schedule", "activity", "house_rules", "party", "discord", "campaign_exports"]
     if role == "owner":
-        routes += ["players", "invite", "settings"]
+        routes += ["players", "invite", "settings", "monsters"]
+    tonight = client.get(reverse("tonight", args=[campaign]) + "?stage=fight").text
+    assert {"feed", "fight", "ship", "tables"} <= set(re.findall(r'id="(\w+)" data-panel', tonight))
     assert [route for route in routes if reverse(route, args=[campaign]) not in reached] == []
     manage = client.get(reverse("manage", args=[campaign])).text
     people = client.get(re.search(r'href="([^"]*/players/[^"]*)"', manage)[1])
