@@ -298,7 +298,7 @@ def test_a_damaged_campaign_file_is_refused_or_opens_on_every_page(table, seed):
             list(imports.import_upload(table.referee, upload, [records]))
             if (opened := opened + 1) % 3 == 0:
                 for url in pages_about(Campaign.objects.get(pk=upload.campaign.pk), path[0]):
-                    assert client.get(url).status_code in (200, 302), (path, url)
+                    assert client.get(url, follow=True).status_code == 200, (path, url)
             transaction.set_rollback(True)
     assert opened > 15
 
