@@ -62,10 +62,17 @@ def _campaign_pages(page, roster):
     press(page, "Deacon Ferro")
     yield "sheet"
     links = yield from _sheet_pages(page)
-    for name in ("tonight", "manage", "rolls", "stash", "print", "settings", "players", "export"):
+    for name in ("tonight", "manage", "stash", "print", "settings", "players", "export"):
         page.goto(f"{roster}{name}/")
         yield name
-    for address in ("search/", "search/?q=ra", "sessions/play/", "?show=dormant", "?until=3"):
+    for address in (
+        "search/",
+        "search/?q=ra",
+        "tonight/?column=party",
+        "tonight/?column=feed",
+        "?show=dormant",
+        "?until=3",
+    ):
         page.goto(roster + address)
         yield address
     yield from _between_games_pages(page, roster)
@@ -100,7 +107,8 @@ def _campaign_pages(page, roster):
     yield "roster-live"
     press(page, "Tonight")
     yield "tonight-live"
-    press(page, "End session 7")
+    press(page, "End session")
+    yield "tonight-ending"
     press(page, "Success")
     expect(type_dice(page, "Vesna Ray", 20, 3)).to_contain_text("Saw too much")
     expect(type_dice(page, "Spare", 19)).to_contain_text("which breaks")
@@ -134,7 +142,7 @@ def _sheet_pages(page):
         "Target, range",
         "Sonic sword",
         "Add an effect",
-        "Dice tray",
+        "At the table",
     ):
         unfold(page, summary)
     press(page, "Stink gas", exact=False)
@@ -223,7 +231,7 @@ def _table_pages(page, roster):
     page.get_by_label("Results").fill("1-4 Scrap\n5 A fuel cell\n6 Something that ticks")
     press(page, "Save")
     press(page, "Roll Salvage")
-    expect(page.locator(".tool-result .roll-line")).to_be_visible()
+    expect(page.locator(".tool-rolled .feed-line")).to_be_visible()
     yield "campaign-tools"
     page.goto(f"{roster}fights/")
     yield "fights"
@@ -232,24 +240,25 @@ def _table_pages(page, roster):
     add_monsters(page, "Flesh Eater", 2)
     yield "fight-prepared"
     press(page, "How deadly is this?")
+    expect(page.locator("#fight")).to_contain_text("wins")
     yield "deadliness"
-    press(page, "Back to the fight")
     begin_fight(page, "The monsters")
     yield "fight"
     press(page, "Change Flesh Eater 1")
+    expect(page.get_by_role("button", name="Take out of the fight")).to_be_visible()
     yield "combatant"
-    press(page, "Take out of the fight")
     press(page, "End the fight")
-    expect(page.get_by_text("Back to the roster")).to_be_visible()
+    expect(page.locator("#loot")).to_be_visible()
+    yield "loot"
     start_ship_combat(page, roster, "Korrin Tusk")
-    press(page.locator("#side-0"), "Engage")
-    expect(page.locator("#side-0")).to_contain_text("Has chosen")
-    press(page.locator("#side-1"), "Engage")
+    press(page.locator("#ship-side-0"), "Engage")
+    expect(page.locator("#ship-side-0")).to_contain_text("Has chosen")
+    press(page.locator("#ship-side-1"), "Engage")
     roll_exchange(page, "20 1", "20 3")
-    expect(page.locator("#side-0")).to_contain_text("Dangerous leak")
+    expect(page.locator("#ship-side-0")).to_contain_text("Dangerous leak")
     yield "ship-combat"
     press(page, "Escape")
-    press(page, "Back to the ship")
+    expect(page.get_by_text("Latest ship combats")).to_be_visible()
     yield "ship"
 
 

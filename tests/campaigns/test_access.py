@@ -8,8 +8,6 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from .evening.routes import PARTS
-
 # "guest" has a guest's session; "player" holds the seat in question, and "teammate" another.
 OWNER = {"owner"}
 REFEREE = OWNER | {"co-referee"}
@@ -153,6 +151,17 @@ RULES = {
     "ship_combat_roll": (SEAT, "ship_combat"),
     "ship_combat_repair": (WRITERS, "ship_combat"),
     "ship_combat_override": (REFEREE, "ship_combat"),
+    "tonight_earlier": (MEMBERS, "campaign"),
+    **dict.fromkeys(["tonight_secret", "tonight_scratchpad", "entry_pin"], (REFEREE, "campaign")),
+    **dict.fromkeys(["tonight_pay", "tonight_give", "tonight_split"], (REFEREE, "campaign")),
+    **dict.fromkeys(["tonight_arrival", "tonight_party", "tonight_clock"], (REFEREE, "session")),
+    **dict.fromkeys(["session_end", "session_recap"], (REFEREE, "session")),
+    **dict.fromkeys(["fight_these", "fight_reaction"], (REFEREE, "campaign")),
+    **dict.fromkeys(["fight_name_only", "fight_morale"], (REFEREE, "fight")),
+    **dict.fromkeys(["fight_spoils", "fight_loot"], (REFEREE, "fight")),
+    **dict.fromkeys(["character_typed_hp", "character_quick_modifier"], (SEAT, "character")),
+    **dict.fromkeys(["check_seen", "check_next"], (SEAT, "check")),
+    "player_build_next": (SEAT, "seat"),
     **dict.fromkeys(["import", "data"], (ANYONE, "")),
     **dict.fromkeys(["api_tokens", "account_delete", "account_claim"], (ACCOUNTS, "")),
     **dict.fromkeys(["campaign_exports", "campaign_export"], (MEMBERS, "campaign")),
@@ -167,8 +176,6 @@ RULES = {
     "campaign_spreadsheet": (MEMBERS, "campaign table format"),
     "character_export": (MEMBERS, "character"),
 }
-for part in PARTS:
-    RULES |= {route: (globals()[who], things) for route, (who, things) in part.RULES.items()}
 
 
 def routes(patterns):

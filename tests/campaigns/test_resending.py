@@ -20,8 +20,10 @@ from campaigns.actions import (
     hit_points,
     inventory,
     journal,
+    loot,
     one_use,
     plans,
+    purse,
     rolls,
     session_states,
     ship_combats,
@@ -34,10 +36,10 @@ from campaigns.models.kinds import Kind, UndoneBy
 from campaigns.queries.sessions import seat_key
 from campaigns.views.repeats import SAVED_COOKIE
 from rules.engine.attempts import Situation, attempts
+from rules.engine.loot import Stack
 
 from ..factories import CRUSADER, WARRIOR
 from ..helpers import OpenForm, form_data, fresh, picture, scripted, text_of
-from .evening.routes import PARTS
 from .test_access import RULES, everything
 
 # What the owner sends to each route that writes. With `ON_PAGE`, it is laid over the page's own
@@ -100,14 +102,54 @@ def jam_a_gun(w):
     w.things["item"] = w.rook.items.get(slug="laser-rifle").uid
 
 
+def start_playing(w):
+    w.things["session"] = w.table.play(w.rook, outcome="").uid
+
+
+def fill_the_purse(w):
+    purse.change_purse(w.referee, w.campaign, 100)
+
+
+def leave_some_loot(w):
+    end_the_fight(w)
+    loot.add_loot(w.referee, w.fight, [Stack("Rope", 3)])
+
+
+def add_a_name(w):
+    Character.objects.create(uid="onlyaname", name="Pip", player=w.spare.player)
+
+
+def writes_of_an_evening(w):
+    return {
+        "rolls": {"text": "The door is warm"},
+        "entry_pin": {"pin": w.things["entry"]},
+        "tonight_scratchpad": {"text": "The hymn number opens the door."},
+        "tonight_arrival": {BEFORE: start_playing, "who": w.spare.uid},
+        "tonight_party": {BEFORE: start_playing, "character": w.rook.uid, "change": "drops-out"},
+        "tonight_clock": {BEFORE: start_playing, "minutes": 10},
+        "tonight_pay": {"amount": "240"},
+        "tonight_give": {"name": "Rope"},
+        "tonight_split": {BEFORE: fill_the_purse, "among": w.rook.uid, "amount": "10"},
+        "character_typed_hp": {"hp": "-2"},
+        "character_quick_modifier": {"label": "Blessed", "to": "bab", "value": 1, "minutes": 30},
+        "fight_these": {"monster": "Sand Rat", "count": 2},
+        "fight_reaction": {"monster": "Sand Rat", "speaker": w.rook.uid},
+        "fight_name_only": {
+            BEFORE: add_a_name,
+            "character": "onlyaname",
+            "hit_points": 5,
+            "defense": 2,
+        },
+        "fight_spoils": {"loot": "Rope", "loot_credits": 5},
+        "fight_morale": {},
+        "fight_loot": {BEFORE: leave_some_loot, "thing": "Rope", "only_one": "on"},
+        "session_end": {BEFORE: start_playing, "outcome": "failure"},
+        "session_recap": {"recap": "We came back."},
+        "check_next": {"roll": ""},
+    }
+
+
 def writes(w):
-    every = usual_writes(w)
-    for part in PARTS:
-        every |= part.writes(w)
-    return every
-
-
-def usual_writes(w):
     seat, hero, foe = seat_key(w.rook.player), *(row.uid for row in w.fight.combatants.all())
     night = {seat: w.rook.uid, "outcome": "failure"}
     blow = {
@@ -116,6 +158,7 @@ def usual_writes(w):
         "move": attempts(w.rook.kit, Situation())[0].key,
     }
     return {
+        **writes_of_an_evening(w),
         "roll_character": {},
         "campaign_sample": {},
         "campaign_new": {"name": "Another", "kind": "regular", "earlier_sessions": 0},
@@ -151,7 +194,6 @@ def usual_writes(w):
         "item_equip": {"off": ""},
         "item_mend": {BEFORE: jam_a_gun},
         "item_remove": {},
-        "rolls": {"expression": "d6"},
         "stash": {"name": "Rope", "quantity": 1},
         "stash_item_new": {ON_PAGE: "note", "name": "Rope"},
         "settings": {ON_PAGE: "kind", "name": "Renamed"},
@@ -223,7 +265,8 @@ def usual_writes(w):
 # These store nothing in a campaign, or are tested where they are named.
 NOT_RESENT = {
     *("theme", "roll_dismiss", "tools"),
-    *("build", "player_build"),  # test_builder.py
+    *("build", "player_build", "player_build_next"),  # test_builder.py
+    *("check_seen", "tonight_secret"),  # which only set a switch
     "upload",  # exchange/test_imports.py: a file is imported once, whatever is sent
 }
 
@@ -293,7 +336,7 @@ def test_every_write_has_one_effect_and_records_what_its_kind_says(w):
 
 
 def test_every_route_that_takes_a_form_is_resent(w):
-    listed = {*writes(w), *NOT_RESENT, *(route for part in PARTS for route in part.NOT_RESENT)}
+    listed = {*writes(w), *NOT_RESENT}
     for route in RULES.keys() - listed:
         if not route.startswith("account_"):
             assert w.clients["owner"].post(address(w, route)).status_code == 405, route

@@ -1,6 +1,0 @@
-RULES = {}
-NOT_RESENT = []
-
-
-def writes(w):
-    return {}
