@@ -142,7 +142,7 @@ def _sheet_pages(page):
         "Target, range",
         "Sonic sword",
         "Add an effect",
-        "At the table",
+        "Dice tray",
     ):
         unfold(page, summary)
     press(page, "Stink gas", exact=False)
