@@ -12,7 +12,7 @@ from ..queries.versions import Facts
 from .characters import add_name_only, roll_character
 from .edits import insert, remove, update
 from .players import add_player
-from .side_by_side import check_at_no_other_table, check_has_not_fallen
+from .side_by_side import check_at_no_other_table, check_in_no_other_party
 
 
 @dataclass(frozen=True)
@@ -178,7 +178,7 @@ def _new_row(
             seat_key(player),
         )
     check_at_no_other_table(session, player)
-    check_has_not_fallen(session, player, character)
+    check_in_no_other_party(session, player, character)
     return Attendance(
         session=session,
         character=character,

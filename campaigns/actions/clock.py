@@ -10,6 +10,7 @@ from rules.engine.words import counted
 
 from ..models import Character, Combatant, Fight, Person, Session
 from ..models.kinds import Kind
+from ..queries.fights import live_fight
 from ..queries.versions import Facts
 from .edits import update
 from .effects import MAX_MINUTES, store_effects
@@ -59,11 +60,12 @@ def after_attempt(
         return effects
     minutes = durations.preparation(attempt, situation)
     playing = character.attendance.filter(session__state=Session.State.LIVE, left_early=False)
-    if minutes and (row := playing.select_related("session").last()):
+    row = playing.select_related("session").last() if minutes else None
+    # During a fight the clock moves by its rounds, and one power mustn't skip ten of them.
+    if row and not live_fight(row.session.campaign, row.session.table):
         session = row.session
         # The caller's own copy of the character must see what is stored.
         party = [character if each == character else each for each in _party(session)]
-        _shorten_fight_timers(session, minutes)
         ended = _move(session, minutes, party)
         _record(writer, session, minutes, ended, by=character, preparing=attempt.name)
         effects = durations.after_minutes(effects, minutes)

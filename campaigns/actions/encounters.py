@@ -1,11 +1,7 @@
 """Preparing a fight, and changing who is in it."""
 
-import datetime
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-
-from django.utils import timezone
-from django.utils.text import Truncator
 
 from rules.engine import book
 from rules.engine.combat.state import MAX_FIGHTERS, Told, news, roll_hit_points
@@ -22,7 +18,6 @@ from ..queries.aboard import venue_of
 from ..queries.evening import session_at
 from ..queries.fights import (
     could_join,
-    find_monster,
     last_typed_numbers,
     live_fight,
     load,
@@ -36,8 +31,6 @@ from .fight_storage import store
 from .one_use import repeat_gives_first_result, repeat_gives_nothing
 from .steps import log_step
 from .writing import Writer, in_campaign, tidy_name
-
-A_MOMENT = datetime.timedelta(minutes=5)
 
 
 @contextmanager
@@ -62,51 +55,6 @@ def prepare(
         return fight
 
 
-@repeat_gives_first_result
-def fight_these(
-    person: Person,
-    campaign: Campaign,
-    monsters: Sequence[tuple[str, int]],
-    *,
-    table: int = FIRST_TABLE,
-    key: str = "",
-    dice: Dice = fair_dice,
-) -> Fight:
-    """Return the table's fight under way with these brought in, or else one prepared for them.
-
-    Each is a monster's name, slug or uid, with a count.
-    """
-    with in_campaign(person, campaign, referee=True) as (writer, viewer):
-        campaign = viewer.campaign
-        groups = [(*monster_called(campaign, words), count) for words, count in monsters if count]
-        if not groups:
-            raise Refusal("That comes to no monsters at all.", "count")
-        if fight := live_fight(campaign, table):
-            added = [row for group in groups for row in _muster(fight, *group, dice=dice)]
-            _log_arrival(writer.at(session_at(campaign, table)), fight, added)
-            return fight
-        kinds = (f"{each.name} × {count}" if count > 1 else each.name for each, _, count in groups)
-        name = Truncator(listed(kinds)).chars(MAX_NAME)
-        if fight := _just_prepared(campaign, table, name):
-            return fight
-        fight = prepare(person, campaign, name, table=table)
-        for group in groups:
-            _muster(fight, *group, dice=dice)
-        return fight
-
-
-def monster_called(campaign: Campaign, words: str) -> tuple[book.Monster, OwnMonster | None]:
-    if (found := find_monster(campaign, words)) is None:
-        raise Refusal(f"There is no monster called “{words}”. Has it been renamed or deleted?")
-    return found
-
-
-def _just_prepared(campaign: Campaign, table: int, name: str) -> Fight | None:
-    """Return the fight that the same button made a moment ago, so that no twin is made."""
-    lately = campaign.fights.filter(created__gt=timezone.now() - A_MOMENT, table=table)
-    return lately.filter(state=Fight.State.PREPARED, name=name).last()
-
-
 def new_fight(campaign: Campaign, name: str, table: int = FIRST_TABLE) -> Fight:
     """Undoing this marks it as deleted, so that its log is kept."""
     fight = campaign.fights.create(name=name, table=table, state=Fight.State.DELETED)
@@ -120,15 +68,6 @@ def rename(person: Person, fight: Fight, name: str) -> None:
         writer.record(Kind.FIGHT_EDIT, f"Named a fight “{fight.name}”")
         if fight.state in Fight.SHOWN_TO_PLAYERS:
             writer.announce()
-
-
-def set_loot(person: Person, fight: Fight, things: Sequence[str], credits: int) -> None:
-    """Say what the party will be offered when the fight ends."""
-    with on_fight(person, fight) as (writer, _, fight):
-        _check_not_over(fight)
-        if (fight.loot, fight.loot_credits) != (list(things), credits):
-            update(fight, {"loot": list(things), "loot_credits": credits})
-            writer.record(Kind.FIGHT_EDIT, f"Set the loot of “{fight.name}”")
 
 
 def carry_on_at(person: Person, fight: Fight, table: int) -> None:
@@ -161,7 +100,7 @@ def check_not_fighting_elsewhere(fight: Fight, characters: Sequence[Character]) 
 def set_aboard(person: Person, fight: Fight, aboard: str) -> None:
     """Say which ship the fight is on, by a value of `Fight.Aboard`."""
     with on_fight(person, fight) as (writer, _, fight):
-        _check_not_over(fight)
+        check_not_over(fight)
         venue = venue_of(fight, aboard)
         if venue is None and aboard != Fight.Aboard.NEITHER:
             raise Refusal("The campaign has no such ship.", "aboard")
@@ -203,11 +142,11 @@ def add_monsters(
         if len(hit_points) > count or 0 in hit_points:
             raise Refusal(f"Give at most {counted(count, 'number')}, each 1 or more.", "hit_points")
         given = list(hit_points) * (count if len(hit_points) == 1 else 1)
-        added = _muster(fight, monster, own, count, given, weapon_type, dice=dice)
-        _log_arrival(writer, fight, added)
+        added = muster(fight, monster, own, count, given, weapon_type, dice=dice)
+        log_arrival(writer, fight, added)
 
 
-def _muster(
+def muster(
     fight: Fight,
     monster: book.Monster,
     own: OwnMonster | None,
@@ -226,7 +165,7 @@ def _muster(
     ]
 
 
-def _log_arrival(writer: Writer, fight: Fight, monsters: Sequence[Combatant]) -> None:
+def log_arrival(writer: Writer, fight: Fight, monsters: Sequence[Combatant]) -> None:
     _keep_targets(writer, fight)
     exact = f"Added {listed(f'{row.name} ({row.hp} hp)' for row in monsters)}."
     public = f"Enter {listed(row.name for row in monsters)}."
@@ -254,7 +193,7 @@ def add_name_only(
     uid: str,
     hit_points: int,
     defense: int,
-    bab: int = book.COMBAT.plain_bab,
+    bab: int = book.NAME_ONLY.bab,
 ) -> None:
     """Bring in a character that hasn't been built, with numbers that only fights keep."""
     with on_fight(person, fight) as (writer, viewer, fight):
@@ -287,7 +226,7 @@ def use_tonights_party(person: Person, fight: Fight, table: int) -> None:
             raise Refusal("That fight has begun. Add or take out its characters one by one.")
         tonight = party_at(viewer.campaign, table)
         for row in fight.combatants.exclude(character=None).exclude(character__in=tonight):
-            _remove(row)
+            remove_combatant(row)
         update(fight, {"table": table})
         enlist(fight, tonight)
         writer.record(Kind.FIGHT_EDIT, f"Put tonight's party in “{fight.name}”")
@@ -295,15 +234,15 @@ def use_tonights_party(person: Person, fight: Fight, table: int) -> None:
 
 def take_out(person: Person, row: Combatant) -> None:
     with on_fight(person, row.fight) as (writer, _, fight):
-        _check_not_over(fight)
+        check_not_over(fight)
         if found := fight.combatants.filter(pk=row.pk).first():
             text = f"{found.character.name if found.character else found.name} leaves the fight."
-            _remove(found)
+            remove_combatant(found)
             _keep_targets(writer, fight)
             log_step(writer, fight, [_once_live(fight, text, text)])
 
 
-def _remove(row: Combatant) -> None:
+def remove_combatant(row: Combatant) -> None:
     # The database would clear these by itself, but then undo couldn't bring them back.
     for attacker in Combatant.objects.filter(target=row):
         update(attacker, {"target": None})
@@ -330,13 +269,13 @@ def _once_live(fight: Fight, text: str, public: str) -> Told:
     return news(text, public if fight.is_live else "")
 
 
-def _check_not_over(fight: Fight) -> None:
+def check_not_over(fight: Fight) -> None:
     if fight.state == Fight.State.ENDED:
         raise Refusal("That fight is over.")
 
 
 def _check_room(fight: Fight, more: int) -> None:
-    _check_not_over(fight)
+    check_not_over(fight)
     if fight.combatants.count() + more > MAX_FIGHTERS:
         raise Refusal(f"A fight can have at most {MAX_FIGHTERS} combatants.", "count")
 

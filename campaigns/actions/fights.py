@@ -16,13 +16,13 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..models import Combatant, Fight, Person, Step
 from ..models.counters import Counter
-from ..models.fights import MAX_LOOT
 from ..models.kinds import Kind
 from ..queries.fights import Loaded, load, with_earlier_timers
 from .dice import fair_dice
 from .edits import update
 from .encounters import check_not_fighting_elsewhere, on_fight, put_at_table
 from .fight_storage import store
+from .loot import add_spoils
 from .one_use import repeat_gives_nothing
 from .steps import log_step
 from .writing import Writer
@@ -111,8 +111,8 @@ def end(person: Person, fight: Fight) -> None:
         if fight.is_live:
             loaded = load(fight)
             new, told = rounds.end(loaded.state)
-            loot = [*fight.loot, *spoils(loaded.state)][:MAX_LOOT]
-            update(fight, {"state": Fight.State.ENDED, "loot": loot})
+            update(fight, {"state": Fight.State.ENDED})
+            add_spoils(fight, spoils(loaded.state))
             writer.announce([Counter.PURSE])
             store(writer, loaded, new)
             log_step(writer, fight, told, moves_on=True)

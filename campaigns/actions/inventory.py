@@ -10,6 +10,7 @@ from rules.engine.build import Build
 from rules.engine.kit import WORN_SINGLY
 from rules.engine.loot import Stack
 from rules.engine.refusal import Refusal
+from rules.engine.words import several
 
 from .. import access
 from ..models import Campaign, Character, Item, Person
@@ -26,17 +27,20 @@ Holder = Character | Campaign  # a campaign stands for its stash
 
 
 @repeat_gives_nothing
-def change_credits(person: Person, character: Character, change: int, *, key: str = "") -> None:
+def change_credits(
+    person: Person, character: Character, change: int, *, reason: str = "", key: str = ""
+) -> None:
     with on_character(person, character) as (writer, rights):
         character = rights.character
         was, now = character.credits, character.credits + change
         add_credits(character, change)
+        summary = f"Took {character.name} from {was:,} to {now:,} credits"
         writer.record(
             Kind.CHARACTER_CREDITS,
-            f"Took {character.name} from {was:,} to {now:,} credits",
+            f"{summary}: {reason}" if reason else summary,
             character=character,
             before={"credits": was},
-            after={"credits": now},
+            after={"credits": now} | ({"reason": reason} if reason else {}),
         )
 
 
@@ -235,7 +239,7 @@ def _wear(item: Item, on: bool) -> None:
 
 
 def _some(item: Item, quantity: int) -> str:
-    return item.gear.name if quantity == 1 else f"{item.gear.name} × {quantity:,}"
+    return several(item.gear.name, quantity)
 
 
 def _record(writer: Writer, item: Item, summary: str, was: int, **more: Facts) -> None:

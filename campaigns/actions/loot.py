@@ -1,26 +1,43 @@
-"""Handing out what a fight left behind. What is given comes off its list, so it is given once."""
+"""What a fight leaves behind. What is given comes off its list, so it is given once."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 
-from rules.engine.loot import Stack, stacks_of
+from rules.engine.loot import Stack, merged
 from rules.engine.refusal import Refusal
-from rules.engine.words import listed
+from rules.engine.words import listed, tell_credits
 
 from ..models import Character, Fight, Person, Session
 from ..models.characters import MAX_CREDITS
 from ..models.fights import MAX_LOOT
+from ..models.items import MAX_QUANTITY
 from ..models.kinds import Kind
 from ..queries.purse import OFFER_CLOSED, has_loot
 from ..queries.versions import Facts
 from .edits import update
+from .encounters import check_not_over, on_fight
 from .inventory import add_credits, put_by_name
 from .one_use import repeat_gives_nothing
-from .purse import add_to_purse, at_table, receiver, tell_credits
+from .purse import add_to_purse, at_table, receiver
 from .writing import Writer
 
 GIVEN_ALREADY = "That loot has been given already."
+
+
+def set_loot(person: Person, fight: Fight, things: Sequence[Stack], credits: int) -> None:
+    """Say what the party will be offered when the fight ends."""
+    with on_fight(person, fight) as (writer, _, fight):
+        check_not_over(fight)
+        if (fight.loot_stacks, fight.loot_credits) != (merged(things), credits):
+            _set(fight, things, credits, "loot")
+            writer.record(Kind.FIGHT_EDIT, f"Set the loot of “{fight.name}”")
+
+
+def add_spoils(fight: Fight, names: Sequence[str]) -> None:
+    """Add what the fallen carried, as far as there is room. A fight must always be able to end."""
+    stacks = merged([*fight.loot_stacks, *map(Stack, names)])[:MAX_LOOT]
+    _store(fight, [Stack(each.name, min(each.quantity, MAX_QUANTITY)) for each in stacks])
 
 
 @repeat_gives_nothing
@@ -46,7 +63,7 @@ def give_all(
         if not has_loot(fight):
             raise Refusal("There is no loot left to give. Type some, or dismiss this.", "more")
         closing = {OFFER_CLOSED: fight.uid}
-        _give(writer, fight, stacks_of(fight.loot), fight.loot_credits, None, closing)
+        _give(writer, fight, fight.loot_stacks, fight.loot_credits, None, closing)
 
 
 @repeat_gives_nothing
@@ -61,7 +78,7 @@ def give_thing(
 ) -> None:
     """Give the stack of this name, or one from it, to a character or else to the stash."""
     with _on_offer(person, fight, session) as (writer, fight):
-        stack = next((each for each in stacks_of(fight.loot) if each.is_called(name)), None)
+        stack = next((each for each in fight.loot_stacks if each.is_called(name)), None)
         if stack is None:
             raise Refusal(GIVEN_ALREADY)
         _give(writer, fight, [Stack(stack.name) if only_one else stack], 0, to, {})
@@ -98,12 +115,23 @@ def _on_offer(
 
 
 def _add(fight: Fight, things: Sequence[Stack], credits: int) -> None:
-    if things and len(fight.loot) + len(things) > MAX_LOOT:
-        raise Refusal(f"A fight's loot can list at most {MAX_LOOT:,} things.", "more")
-    if fight.loot_credits + credits > MAX_CREDITS:
-        raise Refusal(f"A fight's loot can be at most {MAX_CREDITS:,} credits.", "more")
-    loot = [*fight.loot, *map(str, things)]
-    update(fight, {"loot": loot, "loot_credits": fight.loot_credits + credits})
+    _set(fight, [*fight.loot_stacks, *things], fight.loot_credits + credits, "more")
+
+
+def _set(fight: Fight, things: Sequence[Stack], credits: int, field: str) -> None:
+    stacks = merged(things)
+    if len(stacks) > MAX_LOOT:
+        raise Refusal(f"A fight's loot can list at most {MAX_LOOT:,} things.", field)
+    if any(stack.quantity > MAX_QUANTITY for stack in stacks):
+        raise Refusal(f"A fight's loot can have at most {MAX_QUANTITY:,} of one thing.", field)
+    if credits > MAX_CREDITS:
+        raise Refusal(f"A fight's loot can be at most {MAX_CREDITS:,} credits.", field)
+    _store(fight, stacks)
+    update(fight, {"loot_credits": credits})
+
+
+def _store(fight: Fight, things: Sequence[Stack]) -> None:
+    update(fight, {"loot": [asdict(stack) for stack in merged(things)]})
 
 
 def _give(
@@ -117,7 +145,7 @@ def _give(
     to = to and receiver(writer, to)
     for stack in things:
         put_by_name(to or fight.campaign, stack)
-        update(fight, {"loot": _without(fight.loot, stack)})
+        _store(fight, [*fight.loot_stacks, Stack(stack.name, -stack.quantity)])
     if credits and to:
         add_credits(to, credits)
     elif credits:
@@ -131,11 +159,3 @@ def _give(
         character=to,
         after=after | {"to": to.name if to else ""} | more,
     )
-
-
-def _without(loot: list[str], given: Stack) -> list[str]:
-    left = (
-        Stack(stack.name, stack.quantity - given.quantity) if stack.is_called(given.name) else stack
-        for stack in stacks_of(loot)
-    )
-    return [str(stack) for stack in left if stack.quantity]

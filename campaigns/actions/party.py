@@ -8,17 +8,17 @@ from contextlib import contextmanager
 
 from rules.engine.refusal import Refusal
 
-from ..models import Attendance, Character, Combatant, Person, Session
+from ..models import Attendance, Character, Person, Session
 from ..models.kinds import Kind
 from ..models.log import Fate
 from ..queries.fights import live_fight
-from ..queries.party import Event, at_any_table, playing_now
+from ..queries.party import Event, playing_now
 from ..queries.sessions import earlier_party
 from . import attendance
 from .adjustments import set_fate
 from .attendance import Part, WalkIn
 from .edits import insert, remove, update
-from .encounters import enlist
+from .encounters import enlist, remove_combatant
 from .one_use import repeat_gives_nothing
 from .roster import refold
 from .side_by_side import check_at_no_other_table
@@ -66,7 +66,7 @@ def leave(person: Person, session: Session, character: Character, *, shares: boo
             _record(writer, row, Event.LEFT, shares=shares)
 
 
-def come_back(person: Person, session: Session, character: Character) -> None:
+def rejoin(person: Person, session: Session, character: Character) -> None:
     """They are at the table again, and share in the adventure's outcome."""
     with _part_in(person, session, character) as (writer, row):
         if row.left_early or _is_left_out(row):
@@ -143,10 +143,10 @@ def _check_free(session: Session, part: Part) -> None:
         raise Refusal(f"{player.name} isn't a player in this campaign.")
     if row := playing_now(campaign).filter(session=session, player=player).first():
         raise Refusal(f"{player.name} is here already, as {row.character.name}.")
-    if isinstance(part.character, Character) and (
-        row := at_any_table(campaign).filter(character=part.character).first()
+    if isinstance(part.character, Character) and session.attendance.filter(
+        character=part.character
     ):
-        raise Refusal(f"{row.character.name} is already in session {row.session.number}.")
+        raise Refusal(f"{part.character.name} is already in session {session.number}.")
 
 
 def _is_left_out(row: Attendance) -> bool:
@@ -171,9 +171,7 @@ def _join_the_fight(row: Attendance) -> None:
 def _take_out_of_the_fight(row: Attendance) -> None:
     fight = live_fight(row.session.campaign, row.session.table)
     for combatant in fight.combatants.filter(character=row.character) if fight else ():
-        for attacker in Combatant.objects.filter(target=combatant):
-            update(attacker, {"target": None})
-        remove(combatant)
+        remove_combatant(combatant)
 
 
 def _record(writer: Writer, row: Attendance, event: Event, **more: bool) -> None:

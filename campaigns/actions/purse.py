@@ -5,13 +5,14 @@ from contextlib import contextmanager
 
 from rules.engine.loot import Stack
 from rules.engine.refusal import Refusal
-from rules.engine.words import listed
+from rules.engine.words import listed, tell_credits
 
 from ..models import Campaign, Character, Person, Session
 from ..models.characters import MAX_CREDITS
 from ..models.counters import Counter
 from ..models.kinds import Kind
 from ..queries.characters import characters_in
+from ..queries.evening import live_sessions
 from ..queries.purse import purse_holder
 from ..queries.versions import Facts
 from .edits import update
@@ -54,6 +55,8 @@ def split_purse(
         if not chosen:
             raise Refusal("Tick at least one character.", "among")
         held = _holder(writer).purse or 0
+        if amount is None:
+            _check_no_other_table_uses_it(writer)
         amount = held if amount is None else amount
         if not held or amount > held:
             raise Refusal(_holds_only(held), "amount")
@@ -110,13 +113,22 @@ def add_to_purse(writer: Writer, amount: int) -> None:
     writer.announce([Counter.PARTY])  # A player's sheet shows the purse in its party panel.
 
 
-def tell_credits(amount: int) -> str:
-    return "1 credit" if amount == 1 else f"{amount:,} credits"
-
-
 def _holder(writer: Writer) -> Campaign | Session:
     assert writer.campaign
     return purse_holder(writer.campaign, writer.session)
+
+
+def _check_no_other_table_uses_it(writer: Writer) -> None:
+    """A table that has ended sees the campaign's purse, which may hold another party's pay."""
+    holder = _holder(writer)
+    if isinstance(holder, Campaign) and writer.session and not writer.session.is_live:
+        using = (session for session in live_sessions(holder) if session.purse is None)
+        if other := next(using, None):
+            raise Refusal(
+                f"{other.label} is still playing, and some of this may be theirs. "
+                "Type how many credits to split.",
+                "amount",
+            )
 
 
 def _holds_only(held: int) -> str:

@@ -62,6 +62,7 @@ def roll_from_sheet(
 
     `fight_shown` is the uid of the fight that the sheet showed, or empty if it showed none. A sheet
     that was out of date is refused, so that an attack never counts, or fails to, by surprise.
+    With None, nothing is checked.
     """
     with on_character(person, character, referee=secret) as (writer, rights):
         character = rights.character
@@ -83,7 +84,7 @@ def _fight_as_shown(character: Character, fight_shown: str | None) -> InFight | 
     place = in_fight(character)
     if place and fight_shown not in (None, place.loaded.fight.uid):
         raise Refusal("A fight has begun, so nothing was rolled. Check the target and roll again.")
-    if place is None and fight_shown != "":
+    if place is None and fight_shown:
         raise Refusal(f"{character.name} is no longer in a fight, so nothing was rolled.")
     return place
 

@@ -12,6 +12,7 @@ from rules.engine.combat.acting import Order
 from rules.engine.combat.moves import moves
 from rules.engine.combat.state import FOES, PARTY
 from rules.engine.dice import Dice
+from rules.engine.loot import Stack
 
 from ..models import Campaign, Character, Fight, Person, Session
 from ..queries.fights import load
@@ -27,6 +28,7 @@ from . import (
     rolls,
     scratchpad,
     ships,
+    sightings,
     tables,
 )
 
@@ -75,9 +77,9 @@ def prepare_tonight(person: Person, campaign: Campaign, cast: Cast, script: Scri
 def _prepare(person: Person, campaign: Campaign, script: Script) -> Fight:
     fight = encounters.prepare(person, campaign, script["name"])
     for name, hit_points in script["monsters"].items():
-        kind = encounters.monster_called(campaign, name)[0].slug
+        kind = sightings.monster_called(campaign, name)[0].slug
         encounters.add_monsters(person, fight, kind, len(hit_points), hit_points=hit_points)
-    encounters.set_loot(person, fight, script["loot"], script["credits"])
+    loot.set_loot(person, fight, [Stack(name) for name in script["loot"]], script["credits"])
     return fight
 
 

@@ -12,6 +12,7 @@ from rules.engine.refusal import Refusal
 
 from ..models import Campaign, Character, Combatant, Fight, Player, Session
 from ..models.base import FIRST_TABLE, MAX_TABLES
+from ..models.characters import MAX_CREDITS
 from ..queries.evening import AN_EVENING, at_other_tables, live_sessions
 from ..queries.sessions import seat_key
 from ..queries.versions import Facts
@@ -72,11 +73,18 @@ def check_at_no_other_table(session: Session, player: Player) -> None:
         )
 
 
-def check_has_not_fallen(session: Session, player: Player, character: Character) -> None:
-    """A fate met at another table isn't on the roster until that session ends."""
+def check_in_no_other_party(session: Session, player: Player, character: Character) -> None:
+    """A character is under one table's clock and in one table's fights, even once it has left."""
     rows = character.attendance.filter(session__state=Session.State.LIVE).exclude(session=session)
-    if row := rows.exclude(fate="").first():
+    if (row := rows.first()) is None:
+        return
+    if row.fate:  # which isn't on the roster until that session ends
         raise Refusal(f"{character.name} is {row.fate}, and can't play.", seat_key(player))
+    raise Refusal(
+        f"{character.name} is already in session {row.session.number}. "
+        "Choose another character, or take them off that session's list.",
+        seat_key(player),
+    )
 
 
 def check_party_is_free(session: Session) -> None:
@@ -99,5 +107,11 @@ def check_adventure_is_free(session: Session) -> None:
 def pour_purse(session: Session) -> None:
     """Move what a session holds in a purse of its own into the campaign's."""
     if session.purse is not None:
-        update(session.campaign, {"purse": session.campaign.purse + session.purse})
+        together = session.campaign.purse + session.purse
+        if together > MAX_CREDITS:
+            raise Refusal(
+                f"This table's credits would take the campaign's purse past {MAX_CREDITS:,}. "
+                "Split some of them first."
+            )
+        update(session.campaign, {"purse": together})
         update(session, {"purse": None})

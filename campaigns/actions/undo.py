@@ -135,6 +135,8 @@ def _shows_to_players(edit: Edit) -> bool:
     """Return whether a secret change's edit may alter what players see all the same."""
     before, after = edit.before or {}, edit.after or {}
     if edit.table == "fight":
+        if after and after.keys() <= {"loot", "loot_credits"}:
+            return False
         return Fight.objects.filter(pk=edit.row, state__in=Fight.SHOWN_TO_PLAYERS).exists()
     if edit.table == "owntable" and OwnTable.objects.filter(pk=edit.row, secret=False).exists():
         return True

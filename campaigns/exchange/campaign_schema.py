@@ -173,7 +173,7 @@ TYPES: dict[str, Any] = {
     "fights.first": Side,
     "fights.turn": Side,
     "fights.table": Table,
-    "fights.loot": Phrases,
+    "fights.loot": _list_of(_shape("Loot", {"name": Text, "quantity": between(1, MAX_QUANTITY)})),
     "fights.loot_credits": Credits,
     "combatants.defense": Modifier,
     "combatants.bab": Modifier,

@@ -222,7 +222,7 @@ class OverrideForm(Form):
         )
 
 
-class LootForm(Form):
+class PlannedLootForm(Form):
     loot = LinesField(
         label="Things",
         help_text="One to a line, such as “Holy water x 2”. The weapons of the fallen are added.",
@@ -233,14 +233,17 @@ class LootForm(Form):
     )
 
     def __init__(self, data: Any, fight: Fight) -> None:
-        initial = {"loot": fight.loot, "loot_credits": fight.loot_credits or None}
+        initial = {
+            "loot": list(map(str, fight.loot_stacks)),
+            "loot_credits": fight.loot_credits or None,
+        }
         super().__init__(data, initial=initial, auto_id=f"spoils-{fight.uid}-%s")
 
     def clean(self) -> None:
         """Credits that are typed among the things join the others."""
         clean = self.cleaned_data
         things, credits = read_loot(";".join(clean.get("loot", ())))
-        clean["loot"] = [str(thing) for thing in things]
+        clean["loot"] = things
         clean["loot_credits"] = credits = credits + (clean.get("loot_credits") or 0)
         if not 0 <= credits <= MAX_CREDITS:
             self.add_error("loot_credits", f"The credits must come to 0 to {MAX_CREDITS:,}.")
@@ -261,7 +264,7 @@ class NameOnlyForm(Form):
         error_messages={"required": "Type their hit points."},
     )
     defense = ModifierField(label="Defense", required=True)
-    bab = ModifierField(label="BAB", initial=book.COMBAT.plain_bab)
+    bab = ModifierField(label="BAB", initial=book.NAME_ONLY.bab)
 
     def __init__(self, data: Any, characters: Sequence[Character], base_defense: int) -> None:
         super().__init__(data, initial={"defense": base_defense}, auto_id="name-only-%s")

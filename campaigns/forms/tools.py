@@ -121,7 +121,7 @@ class WanderingForm(TableToolForm):
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         intro = "For any ruin. A table of your own with this name takes its place."
-        super().__init__(values, "wandering", tools.RandomTable(book.TOOLS.wandering), intro)
+        super().__init__(values, "wandering", tools.RandomTable(book.WANDERING), intro)
 
 
 def standard_tools(values: Mapping[str, Any]) -> list[ToolForm]:

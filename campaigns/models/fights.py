@@ -4,6 +4,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from rules.engine import book
+from rules.engine.loot import Stack
 
 from .base import FIRST_TABLE, MAX_NAME, Addressed
 from .campaigns import Campaign
@@ -57,7 +58,7 @@ class Fight(Addressed):
     # A fight belongs to a table rather than to a session, so that it can go on next week.
     table = models.PositiveSmallIntegerField(default=FIRST_TABLE, db_default=FIRST_TABLE)
     morale_checks = models.PositiveSmallIntegerField(default=0, db_default=0)  # made so far
-    # What the party hasn't been given yet: the names of things, and credits.
+    # What the party hasn't been given yet: things, each a `name` and a `quantity`, and credits.
     loot = models.JSONField(default=list, db_default=[])
     loot_credits = models.PositiveIntegerField(default=0, db_default=0)
 
@@ -72,6 +73,10 @@ class Fight(Addressed):
 
     def get_absolute_url(self) -> str:
         return reverse("fight", args=[self.uid])
+
+    @property
+    def loot_stacks(self) -> list[Stack]:
+        return [Stack(**thing) for thing in self.loot]
 
     @property
     def is_live(self) -> bool:

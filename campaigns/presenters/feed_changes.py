@@ -9,7 +9,7 @@ from dataclasses import replace
 from rules.engine import book
 from rules.engine.durations import tell_minutes
 from rules.engine.kit import Effect
-from rules.engine.words import counted, listed
+from rules.engine.words import counted, listed, several, tell_credits
 
 from ..models import Change, Check, Session
 from ..models.kinds import Kind
@@ -69,8 +69,8 @@ def _hit_points(change: Change, line: FeedLine) -> FeedLine | None:
 def _credits(change: Change, line: FeedLine) -> FeedLine | None:
     match change.character, change.before, change.after:
         case character, {"credits": int(was)}, {"credits": int(now)} if character:
-            verb, amount = "gains" if now > was else "spends", _some_credits(abs(now - was))
-            detail = f"Has {now:,}"
+            verb, amount = "gains" if now > was else "spends", tell_credits(abs(now - was))
+            detail = _joined(change.after.get("reason"), f"Has {now:,}")
             return replace(line, who=character.name, text=verb, result=amount, detail=detail)
     return None
 
@@ -79,13 +79,13 @@ def _purse(change: Change, line: FeedLine) -> FeedLine | None:
     match change.after:
         case {"purse": int(purse), "amount": int(amount)}:
             detail = _joined(change.after.get("reason"), f"{purse:,} in the purse")
-            line = replace(line, who=_some_credits(abs(amount)), detail=detail)
+            line = replace(line, who=tell_credits(abs(amount)), detail=detail)
         case _:
             return None
     match change.after:
         case {"share": int(share), "to": [*names]}:
             whom = f"{'each ' if len(names) > 1 else ''}to {listed(map(str, names))}"
-            return replace(line, who=_some_credits(share), text=whom)
+            return replace(line, who=tell_credits(share), text=whom)
     return replace(line, text="to the purse" if amount > 0 else "from the purse")
 
 
@@ -93,18 +93,18 @@ def _gift(change: Change, line: FeedLine) -> FeedLine | None:
     match change.after:
         case {"gift": {"name": str(name), "quantity": int(quantity), "to": str(to)}}:
             who = to or "The party"
-            return replace(line, icon="gift", who=who, text="gets", result=_some(name, quantity))
+            return replace(line, icon="gift", who=who, text="gets", result=several(name, quantity))
     return None
 
 
 def _loot(change: Change, line: FeedLine) -> FeedLine | None:
     match change.after:
         case {"items": [*items], "credits": int(credits), "to": str(to)}:
-            things = [_some_credits(credits)] if credits else []
+            things = [tell_credits(credits)] if credits else []
             for item in items:
                 match item:
                     case {"name": str(name), "quantity": int(quantity)}:
-                        things.append(_some(name, quantity))
+                        things.append(several(name, quantity))
             return replace(
                 line, who=to or "The party", text="takes the loot", detail=listed(things)
             )
@@ -219,14 +219,6 @@ def _session_end(change: Change, line: FeedLine) -> FeedLine | None:
 def _note(change: Change, line: FeedLine) -> FeedLine | None:
     note = change.note
     return replace(line, who=note.author, outcome=note.text) if note else None
-
-
-def _some_credits(amount: int) -> str:
-    return "1 credit" if amount == 1 else f"{amount:,} credits"
-
-
-def _some(name: str, quantity: int) -> str:
-    return name if quantity == 1 else f"{name} × {quantity:,}"
 
 
 def _joined(*pieces: object) -> str:

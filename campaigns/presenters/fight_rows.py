@@ -8,7 +8,7 @@ from rules.engine import book
 from rules.engine.combat.reaction import speakers_bonus
 from rules.engine.combat.state import Fighter
 from rules.engine.combat.targets import could_be_set_on
-from rules.engine.words import listed, signed
+from rules.engine.words import listed, several, signed
 
 from ..access import Viewer
 from ..models import Character, Combatant, Fight
@@ -107,5 +107,5 @@ def present_list(fights: Sequence[Fight], viewer: Viewer) -> list[tuple[Fight, s
 
 
 def _tell_kinds(kinds: Counter[str]) -> str:
-    each = [f"{name} × {count}" if count > 1 else name for name, count in kinds.items()]
+    each = [several(name, count) for name, count in kinds.items()]
     return listed(first_few(each, MOST_KINDS, "more kinds"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rules.engine import ships
-from rules.engine.words import counted, listed
+from rules.engine.words import counted, listed, several, tell_credits
 
 from ..models import Check, Session
 from ..queries.party import Event
@@ -111,7 +111,7 @@ def _tell(happening: Happening, players_present: set[str]) -> str:
             return _tell_gain(happening)
         case Shared(receivers, share):
             verb = "was paid" if len(receivers) == 1 else "were each paid"
-            return f"{_names(receivers)} {verb} {_credits(share)}."
+            return f"{_names(receivers)} {verb} {tell_credits(share)}."
         case Levelled(character, level):
             return f"{as_markdown(character)} rose to level {level}."
         case Noted(author, text):
@@ -146,12 +146,12 @@ def _tell_ship_combat(combat: Flown) -> str:
 
 
 def _tell_gain(gain: Gained) -> str:
-    things = [name if count == 1 else f"{name} × {count:,}" for name, count in gain.items]
+    things = [several(name, count) for name, count in gain.items]
     if gain.credits > 0:
-        things.append(_credits(gain.credits))
+        things.append(tell_credits(gain.credits))
     deeds = [f"gained {listed(things)}"] if things else []
     if gain.credits < 0:
-        deeds.append(f"spent {_credits(-gain.credits)}")
+        deeds.append(f"spent {tell_credits(-gain.credits)}")
     reason = f" ({gain.reason})" if gain.reason else ""
     return as_markdown(f"{gain.receiver or 'The party'} {', and '.join(deeds)}{reason}.")
 
@@ -192,7 +192,3 @@ def _bold(text: str) -> str:
 
 def _names(names: Iterable[str]) -> str:
     return as_markdown(listed(names))
-
-
-def _credits(amount: int) -> str:
-    return "1 credit" if amount == 1 else f"{amount:,} credits"

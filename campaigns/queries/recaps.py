@@ -144,9 +144,9 @@ def _comings_and_goings(
     latest: dict[tuple[int | None, object], Change] = {}
     for change in changes:
         if change.kind == Kind.PARTY_CHANGE:
-            latest[change.character_id, change.after.get("event")] = change
+            latest[change.character_id, str(change.after.get("event"))] = change
         elif change.kind == Kind.LOG_FATE:
-            latest[change.character_id, _FATES.get(change.after.get("fate"))] = change
+            latest[change.character_id, _FATES.get(str(change.after.get("fate")))] = change
     moves = []
     for row in rows:
         events = [Event.ARRIVED] if (row.character_id, Event.ARRIVED) in latest else []
@@ -165,7 +165,7 @@ def _gain_or_level(change: Change) -> Gained | Shared | Levelled | None:
         case Kind.CHARACTER_LEVEL, {"level": int(was)}, {"level": int(now)} if name and now > was:
             return Levelled(name, now)
         case Kind.CHARACTER_CREDITS, {"credits": int(was)}, {"credits": int(now)} if name:
-            return Gained(name, credits=now - was)
+            return Gained(name, credits=now - was, reason=str(after.get("reason", "")))
         case Kind.PARTY_PURSE, _, {"share": int(share), "to": list(names)}:
             return Shared(tuple(map(str, names)), share)
         case Kind.PARTY_PURSE, _, {"amount": int(amount)}:

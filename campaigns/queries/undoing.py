@@ -49,7 +49,9 @@ def _at_the_table(evening: Evening) -> QuerySet[Change]:
     """Return the changes that could be undone, the latest first."""
     session = evening.session
     since = session.created if session else timezone.now() - AN_EVENING
-    own = Q(person=evening.viewer.person, kind__in=AT_THE_TABLE, created__gte=since)
+    # Everyone's steps of a fight count, since they can only be undone in order.
+    by_whom = Q(person=evening.viewer.person) | Q(step__isnull=False)
+    own = by_whom & Q(kind__in=AT_THE_TABLE, created__gte=since)
     if session:
         here = Q(during=session) | (own & Q(during=None))
     else:

@@ -2,7 +2,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from rules.engine.refusal import Refusal
@@ -14,6 +13,7 @@ from ..presenters.story import present_event
 from ..queries.activity import activity
 from ..queries.headlines import headline, undo_headline
 from ..queries.undoing import subject_of
+from .evening.whereabouts import tonight_address
 from .identity import known_person, person_of
 from .panels import come_back
 from .preview import preview
@@ -40,7 +40,7 @@ def undo(request: HttpRequest, uid: str) -> HttpResponse:
         done = undo_headline(subject_of(change), is_redo=is_redo)
         undoing.undo(person, change)
         messages.success(request, "That was already done." if change.undone else done)
-        return come_back(request, reverse("tonight", args=[viewer.campaign.uid]))
+        return come_back(request, tonight_address(viewer.campaign))
     try:
         title = f"Undo “{headline(change)}”?"
         if page := preview(request, viewer.campaign, title, lambda: undoing.undo(person, change)):

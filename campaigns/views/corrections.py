@@ -15,6 +15,7 @@ from ..forms.base import ASK
 from ..models import Campaign, Session
 from ..queries.evening import AN_EVENING
 from ..queries.sessions import last_closed
+from .evening.whereabouts import tonight_address
 from .identity import known_person
 from .panels import come_back
 from .preview import preview
@@ -44,7 +45,7 @@ def cancel(request: HttpRequest, uid: str) -> HttpResponse:
         session_states.cancel_session(person, session)
         what = "is a plan again" if session.starts else "is cancelled"
         messages.success(request, f"{session.label} {what}. Undo brings it back.")
-        tonight = reverse("tonight", args=[viewer.campaign.uid])
+        tonight = tonight_address(viewer.campaign)
         return come_back(request, tonight, session="", ending="")
     if ASK in request.POST and session.is_a_started_plan and (lost := _entered_so_far(session)):
         question, back = "Make this a plan again?", reverse("session_edit", args=[uid])

@@ -10,13 +10,14 @@ from rules.engine.combat.simulate import MAX_ROUNDS, TACTICS
 from rules.engine.combat.state import FOES, PARTY
 
 from .. import access
-from ..actions import encounters, reactions
+from ..actions import encounters, reactions, sightings
+from ..actions.loot import set_loot
 from ..forms.fights import (
     AboardForm,
     FightNameForm,
-    LootForm,
     MonstersForm,
     NameOnlyForm,
+    PlannedLootForm,
     ReactionForm,
     counted_monsters,
 )
@@ -24,7 +25,8 @@ from ..models import Fight
 from ..models.base import MAX_NAME
 from ..presenters.deadliness import present_deadliness
 from ..queries import fights as queries
-from .fight_answers import ALL, open_afresh, show_with, stage_address, table_of
+from .evening.whereabouts import senders_evening
+from .fight_answers import ALL, open_afresh, show_with, stage_address
 from .http import form_page
 from .identity import known_person, person_of
 from .panels import Context, come_back, show_here
@@ -38,7 +40,7 @@ def index(request: HttpRequest, uid: str) -> HttpResponse:
     if "name" not in request.POST:
         return redirect(address)
     if form.is_valid():
-        name, table = form.cleaned_data["name"], table_of(request, viewer)
+        name, table = form.cleaned_data["name"], senders_evening(request, viewer).table
         return open_afresh(request, encounters.prepare(person, viewer.campaign, name, table=table))
     return show_here(request, address, new_fight_form=form)
 
@@ -47,8 +49,8 @@ def index(request: HttpRequest, uid: str) -> HttpResponse:
 def fight_these(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer = access.campaign(person, uid, referee=True)
-    monsters, table = counted_monsters(request.POST), table_of(request, viewer)
-    fight = encounters.fight_these(person, viewer.campaign, monsters, table=table)
+    monsters, table = counted_monsters(request.POST), senders_evening(request, viewer).table
+    fight = sightings.fight_these(person, viewer.campaign, monsters, table=table)
     return open_afresh(request, fight)
 
 
@@ -64,7 +66,7 @@ def reaction(request: HttpRequest, uid: str) -> HttpResponse:
         monsters = [foe.monster for foe in foes if foe.monster and not foe.has_fallen]
     else:
         names = dict.fromkeys(name[:MAX_NAME] for name in request.POST.getlist("monster"))
-        monsters = [encounters.monster_called(campaign, name)[0] for name in names]
+        monsters = [sightings.monster_called(campaign, name)[0] for name in names]
     if form.is_valid():
         with form.showing_refusals():
             roll = reactions.roll_reaction(
@@ -72,7 +74,7 @@ def reaction(request: HttpRequest, uid: str) -> HttpResponse:
                 campaign,
                 monsters,
                 form.cleaned_data["speaker"],
-                table=table_of(request, viewer),
+                table=senders_evening(request, viewer).table,
                 faces=form.cleaned_data["faces"],
                 secret=form.cleaned_data["secret"],
             )
@@ -95,7 +97,7 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
         messages.success(request, "Deleted. You can undo that under Manage.")
         return open_afresh(request, fight, picked=ALL)
     if "carry_on" in request.POST:
-        encounters.carry_on_at(person, fight, table_of(request, viewer))
+        encounters.carry_on_at(person, fight, senders_evening(request, viewer).table)
         return open_afresh(request, fight)
     if "aboard" in request.POST:
         place = AboardForm(request.POST, fight)
@@ -116,11 +118,11 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
 def loot(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     fight = access.fight(person, uid, referee=True)[1]
-    form = LootForm(request.POST, fight)
+    form = PlannedLootForm(request.POST, fight)
     if form.is_valid():
         with form.showing_refusals():
             clean = form.cleaned_data
-            encounters.set_loot(person, fight, clean["loot"], clean["loot_credits"])
+            set_loot(person, fight, clean["loot"], clean["loot_credits"])
             return come_back(request, fight, opened="")
     return show_with(request, fight, fight_loot_form=form)
 
@@ -142,7 +144,7 @@ def add_characters(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, fight = access.fight(person, uid, referee=True)
     if "tonight" in request.POST:
-        encounters.use_tonights_party(person, fight, table_of(request, viewer))
+        encounters.use_tonights_party(person, fight, senders_evening(request, viewer).table)
     else:
         uids = [uid for uid in request.POST.getlist("character") if uid.isalnum()]
         encounters.add_characters(person, fight, uids)
@@ -153,13 +155,13 @@ def add_characters(request: HttpRequest, uid: str) -> HttpResponse:
 def add_name_only(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, fight = access.fight(person, uid, referee=True)
-    tonight = queries.party_at(viewer.campaign, table_of(request, viewer))
+    tonight = queries.party_at(viewer.campaign, senders_evening(request, viewer).table)
     outside = queries.name_only_outside(queries.load(fight), tonight)
     form = NameOnlyForm(request.POST, outside, viewer.campaign.rules.base_defense)
     if form.is_valid():
         with form.showing_refusals():
             who, hit_points, defense, bab = (form.cleaned_data[name] for name in form.fields)
-            bab = book.COMBAT.plain_bab if bab is None else bab
+            bab = book.NAME_ONLY.bab if bab is None else bab
             encounters.add_name_only(person, fight, who, hit_points, defense, bab)
             has_more = any(each.uid != who and each in tonight for each in outside)
             return come_back(request, fight, opened="characters" if has_more else "")

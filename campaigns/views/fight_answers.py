@@ -5,13 +5,12 @@ from urllib.parse import urlsplit
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 
-from ..access import Viewer
 from ..models import Campaign, Fight
-from ..queries.evening import evening_of, session_at
+from ..queries.evening import session_at
+from .evening.whereabouts import tonight_address
 from .http import previous_page
-from .panels import come_back, show_here, with_picks
+from .panels import come_back, show_here
 
 # What the Fight tab reads from the address. `opened` is one of its sections, or a combatant.
 PICKS = ("fight", "actor", "target", "opened", "page", "log_page")
@@ -19,7 +18,7 @@ ALL = "all"  # in place of a fight, this picks the list of them
 
 
 def stage_address(campaign: Campaign, **picks: str) -> str:
-    return with_picks(reverse("tonight", args=[campaign.uid]), {"stage": "fight", **picks})
+    return tonight_address(campaign, stage="fight", **picks)
 
 
 def address_of(fight: Fight, **picks: str) -> str:
@@ -29,14 +28,9 @@ def address_of(fight: Fight, **picks: str) -> str:
     return stage_address(fight.campaign, **place | picks)
 
 
-def table_of(request: HttpRequest, viewer: Viewer) -> int:
-    """Return the table of the session that a form names, or else the viewer's own."""
-    return evening_of(viewer, request.POST.get("session", "")).table
-
-
 def open_afresh(request: HttpRequest, fight: Fight, *, picked: str | None = None) -> HttpResponse:
     """Answer with the Fight tab, showing this fight or whatever is `picked` in its place."""
-    if urlsplit(previous_page(request)).path != reverse("tonight", args=[fight.campaign.uid]):
+    if urlsplit(previous_page(request)).path != tonight_address(fight.campaign):
         return redirect(fight if picked != ALL else stage_address(fight.campaign, fight=ALL))
     picks = dict.fromkeys(PICKS, "") | {"fight": fight.uid if picked is None else picked}
     return come_back(request, fight, stage="fight", column="stage", **picks)

@@ -14,7 +14,8 @@ from ..actions import encounters, fights, steps
 from ..forms.fights import ActionForm, BeginForm, OverrideForm, TurnForm
 from ..models import Combatant, Fight, Person
 from ..queries import fights as queries
-from .fight_answers import address_of, open_afresh, show_with, table_of
+from .evening.whereabouts import senders_evening
+from .fight_answers import address_of, open_afresh, show_with
 from .http import form_page
 from .identity import known_person, person_of
 from .panels import come_back
@@ -33,7 +34,7 @@ def fight(request: HttpRequest, uid: str) -> HttpResponse:
 def begin(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), BeginForm(request.POST)
     viewer, found = access.fight(person, uid, referee=True)
-    table = table_of(request, viewer) if "session" in request.POST else None
+    table = senders_evening(request, viewer).table if "session" in request.POST else None
     if form.is_valid():
         with form.showing_refusals():
             fights.begin(person, found, table=table, **form.cleaned_data)

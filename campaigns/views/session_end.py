@@ -1,7 +1,6 @@
 """Ending a session without leaving Tonight."""
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from rules.engine.refusal import Refusal
@@ -10,6 +9,7 @@ from .. import access
 from ..actions.ending import end_as_it_stands
 from ..forms.ending import EndingForm
 from ..queries.sessions import live_session
+from .evening.whereabouts import tonight_address
 from .identity import known_person
 from .panels import come_back, show_here
 
@@ -20,7 +20,7 @@ def end(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, session = access.session(person, uid, referee=True)
     if not session.is_live:
         raise Refusal(f"{session.label} is no longer running, so that wasn't saved.")
-    tonight = reverse("tonight", args=[viewer.campaign.uid], query={"session": uid})
+    tonight = tonight_address(viewer.campaign, session=uid)
     form = EndingForm(request.POST, session)
     if form.is_valid():
         with form.showing_refusals():

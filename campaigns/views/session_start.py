@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.urls import reverse
 
 from .. import access
 from ..access import Viewer
@@ -14,6 +13,7 @@ from ..models import Campaign, Session
 from ..queries.evening import can_add_a_table, live_sessions
 from ..queries.plans import planned, tonights_plan
 from ..queries.roster import roster
+from .evening.whereabouts import tonight_address
 from .http import form_page
 from .identity import known_person, person_of
 from .panels import come_back, show_here
@@ -25,9 +25,9 @@ NEXT_SESSION, ANOTHER_TABLE = "next", "table"
 @form_page
 def play(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid, referee=True)
-    campaign, tonight = viewer.campaign, reverse("tonight", args=[uid])
+    campaign, tonight = viewer.campaign, tonight_address(viewer.campaign)
     if request.method != "POST":
-        return redirect(reverse("tonight", args=[uid], query=_picks(campaign, request.GET)))
+        return redirect(tonight_address(campaign, **_picks(campaign, request.GET)))
     form = start_form(viewer, request.POST, is_sent=True)
     if form.is_ready():
         with form.showing_refusals():
@@ -38,7 +38,7 @@ def play(request: HttpRequest, uid: str) -> HttpResponse:
                 session=None if form.cleaned_data["is_the_plan"] is False else form.plan,
             )
             own = started.uid if form.is_for_another_table else ""
-            address = reverse("tonight", args=[uid], query={"session": own} if own else None)
+            address = tonight_address(campaign, session=own or "")
             return come_back(request, address, session=own, start="", plan="", ending="")
         form.retype("number", str(form.calendar.coming_number))
     return show_here(request, tonight, start_form=form)

@@ -5,7 +5,6 @@ from functools import cache, partial
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
@@ -26,6 +25,7 @@ from .evening.clock import CLOCK
 from .evening.feed import FEED
 from .evening.party import PARTY
 from .evening.sanity import REVEAL
+from .evening.whereabouts import tonight_address
 from .http import is_htmx, previous_page
 from .identity import known_person, person_of
 from .panels import Context, Panel, Screen, come_back, screen_view, show_here
@@ -51,7 +51,7 @@ def players_screen(request: HttpRequest, query: QueryDict, evening: Evening) -> 
         return None
     character = next((each for each in fielded if each.uid == query.get("character")), fielded[0])
     rights = CharacterAccess(character, viewer, viewer.acts_for(character.player_id))
-    path = reverse("tonight", args=[viewer.campaign.uid])
+    path = tonight_address(viewer.campaign)
     screen = _screen(request, path, query, rights, evening, is_at_a_table=True)
     screen.context |= {"is_tonight": True, "fielded": fielded if len(fielded) > 1 else []}
     return screen

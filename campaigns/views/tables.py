@@ -9,9 +9,9 @@ from ..access import Viewer
 from ..actions import tables
 from ..forms.tools import OwnTableForm
 from ..models import OwnTable
+from .evening.whereabouts import tonight_address
 from .http import form_page, posted
 from .identity import known_person, person_of
-from .tools import tables_tab
 
 
 @form_page
@@ -26,7 +26,7 @@ def edit_table(request: HttpRequest, uid: str) -> HttpResponse:
     if "delete" in request.POST:
         tables.delete_table(person, table)
         messages.success(request, f"Deleted {table.name}. You can undo that under Manage.")
-        return redirect(tables_tab(table.campaign.uid))
+        return redirect(tonight_address(table.campaign, stage="tables"))
     return _table_form(request, access.member(person, table.campaign), table)
 
 
@@ -34,7 +34,7 @@ def _table_form(
     request: HttpRequest, viewer: Viewer, table: OwnTable | None = None
 ) -> HttpResponse:
     campaign = viewer.campaign
-    form, back = OwnTableForm(posted(request), table), tables_tab(campaign.uid)
+    form, back = OwnTableForm(posted(request), table), tonight_address(campaign, stage="tables")
     if form.is_valid():
         with form.showing_refusals():
             person, seen = known_person(request), form.cleaned_data["seen"]

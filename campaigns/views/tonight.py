@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from django.http import HttpRequest, QueryDict
-from django.urls import reverse
 
 from .. import access
 from ..models import Fight
@@ -24,6 +23,7 @@ from .evening import (
     ship,
     tables,
 )
+from .evening.whereabouts import tonight_address
 from .identity import person_of
 from .panels import Screen, screen_view
 from .sheet import players_screen
@@ -78,7 +78,7 @@ def tonight(request: HttpRequest, query: QueryDict, uid: str) -> Screen:
         "columns": COLUMNS,
         "open_column": query["column"] if query.get("column") in COLUMNS else "stage",
     }
-    path = reverse("tonight", args=[uid])
+    path = tonight_address(viewer.campaign)
     return Screen(request, path, query, "tonight/tonight.html", PANELS, evening, context)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from rules.engine.refusal import Refusal
 
@@ -17,9 +16,10 @@ from ..actions import tables
 from ..forms.tools import OwnTableToolForm, ToolForm, standard_tools
 from ..models import Person, Roll
 from ..presenters.feed_lines import FeedLine, rolled_lines
-from ..queries.evening import Evening, evening_of
+from ..queries.evening import Evening
 from ..queries.tables import own_tables
 from . import roll_memory, tool_memory
+from .evening.whereabouts import senders_evening, tonight_address
 from .http import form_page
 from .identity import known_person, person_of
 from .panels import show_here
@@ -58,10 +58,6 @@ def campaigns_tools(viewer: Viewer, options: Mapping[str, Any]) -> list[ToolForm
     return [*own, *(form for form in standard_tools(options) if form.title.casefold() not in taken)]
 
 
-def tables_tab(uid: str) -> str:
-    return f"{reverse('tonight', args=[uid])}?stage=tables"
-
-
 def roll_at_the_table(
     person: Person, evening: Evening, form: ToolForm, faces: Sequence[int], *, secret: bool
 ) -> Roll:
@@ -91,8 +87,9 @@ def tools(request: HttpRequest) -> HttpResponse:
 @form_page
 def campaign_tools(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid)
+    tables_tab = tonight_address(viewer.campaign, stage="tables")
     if "tool" not in request.POST:
-        return redirect(tables_tab(uid))
+        return redirect(tables_tab)
     options = _options_as_sent(request)
     # A script may name a standard tool that one of the campaign's own has replaced.
     forms = [*campaigns_tools(viewer, options), *standard_tools(options)]
@@ -104,14 +101,14 @@ def campaign_tools(request: HttpRequest, uid: str) -> HttpResponse:
         roll_memory.keep_secret_switch(request)
     if form.tool() and "roll" in request.POST:
         with form.showing_refusals():
-            evening = evening_of(viewer, request.POST.get("session", ""))
+            evening = senders_evening(request, viewer)
             faces, secret = form.cleaned_data["faces"], "secret" in request.POST
             card.roll = roll_at_the_table(
                 known_person(request), evening, form, faces, secret=secret
             )
             card.show(card.roll.lines)
     _keep(request, card)
-    return show_here(request, tables_tab(uid), sent_card=card)
+    return show_here(request, tables_tab, sent_card=card)
 
 
 def _options_as_sent(request: HttpRequest) -> dict[str, Any]:

@@ -233,9 +233,14 @@ class ActionRoll:
 class Combat:
     minutes_per_round: int
     weapon_type: str
-    plain_bab: int
-    plain_damage: str
-    dropped_weapons: dict[str, str]  # by the type of a monster's weapon
+
+
+@dataclass(frozen=True)
+class NameOnly:
+    """How a character who hasn't been built attacks."""
+
+    bab: int
+    damage: str
 
 
 @dataclass(frozen=True)
@@ -277,7 +282,6 @@ class Tools:
     urban: dict[str, str]  # by who is surprised
     pool: dict[str, str]
     relic: Table
-    wandering: Table
 
 
 @dataclass(frozen=True)
@@ -335,6 +339,8 @@ READY_MADE = _table("ready_made", ReadyMade)
 MODIFIER_TARGETS: dict[str, str] = _DATA["modifier_targets"]
 DOWNTIME: tuple[str, ...] = tuple(_DATA["downtime"])
 COMBAT = Combat(**_DATA["combat"])
+NAME_ONLY = NameOnly(**_DATA["name_only"])
+DROPPED_WEAPONS: dict[str, str] = _DATA["dropped_weapons"]  # by the type of a monster's weapon
 MORALE = Morale(**_DATA["morale"])
 REACTION = Reaction(**_DATA["reaction"])
 MONSTER_ATTACKS = _table("monster_attacks", MonsterAttack)
@@ -343,6 +349,7 @@ CONDITIONS = _table("conditions", Condition)
 SHIP_COMBAT = TypeAdapter(ShipCombat).validate_python(_DATA["ship_combat"])
 SHIP_DAMAGE = _table("ship_damage", ShipDamage)
 TOOLS = TypeAdapter(Tools).validate_python(_DATA["tools"])
+WANDERING = TypeAdapter(Table).validate_python(_DATA["wandering"])
 EMBLEMS = _table("emblems", Emblem)
 COLOURS = _table("colours", Colour)
 SEARCH = TypeAdapter(SearchWords).validate_python(_DATA["search"])

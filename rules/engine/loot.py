@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .kit import STANDARD_GEAR
-from .words import MINUS
+from .words import MINUS, several
 
 _NUMBER = r"(?P<number>[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18})"
 _CREDITS = re.compile(
@@ -22,7 +22,7 @@ class Stack:
     quantity: int = 1
 
     def __str__(self) -> str:
-        return self.name if self.quantity == 1 else f"{self.name} × {self.quantity:,}"
+        return several(self.name, self.quantity)
 
     def is_called(self, name: str) -> bool:
         return self.name.casefold() == name.casefold()
@@ -80,13 +80,13 @@ def read_loot(text: str) -> tuple[list[Stack], int]:
     return things, credits
 
 
-def stacks_of(names: Iterable[str]) -> list[Stack]:
-    """Return one stack for each kind of thing, however it is capitalized."""
+def merged(things: Iterable[Stack]) -> list[Stack]:
+    """Return one stack for each kind of thing, however it is capitalized, and no empty one."""
     stacks: dict[str, Stack] = {}
-    for stack in map(read_stack, names):
+    for stack in things:
         so_far = stacks.get(stack.name.casefold(), Stack(stack.name, 0))
         stacks[stack.name.casefold()] = Stack(so_far.name, so_far.quantity + stack.quantity)
-    return list(stacks.values())
+    return [stack for stack in stacks.values() if stack.quantity]
 
 
 def _number(match: re.Match[str]) -> int:

@@ -25,3 +25,12 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def tell_credits(amount: int) -> str:
+    return "1 credit" if amount == 1 else f"{amount:,} credits"
+
+
+def several(name: str, quantity: int) -> str:
+    """Return the name, with its count if that is not one. This needs no plural of the name."""
+    return name if quantity == 1 else f"{name} × {quantity:,}"

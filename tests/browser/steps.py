@@ -112,6 +112,7 @@ def begin_fight(page, first):
 
 def start_ship_combat(page, roster, pilot):
     page.goto(f"{roster}ship/")
+    unfold(page.locator("#ship"), "Name, pilot")
     page.get_by_label("The ship's name").fill("Kestrel")
     page.get_by_label("Pilot", exact=True).select_option(pilot)
     press(page, "Save the ship")

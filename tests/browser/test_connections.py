@@ -62,5 +62,5 @@ def test_a_spell_with_no_network_does_not_leave_the_page_polling(page):
     page.route("**/live/*", lambda route: None)  # which never answers
     page.evaluate("dispatchEvent(new Event('online'))")
     page.clock.run_for(9_000)
-    polls = page.evaluate("streams.slice(-3).map(({ url }) => url.endsWith('?poll'))")
+    polls = page.evaluate("streams.slice(-3).map(({ url }) => url.endsWith('&poll'))")
     assert polls == [False, True, False]

@@ -117,5 +117,5 @@ def test_a_player_is_led_out_of_a_fight_whose_start_is_undone(visitor):
     press(player, "Go to the fight")
     expect(fighter(player, "Mooniac")).to_be_visible()
     press(referee.locator("#undo"), "Undo")
-    expect(player.locator("#fight")).to_contain_text("When the referee begins one")
+    expect(player.locator("#fight")).to_contain_text("The pump room")  # an earlier fight
     expect(player.locator("#fight")).not_to_contain_text("Mooniac")

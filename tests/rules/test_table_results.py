@@ -57,7 +57,7 @@ def test_monsters_are_found_with_their_numbers(text, met):
 
 
 def test_every_wandering_result_brings_monsters_on_a_d20():
-    rows = book.TOOLS.wandering.rows
+    rows = book.WANDERING.rows
     assert sum(faces for faces, _ in rows) == 20
     for _, result in rows:
         assert len(monsters_in(roll(result, 1, 1).consequence)) == 1 + result.count(" and ")

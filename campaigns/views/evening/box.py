@@ -3,19 +3,19 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from ... import access
 from ...actions import notes, rolls
 from ...forms.box import AS_A_NOTE, QUICK_DICE, BoxForm, NamedTool, Words
 from ...models.counters import Counter
-from ...queries.evening import Evening, evening_of
+from ...queries.evening import Evening
 from .. import roll_memory, tool_memory
 from ..http import form_page, is_htmx
 from ..identity import known_person, person_of
 from ..panels import Context, Panel, Screen, come_back, show_here
 from ..tools import campaigns_tools, roll_at_the_table
+from .whereabouts import senders_evening, tonight_address
 
 
 def _present(screen: Screen) -> Context:
@@ -37,7 +37,7 @@ BOX = Panel("box", "feed/box.html", _present, follows=Counter.TABLES)
 @form_page
 def box(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid)
-    feed = f"{reverse('tonight', args=[uid])}?column=feed"
+    feed = tonight_address(viewer.campaign, column="feed")
     if request.method != "POST":
         return redirect(feed)
     form = BoxForm(request.POST)
@@ -45,7 +45,7 @@ def box(request: HttpRequest, uid: str) -> HttpResponse:
         roll_memory.keep_secret_switch(request)
     if form.is_valid():
         with form.showing_refusals():
-            evening = evening_of(viewer, request.POST.get("session", ""))
+            evening = senders_evening(request, viewer)
             if remark := _carry_out(request, form, evening):
                 return show_here(request, feed, box_remark=remark)
             if "quick" in request.POST and (unsent := request.POST.get("text")):
@@ -81,8 +81,8 @@ def _carry_out(request: HttpRequest, form: BoxForm, evening: Evening) -> str:
 @require_POST
 def switch_secret(request: HttpRequest, uid: str) -> HttpResponse:
     """Keep the switch as it was just set, even if nothing is rolled before the next page."""
-    access.campaign(person_of(request), uid, referee=True)
+    viewer = access.campaign(person_of(request), uid, referee=True)
     roll_memory.keep_secret_switch(request)
     if is_htmx(request):
         return HttpResponse(status=204)
-    return come_back(request, reverse("tonight", args=[uid]))
+    return come_back(request, tonight_address(viewer.campaign))

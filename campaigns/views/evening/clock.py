@@ -12,7 +12,7 @@ from ...forms.party import ClockForm
 from ...models.counters import Counter
 from ..identity import known_person
 from ..panels import Context, Panel, Screen, come_back, show_here
-from .party import tonight_of
+from .whereabouts import tonight_address
 
 
 def present_clock(screen: Screen) -> Context:
@@ -36,6 +36,6 @@ def advance(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, session = access.session(person, uid, referee=True)
     form = ClockForm(request.POST)
     if not form.is_valid():
-        return show_here(request, tonight_of(viewer.campaign), clock_form=form)
+        return show_here(request, tonight_address(viewer.campaign), clock_form=form)
     advance_clock(person, session, form.cleaned_data["minutes"])
-    return come_back(request, tonight_of(viewer.campaign))
+    return come_back(request, tonight_address(viewer.campaign))

@@ -11,10 +11,10 @@ from ...forms.fights import (
     ActionForm,
     BeginForm,
     FightNameForm,
-    LootForm,
     MonstersForm,
     NameOnlyForm,
     OverrideForm,
+    PlannedLootForm,
     ReactionForm,
     TurnForm,
 )
@@ -151,7 +151,7 @@ def _section(loaded: queries.Loaded, tonight: list[Character], opened: str) -> C
         case "reaction":
             return {"reaction_form": ReactionForm(secret=fight.is_prepared)}
         case "loot":
-            return {"fight_loot_form": LootForm(None, fight)}
+            return {"fight_loot_form": PlannedLootForm(None, fight)}
         case "name":
             return {"fight_name_form": FightNameForm(None, fight)}
     return {}

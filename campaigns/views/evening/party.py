@@ -6,7 +6,6 @@ from functools import partial
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import resolve_url
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from rules.engine import book
@@ -16,7 +15,7 @@ from ... import access
 from ...actions import effects, hit_points, party
 from ...forms.party import ArrivalForm, TypedHitPointsForm
 from ...forms.rolls import ModifierForm
-from ...models import Campaign, Character, Person, Session
+from ...models import Character, Person, Session
 from ...models.counters import Counter
 from ...models.log import Fate
 from ...presenters.party import party_cards
@@ -26,12 +25,13 @@ from ...queries.purse import credits_of
 from ..http import is_refresh
 from ..identity import known_person
 from ..panels import Context, Panel, Screen, come_back, show_here
+from .whereabouts import tonight_address
 
 # What each button in a card's fold does, by the value that it sends.
 CHANGES: dict[str, Callable[[Person, Session, Character], None]] = {
     "leaves": party.leave,
     "drops-out": partial(party.leave, shares=False),
-    "comes-back": party.come_back,
+    "comes-back": party.rejoin,
     "never-here": party.strike_off,
     "dies": partial(party.meet_fate, fate=Fate.DEAD),
     "retires": partial(party.meet_fate, fate=Fate.RETIRED),
@@ -66,12 +66,8 @@ PARTY = Panel(
 PANELS = (PARTY,)
 
 
-def tonight_of(campaign: Campaign) -> str:
-    return reverse("tonight", args=[campaign.uid])
-
-
 def _screen_of(character: Character) -> str:
-    return tonight_of(character.campaign) if character.campaign else resolve_url(character)
+    return tonight_address(character.campaign) if character.campaign else resolve_url(character)
 
 
 @require_POST
@@ -110,8 +106,8 @@ def arrive(request: HttpRequest, uid: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             party.arrive(person, session, form.arrival())
-            return come_back(request, tonight_of(viewer.campaign), replacing="")
-    return show_here(request, tonight_of(viewer.campaign), arrival_form=form)
+            return come_back(request, tonight_address(viewer.campaign), replacing="")
+    return show_here(request, tonight_address(viewer.campaign), arrival_form=form)
 
 
 @require_POST
@@ -123,4 +119,4 @@ def change_part(request: HttpRequest, uid: str) -> HttpResponse:
     if character is None or change is None:
         raise Refusal("Choose a character, and what has happened to them.")
     change(person, session, character)
-    return come_back(request, tonight_of(viewer.campaign), replacing="")
+    return come_back(request, tonight_address(viewer.campaign), replacing="")

@@ -1,13 +1,12 @@
 """The stage's Prep tab. Its forms are sent to `views.plans` and `views.journal`."""
 
-from django.urls import reverse
-
 from ...forms.plans import SceneForm
 from ...models import Campaign
 from ...models.counters import Counter
 from ...queries.journal import entries
 from ...queries.prep import pinned_entries, prep_for, scene_with
-from ..panels import Context, Panel, Screen, with_picks
+from ..panels import Context, Panel, Screen
+from .whereabouts import tonight_address
 
 NEW_SCENE = "new"  # `?scene=` picks the scene whose form is open, by its uid or by this
 MOST_OFFERED = 100  # entries to pin. Older ones are pinned from the journal.
@@ -15,7 +14,7 @@ MOST_OFFERED = 100  # entries to pin. Older ones are pinned from the journal.
 
 def prep_tab(campaign: Campaign, scene: str = "") -> str:
     """Return the address of Tonight, open at the prep."""
-    return with_picks(reverse("tonight", args=[campaign.uid]), {"stage": "prep", "scene": scene})
+    return tonight_address(campaign, stage="prep", scene=scene)
 
 
 def _present(screen: Screen) -> Context:

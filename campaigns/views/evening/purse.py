@@ -6,8 +6,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from rules.engine.loot import Stack, stacks_of
+from rules.engine.loot import Stack
 from rules.engine.refusal import Refusal
+from rules.engine.words import tell_credits
 
 from ... import access
 from ...access import Viewer
@@ -17,12 +18,12 @@ from ...forms.purse import SPEND, GiftForm, LootForm, PayForm, SplitForm
 from ...models import Character
 from ...models.counters import Counter
 from ...queries.characters import characters_in
-from ...queries.evening import Evening, evening_of
+from ...queries.evening import Evening
 from ...queries.party import Member, members
 from ...queries.purse import credits_of, fight_with_loot, has_loot
 from ..identity import known_person
 from ..panels import Context, Panel, Screen, come_back, show_here
-from .party import tonight_of
+from .whereabouts import senders_evening, tonight_address
 
 
 def _living(evening: Evening) -> list[Member]:
@@ -49,8 +50,8 @@ def present_loot(screen: Screen) -> Context:
     return {
         "looted": fight,
         "has_loot": has_loot(fight),
-        "loot_stacks": {_row_id(stack): stack for stack in stacks_of(fight.loot)},
-        "loot_credits": purse.tell_credits(fight.loot_credits) if fight.loot_credits else "",
+        "loot_stacks": {_row_id(stack): stack for stack in fight.loot_stacks},
+        "loot_credits": tell_credits(fight.loot_credits) if fight.loot_credits else "",
         "receivers": _living(evening),
     }
 
@@ -63,10 +64,6 @@ def _row_id(stack: Stack) -> str:
 PURSE = Panel("purse", "party/purse.html", present_purse, follows=Counter.PURSE)
 LOOT = Panel("loot", "party/loot.html", present_loot, follows=Counter.FIGHT)
 PANELS = (PURSE, LOOT)
-
-
-def _evening(request: HttpRequest, viewer: Viewer) -> Evening:
-    return evening_of(viewer, request.POST.get("session", ""))
 
 
 def _chosen(request: HttpRequest, viewer: Viewer) -> Character | None:
@@ -87,18 +84,18 @@ def pay(request: HttpRequest, uid: str) -> HttpResponse:
     campaign, form = viewer.campaign, PayForm(request.POST)
     if form.is_valid():
         with form.showing_refusals():
-            payment, session = form.cleaned_data["amount"], _evening(request, viewer).session
+            payment, session = form.cleaned_data["amount"], senders_evening(request, viewer).session
             if character := _chosen(request, viewer):
-                inventory.change_credits(person, character, payment.amount)
+                inventory.change_credits(person, character, payment.amount, reason=payment.reason)
                 character.refresh_from_db(fields=["credits"])
-                now = purse.tell_credits(character.credits)
+                now = tell_credits(character.credits)
                 messages.success(request, f"{character.name} now has {now}.")
             else:
                 purse.change_purse(
                     person, campaign, payment.amount, reason=payment.reason, session=session
                 )
-            return come_back(request, tonight_of(campaign))
-    return show_here(request, tonight_of(campaign), pay_form=form)
+            return come_back(request, tonight_address(campaign))
+    return show_here(request, tonight_address(campaign), pay_form=form)
 
 
 @require_POST
@@ -109,23 +106,25 @@ def give(request: HttpRequest, uid: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             stack, to = form.cleaned_data["name"], _chosen(request, viewer)
-            purse.give_item(person, campaign, stack, to, session=_evening(request, viewer).session)
+            purse.give_item(
+                person, campaign, stack, to, session=senders_evening(request, viewer).session
+            )
             messages.success(request, f"{stack} went to {to.name if to else 'the stash'}.")
-            return come_back(request, tonight_of(campaign))
-    return show_here(request, tonight_of(campaign), gift_form=form)
+            return come_back(request, tonight_address(campaign))
+    return show_here(request, tonight_address(campaign), gift_form=form)
 
 
 @require_POST
 def split(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer = access.campaign(person, uid, referee=True)
-    campaign, evening = viewer.campaign, _evening(request, viewer)
+    campaign, evening = viewer.campaign, senders_evening(request, viewer)
     form = SplitForm(request.POST, [member.character for member in _living(evening)])
     if form.is_valid():
         with form.showing_refusals():
             purse.split_purse(person, campaign, **form.cleaned_data, session=evening.session)
-            return come_back(request, tonight_of(campaign))
-    return show_here(request, tonight_of(campaign), split_form=form)
+            return come_back(request, tonight_address(campaign))
+    return show_here(request, tonight_address(campaign), split_form=form)
 
 
 @require_POST
@@ -133,7 +132,7 @@ def settle_loot(request: HttpRequest, uid: str) -> HttpResponse:
     """Takes one of `thing`, `credits`, `dismiss` and `all`. With none, it adds `more`."""
     person, sent = known_person(request), request.POST
     viewer, fight = access.fight(person, uid, referee=True)
-    session = _evening(request, viewer).session
+    session = senders_evening(request, viewer).session
     if "thing" in sent:
         to, only_one = _chosen(request, viewer), "only_one" in sent
         loot.give_thing(
@@ -155,11 +154,11 @@ def settle_loot(request: HttpRequest, uid: str) -> HttpResponse:
                 else:
                     raise Refusal("Type an item, or a number of credits.", "more")
         if form.errors:
-            return _refuse_loot(request, _evening(request, viewer), form)
-    return come_back(request, tonight_of(viewer.campaign))
+            return _refuse_loot(request, senders_evening(request, viewer), form)
+    return come_back(request, tonight_address(viewer.campaign))
 
 
 def _refuse_loot(request: HttpRequest, evening: Evening, form: LootForm) -> HttpResponse:
     if fight_with_loot(evening) is None:  # The form has gone, as another phone has settled it.
         messages.error(request, form.every_error())
-    return show_here(request, tonight_of(evening.campaign), loot_form=form)
+    return show_here(request, tonight_address(evening.campaign), loot_form=form)

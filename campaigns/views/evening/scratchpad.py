@@ -1,7 +1,6 @@
 """A referee's private notes, which `scratchpad.js` saves as they are typed."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from ... import access
@@ -10,7 +9,8 @@ from ...forms.scratchpad import ScratchpadForm
 from ...models.counters import Counter
 from ...queries.scratchpad import checksum, scratchpad_seat, scratchpad_text
 from ..identity import known_person
-from ..panels import Context, Panel, Screen, come_back, show_here, with_picks
+from ..panels import Context, Panel, Screen, come_back, show_here
+from .whereabouts import tonight_address
 
 
 def _present(screen: Screen) -> Context:
@@ -30,7 +30,7 @@ def save(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), ScratchpadForm(request.POST)
     campaign = access.campaign(person, uid, referee=True).campaign
     is_from_script = request.headers.get("Accept") == "application/json"
-    tonight = with_picks(reverse("tonight", args=[uid]), {"column": "feed"})
+    tonight = tonight_address(campaign, column="feed")
     if "text" not in request.POST:
         return come_back(request, tonight)
     if form.is_valid():

@@ -111,7 +111,9 @@ def present_ship_mark(screen: Screen) -> Context:
 HEAD = Panel("evening-head", "tonight/head.html", lambda screen: {})
 END_BUTTON = Panel("end-button", "tonight/end_button.html", present_end_button)
 UNDO = Panel("undo", "tonight/undo.html", present_undo, follows=Counter.PAGE)
-START = Panel("start", "tonight/start.html", present_start, reads=("start", "plan"))
+START = Panel(
+    "start", "tonight/start.html", present_start, follows=Counter.CHECKS, reads=("start", "plan")
+)
 ENDING = Panel(
     "ending",
     "tonight/ending.html",

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 
 from rules.engine import book
 
@@ -15,23 +14,23 @@ from ...models.counters import Counter
 from ...presenters.ships import present_combat, present_repairers, tell_ending
 from ...queries import ships as queries
 from ...queries.characters import party
-from ...queries.evening import Evening, evening_of
+from ...queries.evening import Evening
 from ...queries.fights import steps
-from ..panels import Context, Panel, Screen, show_here, with_picks
+from ..panels import Context, Panel, Screen, show_here
 from .steps import log_page
+from .whereabouts import senders_evening, tonight_address
 
 RECENT_COMBATS = 10
 
 
 def ship_tab(campaign: Campaign, combat: ShipCombat | None = None) -> str:
     """Return the address of Tonight, open at the ship or at one of its combats."""
-    picks = {"stage": "ship", "combat": combat.uid if combat else ""}
-    return with_picks(reverse("tonight", args=[campaign.uid]), picks)
+    return tonight_address(campaign, stage="ship", combat=combat.uid if combat else "")
 
 
 def senders_session(request: HttpRequest, viewer: Viewer) -> Session | None:
     """Return the live session from whose screen a form came. All tables share the one ship."""
-    return evening_of(viewer, request.POST.get("session", "")).live
+    return senders_evening(request, viewer).live
 
 
 def show_refused(request: HttpRequest, campaign: Campaign, name: str, form: Form) -> HttpResponse:

@@ -105,7 +105,7 @@ def _of_character(kit: Kit, whole_action: int, situation: Situation) -> Iterator
 
 def _plain_attack(actor: Fighter, situation: Situation) -> Move:
     bab = Total((Term("BAB", actor.bab),)).plus(*_effects_on_bab(actor))
-    weapon = Gear("Attack", "", MELEE, CONVENTIONAL, book.COMBAT.plain_damage)
+    weapon = Gear("Attack", "", MELEE, CONVENTIONAL, book.NAME_ONLY.damage)
     attempt = Attempt(PLAIN_ATTACK, weapon.name, ATTACKS, bab, DEFENSE, weapon=weapon)
     return Move(against(attempt, situation), ONE)
 

@@ -18,5 +18,5 @@ def is_armed(monster: book.Monster) -> bool:
 def _carried(foe: Fighter) -> list[str]:
     things = [special.loot for special in foe.specials if special.loot]
     if foe.monster and is_armed(foe.monster):
-        things.append(book.WEAPONS[book.COMBAT.dropped_weapons[foe.weapon_type]].name)
+        things.append(book.WEAPONS[book.DROPPED_WEAPONS[foe.weapon_type]].name)
     return things

@@ -72,7 +72,7 @@ class Fighter:
     extra_spent: bool = False
     hindrances: tuple[Term, ...] = ()  # on its every action roll, such as its own ship's leak
     defense: int = 0  # These two are typed for one who is only a name.
-    bab: int = book.COMBAT.plain_bab
+    bab: int = book.NAME_ONLY.bab
     target: str = ""  # the key of whomever a monster is after
 
     @property

@@ -102,3 +102,12 @@ def test_an_older_effect_has_no_limit_and_a_file_carries_the_time_left(table):
     clock.advance_clock(table.referee, session, 30)
     file = table.client.get(reverse("character_export", args=[ilsa.uid])).json()
     assert [effect["minutes"] for effect in file["effects"]] == [0, 15]
+
+
+def test_a_script_that_prepares_a_power_in_mid_fight_skips_no_rounds(table):
+    ilsa = table.add("Mara", "Ilsa", MAGE)
+    session = table.play(ilsa, outcome="")
+    table.fight(ilsa, foes=["mooniac"])
+    was = fresh(session).minutes
+    rolls.roll_attempt(table.referee, ilsa, "screen", Situation(prepared=True))
+    assert fresh(session).minutes == was

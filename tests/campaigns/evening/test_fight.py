@@ -3,10 +3,11 @@
 import pytest
 from django.urls import reverse
 
-from campaigns.actions import clock, effects, encounters, fights, steps, undo
+from campaigns.actions import clock, effects, encounters, fights, sightings, steps, undo
 from campaigns.models import Character, Fight, Session
 from campaigns.queries.fights import fight_of, live_fight, load
 from rules.engine.combat.override import Override
+from rules.engine.loot import Stack
 from rules.engine.refusal import Refusal
 
 from ...factories import MAGE
@@ -90,7 +91,7 @@ def test_the_stage_leaves_tonights_characters_to_the_partys_column(table):
 def test_a_name_joins_with_typed_numbers_and_keeps_its_wounds_for_the_adventure(table):
     pip = Character.objects.create(name="Pip", player=table.seat("Mara"))
     table.play(pip, outcome="")
-    fight = encounters.fight_these(table.referee, table.campaign, [("Sand Rat", 1)])
+    fight = sightings.fight_these(table.referee, table.campaign, [("Sand Rat", 1)])
     url, sent = (
         reverse("fight_name_only", args=[fight.uid]),
         {"character": pip.uid, "defense": "−1"},
@@ -167,16 +168,22 @@ def test_an_effect_from_the_sheet_counts_down_once_a_round_and_ends(table):
     assert after_a_round() == []
 
 
+def test_fight_these_makes_a_new_fight_once_the_first_has_lost_its_monsters(table):
+    def rats():
+        return sightings.fight_these(table.referee, table.campaign, [("Sand Rat", 1)])
+
+    encounters.take_out(table.referee, rats().combatants.get())
+    assert rats().combatants.get().name == "Sand Rat"
+
+
 def test_ending_adds_the_weapons_of_the_fallen_to_the_typed_loot(table):
     fight = table.fight(table.add("Mara", "Rook"), foes=["mooniac"] * 2)
     sent = {"loot": "Holy water x2\n40 credits", "loot_credits": 5}
     table.client.post(reverse("fight_spoils", args=[fight.uid]), sent)
     fights.override(table.referee, fight.combatants.last(), Override(-6))
     fights.end(table.referee, fight)
-    assert (fresh(fight).loot, fresh(fight).loot_credits) == (
-        ["Holy water × 2", "Laser pistol"],
-        45,
-    )
+    assert fresh(fight).loot_stacks == [Stack("Holy water", 2), Stack("Laser pistol")]
+    assert fresh(fight).loot_credits == 45
 
 
 def test_two_tables_each_have_a_fight_with_its_own_party_and_feed(table):

@@ -125,7 +125,7 @@ def test_a_death_can_be_taken_back(night):
 def test_one_who_leaves_shares_in_the_outcome_unless_the_referee_says_not(night):
     fight = night.fight(night.rook, night.ilsa, foes=["mooniac"])
     party.leave(night.referee, night.session, night.rook, shares=False)
-    party.come_back(night.referee, night.session, night.rook)
+    party.rejoin(night.referee, night.session, night.rook)
     assert (fighting(fight), night.session.left_out.count()) == (["Ilsa", "Rook"], 0)
     party.leave(night.referee, night.session, night.rook)
     party.leave(night.referee, night.session, night.ilsa, shares=False)
@@ -134,7 +134,7 @@ def test_one_who_leaves_shares_in_the_outcome_unless_the_referee_says_not(night)
     assert [check.character for check in night.session.checks.all()] == [night.rook]
     assert (fresh(night.rook).adventures, fresh(night.ilsa).adventures) == (1, 0)
     with pytest.raises(Refusal, match="no longer running"):
-        party.come_back(night.referee, night.session, night.ilsa)
+        party.rejoin(night.referee, night.session, night.ilsa)
 
 
 def test_one_who_was_never_here_comes_off_the_list_unless_that_would_empty_it(night):

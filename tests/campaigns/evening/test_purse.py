@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.actions import fights, loot, purse, undo
-from campaigns.models import Change, Fight, Session
+from campaigns.models import Change, Session
 from campaigns.models.characters import MAX_CREDITS
 from rules.engine.loot import Payment, Stack, read_loot, read_payment, read_stack
 from rules.engine.refusal import Refusal
@@ -33,10 +33,10 @@ def stash(night):
     return {item.gear.name: item.quantity for item in night.campaign.stash.all()}
 
 
-def ended_fight(night, **spoils):
+def ended_fight(night, *things, credits=0):
     fight = night.fight(night.rook, foes=["mooniac"])
+    loot.set_loot(night.referee, fight, things, credits)
     fights.end(night.referee, fight)
-    Fight.objects.filter(pk=fight.pk).update(**{"loot": [], "loot_credits": 0} | spoils)
     return fresh(fight)
 
 
@@ -99,7 +99,7 @@ def test_gifts_stack_whatever_their_case_and_go_into_the_feed(night):
 
 
 def test_loot_is_the_referees_secret_until_it_is_given_and_is_given_once(night):
-    fight = ended_fight(night, loot=["Zircon", "zircon x2", "Knife"], loot_credits=240)
+    fight = ended_fight(night, Stack("Zircon"), Stack("zircon", 2), Stack("Knife"), credits=240)
     assert "Zircon × 3" in offer(night)
     assert offer(night, client_for(night.holder("Mara"))) == ""
     loot.give_thing(night.referee, fight, "Zircon", night.rook, only_one=True)
@@ -117,10 +117,31 @@ def test_loot_is_the_referees_secret_until_it_is_given_and_is_given_once(night):
 
 
 def test_an_offer_waits_behind_the_next_fight_and_can_be_dismissed(night):
-    ended_fight(night, loot=["Zircon"])
+    ended_fight(night, Stack("Zircon"))
     second = night.fight(night.rook, foes=["sand-rat"])
     assert offer(night) == ""
     fights.end(night.referee, second)
     assert "No more loot" in offer(night)
     loot.dismiss(night.referee, second)
     assert "Zircon" in offer(night)
+
+
+def test_a_name_that_ends_in_a_count_is_never_read_as_one(night):
+    fight = ended_fight(night, Stack("Scope x4", 2))
+    loot.give_thing(night.referee, fight, "Scope x4", only_one=True)
+    assert (stash(night), fresh(fight).loot_stacks) == ({"Scope x4": 1}, [Stack("Scope x4")])
+
+
+def test_undoing_a_change_to_the_loot_on_offer_stirs_no_players_page(night):
+    loot.add_loot(night.referee, ended_fight(night), [Stack("Zircon")])
+    before = fresh(night.campaign).counters
+    undo.undo(night.referee, Change.objects.last())
+    moved = {name for name, _ in fresh(night.campaign).counters.items() - before.items()}
+    assert moved
+    assert all(name.startswith("referee.") for name in moved)
+
+
+def test_why_a_character_was_paid_is_in_the_feed_and_the_recap(night):
+    send(night, "tonight_pay", amount="50 for the map", to=night.rook.uid)
+    for url in (reverse("tonight", args=[night.campaign.uid]), night.session.get_absolute_url()):
+        assert "for the map" in text_of(night.client.get(url))

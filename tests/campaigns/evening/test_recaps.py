@@ -77,7 +77,7 @@ def test_an_evening_is_told_in_order_without_what_was_undone_or_secret(table, ca
     grue = table.own_monster("Grue", notes=MARKER)
     fight = table.fight(*cast, foes=["crater-man", "crater-man", grue.uid], hit_points=47)
     encounters.rename(referee, fight, MARKER)
-    Fight.objects.update(loot=[MARKER])
+    Fight.objects.update(loot=[{"name": MARKER, "quantity": 1}])
     hit_points.change_hit_points(referee, quill, -99)
     assert "with no end to it yet. Quill went down." in recap_of(session).text
     Combatant.objects.filter(character=None).update(hp=0)
@@ -123,7 +123,7 @@ def test_comings_goings_loot_and_pay_are_told_as_they_now_stand(table, cast):
         "Quill gained Lamp. The party spent 40 credits (bribes). "
         "Rook and Quill were each paid 100 credits. Quill left early."
     )
-    party.come_back(referee, session, quill)
+    party.rejoin(referee, session, quill)
     assert "left early" not in recap_of(session).text
 
 

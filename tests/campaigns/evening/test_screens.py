@@ -153,7 +153,7 @@ def test_a_secret_reaches_no_players_panel_feed_recap_or_export(table, rook, ton
     plan = plans.plan_session(referee, table.campaign, {"starts": timezone.now()})
     session = table.play(rook, session=plan, outcome="")
     fight = table.fight(rook, foes=[keep_secrets(table, session).uid])
-    encounters.set_loot(referee, fight, [SECRET], 0)
+    loot.set_loot(referee, fight, [Stack(SECRET)], 0)
     hit_points.change_hit_points(referee, rook, -1)
     clock.advance_clock(referee, session, 10)
     queries = ("", "?stage=prep", "?stage=fight&fight=all", f"?stage=fight&fight={fight.uid}")
@@ -167,7 +167,8 @@ def test_a_secret_reaches_no_players_panel_feed_recap_or_export(table, rook, ton
     def leaks():
         return [url for url in urls for reader in readers if SECRET in text_in(reader.get(url))]
 
-    assert SECRET in table.client.get(tonight).text
+    for url in (tonight, reverse("campaign_export", args=[uid])):
+        assert SECRET in text_in(table.client.get(url))
     assert leaks() == []
     fights.end(referee, fight)
     loot.add_loot(referee, fight, [Stack(SECRET, 1)])

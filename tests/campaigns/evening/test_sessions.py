@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns import access
-from campaigns.actions import edits, hit_points, party, plans, session_states, writing
+from campaigns.actions import edits, fights, hit_points, party, plans, session_states, writing
 from campaigns.actions.attendance import Part
 from campaigns.actions.undo import undo
 from campaigns.models import Change, Session
@@ -16,6 +16,7 @@ from campaigns.models.log import Fate
 from campaigns.queries.evening import evening_of
 from campaigns.queries.sessions import seat_key
 from campaigns.queries.undoing import next_to_redo, next_to_undo
+from rules.engine.combat.acting import Order
 
 from ...helpers import OpenForm, client_for, form_data, fresh, text_of
 
@@ -154,3 +155,11 @@ def test_the_line_up_takes_the_character_that_a_player_named_last(table, rook):
     assert preselected() == [rook.uid]
     table.play(wren, outcome="failure")
     assert fresh(mara).plays_next is None
+
+
+def test_with_no_session_undo_still_takes_a_players_step_first(table, rook):
+    fight = table.fight(rook, foes=["mooniac"])
+    order = Order(fight.combatants.first().uid, "pass")
+    step = fights.act(table.holder("Mara"), fight, order)
+    evening = evening_of(access.campaign(table.referee, table.campaign.uid))
+    assert next_to_undo(evening).step == step

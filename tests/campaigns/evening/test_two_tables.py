@@ -13,6 +13,7 @@ from campaigns.actions.ending import end_as_it_stands
 from campaigns.actions.undo import undo
 from campaigns.models import Character, Session
 from campaigns.models.base import MAX_TABLES
+from campaigns.models.characters import MAX_CREDITS
 from campaigns.models.kinds import Kind
 from campaigns.models.log import Fate
 from campaigns.queries.evening import evening_of
@@ -154,13 +155,14 @@ def test_a_second_table_s_purse_is_poured_back_and_undone_by_deltas(club):
 
 def test_nobody_is_at_two_tables(club):
     first = club.start(club.ash, club.rook)
+    third = club.table.add("Theo", "Third")
     with pytest.raises(Refusal, match="Theo is playing in session 2"):
-        club.start(club.table.add("Theo", "Third"))
+        club.start(third)
     party.meet_fate(club.referee, first, club.rook, Fate.DEAD)
     with pytest.raises(Refusal, match="Rook is dead"):
         club.start(club.rook)
     party.leave(club.referee, first, club.ash)
-    club.start(club.ash)
+    club.start(third)
     with pytest.raises(Refusal, match="only one table"):
         undo(club.referee, first.events.filter(kind=Kind.PARTY_CHANGE).last())
 
@@ -218,3 +220,39 @@ def test_a_second_referee_starts_a_table_and_each_viewer_gets_their_own(club):
         assert evening_of(viewers[0], character=ash).session == second
         if fresh(second).is_live:
             club.end(second)
+
+
+def test_a_table_that_has_ended_does_not_split_the_other_s_pay_unasked(club):
+    first, second = club.start(club.rook), club.start(club.ash, by=club.ines)
+    purse.change_purse(club.referee, club.campaign, 500, session=first)
+    purse.change_purse(club.ines, club.campaign, 30, session=second)
+    club.end(second)
+    with pytest.raises(Refusal, match="Session 2 is still playing"):
+        purse.split_purse(club.ines, club.campaign, [club.ash], session=second)
+    purse.split_purse(club.ines, club.campaign, [club.ash], 30, session=second)
+    assert (fresh(club.ash).credits, fresh(club.campaign).purse) == (30, 500)
+
+
+def test_two_purses_are_not_poured_past_the_limit(club):
+    first, second = club.start(club.rook), club.start(club.ash)
+    purse.change_purse(club.referee, club.campaign, MAX_CREDITS, session=first)
+    purse.change_purse(club.referee, club.campaign, 1, session=second)
+    with pytest.raises(Refusal, match="Split some of them first"):
+        club.end(second)
+
+
+def test_a_form_from_a_table_that_has_gone_does_not_act_on_the_other(club):
+    club.start(club.rook)
+    second = club.start(club.ash, by=club.ines)
+    session_states.cancel_session(club.ines, second)
+    for route, sent in (("tonight_pay", {"amount": "240"}), ("tonight_box", {"text": "A note"})):
+        url = reverse(route, args=[club.campaign.uid])
+        answer = client_for(club.ines).post(url, sent | {"session": second.uid})
+        assert "nothing was done" in text_of(answer)
+    assert (fresh(club.campaign).purse, club.campaign.notes.count()) == (0, 0)
+
+
+def test_a_character_that_has_left_one_table_does_not_start_another(club):
+    party.leave(club.referee, club.start(club.rook, club.ash), club.ash)
+    with pytest.raises(Refusal, match="Ash is already in session 2"):
+        club.start(club.ash, by=club.ines)
