@@ -19,6 +19,7 @@ QUICK_DICE = ("d4", "d6", "2d6", "d20")
 SHORTEST_BEGINNING = 2  # of a table's name
 MOST_TABLES_NAMED = 5
 _NOTE_MARK = re.compile(r"note: *", re.I)
+ROLLED_IN_A_FIGHT = ("reaction", "morale")  # which need monsters, so they are not tables
 AS_A_NOTE = "For a note, begin with “note:”."
 
 
@@ -73,6 +74,8 @@ def _read(text: str, tools: Sequence[ToolForm]) -> Meaning:
     begun = [tool for tool in tools if tool.title.casefold().startswith(typed)]
     if begun and len(typed) >= SHORTEST_BEGINNING:
         return NamedTool(_the_only(begun, text), is_named_in_full=False)
+    if typed in ROLLED_IN_A_FIGHT:
+        raise Refusal(f"A referee rolls {typed} under More, in a fight. {AS_A_NOTE}", "text")
     return Words(text)
 
 

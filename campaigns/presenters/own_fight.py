@@ -24,6 +24,7 @@ from .fights import combatant_emblem, tell_health
 from .sheet import Sheet
 
 EXTRAS = {HOLY_WATER: "if you have some", PASS: "uses your turn"}
+DEFENSE_IS_ADDED = "A foe's Defense is added"  # to the bonus that a player's button shows
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,12 @@ def present_turn(
             action = _present_move(sheet, actor, target, move, is_referee)
         return replace(action, must_wait=move.key in waiting)
 
+    def regrouped(group: Group) -> Group:
+        if group.heading == EXPERTISE:
+            return replace(group, hint="These don't use your turn")
+        shown = present_group(group.heading, [in_the_fight(action) for action in group.actions])
+        return shown if is_referee else replace(shown, hint=DEFENSE_IS_ADDED)
+
     def show(fighter: Fighter, is_picked: bool) -> Target:
         return _present_target(place, fighter, is_picked, is_referee)
 
@@ -103,12 +110,7 @@ def present_turn(
         targets=[show(fighter, fighter == target) for fighter in targets],
         others=[show(fighter, fighter.key in aim.caught) for fighter in others],
         patients=[show(fighter, fighter == patient) for fighter in wounded_allies],
-        groups=[
-            replace(group, hint="These don't use your turn")
-            if group.heading == EXPERTISE
-            else present_group(group.heading, [in_the_fight(action) for action in group.actions])
-            for group in sheet.groups
-        ],
+        groups=[regrouped(group) for group in sheet.groups],
         extras=[
             replace(present_action(possible[key].attempt, sheet.build), brief=brief)
             for key, brief in EXTRAS.items()

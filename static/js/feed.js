@@ -71,15 +71,17 @@
     if (!fresh.length) return;
     // Whoever has just used the box wants to see what came of it.
     if (sender?.closest("#box") && scroller() !== document.scrollingElement) scroller().scrollTop = 0;
-    announce(fresh.slice(0, MOST_ANNOUNCED));
+    // A sheet has its own card for what its player has just rolled.
+    const hasOwnCard = detail.requestConfig?.verb === "post" && document.getElementById("sheet") !== null;
+    const isBehindATab = !isShown() && document.querySelector("#column-tabs, #tab-feed") !== null;
+    announce(fresh.slice(0, MOST_ANNOUNCED), isBehindATab && !hasOwnCard);
   });
 
-  function announce(fresh) {
+  function announce(fresh, isToBeSeen) {
     const lines = fresh.flatMap((entry) => [...entry.querySelectorAll(".feed-line")]);
     news.replaceChildren(...lines.map(copyOf));
-    const isBehindATab = !isShown() && document.getElementById("column-tabs") !== null;
-    news.classList.toggle("hidden", !isBehindATab);
-    document.body.classList.toggle("has-unread-feed", isBehindATab);
+    news.classList.toggle("hidden", !isToBeSeen);
+    document.body.classList.toggle("has-unread-feed", isToBeSeen);
     clearTimeout(newsTimer);
     newsTimer = setTimeout(putNewsAway, NEWS_SHOWS_MS);
   }
@@ -96,7 +98,7 @@
   }
 
   document.addEventListener("click", ({ target }) => {
-    if (!target.closest('[data-picks="column"][data-value="feed"]')) return;
+    if (!target.closest('[data-picks="column"][data-value="feed"], #tab-feed')) return;
     document.body.classList.remove("has-unread-feed");
     putNewsAway();
   });

@@ -74,6 +74,14 @@
     if (next) openTab(next.dataset.opens);
   });
 
+  // A refusal such as "no action left" is about one turn, and would be wrong in the next.
+  const turn = () => document.getElementById("turn")?.textContent;
+  let lastTurn = turn();
+  document.addEventListener("htmx:afterSettle", ({ detail }) => {
+    if (turn() !== lastTurn && detail.requestConfig?.verb === "get") document.getElementById("toasts").replaceChildren();
+    lastTurn = turn();
+  });
+
   addEventListener("popstate", showOpenTab);
   addEventListener("hashchange", followAnchor);
   // An answer is drawn for the tab that was open when it was asked for.

@@ -144,6 +144,40 @@ def test_a_roll_fetches_one_line_and_a_secret_nothing_and_typing_goes_on(visitor
     expect(box).to_have_value("half a thought")
 
 
+def test_a_latecomer_is_told_how_to_join_and_then_sees_the_fight_from_play(visitor):
+    referee, phone = visitor(), visitor(phone=True)
+    roster = open_tonight(referee)
+    seat_a_player(referee, roster, phone, "Amara")
+    press(phone, "Tonight")
+    unfold(referee, "Change who is here")
+    referee.get_by_label("Amara's character").select_option("Not here")
+    start(referee)
+    expect(phone.locator("#own-place")).to_contain_text("You aren't in this session yet")
+    unfold(referee, "Someone arrives")
+    arrivals = referee.locator("#party-arrival-who")
+    arrivals.select_option(arrivals.get_by_text("Sister Halcyon").get_attribute("value"))
+    press(referee, "Join the party")
+    expect(phone.locator("h1")).to_contain_text("Sister Halcyon")
+
+    open_stage(referee, "Fight")
+    press(referee, "The chapel", exact=False)
+    begin_fight(referee, "The monsters")
+    expect(phone.locator("#turn")).to_contain_text("Monsters' turn")
+    press(phone, "for Sonic pistol", exact=False)
+    expect(phone.locator("#toasts")).to_contain_text("Nothing was rolled")
+    press(referee, "All monsters attack")
+    # Each of the three monsters has a line, and hits are shown in preference to misses.
+    attacks = phone.locator("#feed-news:not(.hidden) .feed-line", has_text="→")
+    expect(attacks.filter(visible=True).first).to_be_visible()
+    expect(phone.locator("#toasts")).to_be_empty()
+
+    press(phone, "Feed")
+    expect(phone.get_by_label("Dice, a table or a note")).to_be_in_viewport(ratio=1)
+    press(phone, "Tables")
+    press(phone, "Your sheet")
+    expect(phone.locator("h1")).to_contain_text("Sister Halcyon")
+
+
 def test_a_restart_and_a_reload_in_mid_fight_lose_nothing(chromium, tmp_path):
     with Server(tmp_path, DJANGO_SETTINGS_MODULE="tests.server_settings") as server:
         page = chromium.new_context(base_url=server.url).new_page()

@@ -3,11 +3,17 @@ from axe_playwright_python.sync_playwright import Axe
 
 from .tour import every_page
 
-# Controls that are too small to tap. Links inside a sentence are exempt.
-SMALL_TARGETS = """() => [...document.querySelectorAll("button, .button, summary, select, input")]
-  .map((control) => control.closest("label") ?? control)
-  .filter((control) => control.checkVisibility() && control.getBoundingClientRect().height < 43.9)
-  .map((control) => control.outerHTML)"""
+# Controls that are too small to tap. Links inside a sentence are exempt. The panels of an evening
+# are packed closer for a mouse, down to the 24 px that WCAG asks for.
+SMALL_TARGETS = """() => {
+  const hasMouse = matchMedia("(pointer: fine)").matches;
+  const isPacked = (control) => hasMouse && control.closest("#party, #purse, #feed, #box, #prep");
+  return [...document.querySelectorAll("button, .button, summary, select, input")]
+    .map((control) => control.closest("label") ?? control)
+    .filter((control) => control.checkVisibility())
+    .filter((control) => control.getBoundingClientRect().height < (isPacked(control) ? 23.9 : 43.9))
+    .map((control) => control.outerHTML);
+}"""
 
 
 @pytest.mark.sweep

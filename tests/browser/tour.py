@@ -117,6 +117,15 @@ def _campaign_pages(page, roster):
     for name, link in links.items():
         page.goto(link)
         yield name
+    page.goto(links["personal-link"])
+    page.locator("main button.primary").click()
+    press(page, "Tonight")
+    expect(page.locator("dialog.reveal")).to_be_visible()
+    yield "players-die"
+    page.keyboard.press("Escape")
+    for tab in ("play", "party", "feed"):
+        page.goto(f"{roster}tonight/?tab={tab}")
+        yield f"players-{tab}"
 
 
 def _sheet_pages(page):
@@ -188,13 +197,13 @@ def _between_games_pages(page, roster):
     press(page.locator(".answers li", has_text="Chiyo"), "Yes")
     expect(page.get_by_text("1 of 1 seat taken, 1 waiting")).to_be_visible()
     yield "plan"
+    plan = page.url
     press(page, "Stop repeating after this date")
     page.goto(roster)
     yield "roster-planned"
     press(page, "Sessions")
     yield "sessions"
-    page.goto(roster)
-    press(page, "1 of 1 seat taken, 1 waiting")
+    page.goto(plan)
     press(page, "Cancel", exact=False)
     for name in (
         "schedule",

@@ -88,7 +88,7 @@ def test_without_scripts_a_result_shows_once_and_stays_out_of_the_session(table)
     client, rook = table.client, table.add("Mara", "Rook")
     before = dict(client.session)
     page = roll(client, rook, attempt=rifle_of(rook), d20s="2")
-    assert "2 Laser rifle misses 2 + 8 = 10 · Details · just now Rolled at" in text_of(page)
+    assert "2 Laser rifle misses 2 + 8 = 10 · Details Rolled at" in text_of(page)
     assert 'class="result"' not in client.get(rook.get_absolute_url()).text
     assert dict(client.session) == before
 

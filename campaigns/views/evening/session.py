@@ -9,6 +9,7 @@ from ...models.counters import Counter
 from ...presenters.lineup import waiting_levels
 from ...queries.evening import Evening, can_add_a_table, is_in_the_past
 from ...queries.plans import coming_up, nearest_plans, seating
+from ...queries.playing import fielded_by
 from ...queries.ships import live_combat
 from ...queries.undoing import next_to_redo, next_to_undo, subject_of
 from ..panels import Context, Panel, Screen
@@ -42,8 +43,10 @@ def present_start(screen: Screen) -> Context:
     evening = _evening(screen)
     viewer, campaign = evening.viewer, evening.campaign
     if not viewer.can_run:
-        if evening.session or not campaign.is_active:
+        if not campaign.is_active:
             return {}
+        if evening.session:
+            return _players_place(evening)
         plan = coming_up(campaign).first()
         return {"is_waiting": True, "plan": plan, "coming": plan and seating(plan).seated}
     form = screen.shown.get("start_form")
@@ -53,6 +56,17 @@ def present_start(screen: Screen) -> Context:
         return _with_form(form)
     is_a_visitor = evening.live and not viewer.holds(evening.live.referee_id)
     return {"offers_a_table": is_a_visitor and can_add_a_table(campaign, evening.every_live)}
+
+
+def _players_place(evening: Evening) -> Context:
+    """Return what tells a player how to get from the stage to their sheet, or into the session."""
+    viewer, live = evening.viewer, evening.live
+    if live is None or not viewer.can_write:
+        return {}
+    if fielded := fielded_by(viewer, live):
+        return {"playing": fielded[0]}
+    players = live.attendance.values_list("player", flat=True)
+    return {"is_left_out": not any(map(viewer.holds, players))}
 
 
 def _asks_to_start(screen: Screen) -> bool:

@@ -46,6 +46,7 @@ def test_what_the_box_refuses_stays_in_it_with_the_reason(table, send):
         "2d6+": "can't be read as dice",
         "d": "can't be read as dice",
         "lo": "“lo” could be Locks or Loot.",
+        "Morale": "A referee rolls morale under More, in a fight.",
         "": "Type dice such as 2d6+1",
         "a" * (MAX_NOTE + 1): "at most 2,000 characters",
     }

@@ -245,7 +245,7 @@ def test_a_form_from_a_table_that_has_gone_does_not_act_on_the_other(club):
     club.start(club.rook)
     second = club.start(club.ash, by=club.ines)
     session_states.cancel_session(club.ines, second)
-    for route, sent in (("tonight_pay", {"amount": "240"}), ("tonight_box", {"text": "A note"})):
+    for route, sent in (("tonight_pay", {"amount": "240"}), ("rolls", {"text": "A note"})):
         url = reverse(route, args=[club.campaign.uid])
         answer = client_for(club.ines).post(url, sent | {"session": second.uid})
         assert "nothing was done" in text_of(answer)
