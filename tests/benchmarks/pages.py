@@ -57,13 +57,15 @@ class Site:
         attack = browser.api("PATCH", f"/characters/{hero}", build).json()["actions"][0]["key"]
         return {"path": path, "sheet": f"/characters/{hero}/", "attack": attack}
 
-    def ask(self, path, form=None, page=""):
+    def ask(self, path, form=None, page="", panels=""):
         """As htmx would, if it names its page. A redirect is followed, and counts."""
         headers = {
             "Cookie": "; ".join(map("=".join, self.cookies.items())),
             "Accept-Encoding": "gzip",
         }
         headers |= {"HX-Request": "true", "HX-Current-URL": self.server.url + page} if page else {}
+        headers |= {"X-Panels": panels} if panels else {}
+        headers |= {"HX-Trigger": "live"} if panels and not form else {}
         headers |= {
             "X-CSRFToken": self.browser.csrf_token(),
             "Content-Type": "application/x-www-form-urlencoded",
@@ -77,6 +79,18 @@ class Site:
             return self.ask(reply.getheader("Location"), page=page)
         assert reply.status == 200, path
         return None
+
+    def panels_of(self, path, sender=""):
+        """Open a screen, and return what `panels.js` would say that it holds."""
+        held = {"from": sender}
+        for tag in re.findall(
+            r"<[^>]*\b(?:data-panel|id=\"live\")[^>]*>", self.browser.get(path).text
+        ):
+            attributes = dict(re.findall(r'([\w-]+)="([^"]*)"', tag))
+            held[attributes["id"]] = attributes.get("data-seen", "")
+            if "data-cursor" in attributes:
+                held[f"{attributes['id']}.cursor"] = attributes["data-cursor"]
+        return urlencode(held)
 
     def timed(self, *request):
         start = time.perf_counter()
@@ -114,10 +128,11 @@ def test_pages(site):
         found["builder"] = site.timed("/build/", next(steps), "/build/")
         for size, campaign in site.campaigns.items():
             path, sheet = campaign["path"], campaign["sheet"]
-            found[size, "roll"] = site.timed(
-                f"{sheet}roll/", {"attempt": campaign["attack"], "key": turn + 1}, sheet
-            )
-            site.ask("/rolls/dismiss/", {"key": turn}, FLOOR)
+            tonight, attempt = f"{path}/tonight/", {"attempt": campaign["attack"], "key": turn + 1}
+            watching, rolling = site.panels_of(tonight), site.panels_of(sheet, sender="play")
+            found[size, "roll"] = site.timed(f"{sheet}roll/", attempt, sheet, rolling)
+            found[size, "news"] = site.timed(tonight, None, tonight, watching)
+            found[size, "tonight"] = site.timed(tonight)
             # A state that neither page has shown before.
             assert site.browser.api("PATCH", sheet.rstrip("/"), {"name": f"Hero {turn}"}).ok
             site.ask(f"{sheet}credits/", {"amount": 1, "direction": 1}, FLOOR)
@@ -137,7 +152,9 @@ def test_pages(site):
     compare("Sheet", ("usual", "sheet", "again"), "floor", 2)
     compare("Sheet, first view after a change", ("usual", "sheet", "changed"), "floor", 2)
     compare("A builder step", "builder", "floor", 2)
-    compare("A roll, with the sheet that follows", ("usual", "roll"), "floor", 2)
+    compare("A roll, with the panels that answer it", ("usual", "roll"), "floor", 2)
+    compare("Tonight, whole", ("usual", "tonight"), "floor", None)
+    compare("Tonight, fetching that roll's line", ("usual", "news"), "floor", None)
     compare("Roster of 60", ("usual", "roster", "again"), "floor", 3)
     compare("Roster of 60, first view after a change", ("usual", "roster", "changed"), "floor", 6)
     compare("A search", ("usual", "search"), "floor", None)
