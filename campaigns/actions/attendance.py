@@ -1,4 +1,4 @@
-"""Who played whom in a session. Called from `sessions`, under its lock."""
+"""Who played whom in a session. Everything here is called under the campaign's lock."""
 
 from dataclasses import dataclass, replace
 
@@ -7,6 +7,7 @@ from rules.engine.words import counted
 
 from ..models import Adjustment, Attendance, Campaign, Character, Person, Player, Session
 from ..queries.characters import characters_in
+from ..queries.party import playing_now
 from ..queries.sessions import fates_since_last_session, left_out_so_far, seat_key
 from ..queries.versions import Facts
 from .characters import add_name_only, roll_character
@@ -185,3 +186,13 @@ def _new_row(
         level=character.level,
         overridden=bool(character.rest),
     )
+
+
+def check_plays_no_other(row: Attendance) -> None:
+    """Refuse a character's return to play, if its player has brought in another meanwhile."""
+    playing = playing_now(row.session.campaign).filter(session=row.session, player=row.player)
+    if other := playing.exclude(pk=row.pk).first():
+        raise Refusal(
+            f"{row.player.name} is playing {other.character.name} now. "
+            f"First have {other.character.name} leave, or take them off the list."
+        )

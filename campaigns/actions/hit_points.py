@@ -47,10 +47,9 @@ def heal_party(writer: Writer, session: Session) -> None:
         attendance__session__state=Session.State.CLOSED,
     ).exclude(pk__in=session.left_out.all())
     for character in party.exclude(fate=Fate.DEAD).distinct():
-        if character.effects:  # none of the book's outlasts an adventure; a free-form one may
-            change_effects(
-                writer, character, tuple(e for e in character.active_effects if e.is_custom)
-            )
+        if character.effects:  # only a free-form one with no time limit outlasts an adventure
+            lasting = (e for e in character.active_effects if e.is_custom and not e.minutes)
+            change_effects(writer, character, tuple(lasting))
         set_hit_points(writer, character, character.max_hp, why=", as the adventure ended")
 
 

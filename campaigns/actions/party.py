@@ -71,6 +71,7 @@ def rejoin(person: Person, session: Session, character: Character) -> None:
     with _part_in(person, session, character) as (writer, row):
         if row.left_early or _is_left_out(row):
             check_at_no_other_table(session, row.player)
+            attendance.check_plays_no_other(row)
             update(row, {"left_early": False})
             _set_left_out(row, False)
             _join_the_fight(row)
@@ -107,6 +108,7 @@ def recover(person: Person, session: Session, character: Character) -> None:
             return
         if not row.left_early:
             check_at_no_other_table(session, row.player)
+            attendance.check_plays_no_other(row)
         update(row, {"fate": ""})
         if row.character.fate and not row.session.was_closed:  # it was marked before play began
             set_fate(person, row.character, "")

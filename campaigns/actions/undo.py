@@ -32,8 +32,10 @@ from ..models import (
 )
 from ..models.kinds import Kind
 from ..queries.headlines import NAMES_A_SESSION, headline, undo_headline
+from ..queries.party import playing_now
 from ..queries.plans import seating
 from ..queries.versions import Facts
+from .attendance import check_plays_no_other
 from .edits import facts_of, insert, remove, table_of, update
 from .positions import leave_evening
 from .roster import refold
@@ -300,9 +302,12 @@ def _check_order(change: Change) -> None:
 
 
 def _check_tables(change: Change) -> None:
-    """Refuse an undo that leaves a player or an adventure at two tables."""
+    """Refuse an undo that leaves a player in two places, or an adventure at two tables."""
     if not change.edits.filter(table__in=("session", "attendance")).exists():
         return
+    assert change.campaign
+    for row in playing_now(change.campaign).filter(character=change.character_id):
+        check_plays_no_other(row)
     live = Session.objects.filter(campaign=change.campaign, state=Session.State.LIVE)
     if len(live) > 1:
         for session in live:

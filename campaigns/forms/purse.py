@@ -48,7 +48,10 @@ class GiftForm(Form):
     name = NameField(error_messages={"required": "Type what they get."})
 
     def clean_name(self) -> Stack:
-        return _checked(read_stack(self.cleaned_data["name"]))
+        text = self.cleaned_data["name"]
+        if read_loot(text)[1]:
+            raise forms.ValidationError("Credits aren't an item. Pay them with the box above.")
+        return _checked(read_stack(text))
 
 
 class SplitForm(Form):

@@ -115,8 +115,8 @@ def _ended_lately(campaign: Campaign) -> list[Session]:
 
 def _beside(live: list[Session], ended: list[Session]) -> list[Session]:
     """Return the ended sessions whose tables nobody has sat down at since."""
-    tables = {session.table for session in live}
-    return [session for session in ended if session.table not in tables]
+    latest = {session.table: session for session in (*reversed(ended), *live)}
+    return [session for session in ended if latest[session.table] == session]
 
 
 def _own_among(

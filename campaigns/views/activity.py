@@ -8,6 +8,7 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..actions import undo as undoing
+from ..models import Change, Check
 from ..models.kinds import Kind
 from ..presenters.story import present_event
 from ..queries.activity import activity
@@ -19,6 +20,7 @@ from .panels import come_back
 from .preview import preview
 
 PAGE_SIZE = 30
+CHECKS_STAND = "Its sanity dice stand, and count again if it ends in success."
 
 
 @require_safe
@@ -38,6 +40,8 @@ def undo(request: HttpRequest, uid: str) -> HttpResponse:
     if request.POST.get("stay"):  # at the table, where a slip is put right by Redo
         is_redo = change.kind == Kind.UNDO and not change.after.get("is_redo")
         done = undo_headline(subject_of(change), is_redo=is_redo)
+        if _has_rolled_checks(change):
+            done = f"{done}. {CHECKS_STAND}"
         undoing.undo(person, change)
         messages.success(request, "That was already done." if change.undone else done)
         return come_back(request, tonight_address(viewer.campaign))
@@ -49,3 +53,10 @@ def undo(request: HttpRequest, uid: str) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, str(refusal))
     return redirect("activity", viewer.campaign.uid)
+
+
+def _has_rolled_checks(change: Change) -> bool:
+    """Return whether this change ended a session whose sanity dice have since been rolled."""
+    if change.kind != Kind.SESSION_CLOSE or change.session is None:
+        return False
+    return change.session.checks.filter(state=Check.State.ROLLED).exists()

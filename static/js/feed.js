@@ -69,19 +69,20 @@
     const firstOld = entries().findIndex((entry) => ids.has(entry.id));
     const fresh = entries().slice(0, firstOld < 0 ? undefined : firstOld);
     if (!fresh.length) return;
-    // Whoever has just used the box wants to see what came of it.
-    if (sender?.closest("#box") && scroller() !== document.scrollingElement) scroller().scrollTop = 0;
-    // A sheet has its own card for what its player has just rolled.
-    const hasOwnCard = detail.requestConfig?.verb === "post" && document.getElementById("sheet") !== null;
+    // Whoever has just acted wants to see what came of it. An undo shows in the line that it undid.
+    const isOwnDoing = detail.requestConfig?.verb === "post" && !sender.closest("#scratchpad, .feed-entry > form");
+    if (isOwnDoing && scroller() !== document.scrollingElement) scroller().scrollTop = 0;
+    const isShownElsewhere = isOwnDoing && sender.closest("#sheet, #tables") !== null;
     const isBehindATab = !isShown() && document.querySelector("#column-tabs, #tab-feed") !== null;
-    announce(fresh.slice(0, MOST_ANNOUNCED), isBehindATab && !hasOwnCard);
+    const isOutOfSight = isBehindATab || entryBeingRead() !== null;
+    announce(fresh.slice(0, MOST_ANNOUNCED), isOutOfSight && !isShownElsewhere);
   });
 
   function announce(fresh, isToBeSeen) {
     const lines = fresh.flatMap((entry) => [...entry.querySelectorAll(".feed-line")]);
     news.replaceChildren(...lines.map(copyOf));
     news.classList.toggle("hidden", !isToBeSeen);
-    document.body.classList.toggle("has-unread-feed", isToBeSeen);
+    document.body.classList.toggle("has-unread-feed", isToBeSeen && !isShown());
     clearTimeout(newsTimer);
     newsTimer = setTimeout(putNewsAway, NEWS_SHOWS_MS);
   }

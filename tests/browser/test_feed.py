@@ -31,7 +31,7 @@ def test_a_reader_keeps_their_place_and_gets_each_line_once(visitor):
     top = oldest.bounding_box()["y"]
     cursor = reader.locator("#feed").get_attribute("data-cursor")
     write("2d6 sneak past")
-    expect(reader.locator("#feed-news")).to_contain_text("sneak past")
+    expect(reader.locator("#feed-news:not(.hidden)")).to_contain_text("sneak past")
     assert abs(oldest.bounding_box()["y"] - top) <= 1
 
     # An answer that overlaps the last one holds that line again.
@@ -43,3 +43,7 @@ def test_a_reader_keeps_their_place_and_gets_each_line_once(visitor):
     writer.locator("#feed").get_by_role("button", name="Undo").first.click()
     expect(reader.locator(".is-undone")).to_contain_text("A mistake")
     assert abs(oldest.bounding_box()["y"] - top) <= 1
+
+    # A reader who acts is taken to what came of it.
+    steps.press(reader, "d6")
+    expect(entries.filter(has_text="1d6")).to_be_in_viewport()

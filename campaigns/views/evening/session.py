@@ -8,8 +8,10 @@ from ...models import Fight
 from ...models.counters import Counter
 from ...presenters.lineup import waiting_levels
 from ...queries.evening import Evening, can_add_a_table, is_in_the_past
+from ...queries.lineup import NEW_CHARACTER
 from ...queries.plans import coming_up, nearest_plans, seating
 from ...queries.playing import fielded_by
+from ...queries.reveals import own_seats
 from ...queries.ships import live_combat
 from ...queries.undoing import next_to_redo, next_to_undo, subject_of
 from ..panels import Context, Panel, Screen
@@ -66,7 +68,9 @@ def _players_place(evening: Evening) -> Context:
     if fielded := fielded_by(viewer, live):
         return {"playing": fielded[0]}
     players = live.attendance.values_list("player", flat=True)
-    return {"is_left_out": not any(map(viewer.holds, players))}
+    if any(map(viewer.holds, players)):
+        return {}
+    return {"absent_seat": next(iter(own_seats(viewer)), None)}
 
 
 def _asks_to_start(screen: Screen) -> bool:
@@ -81,7 +85,14 @@ def _with_form(form: SessionForm) -> Context:
     here = [seat for seat in form.seats if seat.pick]
     picks = [seat.picked for seat in here]
     levelling = [pick.character.name for pick in picks if pick and pick.waiting]
+    stranded = [
+        seat.player.name
+        for seat in form.seats
+        if not seat.pick and seat.likely_pick == NEW_CHARACTER
+        if seat.last_played and seat.last_played == calendar.coming_number - 1
+    ]
     return {
+        "stranded": stranded,
         "start_form": form,
         "calendar": calendar,
         "plan": form.plan,

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.actions import clock, effects, fights, rolls, undo
+from campaigns.actions.ending import end_as_it_stands
 from campaigns.models import Change, Character
 from campaigns.models.kinds import Kind
 from rules.engine.attempts import Situation
@@ -111,3 +112,12 @@ def test_a_script_that_prepares_a_power_in_mid_fight_skips_no_rounds(table):
     was = fresh(session).minutes
     rolls.roll_attempt(table.referee, ilsa, "screen", Situation(prepared=True))
     assert fresh(session).minutes == was
+
+
+def test_only_a_free_form_effect_with_no_limit_outlasts_the_adventure(table):
+    ilsa = table.add("Mara", "Ilsa", MAGE)
+    session = table.play(ilsa, outcome="")
+    effects.add_modifier(table.referee, ilsa, "Blessed", "bab", 2, minutes=15)
+    effects.add_modifier(table.referee, ilsa, "Cursed", "bab", -1)
+    end_as_it_stands(table.referee, session, "failure")
+    assert times_left(ilsa) == {"Cursed": 0}

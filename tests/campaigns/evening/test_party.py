@@ -166,3 +166,18 @@ def test_an_archived_campaign_offers_nothing_to_change(night):
     address = reverse("tonight", args=[night.campaign.uid])
     for name in ("party", "purse", "clock"):
         assert "<form" not in night.client.get(address, {"panel": name}).text
+
+
+def test_the_dead_do_not_come_back_beside_their_replacement(night):
+    party.meet_fate(night.referee, night.session, night.rook, Fate.DEAD)
+    death, vex = Change.objects.last(), night.add("Mara", "Vex")
+    party.arrive(night.referee, night.session, Part(vex.player, vex))
+    with pytest.raises(Refusal, match="Mara is playing Vex now"):
+        undo.undo(night.referee, death)
+    with pytest.raises(Refusal, match="Mara is playing Vex now"):
+        party.recover(night.referee, night.session, night.rook)
+    party.leave(night.referee, night.session, vex)
+    party.recover(night.referee, night.session, night.rook)
+    with pytest.raises(Refusal, match="Mara is playing Rook now"):
+        party.rejoin(night.referee, night.session, vex)
+    assert playing(night) == [("Rook", "", False), ("Ilsa", "", False), ("Vex", "", True)]

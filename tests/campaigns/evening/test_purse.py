@@ -145,3 +145,10 @@ def test_why_a_character_was_paid_is_in_the_feed_and_the_recap(night):
     send(night, "tonight_pay", amount="50 for the map", to=night.rook.uid)
     for url in (reverse("tonight", args=[night.campaign.uid]), night.session.get_absolute_url()):
         assert "for the map" in text_of(night.client.get(url))
+
+
+def test_credits_typed_as_an_item_are_refused_and_a_ten_foot_pole_is_not(night):
+    for text in ("50 credits", "Rope, 50 cr"):
+        assert "Credits aren't an item" in text_of(send(night, "tonight_give", name=text))
+    send(night, "tonight_give", name="10 ft pole")
+    assert stash(night) == {"10 ft pole": 1}

@@ -11,7 +11,9 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from campaigns.actions import campaigns, checks, members, reveals, undo
+from campaigns.actions.ending import end_as_it_stands
 from campaigns.models import Change, Check, Session
+from campaigns.models.kinds import Kind
 
 from ...helpers import client_for, form_data, fresh, scripted, text_of
 
@@ -166,3 +168,25 @@ def test_the_roster_asks_once_for_a_player_and_never_for_others(night):
     assert [asks(client) for client in (night.phone, night.client, spectator)] == [1, 0, 0]
     campaigns.set_state(night.referee, night.campaign, "archived")
     assert asks(night.phone) == 0
+
+
+def test_the_sheet_leads_back_to_the_question_and_the_next_start_names_who_has_nobody(night):
+    night.roll(night.session, night.rook, 20, 2)
+    night.roll(night.session, night.quill, 2)
+    sheet = night.phone.get(reverse("tonight", args=[night.campaign.uid]))
+    assert "Recap, checks and who plays next" in text_of(sheet)
+    assert "Who do you play next?" in text_of(night.phone.get(night.session.get_absolute_url()))
+    start = text_of(night.client.get(f"{night.tonight}&start=next"))
+    assert "Mara came last time, but has nobody to play" in start
+
+
+def test_undoing_the_ending_says_that_the_dice_stand(table):
+    rook = table.add("Mara", "Rook")
+    session = end_as_it_stands(table.referee, table.play(rook, outcome=""), "success")
+    ending = session.changes.get(kind=Kind.SESSION_CLOSE)
+    table.roll(session, rook, 20, 2)
+    page = table.client.post(reverse("undo", args=[ending.uid]), {"stay": "yes"}, follow=True)
+    assert "sanity dice stand" in text_of(page)
+    assert fresh(rook).rest == 0
+    end_as_it_stands(table.referee, session, "success")
+    assert fresh(rook).rest == 2

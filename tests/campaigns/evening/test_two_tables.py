@@ -256,3 +256,10 @@ def test_a_character_that_has_left_one_table_does_not_start_another(club):
     party.leave(club.referee, club.start(club.rook, club.ash), club.ash)
     with pytest.raises(Refusal, match="Ash is already in session 2"):
         club.start(club.ash, by=club.ines)
+
+
+def test_one_who_sat_out_the_second_game_of_an_evening_is_not_sent_back_to_the_first(club):
+    club.end(club.start(club.rook, club.ash))
+    second = club.end(club.start(club.ash))
+    viewer = access.campaign(club.table.holder("Mara"), club.campaign.uid)
+    assert evening_of(viewer).session == second
