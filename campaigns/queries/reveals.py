@@ -32,7 +32,8 @@ def check_to_reveal(viewer: Viewer, *, put_off: str = "", showing: str = "") -> 
     )
     # Of two in one session, a result comes before a die to roll, and a break before a hold.
     latest_first = checks.order_by("-session__position", "-state", "-broke", "id")
-    return latest_first.select_related("session", "character__player").first()
+    # Nearly every page asks and finds none, so the rows that a check links to are read on demand.
+    return latest_first.first()
 
 
 def checks_of(session: Session) -> QuerySet[Check]:
