@@ -7,7 +7,8 @@ from .tour import every_page
 # are packed closer for a mouse, down to the 24 px that WCAG asks for.
 SMALL_TARGETS = """() => {
   const hasMouse = matchMedia("(pointer: fine)").matches;
-  const isPacked = (control) => hasMouse && control.closest("#party, #purse, #feed, #box, #prep");
+  const packed = "#party, #purse, #feed, #box, #prep, #fight, #loot";
+  const isPacked = (control) => hasMouse && control.closest(packed);
   return [...document.querySelectorAll("button, .button, summary, select, input")]
     .map((control) => control.closest("label") ?? control)
     .filter((control) => control.checkVisibility())
@@ -27,4 +28,4 @@ def test_every_page_passes_axe_and_fits_the_screen(visitor, theme, phone):
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((name, "too wide"))
         faults += [(name, "too small", html) for html in page.evaluate(SMALL_TARGETS)]
-    assert faults == []
+    assert faults == [], "\n".join(map(str, faults))

@@ -119,10 +119,10 @@ def _campaign_pages(page, roster):
         yield name
     page.goto(links["personal-link"])
     page.locator("main button.primary").click()
-    press(page, "Tonight")
     expect(page.locator("dialog.reveal")).to_be_visible()
     yield "players-die"
-    page.keyboard.press("Escape")
+    with page.expect_response(lambda response: response.url.endswith("/seen/")):
+        page.keyboard.press("Escape")
     for tab in ("play", "party", "feed"):
         page.goto(f"{roster}tonight/?tab={tab}")
         yield f"players-{tab}"
