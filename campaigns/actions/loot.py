@@ -145,7 +145,8 @@ def _give(
     to = to and receiver(writer, to)
     for stack in things:
         put_by_name(to or fight.campaign, stack)
-        _store(fight, [*fight.loot_stacks, Stack(stack.name, -stack.quantity)])
+    taken_off = [Stack(stack.name, -stack.quantity) for stack in things]
+    _store(fight, [*fight.loot_stacks, *taken_off])
     if credits and to:
         add_credits(to, credits)
     elif credits:

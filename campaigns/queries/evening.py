@@ -1,7 +1,7 @@
 """Which session someone is at. An open table may have several under way."""
 
 import datetime
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass
 
 from django.db.models import Q
@@ -103,7 +103,7 @@ def evening_of(viewer: Viewer, asked: str = "", character: Character | None = No
 def tables_to_switch(evening: Evening) -> list[Session]:
     """Return the latest session at each of the evening's tables, or none if there is only one."""
     ended = _ended_lately(evening.campaign) if evening.campaign.kind == Campaign.Kind.OPEN else []
-    latest = {session.table: session for session in (*reversed(ended), *evening.every_live)}
+    latest = _latest_by_table(evening.every_live, ended)
     return sorted(latest.values(), key=lambda session: session.number) if len(latest) > 1 else []
 
 
@@ -113,9 +113,14 @@ def _ended_lately(campaign: Campaign) -> list[Session]:
     return list(lately.order_by("-ended"))
 
 
+def _latest_by_table(live: Iterable[Session], ended: list[Session]) -> dict[int, Session]:
+    """Return each table's session under way, or else its last. `ended` has the latest first."""
+    return {session.table: session for session in (*reversed(ended), *live)}
+
+
 def _beside(live: list[Session], ended: list[Session]) -> list[Session]:
     """Return the ended sessions whose tables nobody has sat down at since."""
-    latest = {session.table: session for session in (*reversed(ended), *live)}
+    latest = _latest_by_table(live, ended)
     return [session for session in ended if latest[session.table] == session]
 
 

@@ -38,7 +38,7 @@ def play(request: HttpRequest, uid: str) -> HttpResponse:
                 session=None if form.cleaned_data["is_the_plan"] is False else form.plan,
             )
             own = started.uid if form.is_for_another_table else ""
-            address = tonight_address(campaign, session=own or "")
+            address = tonight_address(campaign, session=own)
             return come_back(request, address, session=own, start="", plan="", ending="")
         form.retype("number", str(form.calendar.coming_number))
     return show_here(request, tonight, start_form=form)

@@ -132,7 +132,8 @@ def settle_loot(request: HttpRequest, uid: str) -> HttpResponse:
     """Takes one of `thing`, `credits`, `dismiss` and `all`. With none, it adds `more`."""
     person, sent = known_person(request), request.POST
     viewer, fight = access.fight(person, uid, referee=True)
-    session = senders_evening(request, viewer).session
+    evening = senders_evening(request, viewer)
+    session = evening.session
     if "thing" in sent:
         to, only_one = _chosen(request, viewer), "only_one" in sent
         loot.give_thing(
@@ -154,7 +155,7 @@ def settle_loot(request: HttpRequest, uid: str) -> HttpResponse:
                 else:
                     raise Refusal("Type an item, or a number of credits.", "more")
         if form.errors:
-            return _refuse_loot(request, senders_evening(request, viewer), form)
+            return _refuse_loot(request, evening, form)
     return come_back(request, tonight_address(viewer.campaign))
 
 

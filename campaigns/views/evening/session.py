@@ -85,14 +85,8 @@ def _with_form(form: SessionForm) -> Context:
     here = [seat for seat in form.seats if seat.pick]
     picks = [seat.picked for seat in here]
     levelling = [pick.character.name for pick in picks if pick and pick.waiting]
-    stranded = [
-        seat.player.name
-        for seat in form.seats
-        if not seat.pick and seat.likely_pick == NEW_CHARACTER
-        if seat.last_played and seat.last_played == calendar.coming_number - 1
-    ]
     return {
-        "stranded": stranded,
+        "stranded": _stranded(form),
         "start_form": form,
         "calendar": calendar,
         "plan": form.plan,
@@ -102,6 +96,15 @@ def _with_form(form: SessionForm) -> Context:
         "levelling": listed(levelling) if levelling else "",
         "is_overtaken": bool(calendar.live and not form.is_for_another_table),
     }
+
+
+def _stranded(form: SessionForm) -> list[str]:
+    """Return the players who came last time, but are off the list for want of a character."""
+    last_number = form.calendar.coming_number - 1
+    if not last_number:
+        return []
+    absent = (seat for seat in form.seats if not seat.pick and seat.last_played == last_number)
+    return [seat.player.name for seat in absent if seat.likely_pick == NEW_CHARACTER]
 
 
 def present_ending(screen: Screen) -> Context:
