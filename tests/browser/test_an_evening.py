@@ -199,3 +199,14 @@ def test_a_restart_and_a_reload_in_mid_fight_lose_nothing(chromium, tmp_path):
         assert [part.inner_text() for part in parts] == before
         expect(page.locator("#scratchpad textarea")).to_have_value(re.compile("Ask about the hymn"))
         page.context.close()
+
+
+def test_a_monster_of_ones_own_and_one_of_the_books_each_lead_to_a_fight(visitor):
+    page = visitor()
+    roster = open_sample(page)
+    for address, name in ((f"{roster}monsters/", "Bilge Choir"), ("/rules/monsters/", "Mooniac")):
+        page.goto(address)
+        page.get_by_label(f"How many: {name}").click()
+        page.get_by_label(f"How many: {name}").fill("2")
+        page.get_by_role("button", name=re.compile(f"Fight these ?: {name}")).click()
+        expect(page.locator("#fighters")).to_contain_text(f"{name} 2")
