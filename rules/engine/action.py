@@ -12,6 +12,7 @@ class Term:
     label: str
     value: int
     ruling: bool = False
+    own: bool = False  # it comes from a table's own rules
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from . import book
-from .build import CATALOG, Build, Choice, choices_in, needs_detects, surplus, why_not
+from .build import Build, Choice, choices_in, needs_detects, surplus, why_not
 from .refusal import Refusal
-from .words import listed
+from .words import listed, with_article
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ def revise(old: Build, new: Build, set_aside: tuple[str, ...] = ()) -> Revised:
     aside = list(set_aside)
     dropped: dict[str, list[str]] = {}
     restored: list[str] = []
-    for field, known in CATALOG.items():
+    for field, known in new.rulebook.catalog.items():
         new = _in_order_picked(old, new, field)
         aside = surplus(new, field) + aside  # the latest to go are the first to return
         for slug in surplus(new, field):
@@ -31,11 +30,15 @@ def revise(old: Build, new: Build, set_aside: tuple[str, ...] = ()) -> Revised:
         for choice in choices_in(new, field):
             # Only a choice that has just opened up is refilled; one the player emptied is not.
             if choice not in choices_in(old, field):
-                offered = [s for s in aside if s in choice.options and s not in new.picks(field)]
+                offered = [s for s in aside if s in choice.offered and s not in new.picks(field)]
                 back = tuple(dict.fromkeys(offered))[: choice.open_places(new)]
                 new = new.with_picks(field, new.picks(field) + back)
                 restored += [known[slug].name for slug in back]
         aside = [slug for slug in aside if slug not in new.picks(field)]
+        if field == "character_class" and new.level > (top := new.levels[-1]):
+            whose = with_article(new.class_entry.name) if new.class_entry else "a character"
+            dropped[f"{whose} goes only to level {top}"] = [f"level {new.level}"]
+            new = replace(new, level=top)
     notices = [f"Dropped {listed(names)}: {reason}." for reason, names in dropped.items()]
     if restored:
         notices.append(f"Brought back {listed(restored)} from before.")
@@ -50,7 +53,8 @@ def unlawful_picks(build: Build) -> list[str]:
 
 def _in_order_picked(old: Build, new: Build, field: str) -> Build:
     """Order a field so that the picks to give up come last."""
-    picks = [slug for slug in dict.fromkeys(new.picks(field)) if slug in CATALOG[field]]
+    known = new.rulebook.catalog[field]
+    picks = [slug for slug in dict.fromkeys(new.picks(field)) if slug in known]
     earlier = [slug for slug in old.picks(field) if slug in picks]
     fresh = [slug for slug in picks if slug not in earlier]
     new = new.with_picks(field, (*earlier, *fresh))
@@ -60,7 +64,7 @@ def _in_order_picked(old: Build, new: Build, field: str) -> Build:
 
 def without_unused_words(build: Build) -> Build:
     """A draft holds on to typed words in case their archetype returns. A character doesn't."""
-    archetype = book.ARCHETYPES.get(build.archetype)
+    archetype = build.archetype_entry
     return replace(
         build,
         detects=build.detects if needs_detects(build) else "",
@@ -77,7 +81,7 @@ def with_new_talents(build: Build, picks: tuple[str, ...]) -> Build:
     """Fill exactly the places that a new level has opened."""
     for choice in open_talent_choices(build):
         held, places = build.picks(choice.field), choice.open_places(build)
-        new = tuple(slug for slug in choice.options if slug in picks and slug not in held)
+        new = tuple(slug for slug in choice.offered if slug in picks and slug not in held)
         if len(new) != places:
             raise Refusal(f"{choice.label}: choose {places}.")
         build = build.with_picks(choice.field, held + new)

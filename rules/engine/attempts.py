@@ -8,6 +8,7 @@ from . import ammunition, book, sheet
 from .action import Term, Total
 from .build import Build
 from .kit import RANGED, Gear, Kit
+from .rulebook import Rulebook
 
 ATTACKS, TALENTS, EXPERTISE = "Attacks", "Powers and abilities", "Expertise"
 DEFENSE, BANISH_DEFENSE, MENTAL_DEFENSE = "Def", "Banish Def", "Mental Def"
@@ -38,6 +39,12 @@ class Situation:
     def target(self) -> book.Monster | None:
         return self.foe or book.MONSTERS.get(self.monster)
 
+    def under(self, rulebook: Rulebook) -> "Situation":
+        """Return it with the named monster as these rules have it."""
+        if self.foe or not self.monster:
+            return self
+        return replace(self, foe=rulebook.monsters.get(self.monster))
+
     def resistance(self, versus: str) -> int | None:
         field = DEFENSE_FIELDS[versus]
         typed: int | None = getattr(self, field)
@@ -62,7 +69,7 @@ class Attempt:
 
 
 def attempts(kit: Kit, situation: Situation) -> list[Attempt]:
-    numbers = sheet.numbers(kit)
+    numbers, situation = sheet.numbers(kit), situation.under(kit.rulebook)
     every = [
         *(_attack(kit, numbers, item, situation) for item in kit.equipped if item.is_weapon),
         *_talents(kit, numbers, situation),
@@ -102,7 +109,7 @@ def _attack(kit: Kit, numbers: sheet.Numbers, weapon: Gear, situation: Situation
     if weapon.kind == RANGED and weapon.range_step:
         extra_steps = max(math.ceil(situation.distance / weapon.range_step) - 1, 0)
         bonus = bonus.plus(Term("range", extra_steps * book.ACTION.range_penalty, ruling=True))
-    if situation.surprise and (special := book.SPECIALIZATIONS.get(kit.build.specialization)):
+    if situation.surprise and (special := kit.build.specialization_entry):
         bonus = bonus.plus(Term("surprise", special.surprise))
         multiplier = special.surprise_multiplier
     if not kit.rules.ammo or weapon.kind != RANGED:
@@ -124,17 +131,18 @@ def _attack(kit: Kit, numbers: sheet.Numbers, weapon: Gear, situation: Situation
 
 
 def talents(build: Build) -> list[book.Talent]:
-    class_, archetype = (
-        book.CLASSES.get(build.character_class),
-        book.ARCHETYPES.get(build.archetype),
-    )
+    rulebook, class_, archetype = build.rulebook, build.class_entry, build.archetype_entry
     every = (
         class_.talent if class_ else None,
-        *(book.ABILITIES[slug] for slug in build.abilities),
-        *(book.POWERS[slug] for slug in build.powers),
+        *(rulebook.abilities[slug] for slug in build.abilities),
+        *(rulebook.powers[slug] for slug in build.powers),
         archetype.ability if archetype else None,
+        *(grant.talent_in(rulebook) for grant in build.grants),
     )
-    return [talent for talent in every if talent]
+    by_slug: dict[str, book.Talent] = {}
+    for talent in filter(None, every):  # one may be granted and then learned as well
+        by_slug.setdefault(talent.slug, talent)
+    return list(by_slug.values())
 
 
 def possible_effects(build: Build, companions_abilities: Collection[str] = ()) -> list[book.Effect]:
@@ -143,13 +151,24 @@ def possible_effects(build: Build, companions_abilities: Collection[str] = ()) -
     A power or an archetype's ability works on its user alone. A Crusader's ability has no such
     limit, so a companion could give it.
     """
-    sources = {talent.slug for talent in talents(build)} | set(companions_abilities)
-    return [e for e in book.EFFECTS.values() if not e.talent or e.talent in sources]
+    rulebook = build.rulebook
+    prayers = filter(None, map(rulebook.abilities.get, companions_abilities))
+    caused = effects_switched_on_by([*talents(build), *prayers])
+    return [
+        effect
+        for slug, effect in rulebook.effects.items()
+        if slug in caused or not (effect.talent or slug in rulebook.hidden)
+    ]
+
+
+def effects_switched_on_by(sources: Collection[book.Talent]) -> set[str]:
+    slugs = {slug for each in sources for slug in (each.switches_on, each.critical_switches_on)}
+    return slugs - {""}
 
 
 def _talents(kit: Kit, numbers: sheet.Numbers, situation: Situation) -> Iterator[Attempt]:
     build = kit.build
-    archetype = book.ARCHETYPES.get(build.archetype)
+    archetype = build.archetype_entry
     for talent in talents(build):
         name, bonus = talent.name, numbers.power
         if archetype and talent == archetype.ability:
@@ -183,7 +202,7 @@ def _critical_banish(monster: book.Monster) -> str:
 
 
 def _expertise(kit: Kit, numbers: sheet.Numbers) -> Iterator[Attempt]:
-    if special := book.SPECIALIZATIONS.get(kit.build.specialization):
+    if special := kit.build.specialization_entry:
         yield Attempt(special.slug, special.name, EXPERTISE, numbers.specialty)
     for slug, total in numbers.checks.items():
-        yield Attempt(slug, book.AREAS[slug].name, EXPERTISE, total)
+        yield Attempt(slug, kit.rulebook.areas[slug].name, EXPERTISE, total)

@@ -1,19 +1,23 @@
 """The fixtures as frozen values. Every game number comes from here."""
 
 import tomllib
+from copy import deepcopy
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from . import bounds
+
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    slug: str
-    name: str
+    slug: bounds.Slug
+    name: bounds.Name
     icon: str = ""  # the name of a file in static/icons
-    fiction: str = ""  # a line that gives the feel of it, and no rule
+    fiction: bounds.Line = ""  # a line that gives the feel of it, and no rule
+    source: str = ""  # the name of the pack that made or last changed it; empty for the book
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,45 +31,55 @@ class Characteristic(Entry):
 class Talent(Entry):
     """A power, a Crusader's ability, Banish, or an archetype's ability."""
 
-    effect: str
-    summary: str = ""
-    use: str = ""
+    effect: bounds.Paragraph = ""
+    summary: bounds.Line = ""
+    use: bounds.Line = ""
     rolled: bool = True
-    versus: str = ""
-    list: str = ""
-    range: str = ""
-    lasts: str = ""
-    ruling: str = ""
+    versus: bounds.Versus = ""
+    list: bounds.ListName = ""
+    range: bounds.Line = ""
+    lasts: bounds.Line = ""
+    ruling: bounds.Paragraph = ""
     # How it is resolved.
     preparable: bool = False
-    reach: int = 0  # in feet
-    reach_per_level: int = 0
-    minutes: int = 0
-    minutes_per_level: int = 0
-    dice: str = ""
+    instant: bool = False  # with no roll, it takes an action rather than the time of a prayer
+    reach: bounds.Feet = 0
+    reach_per_level: bounds.Feet = 0
+    minutes: bounds.Minutes = 0
+    minutes_per_level: bounds.MinutesPerLevel = 0
+    dice: bounds.DiceText = ""
     heals: bool = False
     is_attack: bool = False
     attacks_a_target: bool = False  # is an attack only when aimed at a creature
     outer_darkness_immune: bool = False
-    success: str = ""  # if it has dice, a phrase with no full stop, since the dice follow it
-    success_for_one: str = ""  # if that reads differently when the amount is 1
-    critical: str = ""  # if it differs from a success
+    success: bounds.Line = ""  # if it has dice, a phrase with no full stop, since the dice follow
+    success_for_one: bounds.Line = ""  # if that reads differently when the amount is 1
+    critical: bounds.Line = ""  # if it differs from a success
     switches_on: str = ""
     critical_switches_on: str = ""
     # In a fight.
-    aim: str = ""  # "kind" or "area", if it takes in more than one target
+    aim: bounds.Aim = ""  # if it takes in more than one target
     inflicts: str = ""  # a condition or an effect, for as many rounds as its dice show
     critical_inflicts: str = ""
     dice_are_minutes: bool = False
+    inflicts_for: bounds.DiceText = ""  # those rounds, where its dice are damage
+
+    @property
+    def does_damage(self) -> bool:
+        return bool(self.dice and self.is_attack and (self.inflicts_for or not self.inflicts))
+
+    @property
+    def fits_in_a_fight(self) -> bool:
+        return self.rolled or self.instant
 
 
 @dataclass(frozen=True, kw_only=True)
 class Effect(Entry):
-    modifiers: dict[str, int]
+    modifiers: dict[str, bounds.Modifier] = field(default_factory=dict)
     talent: str = ""  # that causes it; effects of one talent replace each other
     ends_on_attack: bool = False
     ends_with_fight: bool = False
-    prompt: str = ""
+    prompt: bounds.Line = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,31 +90,36 @@ class ReadyMade(Entry):
 
 @dataclass(frozen=True, kw_only=True)
 class Archetype(Entry):
-    classes: tuple[str, ...]
-    modifiers: dict[str, int] = field(default_factory=dict)
-    free_bonus: int = 0
+    classes: bounds.Slugs = ()
+    modifiers: dict[str, bounds.Modifier] = field(default_factory=dict)
+    free_bonus: bounds.Bonus = 0
     detects: bool = False
     ability: Talent | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class StartingWeapon(Entry):
-    options: tuple[str, ...]
+    options: bounds.Slugs
 
 
 @dataclass(frozen=True, kw_only=True)
 class CharacterClass(Entry):
-    summary: str
-    hit_points: tuple[int, ...]
-    bab: tuple[int, ...]
-    attacks: tuple[int, ...]
-    starts_with: str
-    armor: bool
-    weapons: tuple[StartingWeapon, ...]
-    order: str = ""
+    summary: bounds.Line = ""
+    hit_points: bounds.HitPointsByLevel
+    bab: bounds.BonusByLevel = ()
+    attacks: bounds.AttacksByLevel = ()
+    starts_with: bounds.Paragraph = ""
+    armor: bool = False
+    weapons: tuple[StartingWeapon, ...] = ()
+    order: bounds.Line = ""
     talent: Talent | None = None
-    abilities: tuple[int, ...] = ()
-    powers: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    abilities: bounds.PicksByLevel = ()
+    powers: dict[bounds.ListName, bounds.PicksByLevel] = field(default_factory=dict)
+    archetypes: bounds.Slugs = ()  # who may take it, besides those that name it themselves
+
+    @property
+    def levels(self) -> tuple[int, ...]:
+        return tuple(range(1, len(self.hit_points) + 1))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,24 +130,36 @@ class Area(Entry):
 @dataclass(frozen=True, kw_only=True)
 class Specialization(Entry):
     area: str
-    summary: str
-    melee: int = 0
-    ranged: int = 0
-    surprise: int = 0
-    surprise_multiplier: int = 1
+    summary: bounds.Line = ""
+    melee: bounds.Modifier = 0
+    ranged: bounds.Modifier = 0
+    surprise: bounds.Modifier = 0
+    surprise_multiplier: bounds.Multiplier = 1
 
 
 @dataclass(frozen=True, kw_only=True)
 class Weapon(Entry):
     type: str
-    damage: str
-    range_step: int = 0
-    note: str = ""
+    damage: bounds.SomeDice
+    range_step: bounds.Feet = 0
+    note: bounds.Line = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Protection(Entry):
     type: str
+    # In place of the house rules' numbers for armor or a shield.
+    defense: bounds.Cover | None = None
+    defense_matched: bounds.Cover | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class KitItem(Entry):
+    """A piece of gear that is neither weapon, armor nor shield."""
+
+    note: bounds.Line = ""
+    bonus: bounds.Modifier = 0  # while it is equipped
+    bonus_to: str = "bab"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +180,27 @@ class Monster(Entry):
     attacks: int = 1
     specials: tuple[str, ...] = ()
     surprise_on: int | None = None  # where it differs from the usual
+
+
+@dataclass(frozen=True, kw_only=True)
+class PackMonster(Monster):
+    """A monster as a pack gives it. A campaign's own are checked by their form instead."""
+
+    defense: bounds.Modifier
+    hit_points: bounds.SomeDice
+    damage: bounds.SomeDice
+    attack: bounds.Name = "weapon"
+    bab: bounds.Modifier
+    move: bounds.Move = 12
+    notes: bounds.Notes = ""
+    flying: bounds.Move | None = None
+    banish_defense: bounds.Modifier | None = None
+    mental_defense: bounds.Modifier | None = None
+    critical_banish: bounds.Line = ""
+    ruling: bounds.Paragraph = ""
+    attacks: bounds.MonstersAttacks = 1
+    specials: bounds.Slugs = ()
+    surprise_on: bounds.Faces | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -306,6 +358,11 @@ _DATA: dict[str, Any] = {
     for key, value in tomllib.loads(file.read_text(encoding="utf-8")).items()
 }
 _E = TypeVar("_E", bound=Entry)
+
+
+def rows_of(section: str) -> dict[str, dict[str, Any]]:
+    """Return a copy of a section's entries as the fixtures write them, by slug."""
+    return {row["slug"]: deepcopy(row) for row in _DATA.get(section, ())}
 
 
 def _table(key: str, kind: type[_E]) -> dict[str, _E]:

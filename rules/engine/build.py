@@ -6,26 +6,21 @@ from functools import lru_cache
 from typing import Any
 
 from . import book
-from .words import counted, listed
+from .grants import Grant
+from .rulebook import BOOK, Rulebook
+from .words import counted, listed, plural, with_article
 
-# The fields of a build that hold slugs, and what they can hold.
-CATALOG: Mapping[str, Mapping[str, book.Entry]] = {
-    "archetype": book.ARCHETYPES,
-    "bonus": book.CHARACTERISTICS,
-    "character_class": book.CLASSES,
-    "powers": book.POWERS,
-    "abilities": book.ABILITIES,
-    "specialization": book.SPECIALIZATIONS,
-    "weapons": book.WEAPONS,
-    "armor": book.ARMORS,
-    "shield": book.SHIELDS,
-}
+# The fields of a build that hold slugs, and what they can hold by the book.
+CATALOG = BOOK.catalog
 GEAR = ("weapons", "armor", "shield")
 
 
 @dataclass(frozen=True)
 class Build:
-    """Any of the choices may still be open."""
+    """Any of the choices may still be open.
+
+    A slug means nothing without its rules, so a build carries them. They are not among its choices.
+    """
 
     name: str = ""
     level: int = 1
@@ -43,17 +38,44 @@ class Build:
     ability_name: str = ""
     descriptors: tuple[str, ...] = ()
     off_book: bool = False  # any class for any archetype, and any powers and abilities
+    rulebook: Rulebook = BOOK
+    grants: tuple[Grant, ...] = ()
 
     @classmethod
-    def of(cls, values: Mapping[str, Any]) -> "Build":
-        known = {f.name: values[f.name] for f in fields(cls) if f.name in values}
+    def of(
+        cls, values: Mapping[str, Any], rulebook: Rulebook = BOOK, grants: tuple[Grant, ...] = ()
+    ) -> "Build":
+        known = {name: values[name] for name in CHOICE_FIELDS if name in values}
         frozen: dict[str, Any] = {
             k: tuple(v) if isinstance(v, list) else v for k, v in known.items()
         }
-        return cls(**frozen)
+        return cls(**frozen, rulebook=rulebook, grants=grants)
+
+    def with_choices(self, values: Mapping[str, Any]) -> "Build":
+        """Return a build with just these choices, under this one's rules."""
+        return Build.of(values, self.rulebook, self.grants)
 
     def as_dict(self) -> dict[str, Any]:
-        return {k: list(v) if isinstance(v, tuple) else v for k, v in vars(self).items()}
+        """Return the choices."""
+        values = {name: getattr(self, name) for name in CHOICE_FIELDS}
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in values.items()}
+
+    @property
+    def class_entry(self) -> book.CharacterClass | None:
+        return self.rulebook.classes.get(self.character_class)
+
+    @property
+    def archetype_entry(self) -> book.Archetype | None:
+        return self.rulebook.archetypes.get(self.archetype)
+
+    @property
+    def specialization_entry(self) -> book.Specialization | None:
+        return self.rulebook.specializations.get(self.specialization)
+
+    @property
+    def levels(self) -> tuple[int, ...]:
+        """The levels that it could have."""
+        return self.rulebook.levels_of(self.character_class)
 
     def picks(self, field: str) -> tuple[str, ...]:
         value: str | tuple[str, ...] = getattr(self, field)
@@ -62,6 +84,9 @@ class Build:
     def with_picks(self, field: str, picks: tuple[str, ...]) -> "Build":
         value: Any = picks if isinstance(getattr(self, field), tuple) else "".join(picks[:1])
         return replace(self, **{field: value})
+
+
+CHOICE_FIELDS = tuple(f.name for f in fields(Build) if f.name not in ("rulebook", "grants"))
 
 
 @dataclass(frozen=True)
@@ -74,6 +99,11 @@ class Choice:
     count: int = 1
     part: str = ""  # tells apart the choices that share a field
     optional: bool = False  # `count` is then only the most
+    hidden: frozenset[str] = frozenset()  # the options that may be kept, but not newly picked
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        return tuple(slug for slug in self.options if slug not in self.hidden)
 
     @property
     def key(self) -> str:
@@ -83,50 +113,60 @@ class Choice:
         return tuple(slug for slug in build.picks(self.field) if slug in self.options)
 
     def open_places(self, build: Build) -> int:
-        return self.count - len(self.picked(build))
+        picked = self.picked(build)
+        to_be_had = len(self.options) - len(self.hidden.difference(picked))
+        return min(self.count, to_be_had) - len(picked)
 
 
 def choices(build: Build) -> Iterator[Choice]:
     """Everything this build has to choose. Each depends only on those before it."""
-    return iter(_choices_for(build.archetype, build.character_class, build.level, build.off_book))
+    frame = (build.archetype, build.character_class, build.level, build.off_book)
+    return iter(_choices_for(build.rulebook, *frame))
 
 
 @lru_cache(maxsize=256)  # revising a build asks dozens of times
-def _choices_for(archetype: str, class_: str, level: int, off_book: bool) -> tuple[Choice, ...]:
-    frame = Build(archetype=archetype, character_class=class_, level=level, off_book=off_book)
-    return tuple(_choices(frame))
+def _choices_for(
+    rulebook: Rulebook, archetype: str, class_: str, level: int, off_book: bool
+) -> tuple[Choice, ...]:
+    frame = Build("", level, archetype, "", class_, off_book=off_book, rulebook=rulebook)
+    return tuple(
+        replace(choice, hidden=rulebook.hidden.intersection(choice.options))
+        for choice in _choices(frame)
+    )
 
 
 def _choices(build: Build) -> Iterator[Choice]:
-    archetype = book.ARCHETYPES.get(build.archetype)
-    class_ = book.CLASSES.get(build.character_class)
-    yield Choice("archetype", "Archetype", tuple(book.ARCHETYPES))
+    rulebook, archetype, class_ = build.rulebook, build.archetype_entry, build.class_entry
+    yield Choice("archetype", "Archetype", tuple(rulebook.archetypes))
     if archetype and archetype.free_bonus:
-        yield Choice("bonus", "Best characteristic", tuple(book.CHARACTERISTICS))
-    classes = archetype.classes if archetype and not build.off_book else tuple(book.CLASSES)
+        yield Choice("bonus", "Best characteristic", tuple(rulebook.characteristics))
+    is_limited = archetype and not build.off_book
+    classes = rulebook.classes_for(build.archetype) if is_limited else tuple(rulebook.classes)
     yield Choice("character_class", "Class", classes)
     if build.off_book:
         for field in ("powers", "abilities"):
-            options = tuple(CATALOG[field])
+            options = tuple(rulebook.catalog[field])
             yield Choice(field, field.title(), options, len(options), optional=True)
     elif class_:
-        yield from _talent_choices(class_, build.level)
-    yield Choice("specialization", "Expertise", tuple(book.SPECIALIZATIONS))
+        yield from _talent_choices(rulebook, class_, min(build.level, class_.levels[-1]))
+    yield Choice("specialization", "Expertise", tuple(rulebook.specializations))
     if class_:
         for weapon in class_.weapons:
             yield Choice("weapons", weapon.name, weapon.options, part=weapon.slug)
         if class_.armor:
-            yield Choice("armor", "Armor", tuple(book.ARMORS))
-    yield Choice("shield", "Shield", tuple(book.SHIELDS))
+            yield Choice("armor", "Armor", tuple(rulebook.armors))
+    yield Choice("shield", "Shield", tuple(rulebook.shields))
 
 
-def _talent_choices(class_: book.CharacterClass, level: int) -> Iterator[Choice]:
+def _talent_choices(
+    rulebook: Rulebook, class_: book.CharacterClass, level: int
+) -> Iterator[Choice]:
     for name, counts in class_.powers.items():
         if count := counts[level - 1]:
-            options = tuple(slug for slug, power in book.POWERS.items() if power.list == name)
-            yield Choice("powers", f"List {name} powers", options, count, name.lower())
+            part = name.lower().replace(" ", "-")
+            yield Choice("powers", f"List {name} powers", rulebook.powers_in(name), count, part)
     if class_.abilities and (count := class_.abilities[level - 1]):
-        yield Choice("abilities", "Abilities", tuple(book.ABILITIES), count)
+        yield Choice("abilities", "Abilities", tuple(rulebook.abilities), count)
 
 
 def choices_in(build: Build, field: str) -> list[Choice]:
@@ -134,7 +174,7 @@ def choices_in(build: Build, field: str) -> list[Choice]:
 
 
 def needs_detects(build: Build) -> bool:
-    return build.archetype in book.ARCHETYPES and book.ARCHETYPES[build.archetype].detects
+    return bool(build.archetype_entry and build.archetype_entry.detects)
 
 
 def missing(build: Build, *, gear: bool = True) -> dict[str, str]:
@@ -152,29 +192,45 @@ def missing(build: Build, *, gear: bool = True) -> dict[str, str]:
     return wanted
 
 
-def archetypes_for(class_slug: str) -> list[book.Archetype]:
-    return [a for a in book.ARCHETYPES.values() if class_slug in a.classes]
+def archetypes_for(class_slug: str, rulebook: Rulebook = BOOK) -> list[book.Archetype]:
+    every = rulebook.archetypes.values()
+    return [each for each in every if class_slug in rulebook.classes_for(each.slug)]
+
+
+def hidden_picks(build: Build, held: Build | None = None) -> list[str]:
+    """Return the names of its picks that are no longer offered, but for those already `held`."""
+    return [
+        entries[slug].name
+        for field, entries in build.rulebook.catalog.items()
+        for slug in build.picks(field)
+        if slug in build.rulebook.hidden and slug in entries
+        if not (held and slug in held.picks(field))
+    ]
 
 
 def why_not(build: Build, field: str, slug: str) -> str:
     """Why this build has no place for a pick."""
+    rulebook, class_ = build.rulebook, build.class_entry
     if field == "character_class":
-        who = listed(f"{archetype.name}s" for archetype in archetypes_for(slug))
-        return f"only {who} can be {book.CLASSES[slug].name}s"
+        who, name = archetypes_for(slug, rulebook), rulebook.classes[slug].name
+        return f"{_only(who)} can be {plural(name)}"
     if field == "bonus":
-        who = listed(f"{a.name}s" for a in book.ARCHETYPES.values() if a.free_bonus)
-        return f"only {who} choose their best characteristic"
-    if build.character_class not in book.CLASSES:
+        who = [archetype for archetype in rulebook.archetypes.values() if archetype.free_bonus]
+        return f"{_only(who)} choose their best characteristic"
+    if class_ is None:
         return "a class must be chosen first"
-    class_ = book.CLASSES[build.character_class]
     if field in GEAR:
-        return f"a {class_.name} starts with {class_.starts_with}"
+        return f"{with_article(class_.name)} starts with {class_.starts_with}"
     count = sum(choice.count for choice in choices_in(build, field) if slug in choice.options)
     if field == "powers":
-        allowed = counted(count, f"list {book.POWERS[slug].list} power")
+        allowed = counted(count, f"list {rulebook.powers[slug].list} power")
     else:
         allowed = counted(count, "ability", "abilities")
     return f"a level {build.level} {class_.name} has {allowed}"
+
+
+def _only(archetypes: list[book.Archetype]) -> str:
+    return f"only {listed(plural(each.name) for each in archetypes)}" if archetypes else "none"
 
 
 def surplus(build: Build, field: str) -> list[str]:
@@ -186,9 +242,9 @@ def surplus(build: Build, field: str) -> list[str]:
 def unreadable(build: Build) -> list[str]:
     """What makes a build meaningless, even off-book."""
     found = []
-    if build.level not in book.LEVELS:
-        found.append(f"level must be {listed(map(str, book.LEVELS), 'or')}, not {build.level}")
-    for field, known in CATALOG.items():
+    if build.level not in build.levels:
+        found.append(f"level must be {listed(map(str, build.levels), 'or')}, not {build.level}")
+    for field, known in build.rulebook.catalog.items():
         label = field.removeprefix("character_")
         for slug in dict.fromkeys(() if field in GEAR else build.picks(field)):
             if slug not in known:
@@ -202,7 +258,7 @@ def illegal(build: Build) -> list[str]:
     """The picks that it may not have. Gear is left alone: anything can be found in play."""
     if found := unreadable(build):
         return found
-    for field, known in CATALOG.items():
+    for field, known in build.rulebook.catalog.items():
         for slug in () if field in GEAR else surplus(build, field):
             found.append(f"{known[slug].name} is not allowed: {why_not(build, field, slug)}")
     if build.detects and not needs_detects(build):

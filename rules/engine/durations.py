@@ -6,6 +6,7 @@ from . import book
 from .attempts import Attempt, Situation
 from .dice import Dice, parse
 from .kit import Effect
+from .rulebook import BOOK, Rulebook
 
 
 def minutes_of(talent: book.Talent, level: int) -> int:
@@ -13,21 +14,23 @@ def minutes_of(talent: book.Talent, level: int) -> int:
     return talent.minutes + talent.minutes_per_level * level
 
 
-def newly_on(key: str, level: int, dice: Dice) -> Effect:
-    """Return one of the book's effects with all its time ahead. A monster's gas rolls for that."""
-    for talent in (*book.POWERS.values(), *book.ABILITIES.values()):
-        if talent.switches_on == key:
-            return Effect(key, minutes=minutes_of(talent, level))
+def newly_on(key: str, level: int, dice: Dice, rulebook: Rulebook = BOOK) -> Effect:
+    """Return one of the rules' effects with all its time ahead. A monster's gas rolls for that."""
+    for talent in rulebook.talents.values():
+        if key in (talent.switches_on, talent.critical_switches_on):
+            return Effect.of(key, rulebook, minutes=minutes_of(talent, level))
     for attack in (special.attack for special in book.SPECIALS.values()):
         if attack and attack.inflicts == key and attack.dice_are_minutes:
-            return Effect(key, minutes=parse(attack.dice).total(dice))
-    return Effect(key)
+            return Effect.of(key, rulebook, minutes=parse(attack.dice).total(dice))
+    return Effect.of(key, rulebook)
 
 
 def preparation(attempt: Attempt, situation: Situation) -> int:
     """Return the minutes that an attempt takes: those of a prayer, or of a prepared power."""
     talent = attempt.talent
-    takes_time = talent and (not talent.rolled or (talent.preparable and situation.prepared))
+    takes_time = talent and (
+        not talent.fits_in_a_fight or (talent.preparable and situation.prepared)
+    )
     return book.ACTION.preparation_minutes if takes_time else 0
 
 
@@ -35,7 +38,7 @@ def timed_by(talent: book.Talent, level: int, effects: tuple[Effect, ...]) -> tu
     """Return the effects, with a duration for the one that this talent has just switched on."""
     return tuple(
         replace(effect, minutes=minutes_of(talent, level))
-        if effect.key == talent.switches_on and not effect.minutes
+        if effect.key in (talent.switches_on, talent.critical_switches_on) and not effect.minutes
         else effect
         for effect in effects
     )

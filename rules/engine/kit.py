@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from . import book
 from .action import Term
 from .build import GEAR, Build
 from .house_rules import DEFAULT_RULES, HouseRules
+from .rulebook import BOOK, Rulebook
 
 MELEE, RANGED, ARMOR, SHIELD, OTHER = "melee", "ranged", "armor", "shield", "other"
 KINDS = {
@@ -37,16 +39,22 @@ class Gear:
     equipped: bool = False
     state: str = ""  # under the ammunition rule
     key: str = ""  # tells it from others of its name
+    # The standard item's entry, where that isn't simply the book's.
+    own_entry: book.Entry | None = None
 
     @classmethod
-    def of(cls, slug: str, **own: Any) -> "Gear":
+    def of(cls, slug: str, rulebook: Rulebook = BOOK, **own: Any) -> "Gear":
         """A standard item with its own changes laid over it. With no slug, just those."""
-        if slug not in STANDARD_GEAR:
+        standard = standard_gear(rulebook).get(slug)
+        if standard is None:
+            own["name"] = own.get("name") or slug
             return cls(**own)
-        standard = STANDARD_GEAR[slug]
         changes = {name: value for name, value in own.items() if value}
         for fixed in ("kind", "type", "range_step"):
             changes.pop(fixed, None)
+        if standard.bonus:
+            changes |= {"bonus": standard.bonus + own.get("bonus", 0)}
+            changes |= {"bonus_to": standard.bonus_to}
         return replace(standard, **changes | {"quantity": own.get("quantity", 1)})
 
     @property
@@ -59,34 +67,53 @@ class Gear:
             ARMOR: (rules.armor, rules.armor_matched),
             SHIELD: (rules.shield, rules.shield_matched),
         }
-        return standard[self.kind] if self.slug and self.kind in standard else (0, 0)
+        plain, matched = standard[self.kind] if self.slug and self.kind in standard else (0, 0)
+        if isinstance(entry := self.own_entry, book.Protection):
+            if entry.defense is not None:
+                plain, matched = entry.defense, min(entry.defense, matched)
+            if entry.defense_matched is not None:
+                matched = entry.defense_matched
+        return plain, matched
+
+    def term(self, value: int, *, ruling: bool = False) -> Term:
+        is_own = self.own_entry is not None
+        return Term(self.name, value, ruling and not is_own, is_own)
 
     @property
     def can_equip(self) -> bool:
         return bool(self.quantity and (self.kind != OTHER or self.bonus or self.defense))
 
 
-STANDARD_GEAR = (
-    {
-        slug: Gear(
-            w.name,
-            slug,
-            RANGED if w.range_step else MELEE,
-            w.type,
-            w.damage,
-            w.range_step,
-            note=w.note,
-        )
-        for slug, w in book.WEAPONS.items()
-    }
-    | {slug: Gear(a.name, slug, ARMOR, a.type) for slug, a in book.ARMORS.items()}
-    | {slug: Gear(s.name, slug, SHIELD, s.type) for slug, s in book.SHIELDS.items()}
-)
+@lru_cache(maxsize=64)
+def standard_gear(rulebook: Rulebook) -> dict[str, Gear]:
+    """Return every item that these rules describe, by slug."""
+
+    def gear(entry: book.Entry, kind: str, **facts: Any) -> Gear:
+        own_entry = entry if entry.source else None
+        return Gear(entry.name, entry.slug, kind, **facts, own_entry=own_entry)
+
+    def weapon(entry: book.Weapon) -> Gear:
+        facts = {name: getattr(entry, name) for name in ("type", "damage", "range_step", "note")}
+        return gear(entry, RANGED if entry.range_step else MELEE, **facts)
+
+    every = [
+        *map(weapon, rulebook.weapons.values()),
+        *(gear(armor, ARMOR, type=armor.type) for armor in rulebook.armors.values()),
+        *(gear(shield, SHIELD, type=shield.type) for shield in rulebook.shields.values()),
+        *(
+            gear(item, OTHER, note=item.note, bonus=item.bonus, bonus_to=item.bonus_to)
+            for item in rulebook.kit.values()
+        ),
+    ]
+    return {item.slug: item for item in every}
+
+
+STANDARD_GEAR = standard_gear(BOOK)
 
 
 @dataclass(frozen=True)
 class Effect:
-    """One of the book's, by its slug, or else a free-form modifier."""
+    """One of the rules' own, by its slug, or else a free-form modifier."""
 
     key: str
     label: str = ""
@@ -95,29 +122,50 @@ class Effect:
     on: bool = True  # a free-form one is kept while it is off
     # The time that it has left, or 0 if it has no limit. It is the same effect as time passes.
     minutes: int = field(default=0, compare=False)
+    # Its entry, where that isn't simply the book's.
+    own_entry: book.Effect | None = field(default=None, compare=False)
+
+    @classmethod
+    def of(cls, key: str, rulebook: Rulebook, **facts: Any) -> "Effect":
+        entry = rulebook.effects.get(key)
+        return cls(key, **facts, own_entry=entry if entry and entry.source else None)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return what is stored of it."""
+        return {name: value for name, value in vars(self).items() if name != "own_entry"}
+
+    @property
+    def entry(self) -> book.Effect | None:
+        return self.own_entry or book.EFFECTS.get(self.key)
 
     @property
     def is_custom(self) -> bool:
-        return self.key not in book.EFFECTS
+        return self.entry is None
 
     @property
     def name(self) -> str:
-        return self.label or book.EFFECTS[self.key].name
+        return self.label or (self.entry.name if self.entry else self.key)
 
     @property
     def modifiers(self) -> dict[str, int]:
-        return {self.to: self.value} if self.is_custom else book.EFFECTS[self.key].modifiers
+        if self.entry:
+            return self.entry.modifiers
+        return {self.to: self.value} if self.to else {}
+
+    @property
+    def ends_on_attack(self) -> bool:
+        return bool(self.entry and self.entry.ends_on_attack)
 
 
 def switched_on(effects: tuple[Effect, ...], new: Effect) -> tuple[Effect, ...]:
     def source(effect: Effect) -> str:
-        return (not effect.is_custom and book.EFFECTS[effect.key].talent) or effect.key
+        return (effect.entry and effect.entry.talent) or effect.key
 
     return (*(effect for effect in effects if source(effect) != source(new)), new)
 
 
 def after_attacking(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
-    return tuple(e for e in effects if e.is_custom or not book.EFFECTS[e.key].ends_on_attack)
+    return tuple(effect for effect in effects if not effect.ends_on_attack)
 
 
 def starting_gear(build: Build) -> list[str]:
@@ -134,11 +182,16 @@ class Kit:
     @classmethod
     def starting(cls, build: Build, rules: HouseRules = DEFAULT_RULES) -> "Kit":
         """With the gear that the build names. Any that the rules don't know is just a name."""
+        known = standard_gear(build.rulebook)
         gear = (
-            Gear.of(slug, equipped=True, key=slug) if slug in STANDARD_GEAR else Gear(slug)
+            replace(known[slug], equipped=True, key=slug) if slug in known else Gear(slug)
             for slug in starting_gear(build)
         )
         return cls(build, tuple(gear), (), rules)
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.build.rulebook
 
     @property
     def equipped(self) -> list[Gear]:
@@ -148,8 +201,7 @@ class Kit:
         """What effects and worn things add to any of these."""
         for item in self.equipped:
             if not item.is_weapon and item.bonus_to in targets:
-                yield Term(item.name, item.bonus)
+                yield item.term(item.bonus)
         for effect in self.effects:
-            yield Term(
-                effect.name, effect.on * sum(effect.modifiers.get(target, 0) for target in targets)
-            )
+            value = sum(effect.modifiers.get(target, 0) for target in targets) if effect.on else 0
+            yield Term(effect.name, value, own=effect.own_entry is not None)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .kit import STANDARD_GEAR
+from .kit import STANDARD_GEAR, standard_gear
+from .rulebook import BOOK, Rulebook
 from .words import MINUS, several
 
 _NUMBER = r"(?P<number>[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18})"
@@ -34,15 +35,18 @@ class Payment:
     reason: str = ""
 
 
-def standard_slug(name: str) -> str:
-    """Return the slug of the standard item with this name in any case, or else nothing."""
-    for slug, gear in STANDARD_GEAR.items():
-        if name.casefold() in (gear.name.casefold(), slug.replace("-", " ")):
-            return slug
-    return ""
+def standard_slug(name: str, rulebook: Rulebook = BOOK) -> str:
+    """Return the slug of the standard item with this name in any case, or else nothing.
+
+    An item that the rules have renamed still answers to the book's name, as monsters drop it.
+    """
+    known = [*standard_gear(rulebook).items(), *STANDARD_GEAR.items()]
+    by_name = (slug for slug, gear in known if name.casefold() == gear.name.casefold())
+    by_slug = (slug for slug, _ in known if name.casefold() == slug.replace("-", " "))
+    return next(by_name, "") or next(by_slug, "")
 
 
-def read_stack(text: str) -> Stack:
+def read_stack(text: str, rulebook: Rulebook = BOOK) -> Stack:
     """Return the things that "Rope", "Rope x2", "2 x rope" or "2 laser pistols" stand for.
 
     A bare number counts only standard gear, since a "10 ft pole" is one thing.
@@ -52,12 +56,12 @@ def read_stack(text: str) -> Stack:
         name, quantity = last["name"], _number(last)
     elif first := _COUNT_FIRST.fullmatch(text):
         singular = first["name"].removesuffix("s")
-        if standard_slug(singular):
+        if standard_slug(singular, rulebook):
             name, quantity = singular, _number(first)
         elif first["times"]:
             name, quantity = first["name"], _number(first)
-    slug = standard_slug(name)
-    return Stack(STANDARD_GEAR[slug].name if slug else name, quantity)
+    slug = standard_slug(name, rulebook)
+    return Stack(standard_gear(rulebook)[slug].name if slug else name, quantity)
 
 
 def read_payment(text: str) -> Payment | None:
@@ -68,7 +72,7 @@ def read_payment(text: str) -> Payment | None:
     return None
 
 
-def read_loot(text: str) -> tuple[list[Stack], int]:
+def read_loot(text: str, rulebook: Rulebook = BOOK) -> tuple[list[Stack], int]:
     """Return the things and the credits in a list with commas between its parts."""
     things, credits = [], 0
     for part in filter(None, (part.strip() for part in re.split(r";|,(?![0-9]{3}\b)", text))):
@@ -76,7 +80,7 @@ def read_loot(text: str) -> tuple[list[Stack], int]:
         if payment and not payment.reason:
             credits += payment.amount
         else:
-            things.append(read_stack(part))
+            things.append(read_stack(part, rulebook))
     return things, credits
 
 

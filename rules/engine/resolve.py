@@ -73,11 +73,11 @@ def resolve(kit: Kit, attempt: Attempt, d20: Dice, other_dice: Dice) -> Outcome:
         effects = after_attacking(effects)
     if talent and line.verdict != FAILURE:
         line, consequence = _talent_works(talent, line, kit.build.level, other_dice)
-        stronger = Effect(talent.critical_switches_on)
+        stronger = Effect.of(talent.critical_switches_on, kit.rulebook)
         if stronger.key and (line.verdict == CRITICAL or stronger in effects):
             effects = switched_on(effects, stronger)
         elif talent.switches_on:
-            effects = switched_on(effects, Effect(talent.switches_on))
+            effects = switched_on(effects, Effect.of(talent.switches_on, kit.rulebook))
     line = replace(line, consequence=str(consequence))
     return Outcome((line,), effects, consequences=(consequence,))
 
@@ -88,7 +88,9 @@ def action_roll(
     if verdict := attempt.called:
         return Line(_headline(name, verbs, verdict), None, verdict, "The referee's call."), None
     if attempt.bonus is None:
-        return Line(f"{name} works", verdict=SUCCESS, working="Time taken, so no roll."), None
+        is_instant = attempt.talent and attempt.talent.instant
+        working = "It needs no roll." if is_instant else "Time taken, so no roll."
+        return Line(f"{name} works", verdict=SUCCESS, working=working), None
     result = Result(d20(ACTION.die), attempt.bonus.value)
     verdict = CRITICAL if result.critical else SUCCESS if result.success else FAILURE
     headline = _headline(name, verbs, verdict)
@@ -112,18 +114,24 @@ def tell_amount(talent: Talent | None, amount: int) -> str:
         return f"{amount} damage"
     if amount == 1 and talent.success_for_one:
         return talent.success_for_one
-    return talent.success.format(amount=amount)
+    return talent.success.replace("{amount}", str(amount))
 
 
 def _talent_works(talent: Talent, line: Line, level: int, dice: Dice) -> tuple[Line, Consequence]:
-    if line.verdict == CRITICAL and talent.critical:
-        return line, Consequence(talent.critical)
+    """A critical that inflicts something worse has no use for the dice of a duration."""
+    critical = talent.critical if line.verdict == CRITICAL else ""
+    needs_dice = talent.does_damage or talent.heals or not talent.critical_inflicts
+    if critical and not (talent.dice and needs_dice):
+        return line, Consequence(critical)
+    minutes = talent.minutes + talent.minutes_per_level * level
+    talent = replace(talent, success=talent.success.replace("{minutes}", str(minutes)))
     if not talent.dice:
-        minutes = talent.minutes + talent.minutes_per_level * level
-        return line, Consequence(talent.success.format(minutes=minutes))
+        return line, Consequence(talent.success)
     rolled = parse(talent.dice).roll(dice)
-    line = with_dice(replace(line, amount=rolled.total), rolled)
-    return line, Consequence(tell_amount(talent, rolled.total), str(rolled))
+    amount = damage_dealt(rolled.total)
+    working = str(rolled) if amount == rolled.total else f"{rolled}, at least {amount}"
+    result = " ".join(filter(None, (critical, tell_amount(talent, amount))))
+    return with_dice(replace(line, amount=amount), rolled), Consequence(result, working)
 
 
 def _attack(kit: Kit, attempt: Attempt, weapon: Gear, d20: Dice, other_dice: Dice) -> Outcome:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from . import book
 from .action import Term, Total
 from .build import Build
+from .grants import MAX_HP
 from .kit import RANGED, Gear, Kit
 
 
@@ -22,37 +23,64 @@ class Numbers:
 
     def attack(self, weapon: Gear) -> Total:
         base = self.ranged if weapon.kind == RANGED else self.melee
-        return base.plus(Term(weapon.name, weapon.bonus))
+        return base.plus(weapon.term(weapon.bonus))
 
 
-def characteristics(build: Build) -> dict[str, int]:
+def _inborn(build: Build) -> dict[str, int]:
+    """Return the characteristics as its archetype gives them."""
     values = dict.fromkeys(book.CHARACTERISTICS, 0)
-    if archetype := book.ARCHETYPES.get(build.archetype):
+    if archetype := build.archetype_entry:
         values |= archetype.modifiers
         if build.bonus:
             values[build.bonus] += archetype.free_bonus
     return values
 
 
-def _characteristic(build: Build, slug: str, *, ruling: bool = False, times: int = 1) -> Term:
-    return Term(book.CHARACTERISTICS[slug].name, characteristics(build)[slug] * times, ruling)
+def characteristics(build: Build) -> dict[str, int]:
+    values = _inborn(build)
+    for grant in build.grants:
+        if grant.adjusts in values:
+            values[grant.adjusts] += grant.amount
+    return values
+
+
+def characteristic_terms(
+    build: Build, slug: str, *, ruling: bool = False, times: int = 1
+) -> list[Term]:
+    """Return the characteristic, and then each of the referee's adjustments to it."""
+    name = build.rulebook.characteristics[slug].name
+    return [
+        Term(name, _inborn(build)[slug] * times, ruling),
+        *(
+            Term(f"{name} ({grant.reason})", grant.amount * times, own=True)
+            for grant in build.grants
+            if grant.adjusts == slug
+        ),
+    ]
+
+
+def _term_of(entry: book.Entry, value: int, label: str = "") -> Term:
+    return Term(label or entry.name, value, own=bool(entry.source))
 
 
 def max_hp(build: Build) -> Total:
-    class_ = book.CLASSES[build.character_class]
-    base = Total((Term(class_.name, class_.hit_points[build.level - 1]),))
-    return base.plus(_characteristic(build, "toughness", ruling=True, times=build.level))
+    class_ = build.rulebook.classes[build.character_class]
+    total = Total((_term_of(class_, class_.hit_points[build.level - 1]),))
+    total = total.plus(*characteristic_terms(build, "toughness", ruling=True, times=build.level))
+    granted = (grant for grant in build.grants if grant.adjusts == MAX_HP)
+    total = total.plus(*(Term(grant.reason, grant.amount, own=True) for grant in granted))
+    return total.plus(Term("Never below 1", max(1 - total.value, 0), ruling=True))
 
 
 def defense(kit: Kit, attack_type: str, *, way: str = "", evil: bool = False) -> Total:
     """`way` is melee or ranged. Without it, only what counts against both."""
     rules = kit.rules
     total = Total((Term("Unarmored", rules.base_defense, ruling=True),))
-    total = total.plus(_characteristic(kit.build, "acuity", ruling=True, times=-1))
+    total = total.plus(*characteristic_terms(kit.build, "acuity", ruling=True, times=-1))
     for item in kit.equipped:
         plain, matched = item.protection(rules)
         value = item.defense + (matched if item.type == attack_type else plain)
-        total = total.plus(Term(item.name, value, ruling=bool(item.slug)))
+        total = total.plus(item.term(value, ruling=bool(item.slug)))
     against = ["defense", f"defense-{way}"]
     return total.plus(*kit.terms(*against, *(["defense-evil"] if evil else [])))
 
@@ -60,20 +88,21 @@ def defense(kit: Kit, attack_type: str, *, way: str = "", evil: bool = False) ->
 def numbers(kit: Kit) -> Numbers:
     """The build needs its class; its other choices may be open."""
     build = kit.build
-    class_, row = book.CLASSES[build.character_class], build.level - 1
-    bab = Total((Term("BAB", class_.bab[row]),)).plus(*kit.terms("bab"))
-    melee = bab.plus(_characteristic(build, "toughness"))
-    ranged = bab.plus(_characteristic(build, "acuity"))
+    class_, row = build.rulebook.classes[build.character_class], build.level - 1
+    bab = Total((_term_of(class_, class_.bab[row], "BAB"),)).plus(*kit.terms("bab"))
+    melee = bab.plus(*characteristic_terms(build, "toughness"))
+    ranged = bab.plus(*characteristic_terms(build, "acuity"))
     checks = {
-        slug: bab.plus(_characteristic(build, area.characteristic, ruling=True))
+        slug: bab.plus(*characteristic_terms(build, area.characteristic, ruling=True))
         for slug, area in book.AREAS.items()
     }
     specialty = None
-    if special := book.SPECIALIZATIONS.get(build.specialization):
-        melee = melee.plus(Term(special.name, special.melee))
-        ranged = ranged.plus(Term(special.name, special.ranged))
-        specialty = checks[special.area].plus(Term(special.name, book.ACTION.specialization_bonus))
-    gifted = class_.talent or class_.powers or build.powers or build.abilities
+    if special := build.specialization_entry:
+        melee = melee.plus(_term_of(special, special.melee))
+        ranged = ranged.plus(_term_of(special, special.ranged))
+        specialty = checks[special.area].plus(_term_of(special, book.ACTION.specialization_bonus))
+    has_a_gift = any(grant.is_talent for grant in build.grants)
+    gifted = class_.talent or class_.powers or build.powers or build.abilities or has_a_gift
     return Numbers(
         max_hp=max_hp(build),
         bab=bab,
@@ -82,14 +111,14 @@ def numbers(kit: Kit) -> Numbers:
         ranged=ranged.plus(*kit.terms("attacks", "ranged")),
         checks=checks,
         specialty=specialty,
-        power=bab.plus(_characteristic(build, "judgement")) if gifted else None,
+        power=bab.plus(*characteristic_terms(build, "judgement")) if gifted else None,
         archetype_ability=_archetype_ability(build, bab),
     )
 
 
 def _archetype_ability(build: Build, bab: Total) -> Total | None:
-    archetype = book.ARCHETYPES.get(build.archetype)
-    if not archetype or not archetype.ability:
+    if not build.archetype_entry or not build.archetype_entry.ability:
         return None
-    best = max(archetype.modifiers, key=archetype.modifiers.__getitem__)
-    return bab.plus(_characteristic(build, best, ruling=True))
+    inborn = _inborn(build)
+    best = max(inborn, key=inborn.__getitem__)
+    return bab.plus(*characteristic_terms(build, best, ruling=True))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from .. import ammunition, book
 from ..build import Build
-from ..dice import Dice, SameDice, tell_face
+from ..dice import Dice, SameDice, parse, tell_face
 from ..durations import minutes_of
 from ..kit import Kit, after_attacking
 from ..refusal import Refusal
@@ -53,7 +53,7 @@ def act(fight: Fight, order: Order, d20: Dice, other_dice: Dice) -> Progress:
     if actor.monster and move.aim == ONE:
         actor = replace(actor, target=targets[0].key)
     fight = fight.with_fighter(actor)
-    if move.attempt.bonus is None:
+    if move.attempt.bonus is None and not move.attempt.talent:
         return _without_a_roll(fight, actor, targets, move)
     dice, told = (SameDice(d20), SameDice(other_dice)), list[Told]()
     for target, at_target in [(actor, move)] if move.aim == NOBODY else aimed:
@@ -117,9 +117,10 @@ def _roll(
         actor = replace(actor, kit=replace(actor.kit, effects=effects))
         if attempt.weapon and outcome.weapon_state != attempt.weapon.state:
             actor = _with_weapon(actor, attempt.weapon.key, outcome.weapon_state)
-    if talent and talent.switches_on and talent.minutes and line.verdict != FAILURE:
-        level = actor.kit.build.level if actor.kit else 0
-        actor = actor.under(Condition(talent.switches_on, in_rounds(minutes_of(talent, level))))
+    if talent and actor.kit and line.verdict != FAILURE and (rounds := _rounds_of(talent, actor)):
+        for effect in actor.kit.effects:
+            if effect.key in (talent.switches_on, talent.critical_switches_on):
+                actor = actor.under(Condition(effect.key, rounds))
     fight = fight.with_fighter(actor)
     whom = "" if move.aim == NOBODY else f" → {target.name}"
     if move.aim == KIND and target.monster:
@@ -128,7 +129,7 @@ def _roll(
     lines = [Told(line, _public(line, consequence, actor, move))]
     if line.verdict == FAILURE or move.aim == NOBODY:
         return fight, lines
-    fight, more = _land(fight, actor, _present(fight, target_key), move, line, dice[1].dice)
+    fight, more = _land(fight, actor, _present(fight, target_key), move, line, dice[1])
     return fight, lines + more
 
 
@@ -144,29 +145,48 @@ def _public(line: Line, consequence: Consequence, actor: Fighter, move: Move) ->
     return line
 
 
+def _rounds_of(talent: book.Talent, user: Fighter) -> int:
+    return in_rounds(minutes_of(talent, user.kit.build.level if user.kit else 0))
+
+
 def _land(
-    fight: Fight, actor: Fighter, target: Fighter, move: Move, line: Line, dice: Dice
+    fight: Fight, actor: Fighter, target: Fighter, move: Move, line: Line, dice: SameDice
 ) -> Progress:
+    """`dice` show the same faces for every target of one action."""
     talent = move.attempt.talent
     if move.aim == ALLY:
         return fight.with_fighter(target.healed(line.amount)), []
-    if not talent or not talent.inflicts:
-        hurt, told = wound(target, line.amount, dice)
-        if not target.monster and target.hp and not hurt.hp:
-            told += prompts(actor, "fells", dice)
-        return fight.with_fighter(hurt), told
-    stronger = line.verdict == CRITICAL and talent.critical_inflicts
-    condition = Condition(stronger or talent.inflicts)
-    if isinstance(condition.entry, book.Condition) and condition.entry.rounds:
-        condition = condition._replace(rounds=condition.entry.rounds)
-    elif talent.dice and not stronger:
-        lasts = in_rounds(line.amount) if talent.dice_are_minutes else line.amount
-        condition = condition._replace(rounds=max(lasts, 1))
+    condition = _inflicted(talent, actor, line, dice) if talent else None
     kin = [f for f in fight.fighters if f.monster and f.monster == target.monster and not f.is_gone]
+    told = list[Told]()
     for victim in kin if move.aim == KIND and kin else [target]:
-        spared = condition.slug == "destroyed" and victim.has_host
-        fight = fight.with_fighter(victim.under(Condition("freed") if spared else condition))
-    return fight, []
+        if move.damage or not (talent and talent.inflicts):
+            was_standing = bool(victim.hp)
+            victim, more = wound(victim, line.amount, dice.dice)
+            told += more
+            if not victim.monster and was_standing and not victim.hp:
+                told += prompts(actor, "fells", dice.dice)
+        if condition:
+            spared = condition.slug == "destroyed" and victim.has_host
+            victim = victim.under(Condition("freed") if spared else condition)
+        fight = fight.with_fighter(victim)
+    return fight, told
+
+
+def _inflicted(talent: book.Talent, actor: Fighter, line: Line, dice: Dice) -> Condition | None:
+    """Return the condition that a success leaves on its victims, with the rounds that it lasts."""
+    stronger = talent.critical_inflicts if line.verdict == CRITICAL else ""
+    slug = stronger or talent.inflicts
+    if not slug:
+        return None
+    if talent.inflicts_for and not stronger:
+        return Condition(slug, max(parse(talent.inflicts_for).total(dice), 1))
+    if slug in book.CONDITIONS and book.CONDITIONS[slug].rounds:
+        return Condition(slug, book.CONDITIONS[slug].rounds)
+    if talent.dice and not stronger:
+        lasts = in_rounds(line.amount) if talent.dice_are_minutes else line.amount
+        return Condition(slug, max(lasts, 1))
+    return Condition(slug, 0 if stronger else _rounds_of(talent, actor))
 
 
 def wound(target: Fighter, damage: int, dice: Dice) -> tuple[Fighter, list[Told]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from .. import book
 from ..attempts import Situation
 from ..refusal import Refusal
+from ..rulebook import BOOK, Rulebook
 from .acting import Order
 from .moves import ALLY, AREA, NOBODY, Move, moves, why_not_now
 from .state import OTHER_SIDE, Fight, Fighter
@@ -22,9 +23,9 @@ class Aim:
     anyway: bool = False  # a referee means it, even out of turn
 
 
-def is_expertise(attempt: str) -> bool:
+def is_expertise(attempt: str, rulebook: Rulebook = BOOK) -> bool:
     """Return whether this is a roll for knowing or doing, which is never a move in a fight."""
-    return attempt in book.AREAS or attempt in book.SPECIALIZATIONS
+    return attempt in book.AREAS or attempt in rulebook.specializations
 
 
 def possible_targets(fight: Fight, actor: Fighter, picked: str = "") -> list[Fighter]:
@@ -50,8 +51,8 @@ def order_for(fight: Fight, actor: Fighter, attempt: str, aim: Aim, situation: S
     """Return the order that this attempt is in the fight."""
     possible = moves(fight, actor, fight.find(aim.target))
     move = next((each for each in possible if each.key == attempt), None)
-    talent = move.attempt.talent if move else book.ABILITIES.get(attempt)
-    if talent and (not talent.rolled or (talent.preparable and situation.prepared)):
+    talent = move.attempt.talent if move else actor.rulebook.talents.get(attempt)
+    if talent and (not talent.fits_in_a_fight or (talent.preparable and situation.prepared)):
         raise Refusal(TOO_SLOW)
     if move is None:
         raise Refusal(f"{actor.name} can't do that any more. Look at the sheet again.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from .. import ammunition, book, sheet
 from ..action import Term, Total
 from ..attempts import ATTACKS, BANISH_DEFENSE, DEFENSE, Attempt, Situation, against, attempts
-from ..kit import CONVENTIONAL, MELEE, Gear, Kit
+from ..kit import CONVENTIONAL, MELEE, RANGED, Gear, Kit
 from .state import Fight, Fighter
 
 # Whom a move is aimed at.
@@ -31,7 +31,7 @@ class Move:
         weapon, talent = self.attempt.weapon, self.attempt.talent
         if weapon:
             return weapon.damage
-        return talent.dice if talent and talent.is_attack and not talent.inflicts else ""
+        return talent.dice if talent and talent.does_damage else ""
 
 
 def moves(
@@ -98,23 +98,28 @@ def _of_character(kit: Kit, whole_action: int, situation: Situation) -> Iterator
             yield Move(Attempt(attempt.key, remedy, "", None, weapon=weapon), NOBODY, whole_action)
         elif weapon:
             yield Move(attempt, ONE)
-        elif talent and talent.rolled:  # a prayer takes longer than a fight
-            aim = talent.aim or (ALLY if talent.heals else ONE if talent.versus else NOBODY)
-            yield Move(attempt, aim, whole_action)
+        elif talent and talent.fits_in_a_fight:
+            yield Move(attempt, _aim_of(talent), whole_action)
+
+
+def _aim_of(talent: book.Talent) -> str:
+    if talent.heals:
+        return ALLY
+    has_a_victim = talent.versus or talent.inflicts or talent.does_damage
+    return talent.aim or (ONE if has_a_victim else NOBODY)
 
 
 def _plain_attack(actor: Fighter, situation: Situation) -> Move:
-    bab = Total((Term("BAB", actor.bab),)).plus(*_effects_on_bab(actor))
+    bab = Total((Term("BAB", actor.bab),)).plus(*actor.terms("bab"))
     weapon = Gear("Attack", "", MELEE, CONVENTIONAL, book.NAME_ONLY.damage)
-    attempt = Attempt(PLAIN_ATTACK, weapon.name, ATTACKS, bab, DEFENSE, weapon=weapon)
-    return Move(against(attempt, situation), ONE)
+    return Move(against(_attack_with(weapon, PLAIN_ATTACK, actor, bab, DEFENSE), situation), ONE)
 
 
-def _effects_on_bab(actor: Fighter) -> Iterator[Term]:
-    """Yield the terms for a fighter that has no kit to hold its effects."""
-    for entry in (condition.entry for condition in actor.conditions):
-        if isinstance(entry, book.Effect):
-            yield Term(entry.name, entry.modifiers.get("bab", 0))
+def _attack_with(weapon: Gear, key: str, actor: Fighter, bab: Total, versus: str) -> Attempt:
+    """Return the attack of a fighter that has no kit."""
+    bonus = bab.plus(*actor.terms("attacks", weapon.kind))
+    extra = tuple(term for term in actor.terms("damage") if term.value)
+    return Attempt(key, weapon.name, ATTACKS, bonus, versus, weapon=weapon, extra_damage=extra)
 
 
 def _of_monster(actor: Fighter, controller: bool, situation: Situation) -> Iterator[Move]:
@@ -123,11 +128,11 @@ def _of_monster(actor: Fighter, controller: bool, situation: Situation) -> Itera
     bab = Total((Term("BAB", monster.bab),))
     if not controller and not actor.has("controlled"):
         bab = bab.plus(Term("uncontrolled", sum(s.uncontrolled for s in actor.specials)))
-    bab = bab.plus(*_effects_on_bab(actor))
+    bab = bab.plus(*actor.terms("bab"))
     for way in ways_to_attack(monster):
         weapon = Gear(way.name, "", way.kind, way.type or actor.weapon_type, monster.damage)
         versus = "" if way.ignores_defense else DEFENSE
-        attempt = Attempt(way.slug, way.name, ATTACKS, bab, versus, weapon=weapon)
+        attempt = _attack_with(weapon, way.slug, actor, bab, versus)
         yield Move(against(attempt, situation), AREA if way.area else ONE)
     for special in actor.specials:
         if talent := special.attack:
@@ -146,18 +151,23 @@ def _aimed(move: Move, actor: Fighter, target: Fighter | None) -> Move:
     attempt, bonus = move.attempt, move.attempt.bonus
     if move.aim in (NOBODY, ALLY) or bonus is None or target is None:
         return move
+    special = book.SPECIALS.get(attempt.key)
+    kind = attempt.weapon.kind if attempt.weapon else special.kind if special else RANGED
+    weakened = target.terms("defense", f"defense-{kind}")
     if target.monster:
         versus = attempt.talent.versus if attempt.talent else DEFENSE
         resisted = versus and Situation(foe=target.monster).resistance(versus) is not None
-        is_hidden = resisted and not actor.monster
-        return replace(move, own_bonus=Total(bonus.terms[:-1])) if is_hidden else move
+        if resisted and not actor.monster:
+            move = replace(move, own_bonus=Total(bonus.terms[:-1]))
+        if versus == DEFENSE:
+            move = replace(move, attempt=replace(attempt, bonus=bonus.plus(*weakened)))
+        return move
     if attempt.versus == BANISH_DEFENSE:
         attempt = replace(attempt, blocked=f"{target.name} can't be banished.")
     elif attempt.versus == DEFENSE and target.kit is None:
         term = Term(f"{target.name}'s Def", target.defense)
-        attempt = replace(attempt, bonus=Total((*bonus.terms, term)))
+        attempt = replace(attempt, bonus=Total((*bonus.terms, term)).plus(*weakened))
     elif attempt.versus == DEFENSE and target.kit:
-        kind = attempt.weapon.kind if attempt.weapon else book.SPECIALS[attempt.key].kind
         type_ = attempt.weapon.type if attempt.weapon else CONVENTIONAL
         defense = sheet.defense(target.kit, type_, way=kind, evil=actor.is_evil).value
         term = Term(f"{target.name}'s {type_} Def", defense)

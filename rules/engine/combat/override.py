@@ -34,13 +34,13 @@ def overridden(was: Fighter, change: Override, dice: Dice) -> tuple[Fighter, lis
     for condition in now.conditions:
         if condition.slug in change.lift:
             now = now.rid_of(condition.slug)
-            said.append(f"“{condition.entry.name}” ends")
+            said.append(f"“{now.entry_of(condition).name}” ends")
     if new := change.add:
         now = now.rid_of(new.slug).under(new)
         if len(now.conditions) > MAX_CONDITIONS:
             raise Refusal(f"At most {MAX_CONDITIONS} conditions fit. Lift one first.", "condition")
         duration = f" for {counted(new.rounds, 'round')}" if new.rounds else ""
-        said.append(new.entry.name + duration)
+        said.append(now.entry_of(new).name + duration)
     if change.weapon_type not in ("", now.weapon_type):
         now = replace(now, weapon_type=change.weapon_type)
         said.append(f"a {now.weapon_type} weapon")

@@ -17,10 +17,9 @@ def speakers_bonus(speaker: Build | None) -> Total:
     """Return what the speaker adds. One who is only a name adds nothing."""
     if speaker is None or not speaker.character_class:
         return Total(())
-    name = book.CHARACTERISTICS[RULE.characteristic].name
-    bonus = Total(()).plus(Term(name, sheet.characteristics(speaker)[RULE.characteristic]))
+    bonus = Total(()).plus(*sheet.characteristic_terms(speaker, RULE.characteristic))
     if speaker.specialization == RULE.specialization:
-        skill = book.SPECIALIZATIONS[RULE.specialization].name
+        skill = speaker.rulebook.specializations[RULE.specialization].name
         bonus = bonus.plus(Term(skill, book.ACTION.specialization_bonus))
     return bonus
 

@@ -82,12 +82,13 @@ def end(fight: Fight) -> Progress:
         if fighter.will_rise:
             told.append(news(f"{fighter.name} will rise again: no holy water finished it.", ""))
         for condition in () if fighter.monster else fighter.conditions:
+            entry = fighter.entry_of(condition)
             if minutes := condition.rounds * book.COMBAT.minutes_per_round:
                 left = counted(minutes, "more minute")
-                told.append(news(f"{fighter.name}: {condition.entry.name} for {left}."))
-            elif condition.entry.prompt or condition.slug.startswith(OWN_WORDS):
-                told.append(news(f"{fighter.name}: still {condition.entry.name.lower()}."))
-        for slug, effect in book.EFFECTS.items():
+                told.append(news(f"{fighter.name}: {entry.name} for {left}."))
+            elif entry.prompt or condition.slug.startswith(OWN_WORDS):
+                told.append(news(f"{fighter.name}: still {entry.name.lower()}."))
+        for slug, effect in fighter.rulebook.effects.items():
             if effect.ends_with_fight:
                 fighter = fighter.rid_of(slug)
         fight = fight.with_fighter(fighter)
@@ -108,7 +109,7 @@ def _count_down(fight: Fight) -> Progress:
         for condition in fighter.conditions:
             if condition.rounds == 1:
                 fighter = fighter.rid_of(condition.slug)
-                told.append(news(f"{fighter.name}: “{condition.entry.name}” ends."))
+                told.append(news(f"{fighter.name}: “{fighter.entry_of(condition).name}” ends."))
         left = tuple(c._replace(rounds=max(c.rounds - 1, 0)) for c in fighter.conditions)
         fighter, ended = _age_modifiers(replace(fighter, conditions=left))
         told += [news(f"{fighter.name}: “{name}” ends.") for name in ended]
@@ -119,7 +120,7 @@ def _count_down(fight: Fight) -> Progress:
 def _age_modifiers(fighter: Fighter) -> tuple[Fighter, list[str]]:
     """Return the fighter a round later, and the names of its free-form modifiers that ran out.
 
-    These have no timer among its conditions, which know only the book's effects.
+    These have no timer among its conditions, which know only the rules' effects.
     """
     if fighter.kit is None:
         return fighter, []

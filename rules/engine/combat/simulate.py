@@ -10,11 +10,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .. import book
-from ..action import odds
-from ..dice import Dice, parse
+from ..dice import Dice
 from ..kit import after_attacking
-from ..resolve import damage_dealt
-from .moves import AREA, NOBODY, Move, moves
+from .blows import Blow, blows_at
 from .rounds import NEITHER, roll_initiative, roll_surprise, surprise_faces
 from .state import FOES, OTHER_SIDE, PARTY, Fight, Fighter
 
@@ -25,7 +23,7 @@ TACTICS = (
     "The party gangs up on the standing monster that has the fewest hit points left. Among equals "
     "it picks the highest BAB, and then goes by the alphabet. The order in which anyone was added "
     "makes no difference.",
-    "Monsters pick targets at random, and a blast catches the whole party.",
+    "Monsters pick targets at random. A blast catches the whole of the other side.",
     "Surprise, paralysis, regeneration, control of Mechans and a ship's leak count. Nobody flees, "
     "heals, banishes, runs out of ammunition, or uses any other power or special.",
     "The party wins when every monster is down at once, and is then taken to have holy water for "
@@ -97,25 +95,6 @@ def _rounds_held(fighter: Fighter) -> int:
     return max((c.rounds or MAX_ROUNDS + 1 for c in stopping), default=0)
 
 
-class _Blow:
-    """A move, cut down to its numbers."""
-
-    def __init__(self, move: Move) -> None:
-        attempt = move.attempt
-        assert attempt.bonus
-        self.needs = book.ACTION.success - attempt.bonus.value
-        self.dice = parse(move.damage or attempt.talent.dice)  # type: ignore[union-attr]
-        self.plus = sum(term.value for term in attempt.extra_damage)
-        self.multiplier, self.cost, self.key = attempt.multiplier, move.cost, move.key
-        self.area, self.paralyzes = move.aim == AREA, not move.damage
-        self.work = self.dice.dice_count + 2
-        average = damage_dealt(round(2 * (self.dice.midpoint + self.plus)), self.multiplier) / 2
-        self.worth = float(odds(attempt.bonus.value).success) * average / max(self.cost, 1)
-
-    def amount(self, dice: Dice) -> int:
-        return damage_dealt(self.dice.total(dice) + self.plus, self.multiplier)
-
-
 class _Arena:
     def __init__(self, fight: Fight, dice: Dice) -> None:
         self.fighters = sorted(fight.fighters, key=_place_in_line)
@@ -135,8 +114,8 @@ class _Arena:
             for f in self.fighters
         ]
         self.kind = [kinds.index(kind) for kind in kinds]
-        self.pairings: dict[tuple[int, int, bool, bool], dict[str, _Blow]] = {}
-        self.plans: dict[tuple[int, int, bool, bool], list[_Blow]] = {}
+        self.pairings: dict[tuple[int, int, bool, bool], dict[str, Blow]] = {}
+        self.plans: dict[tuple[int, int, bool, bool], list[Blow]] = {}
 
     def _having(self, trait: str) -> list[int]:
         foes = self.sides[FOES]
@@ -194,7 +173,7 @@ class _Arena:
                         self._strike(blow, target, targets)
         return bool(targets)
 
-    def _strike(self, blow: _Blow, target: int, targets: list[int]) -> None:
+    def _strike(self, blow: Blow, target: int, targets: list[int]) -> None:
         self.work += blow.work
         if self.dice(book.ACTION.die) >= blow.needs:
             amount = blow.amount(self.dice)
@@ -203,11 +182,12 @@ class _Arena:
             else:
                 self._hurt(target, amount, targets)
 
-    def _blast(self, actor: int, blow: _Blow, targets: list[int], when: tuple[bool, bool]) -> None:
+    def _blast(self, actor: int, blow: Blow, targets: list[int], when: tuple[bool, bool]) -> None:
         self.work += blow.work + len(targets)
         face, amount = self.dice(book.ACTION.die), blow.amount(self.dice)
         for target in list(targets):
-            if face >= self._blows(actor, target, *when)[blow.key].needs:
+            at_target = self._blows(actor, target, *when).get(blow.key)  # some may be immune
+            if at_target and face >= at_target.needs:
                 self._hurt(target, amount, targets)
 
     def _hurt(self, target: int, amount: int, targets: list[int]) -> None:
@@ -215,19 +195,19 @@ class _Arena:
         if not self.hp[target]:
             targets.remove(target)
 
-    def _plan(self, actor: int, target: int, surprise: bool, controlled: bool) -> list[_Blow]:
+    def _plan(self, actor: int, target: int, surprise: bool, controlled: bool) -> list[Blow]:
         """Its best attack, then any that come on top."""
         key = self.kind[actor], self.kind[target], surprise, controlled
         if key not in self.plans:
             blows = self._blows(actor, target, surprise, controlled).values()
             main = [blow for blow in blows if not blow.paralyzes]
             extras = [blow for blow in blows if blow.paralyzes]
-            crowd = len(self.sides[PARTY])
+            crowd = len(self.sides[self.fighters[target].side])
             best = max(main, key=lambda b: b.worth * (crowd if b.area else 1), default=None)
             self.plans[key] = [best, *extras] if best else []
         return self.plans[key]
 
-    def _blows(self, actor: int, target: int, surprise: bool, controlled: bool) -> dict[str, _Blow]:
+    def _blows(self, actor: int, target: int, surprise: bool, controlled: bool) -> dict[str, Blow]:
         key = self.kind[actor], self.kind[target], surprise, controlled
         if key not in self.pairings:
             self.work += PAIRING_COST
@@ -236,10 +216,5 @@ class _Arena:
                 other = replace(other, kit=replace(kit, effects=after_attacking(kit.effects)))
             bosses = tuple(replace(self.fighters[i], hp=1) for i in self.controllers[:controlled])
             scene = Fight(bosses, round=int(not surprise), turn=one.side)
-            self.pairings[key] = {
-                move.key: _Blow(move)
-                for move in moves(scene, one, other)
-                if move.aim != NOBODY and not move.attempt.blocked
-                if move.attempt.bonus and (move.damage or not move.cost)
-            }
+            self.pairings[key] = {blow.key: blow for blow in blows_at(scene, one, other)}
         return self.pairings[key]

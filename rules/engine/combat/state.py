@@ -9,6 +9,7 @@ from ..action import Term
 from ..dice import Dice, parse
 from ..kit import Effect, Kit, switched_on
 from ..resolve import Line
+from ..rulebook import BOOK, Rulebook
 from ..sheet import numbers
 from ..words import counted
 
@@ -27,9 +28,9 @@ class Condition(NamedTuple):
     rounds: int = 0  # 0 lasts until it is lifted
 
     @classmethod
-    def called(cls, words: str, rounds: int = 0) -> "Condition":
-        """Return the book's condition of this name or slug, or else one that is only words."""
-        for entry in inflictable():
+    def called(cls, words: str, rounds: int = 0, rulebook: Rulebook = BOOK) -> "Condition":
+        """Return the rules' condition of this name or slug, or else one that is only words."""
+        for entry in inflictable(rulebook):
             if words.casefold() in (entry.slug, entry.name.casefold()):
                 usual = entry.rounds if isinstance(entry, book.Condition) else 0
                 return cls(entry.slug, rounds or usual)
@@ -37,8 +38,11 @@ class Condition(NamedTuple):
 
     @property
     def entry(self) -> book.Condition | book.Effect:
-        """Return the book's entry. A referee's own words get one that has no effect."""
-        known = book.CONDITIONS.get(self.slug) or book.EFFECTS.get(self.slug)
+        return self.entry_in(BOOK)
+
+    def entry_in(self, rulebook: Rulebook) -> book.Condition | book.Effect:
+        """Return the rules' entry. A referee's own words get one that has no effect."""
+        known = book.CONDITIONS.get(self.slug) or rulebook.effects.get(self.slug)
         return known or book.Condition(slug=self.slug, name=self.slug.removeprefix(OWN_WORDS))
 
     @property
@@ -51,9 +55,10 @@ class Condition(NamedTuple):
         return self.slug not in book.CONDITIONS and not self.slug.startswith(OWN_WORDS)
 
 
-def inflictable() -> list[book.Condition | book.Effect]:
-    """Return what the book has that a referee can put on anyone."""
-    return [*book.CONDITIONS.values(), *(e for e in book.EFFECTS.values() if not e.talent)]
+def inflictable(rulebook: Rulebook = BOOK) -> list[book.Condition | book.Effect]:
+    """Return what the rules have that a referee can put on anyone."""
+    effects = rulebook.offered(rulebook.effects.values())
+    return [*book.CONDITIONS.values(), *(effect for effect in effects if not effect.talent)]
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,22 @@ class Fighter:
     defense: int = 0  # These two are typed for one who is only a name.
     bab: int = book.NAME_ONLY.bab
     target: str = ""  # the key of whomever a monster is after
+    tables_rules: Rulebook = BOOK  # for one that has no kit to bring its own
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.kit.rulebook if self.kit else self.tables_rules
+
+    def entry_of(self, condition: Condition) -> book.Condition | book.Effect:
+        return condition.entry_in(self.rulebook)
+
+    def terms(self, *targets: str) -> list[Term]:
+        """Return what its effects add to any of these, if it has no kit to hold them."""
+        effects = (e for e in map(self.entry_of, self.conditions) if isinstance(e, book.Effect))
+        return [
+            Term(e.name, sum(e.modifiers.get(target, 0) for target in targets), own=bool(e.source))
+            for e in effects
+        ]
 
     @property
     def side(self) -> str:
@@ -157,8 +178,8 @@ class Fighter:
             if old.slug == new.slug and new.rounds and not 0 < old.rounds < new.rounds:
                 new = old
         kit = self.kit
-        if kit and new.slug in book.EFFECTS and Effect(new.slug) not in kit.effects:
-            kit = replace(kit, effects=switched_on(kit.effects, Effect(new.slug)))
+        if kit and new.slug in kit.rulebook.effects and Effect(new.slug) not in kit.effects:
+            kit = replace(kit, effects=switched_on(kit.effects, Effect.of(new.slug, kit.rulebook)))
         others = (old for old in self.conditions if old.slug != new.slug)
         return replace(self, kit=kit, conditions=(*others, new))
 

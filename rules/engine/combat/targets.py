@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 
-from .. import book
 from .state import FOES, PARTY, Fight, Fighter
 
 
@@ -34,4 +33,4 @@ def with_targets(fight: Fight) -> Fight:
 
 def _is_unseen(fighter: Fighter) -> bool:
     effects = fighter.kit.effects if fighter.kit else ()
-    return any(not e.is_custom and book.EFFECTS[e.key].ends_on_attack for e in effects)
+    return any(effect.ends_on_attack for effect in effects)

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from .. import book
+from .. import book, bounds
 from ..words import listed
 from ._damage import DICE, RANGE, Damage, find_damage
 from ._findings import Finding
 from ._labels import Label, StatBlock, Statistic, bracket_depths
 
-MAX_ATTACKS = 10
+MAX_ATTACKS = bounds.MAX_MONSTERS_ATTACKS
 _USUAL_DAMAGE = f"1d{book.ENCOUNTER['die']}"
 _KINDS = {
     "weapon": r"weapon|sword|spear|axe|mace|\bclub|dagger|(?<!el)bow|sling|whip|gun|pistol|rifle"

@@ -1,0 +1,1 @@
+"""Packs, which add to the book or amend it. `compiling.rulebook_of` is the way in."""
