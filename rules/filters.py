@@ -1,4 +1,5 @@
 from django import template
+from django.utils.safestring import SafeString, mark_safe
 
 from .engine import words
 from .icon_sheet import choice_glyph
@@ -9,3 +10,9 @@ register.filter("true_minus", words.true_minus)
 register.filter("listed", words.listed)
 register.filter("counted", words.counted)
 register.simple_tag(choice_glyph)
+
+
+@register.simple_tag
+def own_tag() -> SafeString:
+    """Return the mark of whatever is neither the book's nor a ruling, but a table's own."""
+    return mark_safe('<span class="tag attention">table&#x27;s own</span>')

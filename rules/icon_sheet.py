@@ -5,6 +5,7 @@ does, they would weigh up to three times as much. After changing an icon, run
 `python -m rules.icon_sheet` from the project's root.
 """
 
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -19,8 +20,10 @@ CHOICES, EMBLEMS = "choice-icons.svg", "emblem-icons.svg"
 
 
 def choice_glyph(name: str) -> SafeString:
-    """Return the same picture as `{% glyph %}`, taken from the sheet."""
+    """Return the same picture as `{% glyph %}`, taken from the sheet if that has it."""
     markup = '<svg class="glyph" aria-hidden="true"><use href="{}#{}"/></svg>'
+    if name and name not in choices_icons():
+        return format_html(markup, static(f"icons/{name}.svg"), "icon")
     return format_html(markup, static(CHOICES), name)
 
 
@@ -32,7 +35,7 @@ def outline_of(static_folder: Path, name: str) -> str:
 
 def draw_sheets(static_folder: Path) -> dict[str, str]:
     return {
-        CHOICES: _draw(static_folder, _choices_icons()),
+        CHOICES: _draw(static_folder, choices_icons()),
         EMBLEMS: _draw(static_folder, sorted(book.EMBLEMS)),
     }
 
@@ -48,7 +51,8 @@ def _draw(static_folder: Path, icons: list[str]) -> str:
     return "\n".join([*lines, "</svg>\n"])
 
 
-def _choices_icons() -> list[str]:
+@cache
+def choices_icons() -> list[str]:
     entries: list[book.Entry | None] = [
         *(entry for table in CATALOG.values() for entry in table.values()),
         *book.RANKS.values(),

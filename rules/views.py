@@ -8,8 +8,10 @@ from django.views.decorators.http import require_safe
 from .engine import book, sanity
 from .engine.action import odds
 from .engine.house_rules import DEFAULT_RULES
-from .engine.words import percent, signed
+from .engine.rulebook import BOOK
+from .engine.words import percent
 from .models import Monster
+from .reference import reference_context
 
 # Sort key, heading, and the field that it sorts by.
 COLUMNS = {
@@ -22,7 +24,6 @@ COLUMNS = {
     "banish": ("Banish Def", "banish_defense"),
     "mental": ("Mental Def", "mental_defense"),
 }
-STREAKS_SHOWN = range(6)
 
 
 @require_safe
@@ -43,35 +44,7 @@ def how_to_play(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def reference(request: HttpRequest) -> HttpResponse:
-    context = {
-        "book": book,
-        "defaults": DEFAULT_RULES,
-        "archetypes": [
-            (
-                archetype,
-                [
-                    f"{book.CHARACTERISTICS[slug].name} {signed(value)}"
-                    for slug, value in archetype.modifiers.items()
-                ],
-                [book.CLASSES[slug].name for slug in archetype.classes],
-            )
-            for archetype in book.ARCHETYPES.values()
-        ],
-        "areas": [
-            (
-                area,
-                book.CHARACTERISTICS[area.characteristic],
-                [s for s in book.SPECIALIZATIONS.values() if s.area == area.slug],
-            )
-            for area in book.AREAS.values()
-        ],
-        "protections": {"Armor": book.ARMORS.values(), "Shields": book.SHIELDS.values()},
-        "streaks": STREAKS_SHOWN,
-        "risks": {
-            level: [percent(sanity.risk(level, streak, DEFAULT_RULES)) for streak in STREAKS_SHOWN]
-            for level in book.LEVELS
-        },
-    }
+    context = reference_context(BOOK, DEFAULT_RULES, book.QUIRKS)
     return render(request, "rules/reference.html", context)
 
 

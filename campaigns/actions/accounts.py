@@ -15,6 +15,7 @@ from ..models.tokens import MAX_TOKENS
 from ..queries.accounts import fate_of, heir_of
 from .imports import KEPT_FOR
 from .members import vacate
+from .pack_versions import clear_unused_packs
 from .roster import refold
 from .writing import Writer, as_person, lock_campaign, tidy_name
 
@@ -67,12 +68,13 @@ def erase(person: Person) -> None:
 
 
 def clear_away() -> int:
-    """Files that were never imported, and guests whose cookies have run out. Counts the guests."""
+    """Erase waiting files, unused packs and long-gone guests. Return the number of guests."""
     Upload.objects.filter(done=False, created__lt=timezone.now() - KEPT_FOR).delete()
     cutoff = timezone.localdate() - GUESTS_KEPT_FOR
     gone = list(Person.objects.filter(user=None, was_told=True, last_seen__lt=cutoff))
     for guest in gone:
         erase(guest)
+    clear_unused_packs()
     return len(gone)
 
 

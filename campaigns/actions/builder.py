@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
-from rules.engine import book, generator
+from rules.engine import generator
 from rules.engine.amend import Revised, revise
 from rules.engine.build import Build
 from rules.engine.dice import Dice
@@ -26,10 +26,11 @@ def step(
     names_in_use: Collection[str] = (),
 ) -> Revised:
     """`roll` is a choice's key, "rest", "all", or the slug of a ready-made character."""
-    if roll in book.READY_MADE:
-        return Revised(generator.ready_made(roll), (), ())
+    if ready_made := generator.ready_made_under(sent.rulebook).get(roll):
+        return Revised(ready_made, (), ())
     if roll == "all":
-        return Revised(generator.roll_rest(Build(level=sent.level), dice, names_in_use), (), ())
+        blank = sent.with_choices({"level": sent.level})
+        return Revised(generator.roll_rest(blank, dice, names_in_use), (), ())
     work = revise(work.build, sent, work.set_aside)
     if roll == "rest":
         return replace(work, build=generator.roll_rest(work.build, dice, names_in_use))

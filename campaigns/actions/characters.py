@@ -1,5 +1,6 @@
 """Making, changing and deleting characters."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from django.utils import timezone
@@ -10,16 +11,19 @@ from rules.engine.amend import revise, without_unused_words
 from rules.engine.attempts import talents
 from rules.engine.build import Build
 from rules.engine.dice import Dice
+from rules.engine.packs.compiling import rulebook_of
 from rules.engine.refusal import Refusal
+from rules.engine.rulebook import BOOK, Rulebook
 from rules.engine.words import listed
 
 from .. import access
-from ..models import Character, Person, Player, Portrait
+from ..models import Campaign, Character, Person, Player, Portrait
 from ..models.base import MAX_CHARACTERS, MAX_NAME
 from ..models.kinds import Kind
 from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
 from ..queries.emblems import emblem_of, has_chosen_icon
 from ..queries.in_use import names_in_use
+from ..queries.rule_changes import packs_needed_by
 from ..queries.versions import Version, merge
 from .dice import fair_dice
 from .edits import changed, insert, update
@@ -28,6 +32,8 @@ from .emblems import count_as_chosen, keep_through_renaming, suit_first_class, t
 from .inventory import copy_items, swap_starting_gear
 from .levels import follow_level
 from .one_use import repeat_gives_first_result
+from .pack_versions import store_packs
+from .refitting import check_rules_agree, seat
 from .stand_ins import take_back
 from .writing import Writer, as_person, for_seat, on_character, tidy_name
 
@@ -36,7 +42,7 @@ from .writing import Writer, as_person, for_seat, on_character, tidy_name
 def create_character(
     person: Person, build: Build, *, player: Player | None = None, key: str = ""
 ) -> Character:
-    return _create(person, _finished(replace(build, off_book=False)), player)
+    return _create(person, replace(build, off_book=False, grants=()), player, _finished)
 
 
 @repeat_gives_first_result
@@ -44,14 +50,15 @@ def roll_character(
     person: Person, *, player: Player | None = None, key: str = "", dice: Dice = fair_dice
 ) -> Character:
     taken = names_in_use(person, player.campaign if player else None)
-    return create_character(person, generator.roll_rest(Build(), dice, taken), player=player)
+    blank = Build(rulebook=_rulebook_now(player))
+    return create_character(person, generator.roll_rest(blank, dice, taken), player=player)
 
 
 @repeat_gives_first_result
 def add_name_only(
     person: Person, player: Player, name: str, level: int = 1, *, key: str = ""
 ) -> Character:
-    return _create(person, _name_only(name, level), player)
+    return _create(person, Build(name=name, level=level), player, _name_only)
 
 
 @repeat_gives_first_result
@@ -61,11 +68,13 @@ def copy_character(person: Person, character: Character, *, key: str = "") -> Ch
         rights = access.character(person, character.uid)
         original, suffix = rights.character, " (copy)"
         name = original.name[: MAX_NAME - len(suffix)] + suffix
-        twin = _store_new(writer, replace(original.build, name=name), None)
+        rulebook = rulebook_of(packs_needed_by(original))
+        twin = _store_new(writer, replace(original.build, name=name, rulebook=rulebook), None)
         profile = profile_facts(original) | {"own_quirks": original.all_quirks}
         if not rights.can_edit:
             del profile["private_notes"]
         update(twin, profile | {"credits": original.credits, "portrait_tag": original.portrait_tag})
+        update(twin, {"grants": original.grants})
         update(twin, {"emblem": original.emblem, "colour": emblem_of(original).colour})
         if has_chosen_icon(original):
             count_as_chosen(writer, twin)
@@ -88,7 +97,7 @@ def edit_character(
     with on_character(person, character) as (writer, rights):
         character = rights.character
         stored = character.build
-        build = Build.of(merge(seen, build.as_dict(), stored.as_dict()))
+        build = stored.with_choices(merge(seen, build.as_dict(), stored.as_dict()))
         build = replace(build, off_book=stored.off_book)  # which only the referee sets
         for field, reason in settled_choices(rights).items():
             if not set(stored.picks(field)) <= set(build.picks(field)):
@@ -101,7 +110,7 @@ def edit_character(
             revised = revise(build, build, set_aside)
             build, set_aside = revised.build, revised.set_aside
         unbuilt = not stored.character_class and not build.character_class
-        build = _name_only(build.name, build.level) if unbuilt else _finished(build)
+        build = _name_only(build) if unbuilt else _finished(build, stored)
         before, after = changed(stored.as_dict(), build.as_dict())
         if "name" in after:
             keep_through_renaming(character)
@@ -128,16 +137,17 @@ def bring_to_campaign(person: Person, character: Character, player: Player) -> N
             raise Refusal(f"{character.name} is already in {character.campaign.name}. Use a copy.")
         if character.off_book and not viewer.is_referee:
             raise Refusal(f"{character.name} is off-book, which only a referee can bring in.")
-        check_room(player)
-        update(character, {"owner": None, "player": player})
-        take_back(character, player)
-        tell_apart(character)
-        writer.record(
-            Kind.CHARACTER_JOIN,
-            f"Brought in {character.name}",
-            character=character,
-            after={"player": player.uid},
-        )
+        check_rules_agree(character, player.campaign, by_referee=viewer.is_referee)
+        enter_campaign(writer, character, player)
+
+
+def enter_campaign(writer: Writer, character: Character, player: Player) -> None:
+    check_room(player)
+    seat(writer, character, player)
+    take_back(character, player)
+    tell_apart(character)
+    summary, after = f"Brought in {character.name}", {"player": player.uid}
+    writer.record(Kind.CHARACTER_JOIN, summary, character=character, after=after)
 
 
 def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
@@ -155,19 +165,32 @@ def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
             )
 
 
-def _create(person: Person, build: Build, player: Player | None) -> Character:
+def _rulebook_now(player: Player | None) -> Rulebook:
+    """The caller's copy of the campaign may be older than its packs."""
+    return Campaign.objects.get(pk=player.campaign_id).rulebook if player else BOOK
+
+
+def _create(
+    person: Person, build: Build, player: Player | None, checked: Callable[[Build], Build]
+) -> Character:
     if player is None:
         with as_person(person) as writer:
-            return _store_new(writer, build, None)
+            return _store_new(writer, checked(build), None)
     with for_seat(person, player) as (writer, _, player):
-        return _store_new(writer, build, player)
+        build = replace(build, rulebook=player.campaign.rulebook)
+        return _store_new(writer, checked(build), player)
 
 
 def _store_new(writer: Writer, build: Build, player: Player | None) -> Character:
     if player:
         check_room(player)
     facts = build.as_dict()
-    character = insert(Character(owner=None if player else writer.person, player=player, **facts))
+    home = (
+        {"player": player}
+        if player
+        else {"owner": writer.person, "packs": store_packs(build.rulebook.packs)}
+    )
+    character = insert(Character(**home, **facts))
     swap_starting_gear(character, Build(), build)
     tell_apart(character)
     summary = f"Made {character.name}"
@@ -181,15 +204,18 @@ def check_room(player: Player) -> None:
         raise Refusal(f"A campaign can have at most {MAX_CHARACTERS:,} characters.")
 
 
-def _name_only(name: str, level: int) -> Build:
-    build = Build(name=tidy_name(name), level=level)
+def _name_only(build: Build) -> Build:
+    build = build.with_choices({"name": tidy_name(build.name), "level": build.level})
     if problems := builds.unreadable(build):
         raise Refusal(f"The {listed(problems)}.", "level")
     return build
 
 
-def _finished(build: Build) -> Build:
+def _finished(build: Build, held: Build | None = None) -> Build:
+    """`held` is the build that it had, whose picks it keeps even if they are now hidden."""
     build = without_unused_words(build)
+    if hidden := builds.hidden_picks(build, held):
+        raise Refusal(f"This campaign no longer offers {listed(hidden, 'or')}. Choose again.")
     if not builds.unreadable(build) and (wanted := builds.missing(build)):
         raise Refusal(f"Still to choose: {listed(wanted.values())}. “Roll the rest” can do it.")
     if problems := builds.problems(build):

@@ -1,4 +1,4 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from rules.engine import book
 from rules.engine.dice import Dice
@@ -21,7 +21,7 @@ MAX_MINUTES = 24 * 60  # that an effect can be given, or the clock moved by at o
 def set_effect(
     person: Person, character: Character, key: str, *, on: bool, dice: Dice = fair_dice
 ) -> None:
-    """One of the book's gets the book's duration. If it is on already, it keeps the time left."""
+    """One of the rules' own gets its usual duration. One that is on keeps the time it has left."""
     with on_character(person, character) as (writer, rights):
         active = rights.character.active_effects
         if any(effect.key == key and effect.is_custom for effect in active):
@@ -29,10 +29,10 @@ def set_effect(
             change_effects(writer, rights.character, switched)
         elif not on:
             change_effects(writer, rights.character, tuple(e for e in active if e.key != key))
-        elif key not in book.EFFECTS:
+        elif key not in rights.character.rulebook.effects:
             raise Refusal("There is no such effect.")
         elif Effect(key) not in active:
-            effect = newly_on(key, rights.character.level, dice)
+            effect = newly_on(key, rights.character.level, dice, rights.character.rulebook)
             change_effects(writer, rights.character, switched_on(active, effect))
 
 
@@ -69,10 +69,8 @@ def remove_modifier(person: Person, character: Character, key: str) -> None:
 
 def end_effects_of(writer: Writer, character: Character, talents: set[str]) -> None:
     """For talents that the character has given up."""
-    ended = {slug for slug, effect in book.EFFECTS.items() if effect.talent in talents}
-    change_effects(
-        writer, character, tuple(e for e in character.active_effects if e.key not in ended)
-    )
+    kept = (e for e in character.active_effects if not (e.entry and e.entry.talent in talents))
+    change_effects(writer, character, tuple(kept))
 
 
 def change_effects(writer: Writer, character: Character, effects: tuple[Effect, ...]) -> None:
@@ -93,7 +91,7 @@ def change_effects(writer: Writer, character: Character, effects: tuple[Effect, 
 
 
 def store_effects(character: Character, effects: tuple[Effect, ...]) -> None:
-    update(character, {"effects": [asdict(effect) for effect in effects]})
+    update(character, {"effects": [effect.as_dict() for effect in effects]})
 
 
 def _times_left(effects: tuple[Effect, ...]) -> dict[str, int]:

@@ -136,7 +136,7 @@ def add_monsters(
     given are rolled."""
     with on_fight(person, fight) as (writer, viewer, fight):
         own = viewer.campaign.monsters.filter(uid=kind, deleted=None).first()
-        monster = own.monster if own else book.MONSTERS.get(kind)
+        monster = own.monster if own else viewer.campaign.rulebook.monsters.get(kind)
         if monster is None:
             raise Refusal("Choose a monster.", "kind")
         if len(hit_points) > count or 0 in hit_points:

@@ -9,19 +9,22 @@ from typing import Any
 from django.utils import timezone
 
 from rules.engine.emblems import Wardrobe
+from rules.engine.packs.pack import Pack
 from rules.engine.refusal import Refusal
 
 from .. import access
 from ..models import Campaign, Character, Item, Person, Player, Portrait, Upload
 from ..models.kinds import Kind
 from ..queries.emblems import worn_in
-from ..queries.records import SECTIONS, Records, Row
+from ..queries.records import SECTIONS, Records, Row, packs_in
 from ..queries.uploads import earlier_import
 from ..queries.versions import Facts
 from .characters import check_room
 from .emblems import count_as_chosen, tell_apart
 from .one_use import repeat_gives_first_result
+from .pack_versions import store_packs
 from .people import give_seat
+from .refitting import check_rules_agree, seat
 from .roster import refold
 from .writing import Writer, as_person, for_seat, lock_campaign
 
@@ -35,6 +38,7 @@ class NewCharacter:
     facts: Facts
     items: Sequence[Facts]
     portrait: bytes
+    packs: Sequence[Pack] = ()
 
 
 def keep_upload(person: Person, name: str, content: bytes, onto: Campaign | None) -> Upload:
@@ -75,9 +79,13 @@ def import_character(
 
 
 def _store_character(writer: Writer, new: NewCharacter, player: Player | None) -> Character:
-    owner = None if player else writer.person
-    character = Character.objects.create(owner=owner, player=player, **new.facts)
+    character = Character.objects.create(
+        owner=writer.person, packs=store_packs(new.packs), **new.facts
+    )
     Item.objects.bulk_create(Item(character=character, **item) for item in new.items)
+    if player and writer.viewer:
+        check_rules_agree(character, player.campaign, by_referee=writer.viewer.is_referee)
+        seat(writer, character, player)
     if new.portrait:
         Portrait.objects.create(character=character, jpeg=new.portrait)
     count_as_chosen(writer, character)
@@ -127,7 +135,7 @@ class _Insertion:
     def __init__(self, records: Records, onto: Campaign | None) -> None:
         self.records, self.onto = records, onto
         self.keys: dict[str, dict[int, int]] = {name: {} for name in SECTIONS}
-        self.campaign = onto or Campaign.objects.create(**_without_id(records["campaign"][0]))
+        self.campaign = onto or _new_campaign(records)
         self.wardrobe = Wardrobe(worn_in(onto) if onto else ())
 
     def run(self) -> Iterator[int]:
@@ -180,6 +188,11 @@ class _Insertion:
             give_seat(person, self.campaign.players.get(role=Player.Role.OWNER, left=None))
         refold(self.campaign)
         return self.campaign
+
+
+def _new_campaign(records: Records) -> Campaign:
+    packs = store_packs(packs_in(records))
+    return Campaign.objects.create(**_without_id(records["campaign"][0]) | {"packs": packs})
 
 
 def _without_id(row: Row) -> Row:

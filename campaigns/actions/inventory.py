@@ -7,9 +7,10 @@ from django.db.models import QuerySet
 
 from rules.engine import ammunition
 from rules.engine.build import Build
-from rules.engine.kit import WORN_SINGLY
+from rules.engine.kit import STANDARD_GEAR, WORN_SINGLY, standard_gear
 from rules.engine.loot import Stack
 from rules.engine.refusal import Refusal
+from rules.engine.rulebook import Rulebook
 from rules.engine.words import several
 
 from .. import access
@@ -67,7 +68,7 @@ def put_by_name(holder: Holder, stack: Stack) -> Item:
     """Return the holder's stack of this name, in whatever case, with these things added to it."""
     if not 1 <= stack.quantity <= MAX_QUANTITY:
         raise Refusal(f"A quantity runs from 1 to {MAX_QUANTITY:,}.", "quantity")
-    design = design_named(stack.name)
+    design = design_named(stack.name, holder.rulebook)
     if "slug" not in design:
         held = (item for item in _items(holder).filter(state="") if stack.is_called(item.name))
         design = next(map(_design, held), design)
@@ -210,8 +211,16 @@ def _stack_of(holder: Holder, item: Item) -> Item | None:
     return _items(holder).filter(state=item.state, **_design(item)).first()
 
 
+def _rulebook_now(holder: Holder) -> Rulebook:
+    """The caller's copy of the holder may be older than its packs."""
+    return type(holder).objects.get(pk=holder.pk).rulebook
+
+
 def _put(holder: Holder, item: Item, quantity: int) -> Item:
     """Onto the holder's stack of the same thing, if there is one."""
+    is_from_a_pack = item.slug and item.slug not in STANDARD_GEAR
+    if is_from_a_pack and item.slug not in standard_gear(_rulebook_now(holder)):
+        raise Refusal(f"That item isn't in the rules that {name_of(holder)} is under.", "receiver")
     if stack := _stack_of(holder, item):
         _add_quantity(stack, quantity)
         return stack

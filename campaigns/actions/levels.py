@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-from rules.engine import book
 from rules.engine.amend import revise, with_new_talents
 from rules.engine.refusal import Refusal
 
@@ -30,9 +29,9 @@ def set_level(
     writer: Writer, character: Character, level: int, picks: tuple[str, ...] | None = None
 ) -> None:
     """Picks that no longer fit are set aside, to be offered again."""
-    if level not in book.LEVELS:
-        raise Refusal(f"There is no level {level}.", "level")
     old = character.build
+    if level not in old.levels:
+        raise Refusal(f"There is no level {level}.", "level")
     if picks is None:
         revised = revise(old, replace(old, level=level), tuple(character.set_aside))
         new, set_aside = revised.build, revised.set_aside

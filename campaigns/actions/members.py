@@ -9,10 +9,12 @@ from ..models import Adjustment, Character, Person, Player, Session
 from ..models.base import new_token
 from ..models.kinds import Kind
 from ..queries.characters import left_with_a_guest
+from ..queries.newcomers import lacking
 from ..queries.sessions import latest_place
 from .campaigns import set_link
 from .edits import insert, update
 from .players import check_room_for_a_seat, free_name
+from .refitting import seat
 from .roster import refold
 from .scratchpad import discard_scratchpad
 from .stand_ins import take_back, take_out
@@ -85,7 +87,12 @@ def restore_player(person: Person, player: Player) -> None:
             check_room_for_a_seat(player.campaign)
         free_name(player.campaign, player.name, "Rename that player first.", player)
         for character in left_with_a_guest(player):
-            update(character, {"owner": None, "player": player})
+            if lacking(character, player.campaign.rulebook):
+                raise Refusal(
+                    f"{character.name} left with rules that the campaign no longer has. "
+                    "Undo that change, or add the pack again, and then give the seat back."
+                )
+            seat(writer, character, player)
             take_back(character, player)
         update(player, {"left": None})
         writer.record(Kind.PLAYER_RESTORE, f"Gave {player.name} their seat back")

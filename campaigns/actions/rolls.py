@@ -66,7 +66,11 @@ def roll_from_sheet(
     """
     with on_character(person, character, referee=secret) as (writer, rights):
         character = rights.character
-        place = None if is_expertise(attempt) else _fight_as_shown(character, fight_shown)
+        place = (
+            None
+            if is_expertise(attempt, character.rulebook)
+            else _fight_as_shown(character, fight_shown)
+        )
         if place is None:
             return _roll(writer, character, attempt, situation, d20s, other_faces, secret, dice)
         if secret:
@@ -100,6 +104,7 @@ def _roll(
     dice: Dice,
 ) -> Roll:
     kit, situation = character.kit, with_hindrances(situation, character)
+    situation = situation.under(kit.rulebook)
     possible = attempts(kit, situation) if character.character_class else []
     chosen = next((option for option in possible if option.key == attempt), None)
     if chosen is None:

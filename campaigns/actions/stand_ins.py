@@ -2,16 +2,21 @@
 
 from ..models import Adjustment, Character, Person, Player, Session
 from ..queries.emblems import emblem_facts
+from ..queries.rule_changes import packs_needed_by
 from ..queries.sessions import latest_place
 from .edits import update
+from .pack_versions import store_packs
 from .roster import clear_standing, refold
 
 
 def take_out(character: Character, heir: Person) -> None:
+    """The character takes with it the versions of the packs that it needs."""
+    packs = store_packs(packs_needed_by(character))
     kept = ("player", "name", "level", "deleted", "rest_die", "epitaph")
     facts = {name: getattr(character, name) for name in kept} | emblem_facts(character)
     _hand_over_history(character, Character.objects.create(stands_in_for=character, **facts))
-    update(character, {"player": None, "owner": heir, "own_quirks": character.all_quirks})
+    update(character, {"player": None, "owner": heir, "packs": packs})
+    update(character, {"own_quirks": character.all_quirks})
     clear_standing(character)
     Player.objects.filter(plays_next=character).update(plays_next=None)
 

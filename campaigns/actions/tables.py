@@ -46,7 +46,9 @@ def roll_on(
     with in_campaign(person, campaign, referee=secret) as (writer, viewer):
         lines = roll_through(tool, faces, dice)
         own = viewer.campaign.monsters.filter(deleted=None).values_list("name", flat=True)
-        monsters = [asdict(met) for line in lines for met in monsters_in(line.consequence, own)]
+        renamed = (each.name for each in viewer.campaign.rulebook.monsters.values() if each.source)
+        names = [*own, *renamed]
+        monsters = [asdict(met) for line in lines for met in monsters_in(line.consequence, names)]
         return log_roll(writer.at(session), None, lines, secret, monsters=monsters)
 
 

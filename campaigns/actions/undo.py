@@ -7,8 +7,7 @@ from django.apps import apps
 from django.db import IntegrityError, transaction
 from django.db.models import Case, ForeignKey, Model, Q, When
 
-from rules.engine.amend import unlawful_picks
-from rules.engine.kit import WORN_SINGLY
+from rules.engine.kit import WORN_SINGLY, standard_gear
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
@@ -34,6 +33,7 @@ from ..models.kinds import Kind
 from ..queries.headlines import NAMES_A_SESSION, headline, undo_headline
 from ..queries.party import playing_now
 from ..queries.plans import seating
+from ..queries.rule_changes import first_at_odds, is_at_odds
 from ..queries.versions import Facts
 from .attendance import check_plays_no_other
 from .edits import facts_of, insert, remove, table_of, update
@@ -80,6 +80,7 @@ def undo(person: Person, change: Change) -> None:
                 _refuse(change, edit.table, None)
         for character in Character.objects.filter(pk__in=touched - {None}):
             _check_still_legal(change, character)
+        _check_rules_still_fit(change)
         _check_order(change)
         _check_tables(change)
         if unseated := seated - _others_with_a_seat(asked, viewer):
@@ -273,10 +274,20 @@ def _check_nothing_needs(change: Change, row: Model) -> None:
 
 def _check_still_legal(change: Change, character: Character) -> None:
     worn = Counter(gear.kind for gear in character.kit.equipped if gear.kind in WORN_SINGLY)
-    if unlawful_picks(character.build):
+    if is_at_odds(character):
         _refuse(change, "character", character.pk)
     if max(worn.values(), default=0) > 1:
         _refuse(change, "item", character.items.filter(equipped=True).latest("id").pk)
+
+
+def _check_rules_still_fit(change: Change) -> None:
+    """An undo mustn't take away rules in use, or bring back a thing whose rules have gone."""
+    campaign = Campaign.objects.get(pk=change.campaign_id or 0)
+    has_new_packs = change.edits.filter(table="campaign", after__has_key="packs").exists()
+    if has_new_packs and (character := first_at_odds(campaign)):
+        raise Refusal(f"That can't be undone: {character.name} now needs those rules.")
+    if campaign.stash.exclude(slug__in=["", *standard_gear(campaign.rulebook)]).exists():
+        raise Refusal("That can't be undone: the stash would hold an item that the rules lack.")
 
 
 def _check_order(change: Change) -> None:

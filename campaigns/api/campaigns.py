@@ -17,6 +17,7 @@ from ..presenters.roster import present_roster
 from ..queries import campaigns as queries
 from ..queries.roster import roster
 from .base import Input, Page, Paging, PathId, answers, caller, page
+from .rules import campaigns_rules
 
 router = Router()
 
@@ -154,3 +155,10 @@ def add_player(request: HttpRequest, campaign: PathId, new: NewPlayer) -> Any:
     person = caller(request)
     found = access.campaign(person, campaign).campaign
     return Status(201, _player(players.add_player(person, found, new.name, new.character)))
+
+
+@router.get("/campaigns/{campaign}/rules", response=answers(dict[str, Any]))
+def read_campaigns_rules(request: HttpRequest, campaign: PathId) -> Any:
+    """What its characters are built from, with its packs laid over the book."""
+    found = access.campaign(caller(request), campaign).campaign
+    return campaigns_rules(found.rulebook, found.rules)

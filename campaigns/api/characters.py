@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 from rules.engine import book
 from rules.engine.amend import unlawful_picks
 from rules.engine.attempts import Situation
-from rules.engine.build import Build, unreadable
+from rules.engine.bounds import MAX_LEVELS
+from rules.engine.build import unreadable
 from rules.engine.refusal import Refusal
 
 from .. import access
@@ -60,7 +61,7 @@ class CharacterChange(Input):
     """Only what is given changes."""
 
     name: Text = ""
-    level: int = Field(min(book.LEVELS), ge=min(book.LEVELS), le=max(book.LEVELS))
+    level: int = Field(min(book.LEVELS), ge=min(book.LEVELS), le=MAX_LEVELS)
     archetype: Text = ""
     bonus: Text = ""
     character_class: Text = Field("", alias="class")
@@ -139,9 +140,10 @@ def list_characters(request: HttpRequest, paging: Query[Paging]) -> Any:
 
 @router.post("/characters", response=answers(CharacterOut, 201))
 def create_character(request: HttpRequest, file: CharacterFile, player: Id | None = None) -> Any:
-    """From a character file. With `player`, it joins that seat's campaign."""
-    person, new = caller(request), character_file.checked(file).to_store()
+    """From a character file. With `player`, it joins that seat's campaign, under its packs."""
+    person = caller(request)
     seat = access.seat(person, player)[1] if player else None
+    new = character_file.checked(file, seat.campaign.rulebook.packs if seat else ()).to_store()
     made = imports.import_character(person, new, player=seat)
     return Status(201, _whole(access.character(person, made.uid)))
 
@@ -161,7 +163,8 @@ def change_character(request: HttpRequest, character: PathId, change: CharacterC
             characters.set_deleted(person, found, deleted=False)
         if choices := {name: given.pop(name) for name in BUILD_FIELDS if name in given}:
             seen = version_of(found.build.as_dict())
-            build = character_file.with_slugs(Build.of(found.build.as_dict() | choices))
+            wanted = found.build.with_choices(found.build.as_dict() | choices)
+            build = character_file.with_slugs(wanted)
             if problems := unreadable(build) or [f"no {each}." for each in unlawful_picks(build)]:
                 raise Refusal(f"That build isn't legal: {'; '.join(problems)}")
             characters.edit_character(

@@ -13,22 +13,37 @@ from typing import IO, Any
 from pydantic import ValidationError
 
 from rules.engine import build as builds
+from rules.engine.bounds import MAX_LEVELS
 from rules.engine.build import Build
+from rules.engine.kit import standard_gear
+from rules.engine.packs.reading import MAX_BYTES as MAX_PACK_BYTES
+from rules.engine.packs.reading import MAX_PACKS
 from rules.engine.refusal import Refusal
+from rules.engine.rulebook import Rulebook
 from rules.engine.words import listed
 
 from ..access import Viewer
 from ..models import Campaign, Change, Fight, Player, Session
 from ..models.characters import portrait_tag
 from ..presenters.story import present_event
-from ..queries.records import SECTIONS, Records, Row, blank_row, check_limits, dump, renumbered
+from ..queries.records import (
+    SECTIONS,
+    Records,
+    Row,
+    blank_row,
+    check_limits,
+    dump,
+    renumbered,
+    rulebook_in,
+)
 from . import files
 from .campaign_schema import reader
-from .values import refusal_for
+from .values import refusal_for, sheet_faults, slug_fault
 
 FORMAT, VERSION = "starlite-campaign", 1
 _OPENING = f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n'.encode()
 _LONGEST_LINE = 4 * files.MEGABYTE  # A character with every note full is far shorter.
+_ROOM_FOR_PACKS = 2 * MAX_PACKS * MAX_PACK_BYTES  # A file has them with spaces in.
 # The rows of each of these sections must differ in these columns.
 UNIQUE = {
     "portraits": ("character",),
@@ -120,9 +135,12 @@ def parse_by_line(source: IO[bytes], allowance: files.Allowance) -> Any:
     )
     if source.read(len(_OPENING)) != _OPENING:
         raise not_ours
-    outline, rows, section = bytearray(_OPENING), defaultdict(list), ""
+    outline = bytearray(_OPENING + source.readline(_ROOM_FOR_PACKS))  # the campaign's own row
+    rows, section, longest_outline = defaultdict(list), "", len(outline) + _LONGEST_LINE
+    if not outline.endswith(b"\n"):
+        raise not_ours
     while line := source.readline(_LONGEST_LINE):
-        if len(line) == _LONGEST_LINE or len(outline) > _LONGEST_LINE:
+        if len(line) == _LONGEST_LINE or len(outline) > longest_outline:
             raise not_ours
         if line.startswith(b"    {"):
             rows[section].append(files.parse_json(line.rstrip(b",\r\n").decode(), allowance))
@@ -212,13 +230,14 @@ def _contradictions(records: Records) -> Iterator[str]:
     fighting = Counter((row["fight"], row["character"]) for row in records["combatants"])
     if any(count > 1 and character for (_, character), count in fighting.items()):
         yield "combatants: a character is in one fight twice"
+    rulebook = rulebook_in(records)
     for name, rows in records.items():
         for row in rows:
-            if fault := _fault_in(name, row):
+            if fault := _fault_in(name, row, rulebook):
                 yield f"{name}, id {row['id']}: {fault}"
 
 
-def _fault_in(section: str, row: Row) -> str:
+def _fault_in(section: str, row: Row, rulebook: Rulebook) -> str:
     match section:
         case "campaign" | "players" if not row["name"]:
             return "it needs a name"
@@ -229,7 +248,14 @@ def _fault_in(section: str, row: Row) -> str:
                 or (row["character_class"] and not row["archetype"])
             ):
                 return "it needs a name and a player, and an archetype if it has a class"
-            return "; ".join(builds.unreadable(Build.of(row)))
+            build = Build.of(row, rulebook)
+            # A stand-in may keep a level that the campaign's packs no longer have.
+            is_only_a_name = build == build.with_choices({"name": build.name, "level": build.level})
+            is_excused = is_only_a_name and 1 <= build.level <= MAX_LEVELS
+            faults = [] if is_excused else builds.unreadable(build)
+            return "; ".join([*faults, *sheet_faults(row, rulebook)])
+        case "items" if fault := slug_fault(row["slug"], standard_gear(rulebook)):
+            return f"its slug {fault}"
         case "portraits" if not row["jpeg"]:
             return "it holds no picture"
         case "sessions" if row["state"] == Session.State.CLOSED and not row["outcome"]:

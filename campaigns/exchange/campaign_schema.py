@@ -15,9 +15,11 @@ from pydantic import AwareDatetime, ConfigDict, Field, TypeAdapter, with_config
 from pydantic import FiniteFloat as Position
 from typing_extensions import TypedDict
 
-from rules.engine import book, ships
+from rules.engine import book, bounds, ships
 from rules.engine.combat.state import MAX_AMOUNT, MAX_FIGHTERS, OTHER_SIDE
 from rules.engine.house_rules import HouseRules
+from rules.engine.packs.compiling import rulebook_of
+from rules.engine.packs.reading import MAX_ID
 from rules.engine.refusal import Refusal
 from rules.engine.stat_line import MAX_ATTACKS
 from rules.engine.tools import read_rows
@@ -27,7 +29,7 @@ from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_QUANTITY
 from ..models.plans import Series
 from ..queries.records import SECTIONS
-from . import values
+from . import pack_file, values
 from .values import (
     DiceText,
     EffectEntry,
@@ -50,7 +52,7 @@ LARGEST = 2**31 - 1
 _EXACT = ConfigDict(extra="forbid")
 _EARLIEST, _LATEST = (datetime.datetime(year, 1, 1, tzinfo=datetime.UTC) for year in (2, 9999))
 Moment = Annotated[AwareDatetime, Field(ge=_EARLIEST, le=_LATEST)]
-Level = between(book.LEVELS[0], book.LEVELS[-1])
+Level = between(1, bounds.MAX_LEVELS)
 Count = between(0, MAX_COUNT)
 Credits = between(0, MAX_CREDITS)
 Table = between(FIRST_TABLE, MAX_TABLES)
@@ -77,6 +79,10 @@ def _within_bounds(rules: dict[str, Any]) -> dict[str, Any]:
 def _readable_table(lines: list[str]) -> list[str]:
     read_rows(lines)
     return lines
+
+
+def _sound_packs(data: Any) -> list[dict[str, Any]]:
+    return [pack.data() for pack in rulebook_of(pack_file.carried(data)).packs]
 
 
 def _known_zone(name: str) -> str:
@@ -129,13 +135,16 @@ TYPES: dict[str, Any] = {
     "campaign.house_rules": Rules,
     "campaign.quirk_table": Phrases,
     "campaign.downtime_table": Phrases,
+    "campaign.packs": Annotated[Any, passes(_sound_packs)],
+    "campaign.pack_id": Annotated[str, Field(max_length=MAX_ID, pattern=rf"^(?:{bounds.WORD})?$")],
     "campaign.purse": Credits,
     "campaign.earlier_sessions": between(0, MAX_SESSION_NUMBER),
     **{
         f"characters.{name}": Phrases
         for name in ("powers", "abilities", "weapons", "descriptors", "set_aside", "own_quirks")
     },
-    "characters.intended_class": values.ClassSlug,
+    "characters.intended_class": values.Slug,
+    "characters.grants": values.Grants,
     "characters.emblem": _slug(book.EMBLEMS, or_empty=True),
     "characters.colour": _slug(book.COLOURS, or_empty=True),
     "characters.effects": _list_of(Annotated[EffectEntry, passes(lambda e: e.model_dump())]),
@@ -144,7 +153,7 @@ TYPES: dict[str, Any] = {
     "portraits.jpeg": Picture,
     "items.quantity": between(0, MAX_QUANTITY),
     "items.state": values.GunState,
-    "items.slug": values.GearSlug,
+    "items.slug": values.Slug,
     "items.kind": values.GearKind,
     "items.type": values.AttackType,
     "items.damage": DiceText,

@@ -8,6 +8,7 @@ from typing import Any
 
 from rules.engine import book, fold
 from rules.engine.refusal import Refusal
+from rules.engine.rulebook import BOOK, Rulebook
 from rules.engine.words import listed
 
 from ..models.base import MAX_COUNT, MAX_NAME, MAX_NOTES, MAX_SESSION_NUMBER
@@ -168,11 +169,9 @@ def _name(text: str) -> str:
         raise Refusal(str(error)) from error
 
 
-_level = _whole(book.LEVELS[0], book.LEVELS[-1], "level|lvl|lv|l")
 _face = _whole(1, book.SANITY_DIE, "nat|natural")
 _rest = _whole(0, MAX_COUNT)
 _unrolled = _words(owed="pending|due|not rolled|?", waived="skipped")
-_CLASSES = {letters(entry.name): slug for slug, entry in book.CLASSES.items()}
 _CLASS_AND_LEVEL = re.compile(
     r"(?P<before>[^\d]*?)[ ,(/:-]*(?:(?:level|lvl|lv|l)[ .]*)?(?P<level>\d+(?:\.0)?)(?:st|nd|rd)?"
     r"[ )-]*(?:level\b)? ?(?P<after>[^\d]*)",
@@ -180,19 +179,27 @@ _CLASS_AND_LEVEL = re.compile(
 )
 
 
-def _class_and_level(text: str) -> tuple[str, int | None]:
+def _level(text: str, rulebook: Rulebook) -> int:
+    return _whole(1, rulebook.levels[-1], "level|lvl|lv|l")(text)
+
+
+def _class_and_level(text: str, rulebook: Rulebook) -> tuple[str, int | None]:
     """`Warrior 2`, `Level 2 Warrior`, or either. An unknown class is given as typed."""
+    every = (*book.CLASSES.values(), *rulebook.classes.values())
+    classes = {letters(entry.name): entry.slug for entry in every}
+    if letters(text) in classes:  # whose name may have a number in it
+        return classes[letters(text)], None
     found = _CLASS_AND_LEVEL.fullmatch(_name(text))
     name = f"{found['before']} {found['after']}".strip() if found else text
-    return _CLASSES.get(letters(name), name), _level(found["level"]) if found else None
+    return classes.get(letters(name), name), _level(found["level"], rulebook) if found else None
 
 
-def _level_cell(text: str) -> tuple[str, int | None]:
-    name, level = _class_and_level(text)
+def _level_cell(text: str, rulebook: Rulebook) -> tuple[str, int | None]:
+    name, level = _class_and_level(text, rulebook)
     is_a_class = re.fullmatch(r"[^\W\d_][^\d]+", name) and letters(name) not in ("to", "or")
-    if is_a_class and level:
+    if level and (is_a_class or name in rulebook.classes):
         return name, level
-    return "", _level(re.sub(r"(?i)(?<=\d)(?:st|nd|rd)(?:[ -]level)?$", "", text))
+    return "", _level(re.sub(r"(?i)(?<=\d)(?:st|nd|rd)(?:[ -]level)?$", "", text), rulebook)
 
 
 def _truth(text: str) -> bool:
@@ -261,8 +268,6 @@ _READERS: dict[str, Callable[[str], Any]] = {
         failure="failed|fail|l|lost|loss|defeat",
         continues="ongoing|continued|continue|continuing|to be continued|in progress|unfinished",
     ),
-    "Class": _class_and_level,
-    "Level": _level_cell,
     "Sanity roll": _sanity,
     "Rest": _rest_cell,
     "Fate": _fate,
@@ -274,18 +279,22 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "Streak": _whole(0, MAX_COUNT),
     "Adventures": _whole(0, MAX_COUNT),
 }
+_READERS_BY_THE_RULES = {"Class": _class_and_level, "Level": _level_cell}
 
 
 @lru_cache(maxsize=1024)
-def _read_short(heading: str, text: str) -> Any:
-    if heading not in _READERS:
+def _read_short(heading: str, text: str, rulebook: Rulebook) -> Any:
+    if heading not in _READERS and heading not in _READERS_BY_THE_RULES:
         if is_stand_in(text):
             raise Refusal("stands for something else. Write it out")
         return _name(text) or None
     is_owed = heading == "Sanity roll" and text == "?"
     if not text or (vocabulary.is_placeholder(text) and not is_owed):
         return None
-    return _READERS[heading](unicodedata.normalize("NFKC", text))  # for full-width digits
+    text = unicodedata.normalize("NFKC", text)  # for full-width digits
+    if heading in _READERS_BY_THE_RULES:
+        return _READERS_BY_THE_RULES[heading](text, rulebook)
+    return _READERS[heading](text)
 
 
 def _notes(text: str) -> str | None:
@@ -294,11 +303,11 @@ def _notes(text: str) -> str | None:
     return None if vocabulary.is_placeholder(text) else _CONTROL_CHARACTER.sub("", text)
 
 
-def read_cell(heading: str, text: str) -> Any:
+def read_cell(heading: str, text: str, rulebook: Rulebook = BOOK) -> Any:
     """Return a cell's value, which may be a `Guess`, or None if it is empty.
 
     A refusal's words follow the heading and the text.
     """
     if heading in NOTE_COLUMNS:
         return _notes(text)
-    return _name(text) if len(text) > MAX_NAME else _read_short(heading, text)
+    return _name(text) if len(text) > MAX_NAME else _read_short(heading, text, rulebook)

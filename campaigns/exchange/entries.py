@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from rules.engine import book, fold
+from rules.engine import fold
 from rules.engine.refusal import Refusal
+from rules.engine.rulebook import Rulebook
 from rules.engine.words import listed
 
 from ..models.base import MAX_NAME
@@ -64,7 +65,10 @@ class Entry:
 class EntryReader:
     """Reads the `wanted` columns, which must include those `needed`."""
 
-    def __init__(self, grid: Grid, wanted: tuple[str, ...], needed: tuple[str, ...]) -> None:
+    def __init__(
+        self, grid: Grid, wanted: tuple[str, ...], needed: tuple[str, ...], rulebook: Rulebook
+    ) -> None:
+        self.rulebook = rulebook
         self.grid, self.wanted, self.is_log = grid, wanted, "Outcome" in needed
         self.problems: list[Problem] = []
         self.warnings: defaultdict[str, list[int]] = defaultdict(list)  # the rows of each
@@ -212,7 +216,7 @@ class EntryReader:
             if entry.is_ours and heading in _NAMES and _is_an_odd_name(text):
                 self._warn(entry.row, f"{heading} “{text}” is taken as it is written.")
                 return text
-            value = columns.read_cell(heading, text)
+            value = columns.read_cell(heading, text, self.rulebook)
         except Refusal as refusal:
             entry.unreadable.add(heading)
             self._error(entry.row, f"{heading} “{text[:40]}” {refusal}.")
@@ -256,8 +260,9 @@ class EntryReader:
         if level and other_level and level != other_level:
             self._error(entry.row, f"Class says level {level}, and Level says {other_level}.")
         entry.cells |= {"Class": class_ or other_class, "Level": other_level or level}
-        if entry["Class"] and entry["Class"] not in book.CLASSES:
-            self._warn(entry.row, f"Star Lite has no class “{entry['Class']}”, so it is left out.")
+        if entry["Class"] and entry["Class"] not in self.rulebook.classes:
+            whose = "This campaign" if self.rulebook.packs else "Star Lite"
+            self._warn(entry.row, f"{whose} has no class “{entry['Class']}”, so it is left out.")
 
     def _fill_in_player(self, entry: Entry) -> None:
         """Merged cells come out empty below the first."""

@@ -6,10 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from rules.engine import book
-
 from ..presenters.records import labels, name_key
-from ..queries.records import LOG, Records, Row, blank_row, check_limits
+from ..queries.records import LOG, Records, Row, blank_row, check_limits, rulebook_in
 from . import columns
 from .entries import MOST_ROWS_NAMED, Column, Entry, EntryReader, Problem
 from .spreadsheets import Grid
@@ -28,6 +26,7 @@ class Ledger:
 
     def __init__(self, base: Records) -> None:
         self.records = {name: list(base.get(name, ())) for name in LOG}
+        self.rulebook = rulebook_in(self.records)
         self.problems: list[Problem] = []
         self.columns: list[Column] = []
         self.levels: dict[int, int] = {}  # new ones, for name-only characters that exist
@@ -67,7 +66,7 @@ class Ledger:
             self._check_new_name(entry, "Character", stable)
             self._characters[key] = self.add("characters", name=entry["Character"], player=key[0])
         character = self._characters[key]
-        if character["id"] < 0 and entry["Class"] in book.CLASSES:
+        if character["id"] < 0 and entry["Class"] in self.rulebook.classes:
             if character["intended_class"] not in ("", entry["Class"]):
                 self.warn(
                     [entry.row], f"{character['name']} changes class here. The last one is used."
@@ -87,7 +86,7 @@ class Ledger:
 
     def entries(self, grid: Grid, wanted: tuple[str, ...], needed: tuple[str, ...]) -> list[Entry]:
         """Return the rows that are about a character or a session, and note any problems."""
-        reader = EntryReader(grid, wanted, needed)
+        reader = EntryReader(grid, wanted, needed, self.rulebook)
         found = reader.read()
         self.problems += reader.problems
         self.columns += reader.columns

@@ -137,7 +137,7 @@ class _Log:
             )
         if entry["Fate"]:
             self.fates.setdefault(pk, (entry["Fate"], entry.row))
-        if pk in self.seen and (entry["Level"] or book.LEVELS[-1]) < self.levels[pk]:
+        if pk in self.seen and entry["Level"] and entry["Level"] < self.levels[pk]:
             self.ledger.warn([entry.row], f"{name}'s level goes down here.")
         self.seen.add(pk)
         self.levels[pk] = level = entry["Level"] or self.levels.get(pk, book.LEVELS[0])

@@ -9,13 +9,14 @@ from rules.engine.house_rules import DEFAULT_RULES
 
 from ..models import Check, Session
 from ..presenters.records import class_name, fold_records, grouped, in_order, labels, name_key
-from ..queries.records import Records, Row
+from ..queries.records import Records, Row, rulebook_in
 from .columns import HELD, LOG_COLUMNS
 from .spreadsheets import Table
 
 
 def write(records: Records) -> Table:
     players, names = labels(records)
+    rulebook = rulebook_in(records)
     characters = {row["id"]: row for row in records["characters"]}
     sessions = [row for row in in_order(records) if row["state"] == Session.State.CLOSED]
     played, threads = grouped(records["attendance"], "session"), _threads(records, sessions)
@@ -35,7 +36,7 @@ def write(records: Records) -> Table:
                 session["outcome"],
                 players[part["player"]],
                 names[part["character"]],
-                class_name(characters[part["character"]]),
+                class_name(characters[part["character"]], rulebook),
                 part["level"],
                 *("", ""),
                 part["fate"],

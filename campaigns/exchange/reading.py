@@ -9,6 +9,7 @@ from typing import Any
 
 from rules.engine import fold
 from rules.engine.house_rules import SESSIONS_ATTENDED
+from rules.engine.packs import pack
 from rules.engine.refusal import Refusal
 from rules.engine.words import counted, listed
 
@@ -131,6 +132,8 @@ def _own_file(
 ) -> Reading:
     """`copied` names the characters that have a file of their own beside this one."""
     reading, notices = Reading(OWN_FILES), files.encoding_notices(encoding)
+    if isinstance(data, dict) and data.get("format") == pack.FORMAT:
+        raise Refusal("this is a pack. Import it into a campaign, under Manage: Your own rules.")
     if isinstance(data, dict) and data.get("format") == campaign_file.FORMAT:
         records = campaign_file.read(data, allowance)
         seat = data.get("seat") or seats.seat_with_characters(records, copied)

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from rules.engine.action import Total
+from rules.engine.action import Term, Total
 from rules.engine.words import signed
 
 from ..presenters.sheet import Sheet, tell_terms
@@ -54,13 +54,19 @@ def values_of(sheet: Sheet) -> dict[str, Any]:
         }
         values |= _each(totals, lambda total: total.value)
         values |= {"attacks": numbers.attacks, "hp": sheet.hp}
-        values["terms"] = _each(totals, lambda total: [vars(term) for term in total.terms])
+        values["terms"] = _each(totals, lambda total: [_term(term) for term in total.terms])
+    if sheet.own_rules:
+        values["own_rules"] = sheet.own_rules
     return values | {
         "move": sheet.move,
         "gear": [str(item) for item in sheet.gear],
         "credits": sheet.life.credits,
         "off_book": sheet.build.off_book,
     }
+
+
+def _term(term: Term) -> dict[str, Any]:
+    return {name: value for name, value in vars(term).items() if name != "own" or value}
 
 
 def _each(totals: Any, show: Callable[[Total], Any]) -> Any:
@@ -109,6 +115,8 @@ def _markdown(sheet: Sheet) -> Iterator[str]:
     for heading, text in sheet.sections.items():
         yield f"\n## {heading}\n\n{_without_html(text)}"
     yield "\n† A ruling, where the published rules are silent."
+    if sheet.own_rules:
+        yield f"\n{_plain(sheet.own_rules_note)}"
 
 
 def _chat(sheet: Sheet) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 import base64
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from pydantic import (
@@ -12,15 +13,18 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
+    TypeAdapter,
     ValidationError,
-    model_validator,
 )
 
-from rules.engine import ammunition, book
+from rules.engine import ammunition, book, bounds
 from rules.engine.combat.state import MAX_AMOUNT
 from rules.engine.dice import parse_unlabelled
-from rules.engine.kit import KINDS, STANDARD_GEAR
+from rules.engine.grants import MAX_GRANTS, Grant
+from rules.engine.kit import KINDS
+from rules.engine.packs.faults import checked
 from rules.engine.refusal import Refusal
+from rules.engine.rulebook import Rulebook
 from rules.engine.words import listed
 
 from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES
@@ -85,8 +89,10 @@ Picture = Annotated[
 Target = Annotated[str, one_of(book.MODIFIER_TARGETS)]
 AttackType = Annotated[str, one_of(book.ATTACK_TYPES)]
 GearKind = Annotated[str, one_of(KINDS)]
-GearSlug = Annotated[str, one_of(STANDARD_GEAR, or_empty=True)]
-ClassSlug = Annotated[str, one_of(book.CLASSES, or_empty=True)]
+# Whether a slug is known depends on the file's packs, so that is checked once they are read.
+Slug = Annotated[
+    str, StringConstraints(max_length=bounds.MAX_SLUG, to_lower=True), AfterValidator(one_line)
+]
 GunState = Annotated[str, one_of([*ammunition.NEWS, ammunition.RELOADED], or_empty=True)]
 RestDie = Annotated[Number, Field(ge=1, le=book.SETTINGS["rest_die"].maximum)]
 
@@ -103,11 +109,33 @@ class EffectEntry(Strict):
     on: bool = True
     minutes: Annotated[int, Field(ge=0, le=MAX_AMOUNT)] = 0
 
-    @model_validator(mode="after")
-    def _is_known_or_described(self) -> "EffectEntry":
-        if self.key not in book.EFFECTS and not (self.label and self.to):
-            raise ValueError(f"needs a label and a “to”, or a key: {listed(book.EFFECTS, 'or')}")
-        return self
+
+def _grant(data: Any) -> dict[str, Any]:
+    return asdict(checked(_GRANT, data, ""))
+
+
+_GRANT = TypeAdapter(Grant)
+Grants = Annotated[list[Annotated[dict[str, Any], passes(_grant)]], Field(max_length=MAX_GRANTS)]
+
+
+def slug_fault(slug: str, known: Collection[str]) -> str:
+    """Return what is wrong with a slug that may be empty, or nothing."""
+    return f"should be {listed(known, 'or')}" if slug and slug not in known else ""
+
+
+def sheet_faults(facts: Mapping[str, Any], rulebook: Rulebook) -> Iterator[str]:
+    """Yield whatever a character names, beside its build and its items, that its rules lack."""
+    if fault := slug_fault(facts["intended_class"], rulebook.classes):
+        yield f"intended_class: {fault}"
+    for number, effect in enumerate(facts["effects"]):
+        if effect["key"] not in rulebook.effects and not (effect["label"] and effect["to"]):
+            keys = listed(rulebook.effects, "or")
+            yield f"effects.{number}: needs a label and a “to”, or a key: {keys}"
+    for number, grant in enumerate(facts["grants"]):
+        if fault := Grant(**grant).fault(rulebook):
+            yield f"grants.{number}: {fault}"
+    if len({grant["key"] for grant in facts["grants"]}) < len(facts["grants"]):
+        yield "grants: two have the same key"
 
 
 def refusal_for(error: ValidationError, where: str = "") -> Refusal:

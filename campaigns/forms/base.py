@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
-from django.utils.safestring import SafeString
 
 from rules.engine.dice import Expression, parse, parse_unlabelled
 from rules.engine.refusal import Refusal
@@ -173,30 +172,10 @@ class Form(forms.Form):
             value = ", ".join(map(str, value))
         return "empty" if value in ("", None) else str(value)
 
-
-_DRAWN: dict[tuple[object, ...], SafeString] = {}
-MOST_DRAWN = 1_000
-
-
-class _Remembered(forms.BoundField):
-    def as_field_group(self) -> SafeString:
-        if self.errors or len(value := repr(self.value())) > MAX_NAME:
-            return super().as_field_group()
-        key = type(self.form), self.auto_id, value
-        if (drawn := _DRAWN.get(key)) is None:
-            if len(_DRAWN) > MOST_DRAWN:
-                _DRAWN.clear()
-            drawn = _DRAWN[key] = super().as_field_group()
-        return drawn
-
-
-class FixedForm(Form):
-    """One whose labels and choices are the same for everybody, so that a field with a given value
-    is drawn only once. Drawing fields is otherwise a third of a sheet's time."""
-
-    bound_field_class = _Remembered
-
     def state(self) -> tuple[object, ...]:
-        """All that decides how it is drawn."""
-        shown = [field.value() for field in self]
+        """Return all that decides how it is drawn. Its choices may differ between campaigns."""
+        shown = [
+            (field.name, str(field.label), field.value(), getattr(field.field, "choices", None))
+            for field in self
+        ]
         return type(self), self.auto_id, self.prefix, shown, self.errors.get_json_data()

@@ -5,21 +5,23 @@ from django import forms
 from django.http import QueryDict
 
 from rules.engine import book
+from rules.engine.bounds import MAX_LEVELS
 from rules.engine.build import CATALOG, Build
 
 from ..models.base import new_uid
 from ..presenters.story import tell_value
-from .base import FixedForm, NameField, VersionField
+from .base import Form, NameField, VersionField
 
 WORDS = ("name", "species", "detects", "ability_name")
 
 
 def _level_field() -> forms.TypedChoiceField:
-    choices = [(level, level) for level in book.LEVELS]
+    """Any level at all, since the engine brings one down to the highest that the class has."""
+    choices = [(level, level) for level in range(1, MAX_LEVELS + 1)]
     return forms.TypedChoiceField(choices=choices, coerce=int, required=False, empty_value=None)
 
 
-class BuilderForm(FixedForm):
+class BuilderForm(Form):
     """The words and the level. Picks go to the engine as they come, and it keeps what is legal."""
 
     name = NameField(required=False)
@@ -45,7 +47,8 @@ class BuilderForm(FixedForm):
     def __init__(self, data: QueryDict | None, build: Build, **initial: Any) -> None:
         super().__init__(data, initial=build.as_dict() | initial)
         self.posted = data or QueryDict()
-        for slug, entry in book.CHARACTERISTICS.items():
+        self.rulebook = build.rulebook
+        for slug, entry in build.rulebook.characteristics.items():
             self.fields[slug] = forms.ChoiceField(
                 label=entry.name,
                 required=False,
@@ -83,7 +86,7 @@ class BuilderForm(FixedForm):
         return build
 
     def tell(self, name: str, value: Any) -> str:
-        return tell_value(name, value)
+        return tell_value(name, value, self.rulebook)
 
     def refuse(self, field: str | None, message: str) -> None:
         if field and field not in WORDS:  # a step has no place of its own for a message

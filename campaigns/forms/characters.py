@@ -8,10 +8,10 @@ from ..models import Character
 from ..models.base import MAX_COUNT
 from ..queries.characters import standing_facts
 from ..queries.versions import Facts, version_of
-from .base import FixedForm, Form, NameField, VersionField
+from .base import Form, NameField, VersionField
 
 
-class HitPointsForm(FixedForm):
+class HitPointsForm(Form):
     amount = forms.IntegerField(
         min_value=1,
         error_messages={
@@ -39,7 +39,6 @@ class AdjustForm(Form):
     streak = _count("Streak", "Adventures in a row with this character.")
     adventures = _count("Successful adventures", "These earn levels.")
     level = forms.TypedChoiceField(
-        choices=[(n, n) for n in book.LEVELS],
         coerce=int,
         help_text="Grant one, or take one back. An earned level is offered again.",
     )
@@ -64,6 +63,8 @@ class AdjustForm(Form):
     def __init__(self, data: Any, character: Character) -> None:
         self.stored = standing_facts(character)
         super().__init__(data, initial=self.stored | {"seen": version_of(self.stored)})
+        levels = character.build.levels
+        self.fields["level"].choices = [(n, n) for n in levels]  # type: ignore[attr-defined]
 
     def facts(self) -> Facts:
         return {name: self.cleaned_data[name] for name in self.stored}

@@ -69,7 +69,7 @@ class MonstersForm(Form):
         choices: list[Any] = [("", "Choose…")]
         if own := [(monster.uid, monster.name) for monster in own_monsters(campaign)]:
             choices.append(("This campaign's own", own))
-        choices.append(("The book's", sorted((s, m.name) for s, m in book.MONSTERS.items())))
+        choices.append(("The book's", [(m.slug, m.name) for m in campaign.rulebook.bestiary]))
         errors = dict.fromkeys(("required", "invalid_choice"), "Choose a monster.")
         self.fields["kind"] = forms.ChoiceField(
             label="Monster", choices=choices, error_messages=errors
@@ -189,7 +189,7 @@ class OverrideForm(Form):
     def __init__(self, data: Any, fighter: Fighter) -> None:
         initial = {name: getattr(fighter, name) for name in ("weapon_type", "defense", "bab")}
         super().__init__(data, initial=initial, auto_id=f"change-{fighter.key}-%s")
-        self.key = fighter.key
+        self.key, self.rulebook = fighter.key, fighter.rulebook
         unneeded = {
             "weapon_type": not (fighter.monster and is_armed(fighter.monster)),
             "defense": not fighter.is_name_only,
@@ -212,7 +212,7 @@ class OverrideForm(Form):
         words = clean["condition"]
         return Override(
             gain + (clean["healing"] or 0) - (clean["damage"] or 0),
-            Condition.called(words, clean["rounds"] or 0) if words else None,
+            Condition.called(words, clean["rounds"] or 0, self.rulebook) if words else None,
             clean["lift"],
             clean.get("weapon_type", ""),
             clean.get("action_back", False),
@@ -238,11 +238,12 @@ class PlannedLootForm(Form):
             "loot_credits": fight.loot_credits or None,
         }
         super().__init__(data, initial=initial, auto_id=f"spoils-{fight.uid}-%s")
+        self.rulebook = fight.campaign.rulebook
 
     def clean(self) -> None:
         """Credits that are typed among the things join the others."""
         clean = self.cleaned_data
-        things, credits = read_loot(";".join(clean.get("loot", ())))
+        things, credits = read_loot(";".join(clean.get("loot", ())), self.rulebook)
         clean["loot"] = things
         clean["loot_credits"] = credits = credits + (clean.get("loot_credits") or 0)
         if not 0 <= credits <= MAX_CREDITS:

@@ -3,14 +3,23 @@ from typing import Any
 from django import forms
 
 from rules.engine import book
-from rules.engine.kit import CONVENTIONAL, KINDS, MELEE, RANGED, STANDARD_GEAR, WORN_SINGLY
+from rules.engine.kit import (
+    CONVENTIONAL,
+    KINDS,
+    MELEE,
+    RANGED,
+    WORN_SINGLY,
+    Gear,
+    names_of_gear,
+)
+from rules.engine.rulebook import Rulebook
 
 from ..models import Campaign, Character, Item
 from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_ITEM_NOTE, MAX_QUANTITY
 from ..queries.inventory import design_named, item_facts
 from ..queries.versions import Facts, version_of
-from .base import DiceField, FixedForm, Form, ModifierField, NameField, VersionField
+from .base import DiceField, Form, ModifierField, NameField, VersionField
 from .rolls import MAX_DISTANCE
 
 
@@ -18,7 +27,7 @@ def _quantity() -> forms.IntegerField:
     return forms.IntegerField(initial=1, min_value=1, max_value=MAX_QUANTITY)
 
 
-class CreditsForm(FixedForm):
+class CreditsForm(Form):
     amount = forms.IntegerField(
         min_value=1,
         max_value=MAX_CREDITS,
@@ -33,19 +42,21 @@ class CreditsForm(FixedForm):
         super().__init__(data, auto_id="credits-%s")
 
 
-class QuickItemForm(FixedForm):
+class QuickItemForm(Form):
     """A name. One that the rules know brings its numbers with it."""
 
     name = NameField(label="Item", widget=forms.TextInput(attrs={"list": "standard-gear"}))
     quantity = _quantity()
 
-    SUGGESTIONS = tuple(gear.name for gear in STANDARD_GEAR.values())
-
-    def __init__(self, data: Any = None) -> None:
+    def __init__(self, data: Any, rulebook: Rulebook) -> None:
         super().__init__(data, auto_id="item-%s")
+        self.rulebook, self.suggestions = rulebook, names_of_gear(rulebook)
+
+    def state(self) -> tuple[object, ...]:
+        return *super().state(), self.suggestions
 
     def design(self) -> Facts:
-        return design_named(self.cleaned_data["name"])
+        return design_named(self.cleaned_data["name"], self.rulebook)
 
 
 class ItemForm(Form):
@@ -80,7 +91,7 @@ class ItemForm(Form):
             self._only_what_adds_to(item)
 
     def _only_what_adds_to(self, item: Item) -> None:
-        standard = STANDARD_GEAR[item.slug]
+        standard = Gear.of(item.slug, item.holder.rulebook)
         for name in ("kind", "type", "range_step", "bonus_to" if standard.is_weapon else "damage"):
             del self.fields[name]
         self.fields["name"].required = False

@@ -1,8 +1,7 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-
-from rules.engine import book
 
 from ..models import Player
 from .base import Form, NameField
@@ -26,7 +25,8 @@ class RenameForm(Form):
 
 class NameOnlyForm(Form):
     name = NameField(label="Character's name")
-    level = forms.TypedChoiceField(choices=[(n, n) for n in book.LEVELS], coerce=int, initial=1)
+    level = forms.TypedChoiceField(coerce=int, initial=1)
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, levels: Sequence[int]) -> None:
         super().__init__(data, auto_id="name-only-%s")
+        self.fields["level"].choices = [(n, n) for n in levels]  # type: ignore[attr-defined]

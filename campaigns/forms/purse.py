@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from rules.engine.loot import Payment, Stack, read_loot, read_payment, read_stack
+from rules.engine.rulebook import Rulebook
 
 from ..models import Character
 from ..models.base import MAX_NAME
@@ -44,14 +45,20 @@ class PayForm(Form):
         return payment
 
 
-class GiftForm(Form):
+class _NamingGear(Form):
+    def __init__(self, data: Any, rulebook: Rulebook) -> None:
+        super().__init__(data)
+        self.rulebook = rulebook
+
+
+class GiftForm(_NamingGear):
     name = NameField(error_messages={"required": "Type what they get."})
 
     def clean_name(self) -> Stack:
         text = self.cleaned_data["name"]
         if read_loot(text)[1]:
             raise forms.ValidationError("Credits aren't an item. Pay them with the box above.")
-        return _checked(read_stack(text))
+        return _checked(read_stack(text, self.rulebook))
 
 
 class SplitForm(Form):
@@ -78,11 +85,11 @@ class SplitForm(Form):
         return [self.party[uid] for uid in self.cleaned_data["among"]]
 
 
-class LootForm(Form):
+class LootForm(_NamingGear):
     more = NameField(required=False, max_length=MOST_TYPED)
 
     def clean_more(self) -> tuple[list[Stack], int]:
-        things, credits = read_loot(self.cleaned_data["more"])
+        things, credits = read_loot(self.cleaned_data["more"], self.rulebook)
         if credits < 0:
             raise forms.ValidationError("Loot can't take credits away.")
         return [_checked(stack) for stack in things], credits

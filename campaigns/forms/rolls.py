@@ -8,9 +8,10 @@ from rules.engine import book
 from rules.engine.attempts import Situation
 from rules.engine.combat.aiming import Aim
 from rules.engine.dice import MAX_DICE, MAX_SIDES
+from rules.engine.rulebook import Rulebook
 
 from ..actions.effects import MAX_MINUTES
-from .base import DiceField, FixedForm, ModifierField, NameField, Ticks
+from .base import DiceField, Form, ModifierField, NameField, Ticks
 
 MAX_DISTANCE = 100_000
 
@@ -41,12 +42,8 @@ def _secret() -> forms.BooleanField:
     )
 
 
-class SituationForm(FixedForm):
-    monster = forms.ChoiceField(
-        label="Target",
-        required=False,
-        choices=[("", "No target"), *sorted((slug, m.name) for slug, m in book.MONSTERS.items())],
-    )
+class SituationForm(Form):
+    monster = forms.ChoiceField(label="Target", required=False)
     defense = ModifierField(label="Or type its Def")
     modifier = ModifierField(label="Modifier")
     distance = forms.IntegerField(
@@ -74,6 +71,11 @@ class SituationForm(FixedForm):
 
     # These are always on show, beside the Roll buttons. The rest are folded away.
     AT_HAND = ("monster", "d20s", "other_faces")
+
+    def __init__(self, data: Any, rulebook: Rulebook) -> None:
+        super().__init__(data)
+        monsters = [("", "No target"), *((each.slug, each.name) for each in rulebook.bestiary)]
+        self.fields["monster"].choices = monsters  # type: ignore[attr-defined]
 
     def at_hand(self) -> list[forms.BoundField]:
         return [self[name] for name in self.AT_HAND]
@@ -107,7 +109,7 @@ class SituationForm(FixedForm):
         return Situation(**{name: value for name, value in values.items() if value is not None})
 
 
-class TrayForm(FixedForm):
+class TrayForm(Form):
     expression = DiceField(
         labelled=True,
         label="Dice",
@@ -125,7 +127,7 @@ class TrayForm(FixedForm):
             self.retype("expression", data["quick"])
 
 
-class ModifierForm(FixedForm):
+class ModifierForm(Form):
     label = NameField(label="Label")
     to = forms.ChoiceField(label="Applies to", choices=list(book.MODIFIER_TARGETS.items()))
     value = ModifierField(label="Amount", required=True, help_text="For Defense, lower is better.")

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 
 from django import forms
 
-from rules.engine import book
-
 from ..actions.attendance import Part
 from ..models import Character, Player
 from ..models.log import Fate
@@ -165,7 +163,7 @@ class SeatRow:
             form.fields[f"{key}-also"] = forms.ChoiceField(
                 label="Then also played", required=False, choices=[("", "Nobody"), *others]
             )
-            form.fields[f"{key}-level"] = _level_field()
+            form.fields[f"{key}-level"] = _level_field(self.player.campaign.rulebook.levels)
 
     def _add_earlier_fields(self, uid: str, fate: str, marked: str | None) -> None:
         name, key = self.stable[uid].name, f"{self.key}-{uid}"
@@ -187,7 +185,7 @@ class SeatRow:
             ),
         }
         if self.past:
-            self.form.fields[f"{key}-level"] = _level_field()
+            self.form.fields[f"{key}-level"] = _level_field(self.player.campaign.rulebook.levels)
 
     def __getitem__(self, name: str) -> forms.BoundField:
         """`seat.plays`, `seat.name` and so on."""
@@ -355,8 +353,8 @@ class SeatRow:
             self.form.add_error(self.key, f"First choose whom {self.player.name} was playing.")
 
 
-def _level_field() -> forms.Field:
-    levels = [("", "As the log has it"), *((level, level) for level in book.LEVELS)]
+def _level_field(levels: Sequence[int]) -> forms.Field:
+    choices = [("", "As the log has it"), *((level, level) for level in levels)]
     return forms.TypedChoiceField(
-        label="Level on that day", required=False, choices=levels, coerce=int, empty_value=None
+        label="Level on that day", required=False, choices=choices, coerce=int, empty_value=None
     )

@@ -10,7 +10,7 @@ from rules.engine.refusal import Refusal
 from ..models import OwnTable
 from ..queries.tables import table_facts
 from ..queries.versions import Facts, version_of
-from .base import FixedForm, Form, LinesField, ModifierField, NameField, VersionField
+from .base import Form, LinesField, ModifierField, NameField, VersionField
 from .rolls import FacesField
 
 MAX_SHOTS = 10
@@ -23,7 +23,7 @@ def _number(label: str, initial: int, least: int, most: int, advice: str = "") -
     )
 
 
-class ToolForm(FixedForm):
+class ToolForm(Form):
     slug = title = intro = ""
     icon = "dices"
     is_ruling = False

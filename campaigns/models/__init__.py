@@ -6,6 +6,7 @@ from .items import Item
 from .journal import Entry
 from .log import Adjustment, Adventure, Attendance, Check, Session
 from .notes import Note, Scratchpad
+from .packs import PackVersion
 from .people import Person
 from .plans import Answer, Scene, Series
 from .receipts import Receipt
@@ -37,6 +38,7 @@ __all__ = [
     "Note",
     "OwnMonster",
     "OwnTable",
+    "PackVersion",
     "Person",
     "Player",
     "Portrait",

@@ -3,11 +3,14 @@ from collections.abc import Sequence
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import slugify
 
 from rules.engine import book
 from rules.engine.house_rules import HouseRules
+from rules.engine.rulebook import Rulebook
 
 from .base import MAX_NAME, Addressed, new_token
+from .packs import rulebook_for
 from .people import Person
 
 
@@ -27,6 +30,8 @@ class Campaign(Addressed):
     house_rules = models.JSONField(default=dict)  # only what differs from the defaults
     quirk_table = models.JSONField(default=list)  # empty: the standard table
     downtime_table = models.JSONField(default=list)
+    packs = models.JSONField(default=list, db_default=[])  # the digests of their versions, in order
+    pack_id = models.SlugField(max_length=30, db_index=False, default="", db_default="")
     earlier_sessions = models.PositiveIntegerField(default=0)  # played before the log begins
     is_sample = models.BooleanField(default=False)
     purse = models.PositiveIntegerField(default=0, db_default=0)  # the party's own credits
@@ -46,6 +51,16 @@ class Campaign(Addressed):
     @property
     def rules(self) -> HouseRules:
         return HouseRules.of(self.house_rules)
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return rulebook_for(self.packs)
+
+    @property
+    def own_pack_id(self) -> str:
+        """The id of the pack that its referees edit. It is stored once there are any packs."""
+        stem = slugify(self.name.replace("_", " "))[:12].strip("-") or "table"
+        return self.pack_id or f"{stem}-{self.uid[:4]}"
 
     @property
     def quirks(self) -> Sequence[str]:

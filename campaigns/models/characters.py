@@ -1,22 +1,25 @@
 import hashlib
-from dataclasses import fields
 
 from django.db import models
 from django.urls import reverse
 
 from rules.engine import fold, sheet
-from rules.engine.build import Build
+from rules.engine.build import CHOICE_FIELDS, Build
+from rules.engine.grants import Grant
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 from rules.engine.kit import Effect, Kit
+from rules.engine.rulebook import Rulebook
+from rules.engine.unknown import readable
 
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign, Player
+from .packs import rulebook_for
 from .people import Person
 
 MAX_EFFECTS = 20
 MAX_CREDITS = 1_000_000_000
 TEXT_FIELDS = ("appearance", "history", "goals", "notes", "private_notes")
-BUILD_FIELDS = tuple(field.name for field in fields(Build))
+BUILD_FIELDS = CHOICE_FIELDS
 
 
 class Character(Addressed):
@@ -48,6 +51,10 @@ class Character(Addressed):
     intended_class = models.SlugField(
         db_index=False, default=""
     )  # from an import, until it is built
+    grants = models.JSONField(default=list, db_default=[])  # the fields of each `Grant`
+    # Outside a campaign, the digests of the pack versions that it plays by. In one, it has none.
+    packs = models.JSONField(default=list, db_default=[])
+    asks_to_join = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="newcomers")
 
     # Its state.
     wounds = models.PositiveSmallIntegerField(default=0)
@@ -92,17 +99,36 @@ class Character(Addressed):
         return reverse("sheet", args=[self.uid])
 
     @property
+    def own_rulebook(self) -> Rulebook:
+        return rulebook_for(self.packs)
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.campaign.rulebook if self.campaign else self.own_rulebook
+
+    def build_under(self, rulebook: Rulebook) -> Build:
+        choices = {name: getattr(self, name) for name in BUILD_FIELDS}
+        return Build.of(choices, rulebook, tuple(Grant(**grant) for grant in self.grants))
+
+    @property
     def build(self) -> Build:
-        return Build.of({name: getattr(self, name) for name in BUILD_FIELDS})
+        return readable(self.build_under(self.rulebook))
 
     @property
     def active_effects(self) -> tuple[Effect, ...]:
-        return tuple(Effect(**effect) for effect in self.effects)
+        return self._effects_under(self.rulebook) if self.effects else ()
+
+    def _effects_under(self, rulebook: Rulebook) -> tuple[Effect, ...]:
+        return tuple(Effect.of(rulebook=rulebook, **effect) for effect in self.effects)
+
+    def kit_under(self, rulebook: Rulebook) -> Kit:
+        gear = tuple(item.gear_under(rulebook) for item in self.items.all())
+        build = readable(self.build_under(rulebook))
+        return Kit(build, gear, self._effects_under(rulebook), self.rules)
 
     @property
     def kit(self) -> Kit:
-        gear = tuple(item.gear for item in self.items.all())
-        return Kit(self.build, gear, self.active_effects, self.rules)
+        return self.kit_under(self.rulebook)
 
     @property
     def all_quirks(self) -> list[str]:
@@ -128,10 +154,11 @@ class Character(Addressed):
     def hp(self) -> int:
         return max(self.max_hp - self.wounds, 0)
 
-    def waiting_level(self, rules: HouseRules) -> int | None:
+    def waiting_level(self, rules: HouseRules, rulebook: Rulebook | None = None) -> int | None:
         """The next level, if it has been earned but not taken."""
-        earned = not self.fate and rules.earned_level(self.adventures) > self.level
-        return self.level + 1 if earned else None
+        rulebook = rulebook or self.rulebook
+        earned = rulebook.earned_level(rules, self.adventures, self.character_class)
+        return self.level + 1 if earned > self.level and not self.fate else None
 
 
 class Portrait(models.Model):

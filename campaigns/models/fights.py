@@ -125,6 +125,6 @@ class Combatant(Addressed):
 
     @property
     def monster(self) -> book.Monster | None:
-        return (
-            self.own_monster.monster if self.own_monster else book.MONSTERS.get(self.book_monster)
-        )
+        if self.book_monster:
+            return self.fight.campaign.rulebook.monsters.get(self.book_monster)
+        return self.own_monster.monster if self.own_monster else None

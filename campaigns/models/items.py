@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from rules.engine.kit import CONVENTIONAL, OTHER, Gear
+from rules.engine.rulebook import BOOK, Rulebook
 
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign
@@ -34,7 +35,7 @@ class Item(Addressed):
     equipped = models.BooleanField(default=False)
     state = models.CharField(max_length=20)
 
-    # With a slug, the standard item's numbers come from the fixtures, and these add to them.
+    # With a slug, the standard item's numbers come from the rules, and these add to them.
     slug = models.SlugField(db_index=False)
     name = models.CharField(max_length=MAX_NAME)
     kind = models.CharField(max_length=10, default=OTHER)
@@ -61,8 +62,12 @@ class Item(Addressed):
 
     @property
     def gear(self) -> Gear:
+        holder = self.character or self.stash
+        return self.gear_under(holder.rulebook if holder else BOOK)
+
+    def gear_under(self, rulebook: Rulebook) -> Gear:
         own = {name: getattr(self, name) for name in (*DESIGN, "quantity", "equipped", "state")}
-        return Gear.of(**own, key=self.uid)
+        return Gear.of(**own, rulebook=rulebook, key=self.uid)
 
     @property
     def holder(self) -> Character | Campaign:

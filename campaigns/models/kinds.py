@@ -63,11 +63,13 @@ class Kind(StrEnum):
     CAMPAIGN_SETTINGS = "campaign.settings", Traits(_REFEREES, shows_values=True)
     CAMPAIGN_STATE = "campaign.state", Traits(_FINAL)
 
+    CHARACTER_ASK = "character.ask", Traits(_FINAL)
     CHARACTER_CREATE = "character.create", Traits(_FINAL)
     CHARACTER_CREDITS = "character.credits", _in_play(_AUTHOR, Counter.SHEET)
     CHARACTER_DELETE = "character.delete", Traits(_REFEREES)
     CHARACTER_EDIT = "character.edit", Traits(_REFEREES, shows_values=True)
     CHARACTER_EFFECT = "character.effect", _in_play(_AUTHOR, *_VITALS, is_small=True)
+    CHARACTER_GRANT = "character.grant", Traits(_REFEREES)
     CHARACTER_HP = "character.hp", _in_play(_AUTHOR, *_VITALS, is_small=True)
     CHARACTER_JOIN = "character.join", Traits(_FINAL)
     CHARACTER_LEVEL = "character.level", Traits(_REFEREES, shows_values=True, is_in_feed=True)
@@ -118,6 +120,8 @@ class Kind(StrEnum):
     PLAYER_RENAME = "player.rename", Traits(_FINAL)
     PLAYER_RESTORE = "player.restore", Traits(_FINAL)
     PLAYER_ROLE = "player.role", Traits(_FINAL)
+
+    RULES_EDIT = "rules.edit", Traits(_REFEREES)
 
     SESSION_CLOCK = "session.clock", _in_play(_REFEREES, Counter.CLOCK, *_VITALS, is_small=True)
     SESSION_CLOSE = "session.close", Traits(_REFEREES, is_in_feed=True)

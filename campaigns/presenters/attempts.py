@@ -11,12 +11,14 @@ from rules.engine.attempts import (
     EXPERTISE,
     Attempt,
     Situation,
+    effects_switched_on_by,
     possible_effects,
     talents,
 )
 from rules.engine.build import Build
 from rules.engine.durations import tell_minutes
 from rules.engine.kit import RANGED, Kit
+from rules.engine.packs.wording import tell_modifiers
 from rules.engine.words import counted, percent, signed, true_minus
 
 from .inventory import icon_of, weapon_detail
@@ -41,6 +43,7 @@ class Action:
     can_prepare: bool = False  # in place of rolling
     aim: str = ""  # in a fight, whom it is aimed at
     must_wait: bool = False  # in a fight, for the character's next turn
+    is_own: bool = False  # it comes from a table's own rules
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ def present_action(attempt: Attempt, build: Build) -> Action:
     weapon, remedy = attempt.weapon, ""
     if weapon and weapon.state in ammunition.STOPPED:
         remedy = ammunition.STOPPED[weapon.state][1]
-    talent = attempt.talent
+    talent, entry = attempt.talent, _entry_of(attempt, build)
     return Action(
         key=attempt.key,
         name=attempt.name,
@@ -84,22 +87,22 @@ def present_action(attempt: Attempt, build: Build) -> Action:
         detail=_detail(attempt, build),
         blocked=attempt.blocked,
         dice=true_minus(weapon.damage if weapon else talent.dice if talent else ""),
-        icon=_icon(attempt),
+        icon=icon_of(weapon) if weapon else entry.icon if entry else "",
         odds=_odds(attempt),
-        brief=_brief(attempt),
+        brief=_brief(attempt, build),
         ruling=talent.ruling if talent else "",
         is_area=attempt.key in book.AREAS,
         item_uid=weapon.key if weapon else "",
         remedy=remedy,
         can_prepare=bool(talent and talent.preparable and attempt.bonus),
+        is_own=bool(entry and entry.source),
     )
 
 
-def _icon(attempt: Attempt) -> str:
+def _entry_of(attempt: Attempt, build: Build) -> book.Entry | None:
     if attempt.weapon:
-        return icon_of(attempt.weapon)
-    entry = attempt.talent or book.SPECIALIZATIONS.get(attempt.key) or book.AREAS.get(attempt.key)
-    return entry.icon if entry else ""
+        return attempt.weapon.own_entry
+    return attempt.talent or build.rulebook.entries.get(attempt.key)
 
 
 def _odds(attempt: Attempt) -> str:
@@ -120,7 +123,7 @@ def _chance(attempt: Attempt) -> str:
     return text
 
 
-def _brief(attempt: Attempt) -> str:
+def _brief(attempt: Attempt, build: Build) -> str:
     if weapon := attempt.weapon:
         if weapon.state in ammunition.NEEDS_RESTART:
             return "malfunctioning"
@@ -133,14 +136,14 @@ def _brief(attempt: Attempt) -> str:
         return ", ".join(filter(None, parts))
     if talent := attempt.talent:
         return talent.summary or talent.effect
-    special = book.SPECIALIZATIONS.get(attempt.key)
+    special = build.rulebook.specializations.get(attempt.key)
     if special and _helps_attacks(special):
         return "know-how, not an attack"
-    return f"{book.AREAS[special.area].name} specialty" if special else ""
+    return f"{build.rulebook.name_of(special.area)} specialty" if special else ""
 
 
 def _detail(attempt: Attempt, build: Build) -> str:
-    special = book.SPECIALIZATIONS.get(build.specialization)
+    special = build.specialization_entry
     if weapon := attempt.weapon:
         parts = [weapon_detail(weapon)]
         parts += [f"{term.label} {signed(term.value)} damage" for term in attempt.extra_damage]
@@ -154,9 +157,11 @@ def _detail(attempt: Attempt, build: Build) -> str:
             parts.append("malfunctioning: the next success restarts it, and does no damage")
         return " · ".join(parts)
     if talent := attempt.talent:
-        return talent_detail(talent)
+        reasons = (g.reason for g in build.grants if g.talent_in(build.rulebook) == talent)
+        return " ".join([talent_detail(talent), *(f"Granted: {why}." for why in reasons)]).strip()
     if special and attempt.key == special.slug:
-        text = f"No roll is needed if you can argue that {book.AREAS[special.area].name} applies."
+        area = build.rulebook.name_of(special.area)
+        text = f"No roll is needed if you can argue that {area} applies."
         if _helps_attacks(special):
             text += " To attack, roll a weapon, which gets this specialty's bonus where it applies."
         return text
@@ -176,21 +181,17 @@ def present_switches(kit: Kit, companions_abilities: Collection[str] = ()) -> It
     """Yield the effects that the character is under or could be, then its own modifiers."""
     on = {effect.key for effect in kit.effects}
     time_left = {e.key: tell_minutes(e.minutes) for e in kit.effects if e.minutes}
-    own = {talent.slug for talent in talents(kit.build)}
+    own = effects_switched_on_by(talents(kit.build))
     possible = possible_effects(kit.build, companions_abilities)
-    for slug, entry in book.EFFECTS.items():
+    for slug, entry in kit.rulebook.effects.items():
         if slug in on or entry in possible:
-            at_hand = slug in on or entry.talent in own
-            detail, left = _modifiers(entry.modifiers) or entry.prompt, time_left.get(slug, "")
+            at_hand = slug in on or slug in own
+            detail, left = tell_modifiers(entry.modifiers) or entry.prompt, time_left.get(slug, "")
             yield Switch(slug, entry.name, detail, slug in on, at_hand, time_left=left)
     for effect in kit.effects:
         if effect.is_custom:
-            detail, left = _modifiers(effect.modifiers), time_left.get(effect.key, "")
-            yield Switch(effect.key, effect.label, detail, effect.on, True, True, left)
-
-
-def _modifiers(modifiers: dict[str, int]) -> str:
-    return ", ".join(f"{book.MODIFIER_TARGETS[to]} {signed(n)}" for to, n in modifiers.items())
+            detail, left = tell_modifiers(effect.modifiers), time_left.get(effect.key, "")
+            yield Switch(effect.key, effect.name, detail, effect.on, True, True, left)
 
 
 def tell_situation(situation: Situation) -> list[str]:

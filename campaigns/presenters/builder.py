@@ -5,18 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from rules.engine import book
 from rules.engine.amend import open_talent_choices
-from rules.engine.build import CATALOG, GEAR, Build, Choice, archetypes_for, choices, why_not
-from rules.engine.generator import ready_made
-from rules.engine.words import counted, listed
+from rules.engine.build import GEAR, Build, Choice, archetypes_for, choices, why_not
+from rules.engine.generator import ready_made_under
+from rules.engine.rulebook import Rulebook
+from rules.engine.words import counted, listed, with_article
 
 from ..queries.builder import Subject
 from .attempts import talent_detail
 from .builder_options import Draft, Fix, Option
 from .builder_terms import Explanation, explain, explain_levels
 from .sheet import describe
-
-# The class that can start with any gear.
-WARRIOR = book.CLASSES["warrior"]
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,8 @@ def present_steps(draft: Draft) -> Iterator[Step]:
             yield from _later_talents(draft)
         if choice.field == "shield":
             yield from _no_armor(draft)
-        yield _step(draft, choice)
+        if choice.offered or choice.picked(draft.build):
+            yield _step(draft, choice)
         if choice.field == "character_class":
             yield _level_step(draft)
 
@@ -64,19 +63,18 @@ def present_steps(draft: Draft) -> Iterator[Step]:
 def present_new_choices(build: Build, picks: Sequence[str]) -> Iterator[Step]:
     """The places that a new level opens, with the talents not yet known."""
     for choice in open_talent_choices(build):
-        talents = book.POWERS | book.ABILITIES
+        talents = build.rulebook.talents
         options = [
             Option.of(talents[slug], talent_detail(talents[slug]), picked=slug in picks)
-            for slug in choice.options
+            for slug in choice.offered
             if slug not in choice.picked(build)
         ]
         yield Step(choice.key, choice.label, options, choice.open_places(build))
 
 
-def present_ready_made() -> Iterator[Option]:
-    for slug, entry in book.READY_MADE.items():
-        build = ready_made(slug)
-        special = book.SPECIALIZATIONS[build.specialization]
+def present_ready_made(rulebook: Rulebook) -> Iterator[Option]:
+    for slug, build in ready_made_under(rulebook).items():
+        entry, special = book.READY_MADE[slug], rulebook.specializations[build.specialization]
         yield Option(
             slug, entry.name, special.icon, entry.summary, f"{describe(build)} · {special.name}"
         )
@@ -84,7 +82,7 @@ def present_ready_made() -> Iterator[Option]:
 
 def _step(draft: Draft, choice: Choice) -> Step:
     build, subject = draft.build, draft.subject
-    stored, entries = subject.stored.build, CATALOG[choice.field]
+    stored, entries = subject.stored.build, build.rulebook.catalog[choice.field]
     picks, is_full = choice.picked(build), not choice.open_places(build)
     is_starting_gear = choice.field in GEAR and stored.character_class
     step = Step(
@@ -92,17 +90,19 @@ def _step(draft: Draft, choice: Choice) -> Step:
         f"Starting {choice.label.lower()}" if is_starting_gear else choice.label,
         count=choice.count,
         optional=choice.optional,
-        folded=_names(choice.field, picks) if is_full else "",
+        folded=_names(build, picks) if is_full else "",
     )
     if choice.field in subject.settled and is_full and picks == choice.picked(stored):
-        others = [slug for slug in choice.options if slug not in picks]
+        others = [slug for slug in choice.offered if slug not in picks]
         return replace(
             step,
             options=[draft.option(choice, entries[slug]) for slug in picks],
             is_settled=True,
-            closed=Closed(_names(choice.field, others), subject.settled[choice.field]),
+            closed=Closed(_names(build, others), subject.settled[choice.field]),
         )
-    slugs = book.CLASSES if choice.field == "character_class" else choice.options
+    every = entries if choice.field == "character_class" else choice.options
+    held = {*picks, *stored.picks(choice.field)}
+    slugs = [slug for slug in every if slug in held or slug not in build.rulebook.hidden]
     return replace(
         step,
         options=[
@@ -113,28 +113,39 @@ def _step(draft: Draft, choice: Choice) -> Step:
         ],
         can_roll=not choice.optional and choice.field not in subject.settled,
         closed=_other_weapons(draft) if choice.field == "weapons" else None,
-        explanation=explain(choice),
+        explanation=explain(choice, build),
     )
 
 
 def _barred_class(build: Build, slug: str) -> Option:
-    reason, archetype = why_not(build, "character_class", slug), archetypes_for(slug)[0]
-    fix = Fix(f"Switch to {archetype.name}", "switch", f"{archetype.slug}:{slug}")
-    return replace(Option.of(book.CLASSES[slug]), blocked=_sentence(reason), fix=fix)
+    rulebook, reason = build.rulebook, why_not(build, "character_class", slug)
+    fixes = (
+        Fix(f"Switch to {archetype.name}", "switch", f"{archetype.slug}:{slug}")
+        for archetype in rulebook.offered(archetypes_for(slug, rulebook))
+    )
+    option = Option.of(rulebook.classes[slug])
+    return replace(option, blocked=_sentence(reason), fix=next(fixes, None))
 
 
 def _level_step(draft: Draft) -> Step:
     return Step(
         "level",
         "Level",
-        [_level(draft, level) for level in book.LEVELS],
-        explanation=explain_levels(draft.subject.rules),
-        folded=book.RANKS[str(draft.build.level)].name,
+        [_level(draft, level) for level in draft.build.levels],
+        explanation=explain_levels(draft.subject.rules, draft.build),
+        folded=_rank(draft.build.level).name,
     )
 
 
+def _rank(level: int) -> book.Entry:
+    if level in book.LEVELS:
+        return book.RANKS[str(level)]
+    highest = book.RANKS[str(book.LEVELS[-1])]
+    return book.Entry(slug=str(level), name=f"Level {level}", icon=highest.icon, source="a pack")
+
+
 def _level(draft: Draft, level: int) -> Option:
-    option = Option.of(book.RANKS[str(level)], picked=level == draft.build.level)
+    option = Option.of(_rank(level), picked=level == draft.build.level)
     if level not in draft.subject.levels:
         return replace(option, blocked=_why_not_level(draft.subject, level))
     if option.picked:
@@ -146,7 +157,9 @@ def _why_not_level(subject: Subject, level: int) -> str:
     character = subject.character
     if character is None or level < character.level:
         return "Already passed. The referee can change a level."
-    adventures = subject.rules.level_2_at if level == 2 else subject.rules.level_3_at
+    adventures = subject.rulebook.adventures_for(subject.rules).get(level)
+    if adventures is None:
+        return "Only the referee can grant this level."
     needed = counted(adventures, "successful adventure")
     return (
         f"Not earned yet: it takes {needed}, and {character.name} has {character.adventures}. "
@@ -158,41 +171,56 @@ def _later_talents(draft: Draft) -> Iterator[Step]:
     """Yield the choices that only a higher level opens."""
     build = draft.build
     shown = {choice.key for choice in choices(build)}
-    for level in book.LEVELS:
+    for level in build.levels:
         for choice in choices(replace(build, level=level)):
             if choice.key in shown:
                 continue
             shown.add(choice.key)
-            reason = f"A {book.CLASSES[build.character_class].name} has none until level {level}."
+            who = with_article(build.rulebook.name_of(build.character_class))
+            reason = _sentence(f"{who} has none until level {level}")
             fix = Fix(f"Switch to level {level}", "switch_level", str(level))
-            names = _names(choice.field, choice.options)
+            names = _names(build, choice.offered)
             closed = Closed(names, reason, fix if level in draft.subject.levels else None)
             yield Step(choice.key, choice.label, closed=closed, folded=f"From level {level}")
 
 
 def _no_armor(draft: Draft) -> Iterator[Step]:
-    class_ = book.CLASSES.get(draft.build.character_class)
-    if class_ and not class_.armor:
-        closed = _gear_of_other_classes(draft, "armor", list(book.ARMORS))
+    class_, rulebook = draft.build.class_entry, draft.build.rulebook
+    armors = [armor.slug for armor in rulebook.offered(rulebook.armors.values())]
+    if class_ and not class_.armor and armors:
+        closed = _gear_of_other_classes(draft, "armor", armors)
         yield Step("armor", "Armor", closed=closed, folded="None to start with")
 
 
 def _other_weapons(draft: Draft) -> Closed | None:
-    starting = book.CLASSES[draft.build.character_class].weapons
-    offered = {slug for weapon in starting for slug in weapon.options}
-    others = [slug for slug in book.WEAPONS if slug not in offered]
+    rulebook = draft.build.rulebook
+    own = _starting_weapons(rulebook.classes[draft.build.character_class])
+    others = [
+        each.slug for each in rulebook.offered(rulebook.weapons.values()) if each.slug not in own
+    ]
     return _gear_of_other_classes(draft, "weapons", others) if others else None
 
 
+def _starting_weapons(class_: book.CharacterClass) -> set[str]:
+    return {slug for weapon in class_.weapons for slug in weapon.options}
+
+
 def _gear_of_other_classes(draft: Draft, field: str, slugs: Sequence[str]) -> Closed:
-    reason = f"{_sentence(why_not(draft.build, field, slugs[0]))} You can use any that you find."
-    fix = Fix(f"Switch to {WARRIOR.name}", "switch", f":{WARRIOR.slug}")
+    """The fix is the first class that can start with all of it, if there is one."""
+    build, rulebook = draft.build, draft.build.rulebook
+    reason = f"{_sentence(why_not(build, field, slugs[0]))} You can use any that you find."
+    fixes = (
+        Fix(f"Switch to {class_.name}", "switch", f":{class_.slug}")
+        for class_ in rulebook.offered(rulebook.classes.values())
+        if not build.archetype or class_.slug in rulebook.classes_for(build.archetype)
+        if (class_.armor if field == "armor" else _starting_weapons(class_).issuperset(slugs))
+    )
     may_switch = "character_class" not in draft.subject.settled
-    return Closed(_names(field, slugs), reason, fix if may_switch else None)
+    return Closed(_names(build, slugs), reason, next(fixes, None) if may_switch else None)
 
 
-def _names(field: str, slugs: Sequence[str]) -> str:
-    return listed(CATALOG[field][slug].name for slug in slugs)
+def _names(build: Build, slugs: Sequence[str]) -> str:
+    return listed(map(build.rulebook.name_of, slugs))
 
 
 def _sentence(phrase: str) -> str:

@@ -7,8 +7,9 @@ from rules.engine import book, sheet
 from rules.engine.amend import revise
 from rules.engine.build import Build, Choice
 from rules.engine.compare import Difference, Figures, differences, figures
-from rules.engine.kit import STANDARD_GEAR, Kit, starting_gear
-from rules.engine.words import listed, signed
+from rules.engine.kit import Kit, standard_gear, starting_gear
+from rules.engine.rulebook import Rulebook
+from rules.engine.words import listed, signed, with_article
 
 from ..queries.builder import Subject, kit_with
 from .attempts import talent_detail
@@ -54,10 +55,12 @@ class Option:
     outcome: Outcome = Outcome()
     blocked: str = ""  # the reason
     fix: Fix | None = None
+    is_own: bool = False  # it comes from a table's own rules
 
     @classmethod
     def of(cls, entry: book.Entry, detail: str = "", *, picked: bool = False) -> "Option":
-        return cls(entry.slug, entry.name, entry.icon, entry.fiction, detail, picked)
+        words = entry.slug, entry.name, entry.icon, entry.fiction, detail
+        return cls(*words, picked=picked, is_own=bool(entry.source))
 
 
 @dataclass(frozen=True)
@@ -113,26 +116,29 @@ class Draft:
         return tuple(_shift(difference) for difference in found)
 
     def _detail(self, entry: book.Entry) -> str:
+        rulebook = self.build.rulebook
         match entry:
             case book.Archetype():
-                return _archetype_detail(entry)
+                return archetype_detail(entry, rulebook)
             case book.Characteristic():
-                bonus = signed(book.ARCHETYPES[self.build.archetype].free_bonus)
+                bonus = signed(rulebook.archetypes[self.build.archetype].free_bonus)
                 return f"{bonus}, which helps {entry.modifies}."
             case book.CharacterClass():
-                return f"Base bonus {signed(entry.bab[self.build.level - 1])}. {entry.summary}"
+                bab = entry.bab[min(self.build.level, entry.levels[-1]) - 1]
+                return f"Base bonus {signed(bab)}. {entry.summary}".strip()
             case book.Specialization():
                 return self._specialization_detail(entry)
             case book.Weapon():
                 return self._weapon_detail(entry)
             case book.Protection():
-                return f"{protection_detail(STANDARD_GEAR[entry.slug], self.subject.rules)}."
+                worn = standard_gear(rulebook)[entry.slug]
+                return f"{protection_detail(worn, self.subject.rules)}."
             case book.Talent():
                 return talent_detail(entry)
         raise TypeError(entry)
 
     def _specialization_detail(self, entry: book.Specialization) -> str:
-        area, bonus = book.AREAS[entry.area].name, book.ACTION.specialization_bonus
+        area, bonus = self.build.rulebook.name_of(entry.area), book.ACTION.specialization_bonus
         if self.numbers is None:
             return f"{entry.summary}. {area} rolls gain {signed(bonus)} where it fits."
         usual = self.numbers.checks[entry.area].value
@@ -140,21 +146,31 @@ class Draft:
 
     def _weapon_detail(self, entry: book.Weapon) -> str:
         assert self.numbers  # weapons are offered only once there is a class
-        weapon = STANDARD_GEAR[entry.slug]
+        weapon = standard_gear(self.build.rulebook)[entry.slug]
         facts = f"{signed(self.numbers.attack(weapon).value)} to hit, {weapon_detail(weapon)}."
-        return f"{facts} It {entry.note}." if entry.note else facts
+        if not entry.note:
+            return facts
+        # The book's notes carry on from "It". A pack's may be any words.
+        is_books = entry.note in (each.note for each in book.WEAPONS.values())
+        return f"{facts} {'It ' if is_books else ''}{entry.note.rstrip('.')}."
 
 
-def _archetype_detail(entry: book.Archetype) -> str:
-    if entry.ability is None:
-        return f"{signed(entry.free_bonus)} where you like. Any class."
-    modifiers = ", ".join(
-        f"{book.CHARACTERISTICS[slug].name} {signed(value)}"
-        for slug, value in entry.modifiers.items()
+def archetype_detail(entry: book.Archetype, rulebook: Rulebook) -> str:
+    modifiers = (
+        f"{rulebook.name_of(slug)} {signed(n)}" for slug, n in entry.modifiers.items() if n
     )
-    classes = listed((book.CLASSES[slug].name for slug in entry.classes), "or")
-    ability = f"{entry.ability.name}: {entry.ability.summary.lower()}"
-    return f"{modifiers}. {ability}. Must be a {classes}."
+    classes = [slug for slug in rulebook.classes_for(entry.slug) if slug not in rulebook.hidden]
+    takes_any = len(classes) == len(rulebook.offered(rulebook.classes.values()))
+    ability, summary = entry.ability, entry.ability.summary if entry.ability else ""
+    one_of_them = with_article(listed(map(rulebook.name_of, classes), "or"))
+    sentences = [
+        ", ".join(modifiers),
+        f"{signed(entry.free_bonus)} where you like" if entry.free_bonus else "",
+        f"{ability.name}: {summary[0].lower()}{summary[1:]}" if ability and summary else "",
+        ability.name if ability and not summary else "",
+        "Any class" if takes_any else f"Must be {one_of_them}",
+    ]
+    return " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence)
 
 
 def _shift(difference: Difference) -> Shift:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from rules.engine import book
-from rules.engine.build import Choice
+from rules.engine.build import Build, Choice
 from rules.engine.house_rules import HouseRules
-from rules.engine.words import listed, signed
+from rules.engine.rulebook import Rulebook
+from rules.engine.words import listed, signed, with_article
 
 Terms = tuple[tuple[str, str], ...]
 
@@ -20,15 +21,11 @@ THE_ROLL = (
     f"Whatever you try, you will roll a {book.ACTION.die}-sided die and add a bonus, "
     f"to reach {book.ACTION.success}. These choices set your bonuses."
 )
-_ARCHETYPE = Explanation(
-    "This is your kind of people. All but Humans are aliens, each with an ability of its own.",
-    (
-        ("Toughness", "adds to hit points, the harm you can take, and to melee (close) attacks."),
-        ("Acuity", "helps your shooting and your Defense."),
-        ("Judgement", "helps with people, prayers and mental powers."),
-        ("Defense", "is added to attacks against you, so lower is better."),
-    ),
-)
+_CHARACTERISTICS = {
+    "toughness": "adds to hit points, the harm you can take, and to melee (close) attacks.",
+    "acuity": "helps your shooting and your Defense.",
+    "judgement": "helps with people, prayers and mental powers.",
+}
 _CLASS = Explanation(
     "This is your calling. It decides how you fight, and the gear that you start with.",
     (
@@ -50,12 +47,10 @@ _RANGE_STEP = (
     f"is how far a gun shoots well. Each further one is {signed(book.ACTION.range_penalty)}.",
 )
 _PURPOSES = {
-    "bonus": "A Human is a little better at one of the three characteristics.",
     "powers": (
         f"Use a power at once with a roll, or take {book.ACTION.preparation_minutes} minutes "
         "and need none. Those you choose are yours for good."
     ),
-    "abilities": "These are a Crusader's prayers. You can swap them between adventures.",
     "specialization": (
         "This is what you did before. If you can make a case that its area applies, you succeed "
         "with no roll, though never at an attack."
@@ -65,28 +60,52 @@ _PURPOSES = {
 }
 
 
-def explain(choice: Choice) -> Explanation:
+def explain(choice: Choice, build: Build) -> Explanation:
+    rulebook = build.rulebook
     match choice.field:
         case "archetype":
-            return _ARCHETYPE
+            return _explain_archetypes(rulebook)
+        case "bonus":
+            who = with_article(rulebook.name_of(build.archetype))
+            purpose = f"{who} is a little better at one of the three characteristics."
+            return Explanation(purpose[0].upper() + purpose[1:])
+        case "abilities":
+            who = with_article(rulebook.name_of(build.character_class) or "Crusader")
+            what = "prayers" if build.character_class in ("", "crusader") else "abilities"
+            return Explanation(f"These are {who}'s {what}. You can swap them between adventures.")
         case "character_class":
             return _CLASS
         case "weapons":
-            return _explain_weapons(choice)
+            return _explain_weapons(choice, rulebook)
     return Explanation(_PURPOSES[choice.field])
 
 
-def explain_levels(rules: HouseRules) -> Explanation:
+def _explain_archetypes(rulebook: Rulebook) -> Explanation:
+    purpose = "This is your kind of people."
+    if not any(archetype.source for archetype in rulebook.archetypes.values()):
+        purpose += " All but Humans are aliens, each with an ability of its own."
+    terms = [(rulebook.name_of(slug), meaning) for slug, meaning in _CHARACTERISTICS.items()]
+    defense = ("Defense", "is added to attacks against you, so lower is better.")
+    return Explanation(purpose, (*terms, defense))
+
+
+def explain_levels(rules: HouseRules, build: Build) -> Explanation:
+    further = [
+        f"{needed} for level {level}"
+        for level, needed in build.rulebook.level_at.items()
+        if level in build.levels
+    ]
+    here = f"At this table it then takes {listed(further)}. " if further else ""
     return Explanation(
         f"Most characters start at the first. In play, {rules.level_2_at} successful adventures "
-        f"earn the second and {rules.level_3_at} the third. Each makes you stronger, "
+        f"earn the second and {rules.level_3_at} the third. {here}Each makes you stronger, "
         "and a little likelier to lose your nerve afterwards."
     )
 
 
-def _explain_weapons(choice: Choice) -> Explanation:
+def _explain_weapons(choice: Choice, rulebook: Rulebook) -> Explanation:
     """A step with only guns follows one with melee weapons, which has explained the rest."""
-    are_guns = [bool(book.WEAPONS[slug].range_step) for slug in choice.options]
+    are_guns = [bool(rulebook.weapons[slug].range_step) for slug in choice.options]
     if all(are_guns):
         return Explanation(
             "This is for whatever you would rather not stand next to.", (_RANGE_STEP,)

@@ -46,13 +46,11 @@ def _has_word(text: str, word: str) -> bool:
     return bool(re.search(rf"\b{re.escape(word)}s?\b", text))
 
 
-@cache
 def for_screen(emblem: Emblem) -> SafeString:
     """Return an SVG that links to its icon's own file."""
     return _disc(emblem, f"{static(f'icons/{emblem.icon}.svg')}#icon")
 
 
-@cache
 def among_many(emblem: Emblem) -> SafeString:
     """Return the same for a page of dozens, which loads one sheet of all the emblems."""
     return _disc(emblem, f"{static(icon_sheet.EMBLEMS)}#{emblem.icon}")

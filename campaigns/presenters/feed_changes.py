@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from rules.engine import book
 from rules.engine.durations import tell_minutes
-from rules.engine.kit import Effect
+from rules.engine.rulebook import BOOK, Rulebook
 from rules.engine.words import counted, listed, several, tell_credits
 
 from ..models import Change, Check, Session
@@ -127,7 +127,8 @@ def _clock(change: Change, line: FeedLine) -> FeedLine | None:
 
 
 def _effects(change: Change, line: FeedLine) -> FeedLine | None:
-    was, now = (_effects_on(facts.get("effects")) for facts in (change.before, change.after))
+    rulebook = change.campaign.rulebook if change.campaign else BOOK
+    was, now = (_effects_on(f.get("effects"), rulebook) for f in (change.before, change.after))
     news = [f"{name} on" for key, name in now.items() if key not in was]
     news += [f"{name} off" for key, name in was.items() if key not in now]
     if not (news and change.character):
@@ -135,13 +136,15 @@ def _effects(change: Change, line: FeedLine) -> FeedLine | None:
     return replace(line, who=change.character.name, text=f"· {', '.join(news)}")
 
 
-def _effects_on(stored: object) -> dict[str, str]:
+def _effects_on(stored: object, rulebook: Rulebook) -> dict[str, str]:
     """Return the name of each effect that is switched on, by its key."""
     names = {}
     for each in stored if isinstance(stored, list) else ():
         match each:
-            case {"key": str(key), "label": str(label), "on": True} if label or key in book.EFFECTS:
-                names[key] = Effect(key, label).name
+            case {"key": str(key), "label": str(label), "on": True} if (
+                label or key in rulebook.effects
+            ):
+                names[key] = label or rulebook.effects[key].name
     return names
 
 

@@ -60,7 +60,7 @@ def present_rows(
 
 def _row(loaded: Loaded, viewer: Viewer, shown: FightView, token: Token, fighter: Fighter) -> Row:
     is_open = viewer.is_referee or not fighter.monster
-    chips = [Chip(tell_condition(c) if is_open else c.name, c.slug) for c in fighter.conditions]
+    chips = [Chip(tell_condition(c, fighter, is_open=is_open), c.slug) for c in fighter.conditions]
     chips += [Chip(text, "") for text in token.conditions[len(chips) :]]
     aims = viewer.is_referee and loaded.fight.is_live and fighter.monster and not fighter.is_out
     choices = could_be_set_on(loaded.state, fighter) if aims else []
@@ -102,7 +102,7 @@ def present_list(fights: Sequence[Fight], viewer: Viewer) -> list[tuple[Fight, s
     foes = Combatant.objects.filter(fight__in=list(kinds), character=None)
     names = foes.values_list("fight", "book_monster", "own_monster__name")
     for fight_id, slug, own_name in names if viewer.is_referee else ():
-        kinds[fight_id][own_name or book.MONSTERS[slug].name] += 1
+        kinds[fight_id][own_name or viewer.campaign.rulebook.name_of(slug)] += 1
     return [(fight, _tell_kinds(kinds[fight.pk])) for fight in fights]
 
 

@@ -26,6 +26,7 @@ from ..models import Campaign, Combatant
 from ..queries.aboard import Venue
 from ..queries.fights import Loaded, own_monsters
 from .emblem import Emblem, emblem_of, monster_emblem
+from .inventory import icon_of
 from .names import first_few
 
 MOST_NAMED = 6  # of those who are waited for
@@ -147,9 +148,9 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
     is_open = is_referee or not monster
     timed = {condition.slug for condition in fighter.conditions}
     effects = [e for e in fighter.kit.effects if e.on] if fighter.kit else []
-    conditions = [tell_condition(c) if is_open else c.name for c in fighter.conditions]
-    reminders = [condition.entry.prompt for condition in fighter.conditions]
-    reminders += [book.EFFECTS[effect.key].prompt for effect in effects if not effect.is_custom]
+    conditions = [tell_condition(c, fighter, is_open=is_open) for c in fighter.conditions]
+    reminders = [fighter.entry_of(condition).prompt for condition in fighter.conditions]
+    reminders += [effect.entry.prompt for effect in effects if effect.entry]
     if is_referee and monster and not fighter.is_gone:
         reminders += [special.summary for special in fighter.specials if not special.when]
     return Token(
@@ -170,9 +171,10 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
     )
 
 
-def tell_condition(condition: Condition) -> str:
-    rounds = f", {counted(condition.rounds, 'round')}" if condition.rounds else ""
-    return condition.name + rounds
+def tell_condition(condition: Condition, fighter: Fighter, *, is_open: bool = True) -> str:
+    """Unless the fighter's numbers are open to the viewer, the rounds left are not told."""
+    rounds = f", {counted(condition.rounds, 'round')}" if condition.rounds and is_open else ""
+    return fighter.entry_of(condition).name + rounds
 
 
 def combatant_emblem(row: Combatant) -> Emblem:
@@ -194,7 +196,7 @@ def tell_health(fighter: Fighter, is_open: bool) -> str:
 
 def addable_monsters(campaign: Campaign) -> list[book.Monster]:
     """Return the campaign's own monsters and then the book's, each in order of name."""
-    from_the_book = sorted(book.MONSTERS.values(), key=lambda monster: monster.name)
+    from_the_book = campaign.rulebook.bestiary
     return [*(own.monster for own in own_monsters(campaign)), *from_the_book]
 
 
@@ -274,10 +276,11 @@ def _option(
 
 
 def _icon(move: Move) -> str:
-    """Return the picture of the book's weapon or power, if the move uses one."""
+    """Return the picture of the rules' weapon or power, if the move uses one."""
     weapon = move.attempt.weapon
-    entry = move.attempt.talent or (book.WEAPONS.get(weapon.slug) if weapon else None)
-    return entry.icon if entry else ""
+    if talent := move.attempt.talent:
+        return talent.icon
+    return icon_of(weapon) if weapon and weapon.slug else ""
 
 
 def _detail(move: Move, target: Fighter | None) -> str:

@@ -7,6 +7,7 @@ from rules.engine import book, sanity, sheet
 from rules.engine.build import Build
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 from rules.engine.kit import Kit
+from rules.engine.rulebook import Rulebook
 from rules.engine.words import percent, signed, true_minus
 
 STREAKS = range(11)
@@ -29,14 +30,14 @@ def tell_setting(setting: book.Setting, value: object) -> str:
     return setting.options[value].lower() if isinstance(value, str) else true_minus(value)
 
 
-def present_effects(rules: HouseRules) -> Effects:
+def present_effects(rules: HouseRules, rulebook: Rulebook) -> Effects:
     ours, usual = _examples(rules), _examples(DEFAULT_RULES)
     return Effects(
         settings=[
             (s, tell_setting(s, getattr(rules, slug)), tell_setting(s, s.default))
             for slug, s in book.SETTINGS.items()
         ],
-        risks={level: _risks(level, rules) for level in book.LEVELS},
+        risks={level: _risks(level, rules) for level in rulebook.levels},
         curve=_curve(rules),
         default_curve=_curve(DEFAULT_RULES),
         ticks=[(streak, LEFT + streak * STEP) for streak in STREAKS],

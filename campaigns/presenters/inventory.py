@@ -36,6 +36,8 @@ class ItemView:
 
 def icon_of(item: Gear) -> str:
     """Return a standard item's own picture, or else the one for its kind."""
+    if item.own_entry:
+        return item.own_entry.icon
     return STANDARD_ICONS.get(item.slug or LOOKS_LIKE.get(item.kind, ""), "backpack")
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from django.utils.text import Truncator
 
-from rules.engine import book, fold
+from rules.engine import fold
 from rules.engine.words import counted, listed
 
 from ..models import Adjustment, Character, Check, Session
@@ -82,9 +82,8 @@ def _place_of(session: Session | None) -> float:
 
 def _beginning(character: Character, *, has_played: bool) -> Chapter:
     who = character.name
-    if class_ := book.CLASSES.get(character.character_class):
-        archetype = book.ARCHETYPES.get(character.archetype)
-        people = character.species or (archetype.name if archetype else "")
+    if class_ := character.rulebook.classes.get(character.character_class):
+        people = character.species or character.rulebook.name_of(character.archetype)
         who += f", the {' '.join(filter(None, [people, class_.name]))},"
     origins = wordings.ORIGINS.get(character.archetype, wordings.ORIGINS[""])
     text = f"{who} {_for_name(origins, character.name)}."
@@ -218,11 +217,11 @@ def _new_level(character: Character, old: int, new: int, picks: dict[int, list[s
     if new < old:
         return Chapter("chevrons-down", f"Level {new}", f"{name} went back to level {new}.")
     text = f"{wordings.GROWING.get(new, 'In time')}, {name} reached level {new}."
-    known = book.POWERS | book.ABILITIES
+    known = character.rulebook.talents
     chosen = (slug for level in range(old + 1, new + 1) for slug in picks.get(level, ()))
     gains = [known[slug].name for slug in chosen if slug in known]
-    class_ = book.CLASSES.get(character.character_class)
-    if class_ and class_.attacks[new - 1] > class_.attacks[old - 1]:
+    class_ = character.rulebook.classes.get(character.character_class)
+    if class_ and new in class_.levels and class_.attacks[new - 1] > class_.attacks[old - 1]:
         gains.append(f"{class_.attacks[new - 1]} attacks a round")
     if gains:
         text += f" It brought {listed(gains)}."

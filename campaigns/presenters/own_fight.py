@@ -163,5 +163,5 @@ def _note(fight: Fight, actor: Fighter, can_act: bool, is_referee: bool) -> str:
 def _present_target(place: InFight, fighter: Fighter, is_picked: bool, is_referee: bool) -> Target:
     emblem = combatant_emblem(place.loaded.rows[fighter.key])
     health = tell_health(fighter, is_open=is_referee or not fighter.monster)
-    conditions = [condition.name for condition in fighter.conditions]
+    conditions = [fighter.entry_of(condition).name for condition in fighter.conditions]
     return Target(fighter.key, fighter.name, emblem, health, conditions, is_picked, fighter.is_out)

@@ -17,6 +17,7 @@ from ..queries.evening import Evening
 from ..queries.fights import live_fight, load
 from ..queries.party import Member
 from .emblem import Emblem, emblem_of
+from .fights import tell_condition
 from .sheet import class_and_level
 
 
@@ -90,7 +91,7 @@ def _card(evening: Evening, member: Member, prayers: set[str]) -> PartyCard:
     card = PartyCard(
         member,
         emblem_of(character),
-        class_and_level(class_slug, character.level),
+        class_and_level(class_slug, character.level, evening.campaign.rulebook),
         evening.viewer.can_change_for(character.player_id),
         _outlook(evening, member),
     )
@@ -126,10 +127,7 @@ def _outlook(evening: Evening, member: Member) -> str:
 
 
 def _expertise(kit: Kit) -> str:
-    special, bonus = (
-        book.SPECIALIZATIONS.get(kit.build.specialization),
-        sheet.numbers(kit).specialty,
-    )
+    special, bonus = kit.build.specialization_entry, sheet.numbers(kit).specialty
     return f"{special.name} {signed(bonus.value)}" if special and bonus else ""
 
 
@@ -144,7 +142,8 @@ def _effect_badge(effect: Effect) -> Badge:
 def _in_fight(card: PartyCard, fight: state.Fight, fighter: state.Fighter | None) -> PartyCard:
     if fighter is None or not card.member.is_here:
         return card
-    conditions = [_condition_badge(each) for each in fighter.conditions if not each.is_timer]
+    shown = (each for each in fighter.conditions if not each.is_timer)
+    conditions = [Badge(tell_condition(each, fighter), "lift", each.slug) for each in shown]
     card = replace(card, combatant=fighter.key, turn=_turn(fight, fighter), conditions=conditions)
     if fighter.kit:
         return card
@@ -158,8 +157,3 @@ def _turn(fight: state.Fight, fighter: state.Fighter) -> Turn:
     if fighter.spent:
         return Turn.ACTED
     return Turn.CANNOT if fighter.stopped_by else Turn.WAITING
-
-
-def _condition_badge(condition: state.Condition) -> Badge:
-    rounds = f", {counted(condition.rounds, 'round')}" if condition.rounds else ""
-    return Badge(condition.name + rounds, "lift", condition.slug)

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rules.engine import book, fold, sanity
+from rules.engine import fold, sanity
 from rules.engine.house_rules import SESSIONS_ATTENDED, HouseRules
+from rules.engine.rulebook import Rulebook
 from rules.engine.words import percent
 
 from ..models import Check, Session
-from ..queries.records import Records, Row
+from ..queries.records import Records, Row, rulebook_in
 
 
 class RosterRow(NamedTuple):
@@ -104,16 +105,15 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFC", name).translate(_SAME_LETTERS).casefold()
 
 
-def class_name(character: Row) -> str:
-    slug = character["character_class"] or character["intended_class"]
-    return book.CLASSES[slug].name if slug else ""
+def class_name(character: Row, rulebook: Rulebook) -> str:
+    return rulebook.name_of(character["character_class"] or character["intended_class"])
 
 
 def roster_rows(records: Records, folded: fold.Folded | None = None) -> list[RosterRow]:
     standings, rules = (folded or fold_records(records)).standings, rules_of(records)
     players, names = labels(records)
     gone = {row["id"] for row in records["players"] if row["left"]}
-    rows = []
+    rows, rulebook = [], rulebook_in(records)
     for character in records["characters"]:
         if not character["deleted"] and character["player"] not in gone:
             now, level = standings[character["id"]], character["level"]
@@ -128,7 +128,7 @@ def roster_rows(records: Records, folded: fold.Folded | None = None) -> list[Ros
                     now.rest,
                     now.adventures,
                     risk if now.status == fold.READY else None,
-                    class_name(character),
+                    class_name(character, rulebook),
                 )
             )
     return sorted(rows, key=lambda row: (row.player.casefold(), row.character.casefold()))

@@ -98,7 +98,9 @@ def present_choice(player: Player, played: Character, viewer: Viewer) -> NextCho
             name=each.name,
             emblem=emblem_of(each),
             portrait_tag=each.portrait_tag,
-            summary=class_and_level(each.character_class or each.intended_class, each.level),
+            summary=class_and_level(
+                each.character_class or each.intended_class, each.level, viewer.campaign.rulebook
+            ),
             risk=percent(sanity.risk(each.level, each.streak, rules)),
             is_chosen=each == chosen,
         )

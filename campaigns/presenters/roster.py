@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rules.engine import book, fold, sanity
+from rules.engine import fold, sanity
 from rules.engine.words import listed, percent
 
 from ..access import Viewer
@@ -168,10 +168,10 @@ def present_card(
 ) -> Card:
     standing, rules, back_for = character.standing, calendar.rules, calendar.back_for(character)
     risk = sanity.risk(character.level, standing.streak, rules)
-    tonight = calendar.playing.get(character.pk)
+    tonight, rulebook = calendar.playing.get(character.pk), calendar.campaign.rulebook
     class_slug, kind = character.character_class or character.intended_class, "name only"
     if character.archetype:
-        kind = character.species or book.ARCHETYPES[character.archetype].name
+        kind = character.species or rulebook.name_of(character.archetype)
     if character.off_book:
         kind += " · off-book"
     return Card(
@@ -179,7 +179,7 @@ def present_card(
         name=character.name,
         emblem=emblem_of(character),
         portrait_tag=character.portrait_tag,
-        summary=f"{class_and_level(class_slug, character.level)} · {kind}",
+        summary=f"{class_and_level(class_slug, character.level, rulebook)} · {kind}",
         level=character.level,
         status=(tonight and tonight.fate) or standing.status,
         streak=standing.streak,
@@ -191,7 +191,9 @@ def present_card(
         risk=percent(risk) if standing.status == fold.READY else None,
         high_risk=risk > HIGH_RISK,
         owes_check=bool(standing.checks_owed),
-        waiting_level=None if tonight and tonight.fate else character.waiting_level(rules),
+        waiting_level=None
+        if tonight and tonight.fate
+        else character.waiting_level(rules, rulebook),
         quirks=tuple(character.all_quirks),
         unfinished=tuple(adventures[pk].name for pk in standing.unfinished if not standing.fate),
         playing=bool(tonight),

@@ -1,42 +1,113 @@
-"""The referee's screen: four pages of columns of tables, all drawn from the fixtures."""
+"""The referee's screen: four pages of columns of tables, all drawn from the rules."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from rules.engine import book, sanity, ships, tools
 from rules.engine.action import odds
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
-from rules.engine.words import counted, percent, signed, true_minus
+from rules.engine.kit import standard_gear
+from rules.engine.packs.wording import tell_modifiers
+from rules.engine.rulebook import BOOK, Rulebook
+from rules.engine.words import counted, listed, percent, signed, true_minus
 
 from .fights import tell_move
 from .house_rules import tell_setting
+from .inventory import present_item
+from .sheet import OWN_MARK
 
 Table = dict[str, Any]
 BONUSES = range(-1, 15)
 STREAKS = range(9)
 MOST_QUIRKS = 20  # a longer table would crowd its page
+LINE, LINES_IN_A_COLUMN = 90, 36  # roughly, in characters and in lines, on a table's own pages
+_E = TypeVar("_E", bound=book.Entry)
 ACTION, ENCOUNTER = book.ACTION, book.ENCOUNTER
 
 
-def present_screen(rules: HouseRules, quirks: Sequence[str]) -> list[dict[str, Any]]:
+def present_screen(
+    rules: HouseRules, quirks: Sequence[str], rulebook: Rulebook = BOOK
+) -> list[dict[str, Any]]:
+    """What a table has added to the book follows on pages of its own, so as not to crowd these."""
+    books = _books_share(rulebook)
     pages: dict[str, list[list[Table | None]]] = {
         "Rolls and fights": [
             [_action(), _fight(), _success()],
-            [_defense(rules), _weapons(), _ammunition(rules), _pool()],
-            [_conditions(), _effects(), _conversion()],
+            [_defense(rules), _weapons(books), _ammunition(rules), _pool()],
+            [_conditions(), _effects(books), _conversion()],
         ],
-        "Characters": [[_classes(), _archetypes(), _expertise()], [_talents()]],
-        "Monsters": [[_monsters()]],
+        "Characters": [[_classes(books), _archetypes(books), _expertise(books)], [_talents(books)]],
+        "Monsters": [[_monsters(books)]],
         "Sanity, ships and tools": [
-            [_sanity(rules), _risk(rules), _house_rules(rules), _urban(), _light_check()],
-            [_ship_choices(), _ship_damage(), _ship_rolls()],
+            [
+                _sanity(rules, rulebook),
+                _risk(rules, rulebook),
+                _house_rules(rules),
+                _urban(),
+                _light_check(),
+            ],
+            [_ship_choices(), _ship_damage(), _ship_rolls(rulebook)],
             [_quirks(quirks) if rules.quirks else None, _relic()],
         ],
     }
-    return [
-        {"title": title, "columns": [list(filter(None, column)) for column in columns]}
+    shown = [
+        {"title": title, "columns": [[t for t in column if t and t["rows"]] for column in columns]}
         for title, columns in pages.items()
     ]
+    return [*shown, *_own_pages(rules, rulebook)]
+
+
+@dataclass(frozen=True)
+class _Share:
+    """Some of a rulebook's entries."""
+
+    rulebook: Rulebook
+    slugs: Collection[str]
+
+    def of(self, entries: Mapping[str, _E]) -> list[_E]:
+        return [entry for slug, entry in entries.items() if slug in self.slugs]
+
+
+def _books_share(rulebook: Rulebook) -> _Share:
+    """Return the book's entries, as the table has them. Hidden ones may still be in play."""
+    return _Share(rulebook, BOOK.entries.keys())
+
+
+def _own_pages(rules: HouseRules, rulebook: Rulebook) -> Iterator[dict[str, Any]]:
+    own = _Share(rulebook, rulebook.entries.keys() - BOOK.entries.keys())
+    tables = [_classes(own), _archetypes(own), _expertise(own), _talents(own), _effects(own)]
+    tables += [_weapons(own), _other_gear(own, rules)]
+    columns: list[list[Table]] = []
+    room = 0
+    for table in tables:
+        for row in table["rows"]:
+            lines = 1 + sum(map(len, row)) // LINE
+            if lines > room:
+                columns.append([])
+                room = LINES_IN_A_COLUMN
+            if not columns[-1] or columns[-1][-1]["title"] != table["title"]:
+                columns[-1].append(table | {"rows": []})
+                room -= 3
+            columns[-1][-1]["rows"].append(row)
+            room -= lines
+    for start in range(0, len(columns), 2):
+        yield {"title": "This table's own", "columns": [*columns[start : start + 2], []][:2]}
+
+
+def _named(entry: book.Entry) -> str:
+    return entry.name + OWN_MARK if entry.source else entry.name
+
+
+def _other_gear(share: _Share, rules: HouseRules) -> Table:
+    gear = standard_gear(share.rulebook)
+    entries = (share.rulebook.armors, share.rulebook.shields, share.rulebook.kit)
+    rows = (
+        (_named(entry), present_item(gear[entry.slug], rules).detail or "–")
+        for section in entries
+        for entry in share.of(section)
+    )
+    return _table("Armor, shields and kit", rows)
 
 
 def _table(title: str, rows: Iterable[Iterable[object]], head: Iterable[object] = ()) -> Table:
@@ -83,10 +154,10 @@ def _defense(rules: HouseRules) -> Table:
     return _table("Defense†: subtract Acuity too", rows, ("Worn", "Usually", "Against its type"))
 
 
-def _weapons() -> Table:
+def _weapons(share: _Share) -> Table:
     rows = (
-        (w.name, w.type, true_minus(w.damage), f"{w.range_step} ft" if w.range_step else "melee")
-        for w in book.WEAPONS.values()
+        (_named(w), w.type, true_minus(w.damage), f"{w.range_step} ft" if w.range_step else "melee")
+        for w in share.of(share.rulebook.weapons)
     )
     return _table("Weapons†", rows, ("Weapon", "Type", "Damage", "Step"))
 
@@ -109,15 +180,9 @@ def _conditions() -> Table:
     return _table("Conditions†", rows)
 
 
-def _effects() -> Table:
-    rows = (
-        (
-            e.name,
-            ", ".join(f"{book.MODIFIER_TARGETS[to]} {signed(n)}" for to, n in e.modifiers.items()),
-        )
-        for e in book.EFFECTS.values()
-        if e.modifiers
-    )
+def _effects(share: _Share) -> Table:
+    effects = share.of(share.rulebook.effects)
+    rows = ((_named(e), tell_modifiers(e.modifiers)) for e in effects if e.modifiers)
     return _table("Effects", rows)
 
 
@@ -135,10 +200,11 @@ def _by_level(values: Iterable[object]) -> str:
     return "/".join(map(str, values))
 
 
-def _classes() -> Table:
+def _classes(share: _Share) -> Table:
+    classes = share.of(share.rulebook.classes)
     rows = (
         (
-            c.name,
+            _named(c),
             _by_level(c.hit_points),
             _by_level(map(signed, c.bab)),
             _by_level(c.attacks),
@@ -146,50 +212,64 @@ def _classes() -> Table:
             or _by_level(c.abilities)
             or "–",
         )
-        for c in book.CLASSES.values()
+        for c in classes
     )
     head = ("Class", "Hit points", "BAB", "Attacks", "Powers or abilities")
-    return _table(f"Classes, at level {_by_level(book.LEVELS)}", rows, head)
+    levels = max((c.levels for c in classes), key=len, default=())
+    return _table(f"Classes, at level {_by_level(levels)}", rows, head)
 
 
-def _archetypes() -> Table:
+def _archetypes(share: _Share) -> Table:
+    def characteristics(a: book.Archetype) -> str:
+        told = [f"{share.rulebook.name_of(c)} {signed(n)}" for c, n in a.modifiers.items()]
+        told += [f"Any one {signed(a.free_bonus)}"] if a.free_bonus else []
+        return ", ".join(told) or "–"
+
     rows = (
         (
-            a.name,
-            ", ".join(f"{book.CHARACTERISTICS[c].name} {signed(n)}" for c, n in a.modifiers.items())
-            or f"Any one {signed(a.free_bonus)}",
+            _named(a),
+            characteristics(a),
             f"{a.ability.name}. {a.ability.effect}" if a.ability else "–",
         )
-        for a in book.ARCHETYPES.values()
+        for a in share.of(share.rulebook.archetypes)
     )
     return _table("Archetypes", rows, ("Archetype", "Characteristics", "Ability"))
 
 
-def _expertise() -> Table:
+def _expertise(share: _Share) -> Table:
+    rulebook = share.rulebook
     rows = (
-        (s.name, f"{area.name} ({book.CHARACTERISTICS[area.characteristic].name}†)", s.summary)
-        for s in book.SPECIALIZATIONS.values()
-        for area in [book.AREAS[s.area]]
+        (_named(s), f"{area.name} ({rulebook.name_of(area.characteristic)}†)", s.summary)
+        for s in share.of(rulebook.specializations)
+        for area in [rulebook.areas[s.area]]
     )
     title = f"Expertise: argue it, or roll, {signed(ACTION.specialization_bonus)} if specialized"
     return _table(title, rows, ("Specialization", "Area", "For"))
 
 
-def _talents() -> Table:
-    banish = [c.talent for c in book.CLASSES.values() if c.talent]
+def _talents(share: _Share) -> Table:
+    rulebook = share.rulebook
+    of_classes = {c.talent.slug: c.talent for c in rulebook.classes.values() if c.talent}
     rows = (
         (
-            f"{t.name} ({t.list})" if t.list else t.name,
-            t.effect if t.rolled else f"{t.effect} Takes {t.use}.",
+            f"{_named(t)} ({t.list})" if t.list else _named(t),
+            _tell_talent(t),
             "; ".join(filter(None, ("touch" if t.heals else t.range, t.lasts))) or "–",
         )
-        for t in (*banish, *book.ABILITIES.values(), *book.POWERS.values())
+        for t in share.of(of_classes | rulebook.abilities | rulebook.powers)
     )
     title = "Banish, abilities and powers: BAB + Judgement + Banish or Mental Def†"
     return _table(title, rows, ("Name", "Effect", "Range; lasts"))
 
 
-def _monsters() -> Table:
+def _tell_talent(talent: book.Talent) -> str:
+    """A pack's own words may not give its numbers, which its summary does."""
+    is_told = not talent.source or talent.summary in talent.effect
+    effect = talent.effect if is_told else f"{talent.summary}. {talent.effect}"
+    return effect if talent.rolled else f"{effect} Takes {talent.use}."
+
+
+def _monsters(share: _Share) -> Table:
     def optional(value: int | None) -> str:
         return "–" if value is None else signed(value)
 
@@ -201,7 +281,7 @@ def _monsters() -> Table:
 
     rows = (
         (
-            f"{m.name} ◆" if m.outer_darkness else m.name,
+            f"{_named(m)} ◆" if m.outer_darkness else _named(m),
             signed(m.defense),
             true_minus(m.hit_points),
             f"{true_minus(m.damage)} {m.attack}",
@@ -211,13 +291,13 @@ def _monsters() -> Table:
             optional(m.mental_defense),
             notes(m),
         )
-        for m in book.MONSTERS.values()
+        for m in share.rulebook.offered(share.rulebook.monsters.values())
     )
     head = ("Monster", "Def", "HP", "Attack", "BAB", "Move", "Banish", "Mental", "Special")
     return _table("◆ marks the Outer Darkness, which is immune to Panic", rows, head)
 
 
-def _sanity(rules: HouseRules) -> Table:
+def _sanity(rules: HouseRules, rulebook: Rulebook) -> Table:
     counts = book.SETTINGS["rest_counts"]
     rows = [
         ("After a success", f"d{book.SANITY_DIE} + level + streak"),
@@ -226,15 +306,15 @@ def _sanity(rules: HouseRules) -> Table:
             f"Sits out d{rules.rest_die} sessions; streak\u00a00",
         ),
         ("Rest counts†", counts.options[rules.rest_counts]),
-        ("Levels†", f"At {rules.level_2_at} and {rules.level_3_at} successes"),
+        ("Levels†", f"At {listed(map(str, rulebook.adventures_for(rules).values()))} successes"),
     ]
     return _table("The sanity check", rows)
 
 
-def _risk(rules: HouseRules) -> Table:
+def _risk(rules: HouseRules, rulebook: Rulebook) -> Table:
     rows = (
         (f"Level {level}", *(percent(sanity.risk(level, streak, rules)) for streak in STREAKS))
-        for level in book.LEVELS
+        for level in rulebook.levels
     )
     return _table("Risk in %, by streak before the adventure", rows, ("", *STREAKS))
 
@@ -262,11 +342,11 @@ def _ship_damage() -> Table:
     return _table(f"Ship damage, d{ships.RULES.die}", rows)
 
 
-def _ship_rolls() -> Table:
+def _ship_rolls(rulebook: Rulebook) -> Table:
     def roll(slugs: Iterable[str]) -> str:
-        names = " or ".join(book.SPECIALIZATIONS[slug].name for slug in slugs)
+        names = " or ".join(map(rulebook.name_of, slugs))
         bonus = signed(ACTION.specialization_bonus)
-        return f"{book.AREAS[ships.RULES.area].name}, {bonus} for {names}"
+        return f"{rulebook.name_of(ships.RULES.area)}, {bonus} for {names}"
 
     rows = [
         ("Pilot", roll(ships.RULES.pilot_specializations)),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import singledispatch
+from itertools import chain
 from urllib.parse import urlencode
 
 from django.urls import reverse
@@ -72,7 +73,8 @@ def find(
             "sessions": sources.sessions_and_prep(viewer),
             "journal": sources.journal(viewer),
         }
-    documents["rules"] = (Document(p, p.title, texts=[p.text]) for p in passages())
+    by_the_book = (Document(p, p.title, texts=[p.text]) for p in passages())
+    documents["rules"] = chain(sources.own_rules(viewer), by_the_book)
     documents["monsters"] = sources.monsters(viewer)
     groups = (
         ResultsOfAKind(slug, sources.rank(each, query, most)) for slug, each in documents.items()
@@ -108,11 +110,11 @@ def _listing(subject: object, viewer: Viewer | None) -> Listing:
 
 @_listing.register
 def _character(character: Character, viewer: Viewer | None) -> Listing:
-    archetype, seat = book.ARCHETYPES.get(character.archetype), character.player
+    rulebook, seat = character.rulebook, character.player
     detail = _line(
-        class_and_level(character.character_class, character.level),
+        class_and_level(character.character_class, character.level, rulebook),
         character.species,
-        archetype and archetype.name,
+        rulebook.name_of(character.archetype),
         seat and (f"played by {seat.name}" if viewer else seat.campaign.name),
         character.fate,
     )
@@ -172,6 +174,13 @@ def _entry(entry: Entry, viewer: Viewer | None) -> Listing:
 @_listing.register
 def _passage(passage: Passage, viewer: Viewer | None) -> Listing:
     return Listing(passage.url, passage.section, icon="book-marked", glyph=passage.icon)
+
+
+@_listing.register
+def _own_rule(entry: book.Entry, viewer: Viewer | None) -> Listing:
+    assert viewer
+    url = f"{reverse('rulebook', args=[viewer.campaign.uid])}#{entry.slug}"
+    return Listing(url, "This table's own rules", icon="book-marked", glyph=entry.icon)
 
 
 @_listing.register

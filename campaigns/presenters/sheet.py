@@ -4,18 +4,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rules.engine import book, sheet
-from rules.engine.action import Total
+from rules.engine.action import Term, Total
 from rules.engine.attempts import ATTACKS, DEFENSE_FIELDS, EXPERTISE, Situation, attempts, talents
 from rules.engine.build import Build, missing
 from rules.engine.emblems import by_name
 from rules.engine.fold import Standing
 from rules.engine.kit import MELEE, RANGED, Gear, Kit
+from rules.engine.rule_changes import slugs_in_use
+from rules.engine.rulebook import Rulebook
+from rules.engine.words import listed, signed
 
 from ..models import Character
 from ..models.characters import TEXT_FIELDS
 from .attempts import Action, Group, present_action, present_group
 from .emblem import Emblem, emblem_of
 from .inventory import ItemView, present_item
+
+OWN_MARK = "§"  # on paper, beside whatever is a table's own
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,21 @@ class Sheet:
         if self.numbers and self.numbers.attacks > 1:
             fields.append("single")
         return fields
+
+    @property
+    def own_rules(self) -> list[str]:
+        """Return the names of all that it has from a table's own rules, with any grants."""
+        rulebook = self.kit.rulebook
+        if not rulebook.packs and not self.build.grants:
+            return []
+        entries = (rulebook.entries[slug] for slug in slugs_in_use(self.kit))
+        names = sorted({entry.name for entry in entries if entry.source})
+        return [*names, *(f"{g.told(rulebook)} ({g.reason})" for g in self.build.grants)]
+
+    @property
+    def own_rules_note(self) -> str:
+        names = self.own_rules
+        return f"{OWN_MARK} The table's own: {listed(names)}." if names else ""
 
     @property
     def is_armed(self) -> bool:
@@ -144,26 +164,33 @@ def present_for_paper(character: Character, *, private: bool = False) -> Sheet:
     return present_sheet(replace(character.kit, effects=()), life)
 
 
-def class_and_level(character_class: str, level: int) -> str:
-    return f"{book.CLASSES[character_class].name if character_class else 'Level'} {level}"
+def class_and_level(character_class: str, level: int, rulebook: Rulebook) -> str:
+    return f"{rulebook.name_of(character_class) or 'Level'} {level}"
 
 
 def describe(build: Build) -> str:
-    archetype = book.ARCHETYPES[build.archetype].name if build.archetype else ""
+    archetype = build.rulebook.name_of(build.archetype)
     kind = f"{build.species} ({archetype})" if build.species and archetype else archetype
-    class_ = class_and_level(build.character_class, build.level)
+    class_ = class_and_level(build.character_class, build.level, build.rulebook)
     return " · ".join(filter(None, [kind, class_, "off-book" if build.off_book else ""]))
 
 
 def tell_terms(total: Total) -> str:
     told = total.told()
-    return ", ".join(f"{term.label} {value}{'†' if term.ruling else ''}" for term, value in told)
+    return ", ".join(f"{term.label} {value}{_mark(term)}" for term, value in told)
+
+
+def _mark(term: Term) -> str:
+    return OWN_MARK if term.own else "†" if term.ruling else ""
 
 
 def _stats(build: Build) -> Iterator[Stat]:
     for slug, value in sheet.characteristics(build).items():
-        entry = book.CHARACTERISTICS[slug]
-        source = book.ARCHETYPES[build.archetype].name if value else ""
+        entry = build.rulebook.characteristics[slug]
+        granted = [grant for grant in build.grants if grant.adjusts == slug]
+        is_inborn = value != sum(grant.amount for grant in granted)
+        sources = [build.rulebook.name_of(build.archetype)] if is_inborn else []
+        source = ", ".join([*sources, *(f"{g.reason} {signed(g.amount)}" for g in granted)])
         descriptor = next((word for word in entry.descriptors if word in build.descriptors), "")
         yield Stat(slug, entry.name, value, source, descriptor)
 

@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass
 from typing import Any
 
-from rules.engine.build import CATALOG
+from rules.engine.rulebook import BOOK, Rulebook
 from rules.engine.words import counted, listed
 
 from ..models import Change, Check, Session
@@ -40,10 +40,17 @@ def present_event(change: Change) -> Event:
         names = [name for name in change.after if name != "fates"]
         detail = "; ".join(dict.fromkeys(_correction(change, name) for name in names))
     elif traits_of(change.kind).shows_values:
-        detail = "; ".join(_from_to(change.before, change.after, name) for name in change.after)
+        rulebook = _rulebook_of(change)
+        told = (_from_to(change.before, change.after, name, rulebook) for name in change.after)
+        detail = "; ".join(told)
     if change.kind in ABOUT_A_SESSION and (fates := change.after.get("fates")):
         detail = "; ".join(filter(None, [detail, *(_tell_fate(*fate) for fate in fates)]))
     return Event(change.created, change.author, summary, detail, session.uid if session else "")
+
+
+def _rulebook_of(change: Change) -> Rulebook:
+    subject = change.campaign or change.character
+    return subject.rulebook if subject else BOOK
 
 
 def _tell_fate(name: str, was: str, now: str) -> str:
@@ -60,21 +67,22 @@ def _correction(change: Change, name: str) -> str:
     return _from_to(change.before, change.after, name)
 
 
-def tell_differences(before: Facts, after: Facts) -> list[str]:
-    return [_from_to(before, after, name) for name in after if after[name] != before.get(name)]
+def tell_differences(before: Facts, after: Facts, rulebook: Rulebook) -> list[str]:
+    names = (name for name in after if after[name] != before.get(name))
+    return [_from_to(before, after, name, rulebook) for name in names]
 
 
-def _from_to(before: Facts, after: Facts, name: str) -> str:
+def _from_to(before: Facts, after: Facts, name: str, rulebook: Rulebook = BOOK) -> str:
     label = name.removeprefix("character_").replace("_", " ")
-    was, now = (tell_value(name, facts.get(name)) for facts in (before, after))
+    was, now = (tell_value(name, facts.get(name), rulebook) for facts in (before, after))
     return f"{label}: {was} → {now}"
 
 
-def tell_value(name: str, value: Any) -> str:
+def tell_value(name: str, value: Any, rulebook: Rulebook) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if name.endswith("_table"):
         return counted(len(value), "line")
-    known = CATALOG.get(name, {})
+    known = rulebook.catalog.get(name, {})
     parts = value if isinstance(value, list) else [] if value in ("", None) else [value]
     return listed(known[part].name if part in known else str(part) for part in parts) or "none"

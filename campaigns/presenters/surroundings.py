@@ -70,6 +70,6 @@ def _present_mate(character: Character) -> StableMate:
         name=character.name,
         emblem=emblem_of(character),
         portrait_tag=character.portrait_tag,
-        summary=class_and_level(character.character_class, character.level),
+        summary=class_and_level(character.character_class, character.level, character.rulebook),
         status=character.standing.status if character.player_id else "",
     )

@@ -6,6 +6,7 @@ from rules.engine.amend import Revised, revise
 from rules.engine.build import Build
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 from rules.engine.kit import Kit
+from rules.engine.rulebook import BOOK, Rulebook
 
 from ..access import Viewer
 from ..models import Campaign, Character, Item, Person, Player
@@ -35,22 +36,30 @@ class Subject:
         target = self.character or self.player
         return target.campaign if target else None
 
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.stored.build.rulebook
+
     @cached_property
     def items(self) -> list[Item]:
         return list(self.character.items.all()) if self.character else []
 
-    @property
+    @cached_property
     def stored(self) -> Revised:
         if self.character is None:
-            return Revised(Build(), (), ())
+            return Revised(
+                Build(rulebook=self.campaign.rulebook if self.campaign else BOOK), (), ()
+            )
         return Revised(self.character.build, tuple(self.character.set_aside), ())
 
     @property
     def starting_point(self) -> Build:
         """What the builder opens with. An import may have named a class for a name-only one."""
         build = self.stored.build
-        if self.character and not build.character_class:
-            return replace(build, character_class=self.character.intended_class)
+        intended = self.character.intended_class if self.character else ""
+        class_ = self.rulebook.classes.get(intended)
+        if class_ and not build.character_class and build.level in class_.levels:
+            return replace(build, character_class=intended)
         return build
 
 
@@ -61,7 +70,7 @@ def resume(person: Person | None, subject: Subject) -> tuple[Revised, Version]:
     if kept is None:
         return replace(stored, build=subject.starting_point), version_of(stored.build.as_dict())
     merged = rebase(kept.seen, kept.build, stored.build.as_dict())
-    resumed = Build.of(merged.values)
+    resumed = stored.build.with_choices(merged.values)
     return revise(resumed, resumed, tuple(kept.set_aside)), merged.version
 
 
@@ -71,4 +80,4 @@ def kit_with(build: Build, subject: Subject) -> Kit:
     if subject.character is None:
         return fresh
     items = after_swap(subject.items, subject.character.build, build)
-    return replace(fresh, gear=tuple(item.gear for item in items))
+    return replace(fresh, gear=tuple(item.gear_under(build.rulebook) for item in items))

@@ -1,7 +1,6 @@
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from rules.engine import book
 from rules.engine.build import GEAR
 
 from ..access import CharacterAccess
@@ -46,11 +45,11 @@ def left_with_a_guest(seat: Player) -> QuerySet[Character]:
 
 def open_levels(access: CharacterAccess) -> list[int]:
     """Once a character has played, its player can only take the levels that it earns."""
-    character = access.character
+    character, rulebook = access.character, access.character.rulebook
     if access.viewer is None or access.is_referee or not character.attendance.exists():
-        return list(book.LEVELS)
-    earned = max(character.rules.earned_level(character.adventures), character.level)
-    return [level for level in book.LEVELS if character.level <= level <= earned]
+        return list(rulebook.levels)
+    earned = rulebook.earned_level(character.rules, character.adventures)
+    return list(range(character.level, max(earned, character.level) + 1))
 
 
 def standing_facts(character: Character) -> Facts:

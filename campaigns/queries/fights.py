@@ -9,6 +9,7 @@ from rules.engine import book
 from rules.engine.combat import state
 from rules.engine.combat.targets import with_targets
 from rules.engine.kit import Kit
+from rules.engine.rulebook import Rulebook
 
 from ..access import Viewer
 from ..models import (
@@ -82,7 +83,8 @@ def load(fight: Fight) -> Loaded:
     }
     venue = venue_of(fight, fight.aboard)
     keys = {row.pk: key for key, row in rows.items()}
-    fighters = tuple(_placed(_fighter(row, keys), venue) for row in rows.values())
+    rulebook = fight.campaign.rulebook
+    fighters = tuple(_placed(_fighter(row, keys, rulebook), venue) for row in rows.values())
     found = state.Fight(fighters, fight.round, fight.first, fight.turn, fight.morale_checks)
     # A target may have gone down by a change to its sheet, which the fight knows nothing of.
     return Loaded(fight, rows, with_targets(found) if fight.is_live else found, venue)
@@ -119,7 +121,7 @@ def _has_typed_numbers(row: Combatant) -> bool:
     return bool(character and row.defense is not None and not (character.deleted or character.fate))
 
 
-def _fighter(row: Combatant, keys: dict[int, str]) -> state.Fighter:
+def _fighter(row: Combatant, keys: dict[int, str], rulebook: Rulebook) -> state.Fighter:
     conditions = tuple(map(state.Condition._make, row.conditions))
     character = row.character
     own: Facts = {"name": character.name if character else row.name}
@@ -133,7 +135,7 @@ def _fighter(row: Combatant, keys: dict[int, str]) -> state.Fighter:
         own |= {name: value for name, value in typed.items() if value is not None}
     own["target"] = keys.get(row.target_id or 0, "")
     progress = {name: getattr(row, name) for name in ("weapon_type", "spent", "extra_spent")}
-    return state.Fighter(row.uid, conditions=conditions, **own, **progress)
+    return state.Fighter(row.uid, conditions=conditions, tables_rules=rulebook, **own, **progress)
 
 
 def _timed_by_the_sheet(
@@ -239,11 +241,14 @@ def find_monster(campaign: Campaign, words: str) -> tuple[book.Monster, OwnMonst
     """Return the monster of this slug, uid or name, with its row if it is the campaign's own."""
     kinds: list[tuple[book.Monster, OwnMonster | None]] = [
         *((own.monster, own) for own in own_monsters(campaign)),
-        *((monster, None) for monster in book.MONSTERS.values()),
+        *((monster, None) for monster in campaign.rulebook.monsters.values()),
     ]
     exact = (kind for kind in kinds if kind[0].slug == words)
     named = (kind for kind in kinds if kind[0].name.casefold() == words.casefold())
-    return next(exact, None) or next(named, None)
+    # The wandering table has the book's names, though the campaign may have changed them.
+    slugs = {slug for slug, m in book.MONSTERS.items() if m.name.casefold() == words.casefold()}
+    renamed = (kind for kind in kinds if kind[0].slug in slugs)
+    return next(exact, None) or next(named, None) or next(renamed, None)
 
 
 def own_monsters(campaign: Campaign) -> list[OwnMonster]:

@@ -5,6 +5,7 @@ from copy import copy
 from rules.engine.build import Build
 from rules.engine.kit import WORN_SINGLY, starting_gear
 from rules.engine.loot import standard_slug
+from rules.engine.rulebook import BOOK, Rulebook
 
 from ..access import seats_held
 from ..models import Campaign, Character, Item, Person
@@ -18,9 +19,9 @@ def item_facts(item: Item) -> Facts:
     return {name: getattr(item, name) for name in DESIGN if name != "slug"}
 
 
-def design_named(name: str) -> Facts:
+def design_named(name: str, rulebook: Rulebook = BOOK) -> Facts:
     """Return the design of the standard item with this name, or else of one that is just a name."""
-    slug = standard_slug(name)
+    slug = standard_slug(name, rulebook)
     return {"slug": slug} if slug else {"name": name}
 
 
@@ -59,9 +60,9 @@ def after_swap(items: Iterable[Item], old: Build, new: Build) -> list[Item]:
         if (stack := _standard_stack(carried, slug)) is None:
             carried.append(stack := Item(slug=slug, quantity=0))
         stack.quantity += 1
-        if (kind := stack.gear.kind) in WORN_SINGLY:
+        if (kind := stack.gear_under(new.rulebook).kind) in WORN_SINGLY:
             for item in carried:
-                item.equipped = item.equipped and item.gear.kind != kind
+                item.equipped = item.equipped and item.gear_under(new.rulebook).kind != kind
         stack.equipped = True
     return carried
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 
 from django.db.models import Count, Exists, OuterRef, Q
 
@@ -237,12 +238,12 @@ def _levels_earned(session: Session, checks: Sequence[Check]) -> Iterator[Levell
     played_at = {check.character_id: check.due_level or 0 for check in checks}
     counted = (
         Character.objects.filter(~Exists(set_by_hand), pk__in=played_at)
-        .values("pk", "name", "adventures")
+        .values("pk", "name", "adventures", "character_class")
         .annotate(later=Count("checks", filter=later), retired=Exists(retirement))
     )
-    rules = session.rules
+    earned = partial(session.campaign.rulebook.earned_level, session.rules)
     for each in counted.order_by("pk"):
         then = each["adventures"] - each["later"] - each["retired"]
-        level = rules.earned_level(then)
-        if level > max(rules.earned_level(then - 1), played_at[each["pk"]]):
+        level = earned(then, each["character_class"])
+        if level > max(earned(then - 1), played_at[each["pk"]]):
             yield Levelled(each["name"], level)

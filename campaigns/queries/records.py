@@ -10,7 +10,10 @@ from typing import Any
 
 from django.db.models import Field, ForeignKey, Model, Q, QuerySet
 
+from rules.engine.packs.compiling import rulebook_of
+from rules.engine.packs.pack import Pack
 from rules.engine.refusal import Refusal
+from rules.engine.rulebook import Rulebook
 
 from .. import models
 from ..access import Viewer
@@ -18,6 +21,7 @@ from ..models import Campaign, Fight, Session
 from ..models.base import MAX_CHARACTERS, MAX_PLAYERS, MAX_SESSIONS
 from ..models.characters import BUILD_FIELDS, TEXT_FIELDS
 from ..models.items import DESIGN
+from ..models.packs import rulebook_for
 from ..models.plans import Series
 from .activity import SEEN_BY_AUTHOR
 from .snapshot import snapshot
@@ -66,7 +70,8 @@ SECTIONS = {
     "campaign": Section(
         Campaign,
         "pk",
-        "name state kind house_rules quirk_table downtime_table earlier_sessions is_sample purse",
+        "name state kind house_rules quirk_table downtime_table earlier_sessions is_sample purse "
+        "packs pack_id",
     ),
     "players": Section(models.Player, "campaign", "name role left created plays_next"),
     "scratchpads": Section(models.Scratchpad, "player__campaign", "player text"),
@@ -74,7 +79,7 @@ SECTIONS = {
         models.Character,
         "player__campaign",
         f"player {_SHEET} intended_class set_aside wounds rest_die credits effects epitaph "
-        "own_quirks portrait_tag deleted emblem colour",
+        "own_quirks portrait_tag deleted emblem colour grants",
     ),
     "portraits": Section(models.Portrait, _VIA_CHARACTER, "character jpeg"),
     "items": Section(
@@ -223,7 +228,18 @@ def _rows(viewer: Viewer, section: str, order: str) -> Iterator[Row]:
         rows = rows.filter(player__in=viewer.seats)
     names = tuple(SECTIONS[section].fields)
     for values in rows.values_list("pk", *names).iterator(chunk_size=200):
-        yield dict(zip(("id", *names), values, strict=True))
+        row = dict(zip(("id", *names), values, strict=True))
+        if section == "campaign":  # A digest means nothing on another site.
+            row["packs"] = [pack.data() for pack in rulebook_for(row["packs"]).packs]
+        yield row
+
+
+def packs_in(records: Records) -> tuple[Pack, ...]:
+    return tuple(map(Pack.of, records["campaign"][0]["packs"]))
+
+
+def rulebook_in(records: Records) -> Rulebook:
+    return rulebook_of(packs_in(records))
 
 
 def _drop_secrets(records: Records, viewer: Viewer) -> None:

@@ -104,4 +104,5 @@ def roster(campaign: Campaign, only: tuple[str, ...] = ()) -> Roster:
 
 def with_hit_points(uids: list[str]) -> dict[str, Character]:
     """Return these characters with all that their hit points are worked out from."""
-    return Character.objects.defer(*TEXT_FIELDS).in_bulk(uids, field_name="uid")
+    rows = Character.objects.select_related("player__campaign").defer(*TEXT_FIELDS)
+    return rows.in_bulk(uids, field_name="uid")

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Case, QuerySet, When
 
 from rules.engine import book
+from rules.engine.rulebook import BOOK
 
 from ..access import Viewer
 from ..models import Campaign, Character, Person, Scene, Session
@@ -86,13 +87,13 @@ def _searchable(characters: QuerySet[Character]) -> Iterator[Character]:
         characters.filter(deleted=None).select_related(None).prefetch_related("player__campaign")
     )
     shown = ("uid", "player", "level", "species", "fate", "portrait_tag", "quirks", "own_quirks")
-    wanted = wanted.only(*EMBLEM_FIELDS, *CHARACTER_TEXTS, "private_notes", *shown)
+    wanted = wanted.only(*EMBLEM_FIELDS, "packs", *CHARACTER_TEXTS, "private_notes", *shown)
     return wanted.order_by("fate", "name", "id").iterator(ROWS_AT_ONCE)
 
 
 def _character(character: Character, *, is_theirs: bool) -> Document:
-    kinds = book.CLASSES.get(character.character_class), book.ARCHETYPES.get(character.archetype)
-    labels = [character.species, character.fate, *(kind.name for kind in kinds if kind)]
+    kinds = map(character.rulebook.name_of, (character.character_class, character.archetype))
+    labels = [character.species, character.fate, *kinds]
     if character.player:
         labels.append(character.player.name)
     texts = [getattr(character, name) for name in CHARACTER_TEXTS]
@@ -137,8 +138,16 @@ def monsters(viewer: Viewer | None) -> Iterator[Document]:
     """Yield the book's monsters, after the campaign's own for a referee."""
     for own in own_monsters(viewer.campaign) if viewer and viewer.is_referee else ():
         yield _monster(own, own.monster)
-    for monster in book.MONSTERS.values():
+    for monster in (viewer.campaign.rulebook if viewer else BOOK).bestiary:
         yield _monster(monster, monster)
+
+
+def own_rules(viewer: Viewer | None) -> Iterator[Document]:
+    """Yield what a campaign's packs have made or changed, other than monsters."""
+    for entry in viewer.campaign.rulebook.entries.values() if viewer else ():
+        if entry.source and not isinstance(entry, book.Monster):
+            texts = [getattr(entry, name, "") for name in ("effect", "summary", "note", "fiction")]
+            yield Document(entry, entry.name, texts=texts)
 
 
 def _monster(subject: object, monster: book.Monster) -> Document:

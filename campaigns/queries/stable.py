@@ -17,7 +17,7 @@ def stable_mates(character: Character, most: int) -> list[Character]:
     """Return the other characters of its seat or its owner, with those still in play first."""
     stable = Character.objects.filter(player=character.player_id, owner=character.owner_id)
     others = stable.filter(deleted=None).exclude(pk=character.pk).defer(*TEXT_FIELDS)
-    return list(others.order_by("fate", "-id")[:most])
+    return list(others.select_related("player__campaign").order_by("fate", "-id")[:most])
 
 
 def in_play(campaign_id: int) -> QuerySet[Character]:

@@ -1,14 +1,12 @@
 """Drawing the rows of the roster's board."""
 
-from functools import lru_cache
-
 from django import template
 from django.template import Context
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from ..presenters.history import Strip
 from ..presenters.roster import Card, a_few
+from .parts import part
 
 register = template.Library()
 register.filter(a_few)
@@ -24,7 +22,7 @@ def board_row(context: Context, card: Card) -> SafeString:
         "has_left": not context["stable"].is_listed and not card.is_gone,
     }
     if not any(extras.values()):
-        return _usual_row(card, strip, is_member)
+        return part(context, "roster/row.html", card=card, strip=strip, is_member=is_member)
     values = {
         "card": card,
         "strip": strip,
@@ -33,10 +31,3 @@ def board_row(context: Context, card: Card) -> SafeString:
         "csrf_token": context["csrf_token"],
     }
     return render_to_string("roster/row.html", values | extras)
-
-
-@lru_cache(maxsize=4096)
-def _usual_row(card: Card, strip: Strip, is_member: bool) -> SafeString:
-    """A change touches few rows, and drawing them is most of the roster's work."""
-    values = {"card": card, "strip": strip, "is_member": is_member}
-    return render_to_string("roster/row.html", values)

@@ -37,8 +37,8 @@ def build(request: HttpRequest) -> HttpResponse:
 @form_page
 def build_for_seat(request: HttpRequest, uid: str, *, plays_next: bool = False) -> HttpResponse:
     viewer, player = access.seat(person_of(request), uid, playing=True)
-    rules = viewer.campaign.rules
-    subject = Subject(player=player, rules=rules, viewer=viewer, plays_next=plays_next)
+    rules, levels = viewer.campaign.rules, list(viewer.campaign.rulebook.levels)
+    subject = Subject(player, rules=rules, levels=levels, viewer=viewer, plays_next=plays_next)
     return _builder(request, subject)
 
 
@@ -145,7 +145,7 @@ def _unsaved(subject: Subject, build: Build) -> list[str]:
     """Return what saving this draft would change in a character that exists."""
     if subject.character is None:
         return []
-    return tell_differences(subject.starting_point.as_dict(), build.as_dict())
+    return tell_differences(subject.starting_point.as_dict(), build.as_dict(), build.rulebook)
 
 
 def _save(
@@ -168,7 +168,7 @@ def _save(
 def _page(request: HttpRequest, subject: Subject, work: Revised, form: BuilderForm) -> HttpResponse:
     build, draft = work.build, Draft(work.build, work.set_aside, subject)
     unsaved, sheet = _unsaved(subject, build), present_sheet(draft.kit)
-    archetype = book.ARCHETYPES.get(build.archetype)
+    archetype = build.archetype_entry
     context = {
         "viewer": subject.viewer,
         "subject": subject,
@@ -180,8 +180,8 @@ def _page(request: HttpRequest, subject: Subject, work: Revised, form: BuilderFo
         "emblem": emblem_of(subject.character) if subject.character else sheet.emblem,
         "defense_range": draft.defense_range,
         "the_roll": THE_ROLL,
-        "ready_made": list(present_ready_made()),
-        "has_own_picks": build != Build()
+        "ready_made": list(present_ready_made(build.rulebook)),
+        "has_own_picks": build != build.with_choices({})
         and request.POST.get("roll") not in ("all", *book.READY_MADE),
         "detects": needs_detects(build),
         "has_ability": bool(archetype and archetype.ability),

@@ -6,7 +6,8 @@ from django.views.decorators.http import require_POST, require_safe
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..actions import adjustments, characters
+from ..actions import adjustments, admissions, characters
+from ..actions.refitting import NeedsTheReferee
 from ..forms.characters import AdjustForm
 from ..presenters.emblem import emblem_of
 from ..presenters.sheet import describe
@@ -79,6 +80,13 @@ def bring(request: HttpRequest, uid: str, seat: str) -> HttpResponse:
     person = known_person(request)
     character = access.character(person, uid, edit=True).character
     viewer, player = access.seat(person, seat)
-    characters.bring_to_campaign(person, character, player)
+    try:
+        characters.bring_to_campaign(person, character, player)
+    except NeedsTheReferee as refusal:
+        admissions.ask_to_join(person, character, player)
+        if viewer.is_referee:
+            return redirect("character_admit", viewer.campaign.uid, character.uid)
+        messages.info(request, f"{' '.join(refusal.doubts)} The referee has been asked.")
+        return redirect(character)
     messages.success(request, f"{character.name} joins {player.name}'s characters.")
     return redirect(viewer.campaign)

@@ -14,7 +14,7 @@ from .identity import known_person, person_of
 @require_safe
 def read(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid)
-    effects = present_effects(viewer.campaign.rules)
+    effects = present_effects(viewer.campaign.rules, viewer.campaign.rulebook)
     return render(request, "house_rules/read.html", {"viewer": viewer, "effects": effects})
 
 
@@ -31,5 +31,9 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
             )
             messages.success(request, "Saved. These rules apply from now on.")
             return redirect("house_rules", uid)
-    context = {"viewer": viewer, "form": form, "effects": present_effects(form.rules())}
+    context = {
+        "viewer": viewer,
+        "form": form,
+        "effects": present_effects(form.rules(), viewer.campaign.rulebook),
+    }
     return render(request, "house_rules/edit.html", context)

@@ -55,7 +55,7 @@ def credits(request: HttpRequest, uid: str) -> HttpResponse:
 def add(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     rights = access.character(person, uid, edit=True)
-    form = QuickItemForm(request.POST)
+    form = QuickItemForm(request.POST, rights.character.rulebook)
     if _add_by_name(request, person, rights.character, form):
         return come_back(request, _list_of(rights.character))
     return show_here(request, _list_of(rights.character), item_form=form)
@@ -65,7 +65,7 @@ def add(request: HttpRequest, uid: str) -> HttpResponse:
 def stash(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer = access.campaign(person, uid)
-    campaign, form = viewer.campaign, QuickItemForm(posted(request))
+    campaign, form = viewer.campaign, QuickItemForm(posted(request), viewer.campaign.rulebook)
     if _add_by_name(request, person, campaign, form):
         return redirect(_list_of(campaign))
     items = [present_item(item.gear, campaign.rules) for item in campaign.stash.all()]

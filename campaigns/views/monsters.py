@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from rules.engine import book, stat_line
+from rules.engine import stat_line
 
 from .. import access
 from ..access import Viewer
@@ -29,7 +29,7 @@ def _index(request: HttpRequest, viewer: Viewer, form: StatLineForm) -> HttpResp
         "viewer": viewer,
         "form": form,
         "own": [(own, tell_stats(own.monster)) for own in own_monsters(viewer.campaign)],
-        "book_monsters": book.MONSTERS.values(),
+        "book_monsters": viewer.campaign.rulebook.bestiary,
     }
     return render(request, "monsters/index.html", context)
 
@@ -46,7 +46,7 @@ def create(request: HttpRequest, uid: str) -> HttpResponse:
                 form = MonsterForm(None, stat_line.read(line).fields | {"converted": line})
                 return _edit(request, viewer, form)
         return _index(request, viewer, pasted)
-    original = book.MONSTERS.get(request.GET.get("copy", ""))
+    original = viewer.campaign.rulebook.monsters.get(request.GET.get("copy", ""))
     return _edit(
         request, viewer, MonsterForm(posted(request), copy_of(original) if original else {})
     )

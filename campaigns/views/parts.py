@@ -15,7 +15,9 @@ from django.template import Context
 from django.template.loader import get_template
 from django.utils.safestring import SafeString, mark_safe
 
-from ..forms.base import FixedForm
+from rules.engine.rulebook import Rulebook
+
+from ..forms.base import Form
 from ..models.base import new_uid
 
 register = template.Library()
@@ -60,4 +62,6 @@ class _KeyPickler(pickle.Pickler):
     def reducer_override(self, value: object) -> Any:
         if isinstance(value, Model | QuerySet):
             raise TypeError("A part takes plain values: a model can reach rows outside its key.")
-        return (tuple, (value.state(),)) if isinstance(value, FixedForm) else NotImplemented
+        if isinstance(value, Rulebook):
+            return str, (value.key,)
+        return (tuple, (value.state(),)) if isinstance(value, Form) else NotImplemented

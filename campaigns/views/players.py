@@ -41,7 +41,7 @@ def seat(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, player = access.seat(person, uid)
     renaming = "rename" in request.POST
     rename = RenameForm(request.POST if renaming else None, player)
-    name_only = NameOnlyForm(None if renaming else posted(request))
+    name_only = NameOnlyForm(None if renaming else posted(request), viewer.campaign.rulebook.levels)
     if rename.is_valid():
         with rename.showing_refusals():
             players.rename_player(person, player, rename.cleaned_data["name"])
@@ -72,7 +72,7 @@ def _page(
         "player": player,
         "is_open": opened is not None,
         "rename": RenameForm(None, player),
-        "name_only": NameOnlyForm(None),
+        "name_only": NameOnlyForm(None, viewer.campaign.rulebook.levels),
         "link": viewer.manages(player) and public_link(request, "personal_link", player.token),
         "characters": [(each, emblem_of(each)) for each in player.characters.order_by("id")],
         "free_characters": free_characters(viewer.person),

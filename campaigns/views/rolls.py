@@ -27,7 +27,7 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
     """Keep the options, and roll if an attempt was tapped, or take the time to prepare it."""
     person = known_person(request)
     rights = access.character(person, uid, edit=True)
-    character, form = rights.character, SituationForm(request.POST)
+    character, form = rights.character, SituationForm(request.POST, rights.character.rulebook)
     if not rights.is_referee:
         form.retype("secret", "")
     if "prepare" in request.POST:

@@ -20,5 +20,6 @@ def screen(request: HttpRequest) -> HttpResponse:
 @require_safe
 def campaign_screen(request: HttpRequest, uid: str) -> HttpResponse:
     campaign = access.campaign(person_of(request), uid).campaign
-    pdf = screen_pdf(campaign.name, campaign.rules, campaign.quirks, request.GET.get("paper", ""))
+    paper = request.GET.get("paper", "")
+    pdf = screen_pdf(campaign.name, campaign.rules, campaign.quirks, paper, campaign.rulebook)
     return download(pdf, f"{campaign.name} screen", "pdf")

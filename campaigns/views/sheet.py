@@ -129,6 +129,7 @@ def _menu(person: Person, character: Character, card: Card | None) -> dict[str, 
     seats = [] if character.player else seats_of(person)
     return {
         "has_abilities": bool(character.abilities),
+        "is_built": bool(character.character_class),
         "is_resting": bool(character.rest),
         "can_meet_fate": card is not None and not card.is_gone,
         "seats": [(seat.uid, seat.campaign.name) for seat in seats if not seat.is_spectator],

@@ -56,7 +56,8 @@ class SheetScreen(Screen):
         refused: SituationForm | None = self.shown.get("options")
         if refused is not None:
             return refused
-        return SituationForm(roll_memory.options(self.request, self.character))
+        kept = roll_memory.options(self.request, self.character)
+        return SituationForm(kept, self.character.rulebook)
 
     @cached_property
     def situation(self) -> Situation:
@@ -141,7 +142,8 @@ def _tray(screen: SheetScreen) -> Context:
 
 
 def _gear(screen: SheetScreen) -> Context:
-    return {"sheet": screen.sheet, "credits_form": CreditsForm(), "item_form": QuickItemForm()}
+    item_form = QuickItemForm(None, screen.character.rulebook)
+    return {"sheet": screen.sheet, "credits_form": CreditsForm(), "item_form": item_form}
 
 
 def _numbers(screen: SheetScreen) -> Context:

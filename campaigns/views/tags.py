@@ -13,6 +13,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from rules.engine.action import Total
+from rules.filters import own_tag
 
 from ..presenters import emblem, markdown
 from ..presenters.excerpts import Piece
@@ -39,6 +40,7 @@ register.simple_tag(reveal_tag, takes_context=True, name="reveal")
 for tag in (campaigns_to_fight_in, fight_pick, speakers):
     register.simple_tag(tag, takes_context=True)
 RULING = mark_safe(' <span class="tag">ruling</span>')
+_OWN = format_html(" {}", own_tag())
 
 
 @register.simple_block_tag(takes_context=True)
@@ -91,7 +93,7 @@ def terms(total: Total) -> SafeString:
     """`BAB 7, Toughness +1`, with rulings marked."""
     all_rulings = all(term.ruling for term in total.terms)
     shown = (
-        (t.label, value, RULING if t.ruling and not all_rulings else "")
+        (t.label, value, _OWN if t.own else RULING if t.ruling and not all_rulings else "")
         for t, value in total.told()
     )
     text = format_html_join(", ", "{}&nbsp;{}{}", shown)

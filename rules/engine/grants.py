@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from . import book, bounds
 from .rulebook import Rulebook
+from .words import signed
 
 MAX_HP = "max_hp"
 MAX_GRANTS = 20
@@ -39,6 +40,12 @@ class Grant:
             use="an action roll",
             success=self.effect or "It works.",
         )
+
+    def told(self, rulebook: Rulebook) -> str:
+        if not self.adjusts:
+            return self.name or rulebook.name_of(self.talent)
+        number = "maximum hit points" if self.adjusts == MAX_HP else rulebook.name_of(self.adjusts)
+        return f"{signed(self.amount)} {number}"
 
     def fault(self, rulebook: Rulebook) -> str:
         """Return why it means nothing under these rules, or nothing."""

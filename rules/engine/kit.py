@@ -111,6 +111,12 @@ def standard_gear(rulebook: Rulebook) -> dict[str, Gear]:
 STANDARD_GEAR = standard_gear(BOOK)
 
 
+def names_of_gear(rulebook: Rulebook) -> list[str]:
+    """Return the names of the standard items that are on offer."""
+    every = standard_gear(rulebook).values()
+    return [item.name for item in every if item.slug not in rulebook.hidden]
+
+
 @dataclass(frozen=True)
 class Effect:
     """One of the rules' own, by its slug, or else a free-form modifier."""

@@ -95,11 +95,8 @@ class Rulebook:
     @cached_property
     def entries(self) -> dict[str, book.Entry]:
         """Everything, by slug. An effect may share its talent's slug, and then gives way to it."""
-        tables = [
-            self.effects,
-            *(self.section(n) for n in SECTIONS if n != "effects"),
-            self.talents,
-        ]
+        others = (self.section(name) for name in SECTIONS if name != "effects")
+        tables: list[Mapping[str, book.Entry]] = [self.effects, self.talents, *others]
         return {slug: entry for table in tables for slug, entry in table.items()}
 
     def name_of(self, slug: str) -> str:
@@ -128,6 +125,11 @@ class Rulebook:
 
     def offered(self, entries: Iterable[_E]) -> list[_E]:
         return [entry for entry in entries if entry.slug not in self.hidden]
+
+    @cached_property
+    def bestiary(self) -> list[book.Monster]:
+        """The monsters on offer, in order of name."""
+        return sorted(self.offered(self.monsters.values()), key=lambda monster: monster.name)
 
     @cached_property
     def levels(self) -> tuple[int, ...]:

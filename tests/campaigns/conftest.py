@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.actions import (
+    admissions,
     campaigns,
     characters,
     imports,
@@ -19,7 +20,7 @@ from campaigns.exchange.portraits import shrink
 from rules.engine.dice import parse
 
 from ..factories import WARRIOR, PersonFactory
-from ..helpers import client_for, fresh, picture
+from ..helpers import CASES, client_for, fresh, picture
 
 
 @pytest.fixture
@@ -38,7 +39,14 @@ def world(table):
     former = table.holder("Zoë")
     members.remove_player(former, table.seat("Zoë"))
     fight = table.fight(character, foes=["mooniac"])
+    newcomer = characters.create_character(player, WARRIOR)
+    admissions.ask_to_join(player, newcomer, character.player)
+    pack = (CASES / "pack.json").read_bytes()
     things = {
+        "newcomer": newcomer.uid,
+        "pack_upload": imports.keep_upload(table.referee, "pack.json", pack, campaign).uid,
+        "section": "weapons",
+        "rule": "knife",
         "fight": fight.uid,
         "combatant": fight.combatants.last().uid,
         "step": fight.steps.last().uid,

@@ -175,6 +175,16 @@ RULES = {
     "campaign_import": (REFEREE, "campaign"),
     "campaign_spreadsheet": (MEMBERS, "campaign table format"),
     "character_export": (MEMBERS, "character"),
+    "rulebook": (MEMBERS, "campaign"),
+    "pack_schema": (ANYONE, ""),
+    **dict.fromkeys(["own_rules", "own_rules_levels", "own_rules_packs"], (REFEREE, "campaign")),
+    **dict.fromkeys(["own_rules_remove", "own_rules_export"], (REFEREE, "campaign")),
+    "own_rules_new": (REFEREE, "campaign section"),
+    **dict.fromkeys(["own_rules_entry", "own_rules_change"], (REFEREE, "campaign section rule")),
+    "own_rules_import": (OWNER, "pack_upload"),  # who uploaded it
+    "character_grants": (REFEREE, "character"),
+    "character_admit": (REFEREE, "campaign newcomer"),
+    "character_withdraw": (HOLDER, "newcomer"),
 }
 
 

@@ -10,12 +10,13 @@ from typing import Any
 from rules.engine import book
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 from rules.engine.refusal import Refusal
+from rules.engine.rulebook import BOOK, Rulebook
 from rules.engine.words import listed, signed
 
 from ...presenters.emblem import for_paper
 from ...presenters.markdown import as_tree
 from ...presenters.screen import present_screen
-from ...presenters.sheet import Sheet, tell_terms
+from ...presenters.sheet import OWN_MARK, Sheet, tell_terms
 from . import typefaces
 
 HERE = Path(__file__).parent
@@ -56,8 +57,10 @@ def blank_pdf(paper: str) -> bytes:
     return _compile("Star Lite character sheet", paper, [page])
 
 
-def screen_pdf(title: str, rules: HouseRules, quirks: Sequence[str], paper: str) -> bytes:
-    return _compile(title, paper, present_screen(rules, quirks), "screen.typ")
+def screen_pdf(
+    title: str, rules: HouseRules, quirks: Sequence[str], paper: str, rulebook: Rulebook = BOOK
+) -> bytes:
+    return _compile(title, paper, present_screen(rules, quirks, rulebook), "screen.typ")
 
 
 def _page(sheet: Sheet) -> dict[str, Any]:
@@ -92,7 +95,7 @@ def _page(sheet: Sheet) -> dict[str, Any]:
                 "heading": heading,
                 "rows": [
                     {
-                        "name": action.name,
+                        "name": action.name + (OWN_MARK if action.is_own else ""),
                         "bonus": signed(action.bonus.value) if action.bonus else "",
                         "terms": tell_terms(action.bonus) if action.bonus else "",
                         "chance": action.chance,
@@ -103,6 +106,7 @@ def _page(sheet: Sheet) -> dict[str, Any]:
             }
             for heading, actions in sheet.actions.items()
         ],
+        "own_rules": sheet.own_rules_note,
         "gear": sheet.belongings,
         "quirks": list(sheet.life.quirks),
         "sections": [[heading, as_tree(text)] for heading, text in sheet.sections.items()],
@@ -157,7 +161,7 @@ def _compile(
                 for page in pages
                 if "name" in page and glyph in json.dumps(page, ensure_ascii=False)
             ]
-            advice = ". Take it out of the name or the quirk table, or print the standard screen."
+            advice = ". Take it out of the name, quirks or rules, or print the standard screen."
             if whose:
                 advice = f", on the sheet of {listed(whose)}. "
                 advice += "The HTML sheet shows it, and prints from a browser."

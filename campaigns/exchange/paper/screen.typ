@@ -6,10 +6,10 @@
 #set text(font: body-fonts, fill: ink)
 #set par(leading: 0.42em)
 #set page(paper: data.paper, flipped: true, margin: (x: 10mm, top: 9mm, bottom: 13mm), footer: small[
-  † A ruling, where the book is silent. ‡ Optional, and not part of Star Lite.
+  † A ruling, where the book is silent. ‡ Optional, and not part of Star Lite. § A table's own.
   Star Lite is a game by Fr. Dave; this screen is unofficial. #h(1fr) #context counter(page).display()
 ], footer-descent: 35%)
-#show regex("[†‡]"): mark => text(fill: accent, mark)
+#show regex("[†‡§]"): mark => text(fill: accent, mark)
 #show regex("[^\s\u{200B}]{24,}"): word => word.text.clusters().join(sym.zws)
 
 #let draw(part) = {
@@ -28,12 +28,12 @@
     ..part.rows.map(((first, ..rest)) => (strong(first), ..rest)).flatten()))
 }
 
-// The largest type in which everything fits, so that no house rule can make a fifth page.
+// The largest type in which everything fits, so that no house rule can make another page.
 #let fitted(columns) = layout(room => {
   let body(size) = text(size: size, grid(columns: (1fr,) * columns.len(), gutter: 14pt,
     ..columns.map(parts => parts.map(draw).join())))
   let sizes = range(18).map(step => 12.5pt - step * 0.5pt)
-  body(sizes.find(size => measure(body(size), width: room.width).height <= room.height))
+  body(sizes.find(size => measure(body(size), width: room.width).height <= room.height or size == sizes.last()))
 })
 
 #for sheet in data.pages {

@@ -80,6 +80,7 @@
       actions(expertise), { section("Gear"); text(size: 8.5pt, list(..sheet.gear)) }))
   }
   sanity(sheet)
+  if sheet.own_rules != "" { small(sheet.own_rules) }
   if sheet.quirks.len() > 0 { section("Quirks"); sheet.quirks.join("; ") }
   for (heading, tree) in sheet.sections { section(heading); markdown(tree) }
 }

@@ -137,7 +137,7 @@ def _section(loaded: queries.Loaded, tonight: list[Character], opened: str) -> C
     """Return what the open section needs. The others aren't drawn, so they cost nothing."""
     fight, campaign = loaded.fight, loaded.fight.campaign
     if fighter := loaded.state.find(opened):
-        return {"editor": OverrideForm(None, fighter), "inflictable": inflictable()}
+        return {"editor": OverrideForm(None, fighter), "inflictable": inflictable(fighter.rulebook)}
     match opened:
         case "monsters":
             form = MonstersForm(None, campaign)

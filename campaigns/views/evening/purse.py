@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
+from rules.engine.kit import names_of_gear
 from rules.engine.loot import Stack
 from rules.engine.refusal import Refusal
 from rules.engine.words import tell_credits
@@ -13,7 +14,6 @@ from rules.engine.words import tell_credits
 from ... import access
 from ...access import Viewer
 from ...actions import inventory, loot, purse
-from ...forms.inventory import QuickItemForm
 from ...forms.purse import SPEND, GiftForm, LootForm, PayForm, SplitForm
 from ...models import Character
 from ...models.counters import Counter
@@ -38,7 +38,10 @@ def present_purse(screen: Screen) -> Context:
         "stash_count": evening.campaign.stash.filter(quantity__gt=0).count(),
     }
     if evening.viewer.can_run:
-        context |= {"receivers": _living(evening), "gear_names": QuickItemForm.SUGGESTIONS}
+        context |= {
+            "receivers": _living(evening),
+            "gear_names": names_of_gear(evening.campaign.rulebook),
+        }
     return context
 
 
@@ -102,7 +105,7 @@ def pay(request: HttpRequest, uid: str) -> HttpResponse:
 def give(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer = access.campaign(person, uid, referee=True)
-    campaign, form = viewer.campaign, GiftForm(request.POST)
+    campaign, form = viewer.campaign, GiftForm(request.POST, viewer.campaign.rulebook)
     if form.is_valid():
         with form.showing_refusals():
             stack, to = form.cleaned_data["name"], _chosen(request, viewer)
@@ -144,7 +147,7 @@ def settle_loot(request: HttpRequest, uid: str) -> HttpResponse:
     elif "dismiss" in sent:
         loot.dismiss(person, fight)
     else:
-        form = LootForm(sent)
+        form = LootForm(sent, viewer.campaign.rulebook)
         if form.is_valid():
             with form.showing_refusals():
                 things, credits = form.cleaned_data["more"]

@@ -53,7 +53,7 @@ def rulebook_of(packs: tuple[Pack, ...]) -> Rulebook:
         key=hashlib.sha256(" ".join(pack.digest for pack in packs).encode()).hexdigest(),
         packs=packs,
         names=_names(packs),
-        level_at={int(level): needed for level, needed in layers.level_at.items()},
+        level_at=dict(sorted((int(level), needed) for level, needed in layers.level_at.items())),
         retired=frozenset(layers.retired),
         **sections,
     )

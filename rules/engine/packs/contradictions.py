@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from .. import book, bounds
 from ..house_rules import HouseRules
-from ..rulebook import SECTIONS, Rulebook
+from ..rulebook import BOOK, SECTIONS, Rulebook
 from ..words import counted, listed
 from .faults import Fault, unknown
 
@@ -44,7 +44,8 @@ def complaints_about(entry: book.Entry, rulebook: Rulebook) -> Complaints:
             yield from _among("area", [entry.area], book.AREAS, "area")
         case book.Effect():
             yield from _among("modifiers", entry.modifiers, book.MODIFIER_TARGETS, "modifier")
-            yield from _among("talent", filter(None, [entry.talent]), rulebook.talents, "talent")
+            talents = BOOK.talents | rulebook.talents  # A pack may take one of the book's away.
+            yield from _among("talent", filter(None, [entry.talent]), talents, "talent")
             if entry.slug in book.CONDITIONS:
                 yield "slug", "is that of a condition"
         case book.Weapon() | book.Protection():

@@ -12,7 +12,7 @@ from .layers import Layers
 def doubts(rulebook: Rulebook) -> list[str]:
     if not rulebook.packs:
         return []
-    return [*_out_of_reach(rulebook), *_levels(rulebook), *_filled_in(rulebook)]
+    return [*_out_of_reach(rulebook), *_levels(rulebook), *guesses(rulebook)]
 
 
 def _out_of_reach(rulebook: Rulebook) -> Iterator[str]:
@@ -36,7 +36,8 @@ def _levels(rulebook: Rulebook) -> Iterator[str]:
             yield f"{listed(names)} {'stop' if names[1:] else 'stops'} at level {top}."
 
 
-def _filled_in(rulebook: Rulebook) -> Iterator[str]:
+def guesses(rulebook: Rulebook) -> Iterator[str]:
+    """Yield a sentence for each thing that had to be decided for a pack."""
     rows = Layers.of(rulebook.packs).rows
     for row in rows["classes"].values():
         if not row.get("bab"):

@@ -34,18 +34,21 @@ class Workshop:
         return cls(tuple(pack for pack in packs if pack.id != id), own | {"id": id, "name": name})
 
     def packs(self) -> Packs:
-        is_empty = not any(
-            self.data.get(key) for key in (*SECTIONS, "hide", "show", "level_at", "names")
-        )
-        return self.beneath if is_empty else (*self.beneath, read_pack(Pack.of(self.data).data()))
+        own = read_pack(Pack.of(self.data).data())
+        return (*self.beneath, own) if own.has_rules else self.beneath
 
     def layers(self) -> Layers:
         return Layers.of(self.packs())
 
-    def row(self, section: str, slug: str) -> Row | None:
-        """Return an entry as it now stands, with none of the words that are written for it."""
-        row = self.layers().rows[section].get(slug)
-        return _unsigned(row) if row else None
+    def rows(self, section: str) -> dict[str, Row]:
+        """Return the entries as they now stand, without the words that are written for them."""
+        return {slug: _unsigned(row) for slug, row in self.layers().rows[section].items()}
+
+    def partners(self, section: str, slug: str) -> list[str]:
+        """Return an archetype's classes, or a class's archetypes."""
+        other, rows = _PAIRED[section], self.layers().rows
+        named = rows[section][slug].get(other, ())
+        return [s for s, each in rows[other].items() if s in named or slug in each.get(section, ())]
 
     def has_changed(self, section: str, slug: str) -> bool:
         return any(row["slug"] == slug for row in self.data.get(section, ()))
@@ -87,7 +90,7 @@ class Workshop:
 
     def take_back(self, section: str, slug: str) -> None:
         """Delete an entry that the table made, or give up its changes to one that it didn't."""
-        row = self.row(section, slug) or {}
+        row = self.rows(section).get(slug, {})
         nested = row.get(NESTED.get(section, "")) or {}
         talents = {slug, nested.get("slug")} if section != "effects" else set()
         effects = self.layers().rows["effects"]
@@ -138,10 +141,10 @@ class Workshop:
         self.data["level_at"] = {k: v for k, v in wanted.items() if beneath.get(k) != v}
         for row in list(self.layers().rows["classes"].values()) if fit_classes else ():
             if len(row["hit_points"]) >= book.LEVELS[-1]:
-                self.put("classes", _fitted(_unsigned(row), first - 1 + len(needed)))
+                self.put("classes", fitted(_unsigned(row), first - 1 + len(needed)))
 
 
-def _fitted(row: Row, levels: int) -> Row:
+def fitted(row: Row, levels: int) -> Row:
     """Return a class with this many levels. Hit points and BAB go on growing at their own pace."""
 
     def growing(values: list[int], least: int, most: int) -> list[int]:

@@ -1,6 +1,7 @@
 """Mistakes in a pack, each named by its entry and its field."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any, NamedTuple, TypeVar
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from ..refusal import Refusal
+from ..rulebook import Rulebook
 from ..words import counted, listed
 
 MOST_TOLD = 10
@@ -45,6 +47,14 @@ class Fault(NamedTuple):
         entry = f"“{_shown(self.entry)}”" if self.entry else ""
         place = ", ".join(filter(None, (_shown(self.section), entry, _shown(self.field))))
         return f"{place}: {self.text}" if place else self.text
+
+    def in_plain_words(self, rulebook: Rulebook) -> str:
+        """Return it for a referee who has never seen the file, with names in place of slugs."""
+        text = re.sub("“([^”]+)”", lambda found: f"“{rulebook.name_of(found[1])}”", self.text)
+        text = re.sub(r" \(did you mean .*\)|: use .*", "", text)
+        if not self.entry:
+            return f"{text[0].upper()}{text[1:]}."
+        return f"{rulebook.name_of(self.entry)}: {text}."
 
 
 class Faulty(Refusal):

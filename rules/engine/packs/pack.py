@@ -41,5 +41,11 @@ class Pack:
     def name(self) -> str:
         return str(self.data()["name"])
 
+    @property
+    def has_rules(self) -> bool:
+        return bool(
+            self.data().keys() - {"format", "version", "id", "name", "description", "author"}
+        )
+
     def owns(self, slug: str) -> bool:
         return slug.startswith(f"{self.id}.")

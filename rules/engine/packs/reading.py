@@ -1,6 +1,6 @@
 """From parsed JSON to a pack. Its entries are checked later, against the rules beneath it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any
 
@@ -62,10 +62,11 @@ def check_format(data: Any) -> None:
         raise Refusal(f"the file is version {version}; this release reads {VERSION}.")
 
 
-def read_pack(data: Any) -> Pack:
+def read_pack(data: Any, also_known: Collection[str] = ()) -> Pack:
+    """`also_known` are sections that the caller has taken out, for naming what a typo may mean."""
     check_format(data)
     data = {key: value for key, value in data.items() if value is not None}
-    refuse_any(_misshapen(data))
+    refuse_any(_misshapen(data, also_known))
     check_count(sum(len(data.get(section, ())) for section in SECTIONS))
     cover = cover_of(data)
     pack = Pack.of(data | {"name": cover.name})
@@ -97,10 +98,10 @@ def cover_of(data: Mapping[str, Any]) -> Cover:
     return cover
 
 
-def _misshapen(data: Mapping[str, Any]) -> Iterator[Fault]:
+def _misshapen(data: Mapping[str, Any], also_known: Collection[str]) -> Iterator[Fault]:
     for key, rows in data.items():
         if key not in KEYS:
-            yield Fault("", "", "", unknown(key, KEYS, "section"))
+            yield Fault("", "", "", unknown(key, (*KEYS, *also_known), "section"))
         elif key in SECTIONS and not isinstance(rows, list):
             yield Fault(key, "", "", "should be a list")
         elif key in SECTIONS:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from .. import book
 from ..refusal import Refusal
 from ..rulebook import SECTIONS, Rulebook
 from .compiling import rulebook_of
@@ -53,7 +54,7 @@ def retired(pack: Pack) -> Pack:
     return Pack.of(data | {"hide": list(dict.fromkeys(filter(pack.owns, slugs))), "show": []})
 
 
-def needed_for(slugs: Collection[str], class_slug: str, rulebook: Rulebook) -> Packs:
+def needed_for(slugs: Collection[str], class_slug: str, level: int, rulebook: Rulebook) -> Packs:
     """Return the packs that a character with these entries needs, to be the same and to grow."""
     if not rulebook.packs:
         return ()
@@ -61,7 +62,9 @@ def needed_for(slugs: Collection[str], class_slug: str, rulebook: Rulebook) -> P
     if class_:
         wanted.update(slug for name in class_.powers for slug in rulebook.powers_in(name))
         wanted.update(rulebook.abilities if any(class_.abilities) else ())
-    has_more_levels = bool(class_ and class_.levels[-1] in rulebook.level_at)
+    elif level not in book.LEVELS:  # Only a class can take a name-only character that high.
+        return rulebook.packs
+    has_more_levels = bool(class_ and class_.levels[-1] not in book.LEVELS)
     needed = {
         pack
         for pack in rulebook.packs

@@ -1,0 +1,64 @@
+"""Asking a referee to let in a character whose rules differ from the campaign's, and the answer."""
+
+from rules.engine.refusal import Refusal
+from rules.engine.words import listed
+
+from ..models import Campaign, Character, Person, Player
+from ..models.kinds import Kind
+from ..queries.newcomers import asking_to_join, lacking, propose_with_packs_of
+from .characters import check_room, enter_campaign
+from .edits import update
+from .own_rules import adopt
+from .writing import for_seat, in_campaign, on_character
+
+
+def ask_to_join(person: Person, character: Character, player: Player) -> None:
+    """Until there is an answer, the campaign's referees can see the character's numbers."""
+    with (
+        for_seat(person, player) as (writer, viewer, player),
+        on_character(person, character) as (_, rights),
+    ):
+        character = rights.character
+        if character.campaign:
+            raise Refusal(f"{character.name} is already in {character.campaign.name}. Use a copy.")
+        if not viewer.holds(player.pk):
+            raise Refusal(f"Bring {character.name} in under your own seat, and then move them.")
+        check_room(player)
+        if character.asks_to_join != player:
+            update(character, {"asks_to_join": player})
+            writer.record(Kind.CHARACTER_ASK, f"Asked to bring in {character.name}")
+
+
+def withdraw(person: Person, character: Character) -> None:
+    with on_character(person, character) as (_, rights):
+        update(rights.character, {"asks_to_join": None})
+
+
+def admit(
+    person: Person, campaign: Campaign, character: Character, *, with_packs: bool, accept: str = ""
+) -> None:
+    with in_campaign(person, campaign, referee=True) as (writer, viewer):
+        campaign, character = viewer.campaign, _still_asking(viewer.campaign, character)
+        player = character.asks_to_join
+        assert player
+        if with_packs:
+            adopt(writer, campaign, propose_with_packs_of(character, campaign), accept)
+        if things := lacking(character, campaign.rulebook):
+            raise Refusal(f"{campaign.name} would still have no {listed(things, 'or')}.")
+        player.campaign = campaign  # which may have new packs
+        enter_campaign(writer, character, player)
+
+
+def decline(person: Person, campaign: Campaign, character: Character) -> None:
+    with in_campaign(person, campaign, referee=True) as (writer, viewer):
+        character = _still_asking(viewer.campaign, character)
+        update(character, {"asks_to_join": None})
+        writer.record(Kind.CHARACTER_ASK, f"Didn't let {character.name} in")
+
+
+def _still_asking(campaign: Campaign, character: Character) -> Character:
+    Character.objects.select_for_update().only("id").filter(pk=character.pk).first()
+    found = asking_to_join(campaign).filter(pk=character.pk).first()
+    if found is None:
+        raise Refusal(f"{character.name} is no longer asking to come in.")
+    return found

@@ -1,0 +1,61 @@
+"""Characters that come to a campaign from under other rules."""
+
+from dataclasses import replace
+
+from django.db.models import F, QuerySet
+
+from rules.engine import rule_changes
+from rules.engine.build import hidden_picks
+from rules.engine.packs import versions
+from rules.engine.rulebook import Rulebook
+from rules.engine.words import listed
+
+from ..models import Campaign, Character
+from ..models.characters import TEXT_FIELDS
+from .rule_changes import Move, Proposal, move_of, propose
+
+
+def asking_to_join(campaign: Campaign) -> QuerySet[Character]:
+    """A request lapses when its character is deleted, or its owner loses the seat."""
+    asking = Character.objects.filter(
+        asks_to_join__campaign=campaign, asks_to_join__holders=F("owner"), deleted=None
+    )
+    return asking.select_related("asks_to_join").defer(*TEXT_FIELDS).order_by("id")
+
+
+def lacking(character: Character, rulebook: Rulebook) -> list[str]:
+    """Return what the character has by its own packs that these rules have no place for."""
+    return rule_changes.lacks(character.kit_under(character.own_rulebook), rulebook)
+
+
+def move_into(character: Character, rulebook: Rulebook) -> Move:
+    """Return what a campaign's packs would change. Its house rules apply to anyone, unasked."""
+    return move_of(character, character.own_rulebook, rulebook, character.rules)
+
+
+def doubts_about(character: Character, campaign: Campaign, *, by_referee: bool) -> list[str]:
+    """Return why a referee must agree before this character comes in, each as a sentence."""
+    rulebook, own = campaign.rulebook, character.build_under(character.own_rulebook)
+    if things := lacking(character, rulebook):
+        return [f"{campaign.name} has no {listed(things, 'or')}."]
+    doubts, move = [], move_into(character, rulebook)
+    loses_picks = move.refitted.build.as_dict() != own.as_dict()
+    if move.differences and (character.packs or loses_picks):
+        doubts.append(f"Its rules differ there: {'; '.join(move.differences)}.")
+    if not by_referee and (hidden := hidden_picks(replace(own, rulebook=rulebook))):
+        doubts.append(f"{campaign.name} doesn't offer {listed(hidden, 'or')}.")
+    if not by_referee and own.grants:
+        doubts.append(f"A referee gave it something: {listed(g.reason for g in own.grants)}.")
+    return doubts
+
+
+def propose_with_packs_of(character: Character, campaign: Campaign) -> Proposal:
+    """Add the character's packs. Where the campaign has its own version of one, that stands, and
+    gains only what it lacks, hidden."""
+    had = {pack.id: pack for pack in campaign.rulebook.packs}
+    new = [
+        versions.keeping_dropped(pack, had[pack.id]) if pack.id in had else pack
+        for pack in character.own_rulebook.packs
+    ]
+    packs = versions.with_packs(campaign.rulebook.packs, new, last=campaign.own_pack_id)
+    return propose(campaign, packs)

@@ -1,0 +1,1 @@
+"""The pages of a campaign's own rules."""
