@@ -10,6 +10,7 @@ from campaigns.actions import (
     effects,
     encounters,
     fights,
+    grants,
     hit_points,
     inventory,
     journal,
@@ -25,9 +26,11 @@ from campaigns.exchange.portraits import shrink
 from campaigns.models import Scratchpad
 from rules.engine.combat.acting import Order
 from rules.engine.dice import parse
+from rules.engine.grants import Grant
 
 from .factories import CRUSADER, MAGE
 from .helpers import AWKWARD_NAME, fresh, picture, scripted
+from .packs import RIM, SCOUNDREL, install
 
 SECRET = "xyzzy"
 
@@ -36,6 +39,8 @@ def live_in(table):
     """Every referee's secret holds the word `SECRET`. Gives Mara, who plays."""
     referee, campaign = table.referee, table.campaign
     table.house_rules(ammo=True, rest_die=6, quirk_table=["hums"], earlier_sessions=3)
+    install(table, RIM)
+    table.add("Theo", "Vex", replace(SCOUNDREL, level=4))
     rook, ilsa = table.add("Mara", AWKWARD_NAME), table.add("Theo", "=1+1", MAGE)
     anselm, mara = table.add("Zoë", "Anselm", CRUSADER), table.holder("Mara")
     quill = characters.add_name_only(referee, table.seat("Theo"), "Quill", 2)
@@ -43,6 +48,7 @@ def live_in(table):
     profile.edit_profile(referee, ilsa, {"private_notes": SECRET})
     profile.set_portrait(mara, rook, shrink(picture()))
     effects.add_modifier(mara, rook, "Blessed", "melee", 1)
+    grants.grant(referee, rook, Grant(key="", reason="An idol", adjusts="max_hp", amount=2))
     inventory.change_credits(mara, rook, 120)
     inventory.add_item(mara, rook, {"name": "Axe", "kind": "melee", "damage": "1d8"})
     inventory.add_item(referee, campaign, {"slug": "knife"}, 3)

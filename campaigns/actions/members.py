@@ -71,6 +71,7 @@ def vacate(player: Player, heir: Person | None) -> None:
         for character in player.characters.all():
             take_out(character, heir)
     player.holders.clear()
+    player.newcomers.update(asks_to_join=None)
     discard_scratchpad(player)
     gone = {"left": timezone.now(), "account": None, "role": Player.Role.PLAYER}
     update(player, gone | {"token": new_token(), "calendar_token": new_token()})

@@ -191,6 +191,8 @@ def _class_and_level(text: str, rulebook: Rulebook) -> tuple[str, int | None]:
         return classes[letters(text)], None
     found = _CLASS_AND_LEVEL.fullmatch(_name(text))
     name = f"{found['before']} {found['after']}".strip() if found else text
+    if found and letters(whole := text[: found.start("level")]) in classes:
+        name = whole  # The last letter of "Scoundrel 2" doesn't stand for "level".
     return classes.get(letters(name), name), _level(found["level"], rulebook) if found else None
 
 

@@ -1,6 +1,7 @@
 """Pages over HTTP, against a signed-in page with no content on the same server."""
 
 import asyncio
+import json
 import random
 import re
 import statistics
@@ -12,11 +13,13 @@ from urllib.parse import urlencode
 
 import pytest
 
+from campaigns.exchange import pack_file
 from rules.engine import book, generator
 from rules.engine.amend import revise
 from rules.engine.build import choices
 
 from ..browser.conftest import chromium, playwright  # noqa: F401
+from ..packs import RIM
 from ..server import Browser, Server
 from .seed import log_of, roster_of
 
@@ -171,6 +174,32 @@ def test_pages(site):
         compare(
             f"Ten times the sessions: {page}", ("long", page, state), ("usual", page, state), 1.2
         )
+
+
+def test_a_sheet_under_a_pack(site):
+    """Two new campaigns, each with one Warrior. In one, all that it has comes from packs."""
+    browser, sheets, times = site.browser, {}, {}
+    own = {"archetype": "rim.android", "bonus": "", "specialization": "rim.gunnery"}
+    own |= {"weapons": ["sword", "rifle"], "armor": "rim.void-plate"}
+    for name in ("book", "packs"):
+        campaign = site.seed(1, 60 - (name == "book"))
+        sheets[name] = campaign["sheet"]
+    for content in (*pack_file.shipped().values(), json.dumps(RIM).encode()):
+        url = f"{campaign['path']}/own-rules/packs/"
+        preview = browser.upload(content, url)
+        digest = re.search(r'name="accept"\s+value="(\w*)"', preview.text)[1]
+        assert "Imported" in browser.post(preview.url, {"accept": digest}).text
+    assert browser.api("PATCH", sheets["packs"].rstrip("/"), own).ok
+    for turn in range(ROUNDS):
+        for name, sheet in sheets.items():
+            assert browser.api("PATCH", sheet.rstrip("/"), {"name": f"Hero {turn}"}).ok
+            site.ask(f"{sheet}credits/", {"amount": 1, "direction": 1}, FLOOR)
+            for state in ("changed", "again"):
+                times.setdefault((name, state), []).append(site.timed(sheet))
+    median = {key: statistics.median(found) for key, found in times.items()}
+    for state, when in (("again", ""), ("changed", ", after a change")):
+        ratio = median["packs", state] / median["book", state]
+        report(f"A sheet under three packs, against none{when}", ratio, 1.2)
 
 
 def status_of(site, field):

@@ -77,6 +77,7 @@ def _campaign_pages(page, roster):
         yield address
     yield from _between_games_pages(page, roster)
     yield from _table_pages(page, roster)
+    yield from _own_rules_pages(page, roster)
     page.goto(f"{roster}players/")
     press(page, "Manage Amara")
     yield "seat"
@@ -128,6 +129,27 @@ def _campaign_pages(page, roster):
         yield f"players-{tab}"
 
 
+def _own_rules_pages(page, roster):
+    page.goto(f"{roster}own-rules/packs/")
+    yield "packs"
+    press(page, "Old Hands", exact=False)
+    yield "pack-preview"
+    press(page, "Import the pack")
+    page.goto(f"{roster}own-rules/levels/")
+    yield "levels"
+    page.goto(f"{roster}own-rules/")
+    yield "own-rules"
+    press(page, "Change Crusader")
+    page.get_by_label("Hit points").fill("9, 12, 18, 23, 27, 31")
+    press(page, "Save")
+    expect(page.locator("#to-agree")).to_be_visible()
+    unfold(page, "Picture")
+    yield "class-editor"
+    press(page, "Save, and move them")
+    press(page, "Read the rules")
+    yield "rulebook"
+
+
 def _sheet_pages(page):
     sheet = page.url
     press(page, "Level up")
@@ -170,7 +192,7 @@ def _sheet_pages(page):
     yield "item"
     page.goto(f"{sheet}story/?changes")
     yield "changes"
-    for name in ("items/new", "emblem", "portrait", "story", "adjust", "share"):
+    for name in ("items/new", "emblem", "portrait", "story", "adjust", "grants", "share"):
         page.goto(f"{sheet}{name}/")
         yield name.replace("/", "-")
     press(page, "Make read-only link")

@@ -22,6 +22,7 @@ from rules.engine.loot import Stack
 
 from ..factories import CRUSADER
 from ..helpers import picture, scripted
+from ..packs import RIM, install
 
 # What the owner sends to each route that writes. With `ON_PAGE`, it is laid over the page's own
 # form that has the named field. `BEFORE` first puts the campaign in a state that allows it.
@@ -130,6 +131,21 @@ def writes_of_an_evening(w):
     }
 
 
+def writes_of_rules():
+    return {
+        "own_rules_new": {ON_PAGE: "damage", "name": "Bow", "save": ""},
+        "own_rules_entry": {ON_PAGE: "damage", "name": "Shiv", "save": ""},
+        "own_rules_change": {"hide": ""},
+        "own_rules_levels": {"needed": "9", "fit_classes": "on", "save": ""},
+        "own_rules_packs": {"shipped": "veterans"},
+        "own_rules_import": {"accept": ""},
+        "own_rules_remove": {BEFORE: lambda w: install(w.table, RIM), "pack": "rim"},
+        "character_grants": {"adjusts": "max_hp", "amount": 2, "reason": "Idol"},
+        "character_admit": {"decline": ""},
+        "character_withdraw": {BY: "player"},
+    }
+
+
 def writes(w):
     seat, hero, foe = seat_key(w.rook.player), *(row.uid for row in w.fight.combatants.all())
     night = {seat: w.rook.uid, "outcome": "failure"}
@@ -140,6 +156,7 @@ def writes(w):
     }
     return {
         **writes_of_an_evening(w),
+        **writes_of_rules(),
         "roll_character": {},
         "campaign_sample": {},
         "campaign_new": {"name": "Another", "kind": "regular", "earlier_sessions": 0},

@@ -50,6 +50,7 @@ RULES = {
     "GET /campaigns/{campaign}": (MEMBERS, None),
     "PATCH /campaigns/{campaign}": (REFEREE, {"house_rules": {"rest_die": 6}}),
     "GET /campaigns/{campaign}/file": (MEMBERS, None),
+    "GET /campaigns/{campaign}/rules": (MEMBERS, None),
     "GET /campaigns/{campaign}/roster": (MEMBERS, None),
     "GET /campaigns/{campaign}/players": (MEMBERS, None),
     "POST /campaigns/{campaign}/players": (REFEREE, {"name": "Cy"}),

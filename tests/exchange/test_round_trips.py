@@ -43,6 +43,8 @@ NOT_EXPORTED = {
     "check.due_level check.due_streak rest.* "
     + " ".join(f"character.{name}" for name in Standing._fields),
     "work in progress": "draft.* upload.* edit.* change.undoable",
+    "in the file as whole packs, or only outside a campaign": "packversion.* character.packs "
+    "character.asks_to_join",
     "one-use keys": "receipt.* change.key roll.key",
 }
 

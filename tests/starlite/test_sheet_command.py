@@ -5,6 +5,7 @@ from django.core.management import CommandError, call_command
 from pypdf import PdfReader
 
 from ..helpers import AWKWARD_NAME, CASES
+from ..packs import pack
 from ..server import starlite
 
 SHEETS = json.loads((CASES / "sheets.json").read_text(encoding="utf-8"))
@@ -131,3 +132,30 @@ def test_pdfs_need_no_data_folder(tmp_path):
         assert (done.returncode, done.stderr) == (0, "")
         assert [page.mediabox.width for page in PdfReader(output).pages] == [612] * count
     assert not (tmp_path / "data").exists()
+
+
+def test_the_worked_pack_gives_its_sheets_exactly(tmp_path):
+    cases = json.loads((CASES / "pack-sheets.json").read_text(encoding="utf-8"))
+    (file := tmp_path / "party.json").write_text(json.dumps([case["character"] for case in cases]))
+    arguments = ("sheet", file, "--pack", CASES / "pack.json", "--format", "json")
+    done = starlite(*arguments, data=tmp_path / "data")
+    assert (done.returncode, done.stderr) == (0, "")
+    for case, got in zip(cases, json.loads(done.stdout), strict=True):
+        assert {key: got[key] for key in case["sheet"]} == case["sheet"]
+    assert not (tmp_path / "data").exists()
+
+
+def test_each_pack_builds_on_those_before_and_a_mistake_names_its_file(tmp_path):
+    android = WARRIOR | {"archetype": "rim.android", "bonus": None, "level": 1, "armor": None}
+    more = pack(
+        archetypes=[{"slug": "rim.android", "modifiers": {"toughness": 3}}],
+        house_rules={"base_defense": 9},
+    )
+    source, second, output = (tmp_path / name for name in ("in.json", "more.json", "out.json"))
+    source.write_text(json.dumps(android | {"shield": None}))
+    second.write_text(json.dumps(more))
+    call_command("sheet", source, "--pack", CASES / "pack.json", "--pack", second, output=output)
+    got = json.loads(output.read_text())
+    assert (got["max_hp"], got["defense"]["laser"]) == (10, 9)
+    with pytest.raises(CommandError, match=r"more\.json: archetypes, “rim\.android”, slug: "):
+        call_command("sheet", source, "--pack", second, output=output)

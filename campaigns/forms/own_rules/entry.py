@@ -134,7 +134,7 @@ class EntryForm(Form):
     def clean(self) -> None:
         if self.errors:
             return
-        facts = self.cleaned_data
+        facts = dict(self.cleaned_data)  # from which an error would take its field away
         for name, text in self.main.complaints(facts):
             self.add_error(name, text)
         own = _of_own_talent(facts)
@@ -231,7 +231,8 @@ def _edited(part: Part, facts: Facts, row: Row) -> Row:
     """Return the row with what the answers change. Whatever the form can't show stays as it is."""
     was, now = part.write(part.read(row)), part.write(facts)
     changes = {name: value for name, value in now.items() if value != was[name]}
-    return without_stale_words(row, row | changes)
+    new = row | changes
+    return dict.fromkeys(new, "") | without_stale_words(row, new)
 
 
 def _edited_talent(part: Part, facts: Facts, row: Row, workshop: Workshop) -> Row:

@@ -1,5 +1,6 @@
 """Changing a table's rules. Each function returns new packs, and the table's own comes last."""
 
+from .wording import DESCRIBES
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
@@ -190,6 +191,8 @@ def _difference(kind: type[book.Entry], base: Row, row: Row) -> Row:
 
 def _changed_fields(kind: type[book.Entry], base: Row, row: Row) -> Iterator[tuple[str, Any]]:
     for name in base | row:
+        if name in DESCRIBES and name not in row:  # It will be written again if it is still stale.
+            continue
         was, now = (each.get(name, _default(kind, name)) for each in (base, row))
         if name in NESTED.values() and isinstance(now, dict):
             beneath = was if was and was["slug"] == now["slug"] else {}

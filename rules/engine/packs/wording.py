@@ -11,7 +11,7 @@ from .pack import Row
 _OUTCOME = ("dice", "heals", "is_attack", "inflicts", "inflicts_for", "switches_on", "modifiers")
 _DURATION = ("minutes", "minutes_per_level")
 # Each text, and the fields that it describes.
-_DESCRIBES = {
+DESCRIBES = {
     "effect": _OUTCOME,
     "summary": (*_OUTCOME, "melee", "ranged", "surprise", "surprise_multiplier", "attacks"),
     "success": (*_OUTCOME, *_DURATION),
@@ -33,7 +33,7 @@ def without_stale_words(old: Row, new: Row, typed: Collection[str] = ()) -> Row:
         name: value
         for name, value in new.items()
         if name in typed
-        or moved.isdisjoint(_DESCRIBES.get(name, ()))
+        or moved.isdisjoint(DESCRIBES.get(name, ()))
         or not (value == old.get(name) and isinstance(value, str) and value in _books_texts())
     }
 
@@ -51,7 +51,7 @@ def _books_texts() -> frozenset[str]:
         *(class_.talent for class_ in book.CLASSES.values()),
         *(archetype.ability for archetype in book.ARCHETYPES.values()),
     ]
-    return frozenset(getattr(entry, name, "") for entry in entries for name in _DESCRIBES)
+    return frozenset(getattr(entry, name, "") for entry in entries for name in DESCRIBES)
 
 
 def tell_modifiers(modifiers: Mapping[str, int]) -> str:
