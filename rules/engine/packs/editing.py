@@ -1,6 +1,5 @@
 """Changing a table's rules. Each function returns new packs, and the table's own comes last."""
 
-from .wording import DESCRIBES
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
@@ -15,6 +14,7 @@ from ..rulebook import SECTIONS
 from .layers import NESTED, Layers
 from .pack import Pack, Row
 from .reading import read_pack
+from .wording import DESCRIBES
 
 Packs = tuple[Pack, ...]
 BY_LEVEL = ("hit_points", "bab", "attacks", "abilities", "powers")

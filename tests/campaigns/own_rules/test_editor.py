@@ -1,8 +1,5 @@
 """Making and changing rules through the forms alone."""
 
-from campaigns.forms.own_rules.entry import EntryForm
-from rules.engine.packs.editing import Workshop
-from ...packs import compiled
 import json
 from dataclasses import replace
 
@@ -10,13 +7,15 @@ import pytest
 from django.urls import reverse
 
 from campaigns.exchange import pack_file
+from campaigns.forms.own_rules.entry import EntryForm
 from campaigns.presenters.own_rules import KINDS
 from rules.engine.attempts import Situation, attempts
+from rules.engine.packs.editing import Workshop
 from rules.engine.rulebook import BOOK
 
 from ...factories import MAGE
 from ...helpers import AWKWARD_NAME, form_data, fresh, text_of
-from ...packs import RIM, install
+from ...packs import RIM, compiled, install
 
 FAR_PORTS, VETERANS = (json.loads(content) for content in pack_file.shipped().values())
 LIST_A = "list_41"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 import jsonschema_rs
+import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 
 from campaigns.exchange import pack_schema, sheet_formats
@@ -24,9 +25,10 @@ from rules.engine.house_rules import DEFAULT_RULES
 from rules.engine.kit import Kit
 from rules.engine.packs.compiling import rulebook_of
 from rules.engine.packs.reading import read_pack
+from rules.engine.rulebook import BOOK
 from rules.engine.sheet import max_hp
 
-from ...packs import compiled, random_packs
+from ...packs import RIM, compiled, random_packs
 from ..test_odds import check as check_odds
 
 QUICKLY = settings(
@@ -91,6 +93,20 @@ def by_the_rules(build, data):
         "defense": defense,
         "checks": {"military": bab + tough, "hard-science": bab + acute, "biosocial": bab + wise},
     }
+
+
+@pytest.mark.parametrize("rulebook", [BOOK, compiled(RIM)], ids=["alone", "under a pack"])
+def test_all_351_builds_of_the_book_have_the_books_numbers(rulebook):
+    builds = [
+        Build("A", level, archetype.slug, bonus, class_, specialization=skill, rulebook=rulebook)
+        for archetype in book.ARCHETYPES.values()
+        for bonus in (book.CHARACTERISTICS if archetype.free_bonus else [""])
+        for class_, level, skill in product(archetype.classes, book.LEVELS, book.SPECIALIZATIONS)
+    ]
+    assert len(builds) == 351
+    for build in builds:
+        got, expected = sheet_formats.values_of(present_sheet(Kit(build))), by_the_rules(build, {})
+        assert {name: got[name] for name in expected} == expected
 
 
 @QUICKLY
