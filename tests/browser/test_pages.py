@@ -1,6 +1,6 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
+from . import axe
 from .tour import every_page
 
 # Controls that are too small to tap. Links inside a sentence are exempt. The panels of an evening
@@ -20,10 +20,10 @@ SMALL_TARGETS = """() => {
 @pytest.mark.sweep
 @pytest.mark.parametrize(("theme", "phone"), [("dark", False), ("light", True)])
 def test_every_page_passes_axe_and_fits_the_screen(visitor, theme, phone):
-    page, axe, faults = visitor(phone=phone, color_scheme=theme), Axe(), []
+    page, faults = visitor(phone=phone, color_scheme=theme), []
     for name in every_page(page):
         page.wait_for_load_state()
-        for violation in axe.run(page).response["violations"]:
+        for violation in axe.violations(page):
             faults.append((name, violation["id"], [node["html"] for node in violation["nodes"]]))
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((name, "too wide"))
