@@ -8,6 +8,7 @@ register = template.Library()
 register.filter("signed", words.signed)
 register.filter("true_minus", words.true_minus)
 register.filter("listed", words.listed)
+register.filter("list_label", words.list_label)
 register.filter("counted", words.counted)
 register.simple_tag(choice_glyph)
 

@@ -65,6 +65,7 @@ def erase(person: Person) -> None:
     person.delete()
     if user:
         user.delete()
+    clear_unused_packs()
 
 
 def clear_away() -> int:

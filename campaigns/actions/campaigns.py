@@ -1,5 +1,6 @@
 from rules.engine import book
 from rules.engine.house_rules import SESSIONS_ATTENDED, HouseRules
+from rules.engine.packs.contradictions import against_house_rules
 from rules.engine.refusal import Refusal
 
 from .. import access
@@ -50,7 +51,12 @@ def change_settings(
         campaign = viewer.campaign
         stored = settings_facts(campaign)
         facts = merge(seen, typed, stored)
-        HouseRules.of(facts).check()
+        rules = HouseRules.of(facts)
+        rules.check()
+        if rules.level_3_at != campaign.rules.level_3_at and any(
+            against_house_rules(campaign.rulebook, rules)
+        ):
+            raise Refusal("Level 3 can't come later than this campaign's level 4.", "level_3_at")
         before, after = changed(stored, facts)
         quirks, events = facts["quirk_table"], facts["downtime_table"]
         values = {

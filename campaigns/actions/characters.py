@@ -22,8 +22,8 @@ from ..models.base import MAX_CHARACTERS, MAX_NAME
 from ..models.kinds import Kind
 from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
 from ..queries.emblems import emblem_of, has_chosen_icon
+from ..queries.fitting import packs_needed_by
 from ..queries.in_use import names_in_use
-from ..queries.rule_changes import packs_needed_by
 from ..queries.versions import Version, merge
 from .dice import fair_dice
 from .edits import changed, insert, update
@@ -50,7 +50,7 @@ def roll_character(
     person: Person, *, player: Player | None = None, key: str = "", dice: Dice = fair_dice
 ) -> Character:
     taken = names_in_use(person, player.campaign if player else None)
-    blank = Build(rulebook=_rulebook_now(player))
+    blank = Build(rulebook=_rulebook_of_seat(player))
     return create_character(person, generator.roll_rest(blank, dice, taken), player=player)
 
 
@@ -165,7 +165,7 @@ def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
             )
 
 
-def _rulebook_now(player: Player | None) -> Rulebook:
+def _rulebook_of_seat(player: Player | None) -> Rulebook:
     """The caller's copy of the campaign may be older than its packs."""
     return Campaign.objects.get(pk=player.campaign_id).rulebook if player else BOOK
 

@@ -78,12 +78,11 @@ def import_pack(
 def proposal_for(campaign: Campaign, offer: Offer) -> Proposal:
     rules = HouseRules.of(campaign.house_rules | offer.extras.house_rules)
     rules.check()
-    # One with nothing but extras would only take up a place, unless it replaces an earlier version.
-    had = {pack.id for pack in campaign.rulebook.packs}
-    packs = tuple(
-        pack for pack in offer.packs if pack.has_rules or pack.id in had or not offer.extras
-    )
-    return propose_packs(campaign, packs, rules)
+    # One with no rules in it would only take up a place, unless it is all that the file holds.
+    *included, last = offer.packs
+    replaces = any(pack.id == last.id for pack in campaign.rulebook.packs)
+    is_kept = last.has_rules or replaces or not (offer.extras or included)
+    return propose_packs(campaign, included, last if is_kept else None, rules)
 
 
 def _save_by_name(person: Person, campaign: Campaign, extras: Extras) -> None:
@@ -111,7 +110,7 @@ def adopt(writer: Writer, campaign: Campaign, proposal: Proposal, accept: str) -
     """Make the proposal the campaign's rules, inside an action that then records why."""
     if proposal.digest not in ("", accept):
         raise NotYetAgreed(proposal)
-    for move in proposal.moves:
+    for move in proposal.touched:
         refit(writer, move.character, move)
     update(campaign, {"packs": store_packs(proposal.rulebook.packs)})
     if not campaign.pack_id:  # It is made from the name, so it must be fixed before that changes.

@@ -1,29 +1,35 @@
 """Storing versions of packs, and clearing away those that nothing names any more."""
 
-import datetime
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from django.utils import timezone
+from django.db import transaction
 
 from rules.engine.packs.pack import Pack
 
 from ..models import Campaign, Character, Edit, PackVersion
 
-# Long enough that a version isn't cleared while the action that stored it is still at work.
-GRACE = datetime.timedelta(days=1)
+
+def store_packs(packs: Sequence[Pack]) -> list[str]:
+    """Return the digests by which a campaign or a character can name these packs.
+
+    Call it inside an action. Its lock keeps each version from being cleared before it is named.
+    """
+    versions = PackVersion.objects.select_for_update()
+    for pack in sorted(packs, key=lambda pack: pack.digest):  # in one order, so locks can't cross
+        versions.get_or_create(digest=pack.digest, defaults={"text": pack.text})
+    return [pack.digest for pack in packs]
 
 
-def store_packs(packs: Iterable[Pack]) -> list[str]:
-    """Return the digests by which a campaign or a character can name these packs."""
-    return [
-        PackVersion.objects.update_or_create(
-            digest=pack.digest, defaults={"text": pack.text, "last_stored": timezone.now()}
-        )[0].digest
-        for pack in packs
-    ]
-
-
+@transaction.atomic
 def clear_unused_packs() -> None:
+    unused = set(PackVersion.objects.values_list("digest", flat=True))
+    if unused and (unused := unused - _in_use()):
+        list(PackVersion.objects.select_for_update().filter(digest__in=unused).values_list("pk"))
+        # Whoever held one of those locks may have come to use that version.
+        PackVersion.objects.filter(digest__in=unused - _in_use()).delete()
+
+
+def _in_use() -> set[str]:
     """A version that an undo could bring back is still in use."""
     undoable = Edit.objects.filter(table="campaign", after__has_key="packs")
     naming = [
@@ -32,7 +38,4 @@ def clear_unused_packs() -> None:
         undoable.values_list("before__packs", flat=True),
         undoable.values_list("after__packs", flat=True),
     ]
-    in_use = {digest for lists in naming for digests in lists for digest in digests or ()}
-    old = PackVersion.objects.filter(last_stored__lt=timezone.now() - GRACE)
-    for digest in set(old.values_list("digest", flat=True)) - in_use:
-        old.filter(digest=digest).delete()
+    return {digest for lists in naming for digests in lists for digest in digests or ()}

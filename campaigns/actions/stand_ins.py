@@ -2,7 +2,7 @@
 
 from ..models import Adjustment, Character, Person, Player, Session
 from ..queries.emblems import emblem_facts
-from ..queries.rule_changes import packs_needed_by
+from ..queries.fitting import packs_needed_by
 from ..queries.sessions import latest_place
 from .edits import update
 from .pack_versions import store_packs

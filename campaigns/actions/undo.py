@@ -30,10 +30,10 @@ from ..models import (
     Step,
 )
 from ..models.kinds import Kind
+from ..queries.fitting import is_at_odds, under_its_rules
 from ..queries.headlines import NAMES_A_SESSION, headline, undo_headline
 from ..queries.party import playing_now
 from ..queries.plans import seating
-from ..queries.rule_changes import first_at_odds, is_at_odds
 from ..queries.versions import Facts
 from .attendance import check_plays_no_other
 from .edits import facts_of, insert, remove, table_of, update
@@ -284,7 +284,7 @@ def _check_rules_still_fit(change: Change) -> None:
     """An undo mustn't take away rules in use, or bring back a thing whose rules have gone."""
     campaign = Campaign.objects.get(pk=change.campaign_id or 0)
     has_new_packs = change.edits.filter(table="campaign", after__has_key="packs").exists()
-    if has_new_packs and (character := first_at_odds(campaign)):
+    for character in filter(is_at_odds, under_its_rules(campaign) if has_new_packs else ()):
         raise Refusal(f"That can't be undone: {character.name} now needs those rules.")
     if campaign.stash.exclude(slug__in=["", *standard_gear(campaign.rulebook)]).exists():
         raise Refusal("That can't be undone: the stash would hold an item that the rules lack.")

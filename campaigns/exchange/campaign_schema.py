@@ -143,7 +143,7 @@ TYPES: dict[str, Any] = {
         f"characters.{name}": Phrases
         for name in ("powers", "abilities", "weapons", "descriptors", "set_aside", "own_quirks")
     },
-    "characters.intended_class": values.Slug,
+    "characters.intended_class": values.ClassSlug,
     "characters.grants": values.Grants,
     "characters.emblem": _slug(book.EMBLEMS, or_empty=True),
     "characters.colour": _slug(book.COLOURS, or_empty=True),
@@ -153,7 +153,7 @@ TYPES: dict[str, Any] = {
     "portraits.jpeg": Picture,
     "items.quantity": between(0, MAX_QUANTITY),
     "items.state": values.GunState,
-    "items.slug": values.Slug,
+    "items.slug": values.GearSlug,
     "items.kind": values.GearKind,
     "items.type": values.AttackType,
     "items.damage": DiceText,

@@ -47,7 +47,7 @@ from ..models.characters import BUILD_FIELDS, MAX_CREDITS, MAX_EFFECTS, TEXT_FIE
 from ..models.items import DESIGN, MAX_ITEM_NOTE, MAX_ITEMS, MAX_QUANTITY
 from ..presenters.emblem import emblem_of
 from ..presenters.sheet import Life, texts_of
-from ..queries.rule_changes import packs_needed_by
+from ..queries.fitting import packs_needed_by
 from . import files, pack_file, values
 from .columns import letters
 from .files import MAX_BYTES
@@ -72,7 +72,7 @@ PLAIN_FIELDS = (
 
 
 class ItemEntry(Strict):
-    slug: values.Slug = ""
+    slug: values.GearSlug = ""
     name: Text = ""
     quantity: Annotated[Number, Field(ge=0, le=MAX_QUANTITY)] = 1
     equipped: bool = False
@@ -130,7 +130,7 @@ class CharacterFile(BaseModel):
     effects: Annotated[list[EffectEntry], Field(max_length=2 * MAX_EFFECTS)] = []
     rest_die: values.RestDie | None = None
     set_aside: Phrases = []
-    intended_class: values.Slug = ""
+    intended_class: values.ClassSlug = ""
     emblem: Annotated[str, values.one_of(book.EMBLEMS, or_empty=True)] = ""
     colour: Annotated[str, values.one_of(book.COLOURS, or_empty=True)] = ""
     grants: values.Grants = []

@@ -1,10 +1,10 @@
 """The pack file (docs/formats.md)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files as package_files
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, TypeAdapter
 
@@ -32,6 +32,7 @@ MOST_LINES = 200  # in a table, as its form allows
 Lines = Annotated[tuple[bounds.Name, ...], Field(max_length=MOST_LINES)]
 # What a campaign's own monster stores, of all that an entry can say.
 _UNSTORED = ("slug", "icon", "fiction", "source", "critical_banish", "ruling")
+_T = TypeVar("_T")
 _NOT_RULES = ("$schema", "includes", "tables", "quirks", "downtime", "house_rules")
 
 
@@ -81,23 +82,43 @@ def from_data(data: Any) -> Offer:
     )
     slugs = [row["slug"] for row in monsters]
     refuse_any(Fault("monsters", s, "", "is listed twice") for s in slugs if slugs.count(s) > 1)
-    included = carried(data.get("includes", []), "includes")
-    return Offer((*included, Pack.of(whole.data() | {"monsters": amended})), extras)
+    packs: Packs = (Pack.of(whole.data() | {"monsters": amended}),)
+    for each in reversed(_each_pack(data.get("includes", []), "includes", _included)):
+        packs, extras = each.packs + packs, each.extras.then(extras)
+    return Offer(packs, extras)
 
 
-def carried(data: Any, where: str = "packs") -> Packs:
-    """Return the packs that another file carries. These hold rules, and nothing else."""
+def _included(data: Any) -> Offer:
+    if isinstance(data, dict) and data.get("includes"):
+        raise Refusal("an included pack can't include others. List them all together.")
+    return from_data(data)
+
+
+def carried(data: Any) -> Packs:
+    """Return the packs that a character's or a campaign's file carries."""
+    return tuple(_each_pack(data, "packs", _only_rules))
+
+
+def _only_rules(data: Any) -> Pack:
+    pack = reading.read_pack(data)
+    slugs = (row["slug"] for row in pack.data().get("monsters", ()))
+    text = "a carried pack can only amend the book's monsters"
+    refuse_any(Fault("monsters", slug, "", text) for slug in slugs if slug not in book.MONSTERS)
+    return pack
+
+
+def _each_pack(data: Any, where: str, read_one: Callable[[Any], _T]) -> list[_T]:
     if not isinstance(data, list):
         raise Refusal(f"{where}: should be a list.")
     if len(data) > reading.MAX_PACKS:
         raise Refusal(f"{where}: is over the limit of {reading.MAX_PACKS} packs.")
-    packs = []
+    found = []
     for number, each in enumerate(data, 1):
         try:
-            packs.append(reading.read_pack(each))
+            found.append(read_one(each))
         except Refusal as refusal:
             raise Refusal(f"{where}, pack {number}: {refusal}") from refusal
-    return tuple(packs)
+    return found
 
 
 def _monster(row: Row, pack: Pack) -> Facts:

@@ -90,9 +90,11 @@ Target = Annotated[str, one_of(book.MODIFIER_TARGETS)]
 AttackType = Annotated[str, one_of(book.ATTACK_TYPES)]
 GearKind = Annotated[str, one_of(KINDS)]
 # Whether a slug is known depends on the file's packs, so that is checked once they are read.
-Slug = Annotated[
+_Slug = Annotated[
     str, StringConstraints(max_length=bounds.MAX_SLUG, to_lower=True), AfterValidator(one_line)
 ]
+GearSlug = _Slug
+ClassSlug = _Slug
 GunState = Annotated[str, one_of([*ammunition.NEWS, ammunition.RELOADED], or_empty=True)]
 RestDie = Annotated[Number, Field(ge=1, le=book.SETTINGS["rest_die"].maximum)]
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -5,7 +6,6 @@ from django import forms
 from django.http import QueryDict
 
 from rules.engine import book
-from rules.engine.bounds import MAX_LEVELS
 from rules.engine.build import CATALOG, Build
 
 from ..models.base import new_uid
@@ -15,9 +15,8 @@ from .base import Form, NameField, VersionField
 WORDS = ("name", "species", "detects", "ability_name")
 
 
-def _level_field() -> forms.TypedChoiceField:
-    """Any level at all, since the engine brings one down to the highest that the class has."""
-    choices = [(level, level) for level in range(1, MAX_LEVELS + 1)]
+def _level_field(levels: Sequence[int]) -> forms.TypedChoiceField:
+    choices = [(level, level) for level in levels]
     return forms.TypedChoiceField(choices=choices, coerce=int, required=False, empty_value=None)
 
 
@@ -38,8 +37,6 @@ class BuilderForm(Form):
     ability_name = NameField(
         label="Your own name for its ability", required=False, help_text="Optional."
     )
-    level = _level_field()
-    switch_level = _level_field()
     # One key lasts through all the steps, so that a late keystroke is known to be from this form.
     key = forms.CharField(widget=forms.HiddenInput, required=False, max_length=32, initial=new_uid)
     seen = VersionField(required=False)
@@ -48,6 +45,9 @@ class BuilderForm(Form):
         super().__init__(data, initial=build.as_dict() | initial)
         self.posted = data or QueryDict()
         self.rulebook = build.rulebook
+        self.fields |= {
+            name: _level_field(self.rulebook.levels) for name in ("level", "switch_level")
+        }
         for slug, entry in build.rulebook.characteristics.items():
             self.fields[slug] = forms.ChoiceField(
                 label=entry.name,

@@ -169,7 +169,8 @@ class SessionForm(Form):
             return departed_candidate(character)
         if player.pk in self.elsewhere:
             return candidate_elsewhere(character, self.elsewhere[player.pk].number)
-        return candidate(character, self.games.get(character.pk), self.calendar.rules)
+        rules, rulebook = self.calendar.rules, self.calendar.campaign.rulebook
+        return candidate(character, self.games.get(character.pk), rules, rulebook)
 
     def _add_past_fields(self, campaign: Campaign, alone: int) -> None:
         """`alone` is the adventure that this session has to itself, if it has one."""

@@ -6,6 +6,8 @@ from django import forms
 
 from rules.engine import book, tools
 from rules.engine.refusal import Refusal
+from rules.engine.rulebook import BOOK, Rulebook
+from rules.engine.table_results import wandering_under
 
 from ..models import OwnTable
 from ..queries.tables import table_facts
@@ -119,12 +121,12 @@ class OwnTableToolForm(ToolForm):
 class WanderingForm(TableToolForm):
     icon, is_ruling = "footprints", True
 
-    def __init__(self, values: Mapping[str, Any]) -> None:
+    def __init__(self, values: Mapping[str, Any], rulebook: Rulebook) -> None:
         intro = "For any ruin. A table of your own with this name takes its place."
-        super().__init__(values, "wandering", tools.RandomTable(book.WANDERING), intro)
+        super().__init__(values, "wandering", tools.RandomTable(wandering_under(rulebook)), intro)
 
 
-def standard_tools(values: Mapping[str, Any]) -> list[ToolForm]:
+def standard_tools(values: Mapping[str, Any], rulebook: Rulebook = BOOK) -> list[ToolForm]:
     intro = (
         "A relic on a chain, written for a fantasy game. To the Chaotic it looks rotten, and they "
         "save or sicken at its touch. To the Neutral it is bronze jewelry. To the Lawful it glows "
@@ -132,7 +134,7 @@ def standard_tools(values: Mapping[str, Any]) -> list[ToolForm]:
     )
     relic = TableToolForm(values, "relic", tools.RandomTable(book.TOOLS.relic), intro)
     return [
-        WanderingForm(values),
+        WanderingForm(values, rulebook),
         UrbanForm(values),
         LightCheckForm(values),
         PoolForm(values),

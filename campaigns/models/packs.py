@@ -2,7 +2,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from django.db import models
-from django.utils import timezone
 
 from rules.engine.packs.compiling import rulebook_of
 from rules.engine.packs.pack import Pack
@@ -17,7 +16,6 @@ class PackVersion(models.Model):
 
     digest = models.CharField(max_length=32, unique=True)
     text = models.TextField()
-    last_stored = models.DateTimeField(default=timezone.now)
 
 
 def rulebook_for(digests: Iterable[str]) -> Rulebook:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rules.engine import sanity
 from rules.engine.house_rules import HouseRules
+from rules.engine.rulebook import Rulebook
 from rules.engine.words import counted, percent
 
 from ..access import Viewer
@@ -33,11 +34,13 @@ class Candidate:
         return f"{self.character.uid}:{self.waiting.level}" if self.waiting else ""
 
 
-def candidate(character: Character, last: LastGame | None, rules: HouseRules) -> Candidate:
-    waiting = None
-    if not character.deleted and (level := character.waiting_level(rules)):
+def candidate(
+    character: Character, last: LastGame | None, rules: HouseRules, rulebook: Rulebook
+) -> Candidate:
+    waiting, level = None, character.waiting_level(rules, rulebook)
+    if level and not character.deleted:
         waiting = WaitingLevel(level, percent(sanity.risk(level, character.streak, rules)))
-    line, tone = _line(character, last, rules)
+    line, tone = _line(character, last, rules, level)
     return Candidate(character, emblem_of(character), line, tone, bool(character.rest), waiting)
 
 
@@ -60,19 +63,21 @@ def waiting_levels(session: Session, viewer: Viewer) -> list[tuple[Character, in
     """Return the levels that this session's party has earned, and that the viewer can take."""
     party = Character.objects.filter(attendance__session=session, fate="", deleted=None)
     own = (each for each in party.order_by("name") if viewer.can_change_for(each.player_id))
-    rules = viewer.campaign.rules
-    return [(each, level) for each in own if (level := each.waiting_level(rules))]
+    rules, rulebook = viewer.campaign.rules, viewer.campaign.rulebook
+    return [(each, level) for each in own if (level := each.waiting_level(rules, rulebook))]
 
 
-def _line(character: Character, last: LastGame | None, rules: HouseRules) -> tuple[str, str]:
+def _line(
+    character: Character, last: LastGame | None, rules: HouseRules, waiting: int | None
+) -> tuple[str, str]:
     if character.fate or character.deleted:
         return character.fate or "deleted", "harm"
     if character.rest:
         return f"rests {counted(character.rest, 'more session')}", "rest"
     if character.checks_owed:
         return "owes a sanity check", "attention"
-    if level := character.waiting_level(rules):
-        return f"earned level {level}", "attention"
+    if waiting:
+        return f"earned level {waiting}", "attention"
     if last and last.broke:
         return "back from rest", "returning"
     if not (last or character.streak or character.adventures):

@@ -10,7 +10,7 @@ from rules.engine.packs.editing import Workshop
 from rules.engine.packs.pack import Pack
 from rules.engine.packs.wording import tell_modifiers
 from rules.engine.rulebook import Rulebook
-from rules.engine.words import counted, listed, signed
+from rules.engine.words import a_few, counted, listed, signed
 
 from ..models import Campaign
 from ..queries.pack_extras import Extras
@@ -56,7 +56,11 @@ class Listed:
     detail: str
     origin: str  # empty for the book's own
     is_retired: bool
-    is_own: bool  # the campaign made it
+
+    @property
+    def comes_with_a_talent(self) -> bool:
+        """Such an effect is hidden or deleted along with its talent, and not by itself."""
+        return isinstance(self.entry, book.Effect) and bool(self.entry.talent)
 
 
 def present_entries(campaign: Campaign, workshop: Workshop, section: str) -> list[Listed]:
@@ -75,7 +79,6 @@ def present_entries(campaign: Campaign, workshop: Workshop, section: str) -> lis
             tell_entry(entry, rulebook, campaign.rules),
             origin(entry),
             entry.slug in rulebook.retired,
-            entry.slug.startswith(prefix),
         )
         for entry in entries
     ]
@@ -95,7 +98,10 @@ def tell_entry(entry: book.Entry, rulebook: Rulebook, rules: HouseRules) -> str:
         case book.Specialization():
             return f"{rulebook.name_of(entry.area)} · {entry.summary}"
         case book.Effect():
-            return tell_modifiers(entry.modifiers) or entry.prompt
+            cause = f"from {rulebook.name_of(entry.talent)}" if entry.talent else ""
+            return " · ".join(
+                filter(None, [tell_modifiers(entry.modifiers) or entry.prompt, cause])
+            )
         case book.Monster():
             return tell_stats(entry)
         case book.Weapon() | book.Protection() | book.KitItem():
@@ -178,5 +184,4 @@ def present_extras(campaign: Campaign, extras: Extras) -> dict[str, str]:
 
 
 def _a_few(names: Sequence[str]) -> str:
-    more = [f"{len(names) - MOST_NAMED} more"] if names[MOST_NAMED:] else []
-    return listed([*names[:MOST_NAMED], *more])
+    return a_few(names, MOST_NAMED)

@@ -23,6 +23,15 @@ class Extras:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
+    def then(self, later: "Extras") -> "Extras":
+        return Extras(
+            monsters=[*self.monsters, *later.monsters],
+            tables=[*self.tables, *later.tables],
+            quirks=[*self.quirks, *later.quirks],
+            downtime=[*self.downtime, *later.downtime],
+            house_rules=self.house_rules | later.house_rules,
+        )
+
     def only(self, names: Collection[str]) -> "Extras":
         empty = vars(Extras())
         return replace(self, **{name: empty[name] for name in EXTRAS if name not in names})

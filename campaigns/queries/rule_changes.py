@@ -2,13 +2,10 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from django.db.models import QuerySet
-
 from rules.engine import rule_changes
-from rules.engine.amend import unlawful_picks
-from rules.engine.build import unreadable
 from rules.engine.house_rules import HouseRules
 from rules.engine.kit import standard_gear
 from rules.engine.packs import versions
@@ -20,11 +17,12 @@ from rules.engine.packs.pack import Pack
 from rules.engine.refusal import Refusal
 from rules.engine.rule_changes import Refitted
 from rules.engine.rulebook import Rulebook
+from rules.engine.sheet import max_hp
 from rules.engine.words import listed
 
 from ..models import Campaign, Character
 from ..models.base import MAX_NAME
-from .characters import characters_in
+from .fitting import lacks_intended_class, under_its_rules
 
 MOST_NAMED = 5
 
@@ -44,8 +42,12 @@ class Proposal:
     """Rules that a campaign could change to."""
 
     rulebook: Rulebook
-    moves: tuple[Move, ...]
-    remark: str = ""  # on anything that has had to be kept
+    touched: tuple[Move, ...]  # some may only lose the record of what they started with
+    remark: str = ""  # on anything that has had to be kept, or left out
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(move for move in self.touched if move.differences)
 
     @property
     def digest(self) -> str:
@@ -68,7 +70,12 @@ def propose(campaign: Campaign, packs: Packs, rules: HouseRules | None = None) -
     rulebook, rules = rulebook_of(packs), rules or campaign.rules
     if rulebook.level_at != campaign.rulebook.level_at:
         refuse_any(against_house_rules(rulebook, rules))
-    characters = list(_everyone(campaign))
+    touches = rule_changes.toucher(campaign.rulebook, rulebook)
+    characters = [
+        character
+        for character in under_its_rules(campaign)
+        if rules != campaign.rules or touches(character.kit, character.intended_class)
+    ]
     if users := list(_users_of_what_goes(campaign, characters, rulebook)):
         more = f"; and {len(users) - MOST_NAMED} more" if users[MOST_NAMED:] else ""
         raise InUse(
@@ -76,13 +83,7 @@ def propose(campaign: Campaign, packs: Packs, rules: HouseRules | None = None) -
             "Hiding a thing keeps it for those who have it."
         )
     moves = (move_of(character, character.rulebook, rulebook, rules) for character in characters)
-    return Proposal(rulebook, tuple(move for move in moves if move.differences))
-
-
-def _everyone(campaign: Campaign) -> QuerySet[Character]:
-    """Deleted characters count, since they can be restored. A stand-in is only a name."""
-    everyone = characters_in(campaign).exclude(stands_in_for__isnull=False, character_class="")
-    return everyone.select_related("player__campaign").prefetch_related("items")
+    return Proposal(rulebook, tuple(moves))
 
 
 def _users_of_what_goes(
@@ -91,10 +92,7 @@ def _users_of_what_goes(
     name_of = campaign.rulebook.name_of
     for character in characters:
         things = rule_changes.lacks(character.kit, rulebook)
-        if not character.character_class and character.intended_class not in (
-            "",
-            *rulebook.classes,
-        ):
+        if not character.character_class and lacks_intended_class(character, rulebook):
             things.append(name_of(character.intended_class))
         if things:
             who = f"{character.name} (deleted)" if character.deleted else character.name
@@ -110,6 +108,11 @@ def move_of(character: Character, old: Rulebook, new: Rulebook, rules: HouseRule
     refitted = rule_changes.refitted(was.build, tuple(character.set_aside), new)
     now = replace(character.kit_under(new), build=refitted.build, rules=rules)
     differences = rule_changes.differences(was, now)
+    if (
+        was.build.character_class
+        and max_hp(now.build).value <= character.wounds < max_hp(was.build).value
+    ):
+        differences.append("is down, with the wounds that it has")
     waited, waiting = character.waiting_level(was.rules, old), character.waiting_level(rules, new)
     if waiting and not waited:
         differences.append(f"has earned level {waiting}")
@@ -123,21 +126,50 @@ def propose_edit(campaign: Campaign, edit: Callable[[Workshop], object]) -> Prop
     return propose(campaign, workshop.packs())
 
 
-def propose_packs(campaign: Campaign, new: Packs, rules: HouseRules | None = None) -> Proposal:
-    """Add packs, or update them. What a new version drops stays, hidden, if it is needed."""
-    had, own = campaign.rulebook.packs, campaign.own_pack_id
-    earlier = {pack.id: pack for pack in had}
+def propose_packs(
+    campaign: Campaign, included: Sequence[Pack], pack: Pack | None, rules: HouseRules
+) -> Proposal:
+    """Add a pack and those that it includes, or update them.
+
+    A campaign that has copied this one includes an old copy of this one's own pack, which mustn't
+    take the place of today's.
+    """
+    own, new = campaign.own_pack_id, (*included, *filter(None, [pack]))
+    if not any(each.id == own for each in included):
+        return _propose_versions(campaign, new, rules)
+    others = tuple(versions.leaving_alone(each, own) for each in new if each.id != own)
+    proposal = _propose_versions(campaign, others, rules)
+    remark = "It includes a copy of this campaign's own rules. Yours stay as they are."
+    return replace(proposal, remark=f"{remark} {proposal.remark}".strip())
+
+
+def _propose_versions(campaign: Campaign, new: Packs, rules: HouseRules) -> Proposal:
+    """What a new version drops stays, hidden, if it is needed."""
+    earlier = {pack.id: pack for pack in campaign.rulebook.packs}
     try:
-        return propose(campaign, versions.with_packs(had, new, last=own), rules)
+        return propose(campaign, _with_versions(campaign, new), rules)
     except (InUse, Faulty) as refusal:
         whole = [versions.keeping_dropped(earlier.get(pack.id, pack), pack) for pack in new]
         try:
-            proposal = propose(campaign, versions.with_packs(had, whole, last=own), rules)
+            proposal = propose(campaign, _with_versions(campaign, whole), rules)
         except Faulty:
             raise refusal from None
     kept = sorted(map(proposal.rulebook.name_of, _slugs_of(whole) - _slugs_of(new)))
     remark = f"The new version drops {listed(kept)}. Some of that is in use, so it stays, hidden."
     return replace(proposal, remark=remark)
+
+
+def _with_versions(campaign: Campaign, new: Sequence[Pack]) -> Packs:
+    had, own = workshop_of(campaign), campaign.own_pack_id
+    packs = versions.with_packs(campaign.rulebook.packs, new, last=own)
+    if any(pack.id == own for pack in new) or not had.data.get("classes"):
+        return packs
+    workshop = Workshop(packs[:-1], had.data)
+    with suppress(Faulty):  # Classes that can't be made to follow stay as they were.
+        rulebook_of(workshop.beneath)  # which checks the lists that they are to follow
+        workshop.follow_new_levels(had.beneath)
+        return rulebook_of(workshop.packs()).packs
+    return packs
 
 
 def _slugs_of(packs: Sequence[Pack]) -> set[str]:
@@ -165,29 +197,3 @@ def propose_removal(campaign: Campaign, pack_id: str) -> Proposal:
         )
         packs = versions.with_packs(had, [remnant], last=campaign.own_pack_id)
         return replace(propose(campaign, packs), remark=remark)
-
-
-def is_at_odds(character: Character) -> bool:
-    """Return whether a character has anything that its rules don't know, or don't allow."""
-    rulebook = character.rulebook
-    build, known = character.build_under(rulebook), standard_gear(rulebook)
-    return bool(
-        (unreadable(build) and not (character.stands_in_for_id and not build.character_class))
-        or (build.character_class and unlawful_picks(build))
-        or any(grant.fault(rulebook) for grant in build.grants)
-        or any(item.slug and item.slug not in known for item in character.items.all())
-        or any(effect.is_custom and not effect.to for effect in character.active_effects)
-    )
-
-
-def first_at_odds(campaign: Campaign) -> Character | None:
-    return next(filter(is_at_odds, _everyone(campaign)), None)
-
-
-def packs_needed_by(character: Character) -> Packs:
-    rulebook = character.rulebook
-    if not rulebook.packs:
-        return ()
-    slugs = {*rule_changes.slugs_in_use(character.kit), *rulebook.characteristics, *rulebook.areas}
-    class_slug = character.character_class or character.intended_class
-    return versions.needed_for(slugs | {class_slug}, class_slug, character.level, rulebook)

@@ -65,7 +65,7 @@ def _roll(
         )
     # A script that knows nothing of fights gets the plain roll that it has always had.
     roll = rolls.roll_attempt(person, character, chosen, form.situation(), **dice)
-    if not is_expertise(chosen) and fight_of(character):
+    if not is_expertise(chosen, character.rulebook) and fight_of(character):
         messages.info(request, "That roll named no target, so it didn't count in the fight.")
     return roll
 

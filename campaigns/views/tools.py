@@ -55,7 +55,8 @@ def campaigns_tools(viewer: Viewer, options: Mapping[str, Any]) -> list[ToolForm
     """Return the campaign's own tables, then the standard tools that none of them replaces."""
     own = [OwnTableToolForm(options, table) for table in own_tables(viewer)]
     taken = {form.title.casefold() for form in own}
-    return [*own, *(form for form in standard_tools(options) if form.title.casefold() not in taken)]
+    standard = standard_tools(options, viewer.campaign.rulebook)
+    return [*own, *(form for form in standard if form.title.casefold() not in taken)]
 
 
 def roll_at_the_table(
@@ -92,7 +93,7 @@ def campaign_tools(request: HttpRequest, uid: str) -> HttpResponse:
         return redirect(tables_tab)
     options = _options_as_sent(request)
     # A script may name a standard tool that one of the campaign's own has replaced.
-    forms = [*campaigns_tools(viewer, options), *standard_tools(options)]
+    forms = [*campaigns_tools(viewer, options), *standard_tools(options, viewer.campaign.rulebook)]
     form = next((each for each in forms if each.slug == request.POST["tool"]), None)
     if form is None:
         raise Refusal("That table is no longer there.")

@@ -22,7 +22,7 @@ DUELS = 300
 BUDGET = 400_000  # dice, for all the duels of one comparison
 # A class that wins or loses this share of its duels against every one of the book's stands out.
 LOPSIDED = 0.75
-GEAR = ("weapons", "armors", "shields", "kit")
+GEAR_SECTIONS = ("weapons", "armors", "shields", "kit")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def sample(section: str, slug: str, level: int, rulebook: Rulebook, rules: House
     if section in ("powers", "abilities"):
         build = replace(build, grants=(Grant(key="sample", reason="Sample", talent=slug),))
     kit = Kit.starting(_with_best_picks(build), rules)
-    if section in GEAR:
+    if section in GEAR_SECTIONS:
         new = Gear.of(slug, rulebook, equipped=True, key=slug)
         ousted = [g for g in kit.gear if g.is_weapon] if new.is_weapon else []
         ousted += [g for g in kit.gear if g.kind == new.kind and g.kind in WORN_SINGLY]

@@ -149,8 +149,8 @@ class Weapon(Entry):
 class Protection(Entry):
     type: str
     # In place of the house rules' numbers for armor or a shield.
-    defense: bounds.Cover | None = None
-    defense_matched: bounds.Cover | None = None
+    defense: bounds.Protecting | None = None
+    defense_matched: bounds.Protecting | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -53,7 +53,7 @@ SomeDice = Annotated[DiceText, AfterValidator(_not_blank)]
 ListName = Annotated[str, Field(max_length=20, pattern=r"^(?:\w+(?:[ -]\w+)*)?$")]
 Modifier = Annotated[int, Field(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
 Bonus = Annotated[int, Field(ge=0, le=MAX_MODIFIER)]
-Cover = Annotated[int, Field(ge=-MAX_MODIFIER, le=0)]  # a lower Defense is better
+Protecting = Annotated[int, Field(ge=-MAX_MODIFIER, le=0)]  # a lower Defense is better
 Multiplier = Annotated[int, Field(ge=1, le=10)]
 Attacks = Annotated[int, Field(ge=1, le=MAX_ATTACKS)]
 MonstersAttacks = Annotated[int, Field(ge=1, le=MAX_MONSTERS_ATTACKS)]

@@ -8,7 +8,7 @@ from typing import Any
 from . import book
 from .grants import Grant
 from .rulebook import BOOK, Rulebook
-from .words import counted, listed, plural, with_article
+from .words import counted, list_label, listed, plural, with_article
 
 # The fields of a build that hold slugs, and what they can hold by the book.
 CATALOG = BOOK.catalog
@@ -164,7 +164,7 @@ def _talent_choices(
     for name, counts in class_.powers.items():
         if count := counts[level - 1]:
             part = name.lower().replace(" ", "-")
-            yield Choice("powers", f"List {name} powers", rulebook.powers_in(name), count, part)
+            yield Choice("powers", list_label(name), rulebook.powers_in(name), count, part)
     if class_.abilities and (count := class_.abilities[level - 1]):
         yield Choice("abilities", "Abilities", tuple(rulebook.abilities), count)
 

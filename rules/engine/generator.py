@@ -41,10 +41,9 @@ def ready_made_under(rulebook: Rulebook) -> dict[str, Build]:
     }
 
 
-def roll_name(
-    dice: Dice, names_in_use: Collection[str] = (), names: book.Names = book.NAMES
-) -> str:
+def roll_name(dice: Dice, names_in_use: Collection[str] = (), rulebook: Rulebook = BOOK) -> str:
     """Return a name that isn't in use, and that shares neither half with one while it can."""
+    names = rulebook.names
     taken = {name.casefold() for name in names_in_use}
     halves = Counter(word for name in taken for word in name.split())
     given = pick(least_used(names.given, halves), dice)
@@ -55,7 +54,7 @@ def roll_name(
 def roll_one(build: Build, key: str, dice: Dice, names_in_use: Collection[str] = ()) -> Build:
     """Roll one choice afresh. Later choices may then need revising."""
     if key == "name":
-        name = roll_name(dice, [*names_in_use, build.name], build.rulebook.names)
+        name = roll_name(dice, [*names_in_use, build.name], build.rulebook)
         return replace(build, name=name)
     if key == "detects":
         return replace(build, detects=pick(build.rulebook.names.detects, dice))

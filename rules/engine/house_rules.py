@@ -35,6 +35,7 @@ class HouseRules:
         return self.rest_counts == SESSIONS_ATTENDED
 
     def earned_level(self, adventures: int) -> int:
+        """Return it by the book's three levels. `Rulebook.earned_level` knows a pack's too."""
         return 1 + sum(adventures >= needed for needed in (self.level_2_at, self.level_3_at))
 
     def check(self) -> None:

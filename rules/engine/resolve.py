@@ -130,6 +130,7 @@ def _talent_works(talent: Talent, line: Line, level: int, dice: Dice) -> tuple[L
     rolled = parse(talent.dice).roll(dice)
     amount = damage_dealt(rolled.total)
     working = str(rolled) if amount == rolled.total else f"{rolled}, at least {amount}"
+    working = working if rolled.every_face else ""  # A plain number explains itself.
     result = " ".join(filter(None, (critical, tell_amount(talent, amount))))
     return with_dice(replace(line, amount=amount), rolled), Consequence(result, working)
 

@@ -1,6 +1,6 @@
 """What other rules would do to a character that exists."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,8 +9,8 @@ from .amend import revise, without_unused_words
 from .attempts import Situation, attempts, effects_switched_on_by, talents
 from .build import GEAR, Build, missing, surplus
 from .kit import Gear, Kit, standard_gear
-from .packs.wording import tell_modifiers
-from .rulebook import Rulebook
+from .packs.wording import tell_effect, tell_modifiers
+from .rulebook import SECTIONS, Rulebook
 from .words import listed, signed, true_minus
 
 
@@ -26,6 +26,30 @@ def slugs_in_use(kit: Kit) -> set[str]:
         *(effect.key for effect in kit.effects),
     }
     return slugs & kit.rulebook.entries.keys()
+
+
+def toucher(old: Rulebook, new: Rulebook) -> Callable[[Kit, str], bool]:
+    """Return a quick test of whether this change of rules could matter to a character.
+
+    The test also takes the class that a name-only character is meant to have.
+    """
+    changed = {
+        slug
+        for name in SECTIONS
+        for slug in old.section(name).keys() | new.section(name).keys()
+        if old.section(name).get(slug) != new.section(name).get(slug)
+    }
+    talents_to_pick = {*old.powers, *old.abilities, *new.powers, *new.abilities}
+    moves_talents = not changed.isdisjoint(talents_to_pick)
+    moves_anyone = (old.level_at, old.levels, old.hidden) != (new.level_at, new.levels, new.hidden)
+
+    def touches(kit: Kit, intended_class: str) -> bool:
+        class_ = kit.build.class_entry
+        picks_talents = class_ and (class_.powers or class_.abilities)
+        uses_it = not changed.isdisjoint({*slugs_in_use(kit), intended_class})
+        return bool(moves_anyone or uses_it or (moves_talents and picks_talents))
+
+    return touches
 
 
 def lacks(kit: Kit, rulebook: Rulebook) -> list[str]:
@@ -125,9 +149,7 @@ def _tell_talent(talent: book.Talent, rulebook: Rulebook) -> str:
         effect = rulebook.effects.get(slug)
         if effect is None:
             return book.CONDITIONS[slug].name.lower() if slug else ""
-        ending = ["until it attacks"] if effect.ends_on_attack else []
-        ending += ["until the fight ends"] if effect.ends_with_fight else []
-        return " ".join([tell_modifiers(effect.modifiers), *ending]).strip()
+        return tell_effect(effect)
 
     def growing(base: int, per_level: int, unit: str) -> str:
         if per_level:

@@ -48,7 +48,7 @@ class Rulebook:
     characteristics: dict[str, book.Characteristic]
     areas: dict[str, book.Area]
     monsters: dict[str, book.Monster]
-    names: book.Names
+    own_names: book.Names | None = None  # the book's, with those that packs add
     level_at: dict[int, int] = field(default_factory=dict)  # for levels past the book's
     retired: frozenset[str] = frozenset()  # the slugs that packs hide
 
@@ -60,6 +60,10 @@ class Rulebook:
 
     def __repr__(self) -> str:
         return f"Rulebook({self.key})"
+
+    @property
+    def names(self) -> book.Names:
+        return self.own_names or book.NAMES
 
     def section(self, name: str) -> Mapping[str, book.Entry]:
         entries: Mapping[str, book.Entry] = getattr(self, name)
@@ -164,5 +168,4 @@ BOOK = Rulebook(
     characteristics=book.CHARACTERISTICS,
     areas=book.AREAS,
     monsters=book.MONSTERS,
-    names=book.NAMES,
 )

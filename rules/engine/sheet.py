@@ -59,13 +59,20 @@ def characteristic_terms(
     ]
 
 
-def _term_of(entry: book.Entry, value: int, label: str = "") -> Term:
-    return Term(label or entry.name, value, own=bool(entry.source))
+def _term_of(entry: book.Entry, value: int) -> Term:
+    return Term(entry.name, value, own=bool(entry.source))
+
+
+def _class_term(build: Build, field: str, label: str = "") -> Term:
+    """A class that a pack has only renamed or lengthened still has the book's numbers."""
+    class_, row = build.rulebook.classes[build.character_class], build.level - 1
+    value = getattr(class_, field)[row]
+    books = getattr(book.CLASSES.get(class_.slug), field, ())[row : row + 1]
+    return Term(label or class_.name, value, own=books != (value,))
 
 
 def max_hp(build: Build) -> Total:
-    class_ = build.rulebook.classes[build.character_class]
-    total = Total((_term_of(class_, class_.hit_points[build.level - 1]),))
+    total = Total((_class_term(build, "hit_points"),))
     total = total.plus(*characteristic_terms(build, "toughness", ruling=True, times=build.level))
     granted = (grant for grant in build.grants if grant.adjusts == MAX_HP)
     total = total.plus(*(Term(grant.reason, grant.amount, own=True) for grant in granted))
@@ -89,7 +96,7 @@ def numbers(kit: Kit) -> Numbers:
     """The build needs its class; its other choices may be open."""
     build = kit.build
     class_, row = build.rulebook.classes[build.character_class], build.level - 1
-    bab = Total((_term_of(class_, class_.bab[row], "BAB"),)).plus(*kit.terms("bab"))
+    bab = Total((_class_term(build, "bab", "BAB"),)).plus(*kit.terms("bab"))
     melee = bab.plus(*characteristic_terms(build, "toughness"))
     ranged = bab.plus(*characteristic_terms(build, "acuity"))
     checks = {

@@ -11,8 +11,9 @@ from .combat.state import MAX_FIGHTERS
 from .dice import Dice, Rolled, parse
 from .refusal import Refusal
 from .resolve import Line, with_dice
+from .rulebook import Rulebook
 from .tools import Odds, RandomTable
-from .words import true_minus
+from .words import true_minus, with_article
 
 # A capital D with no count, as in "Deck D4", is more often a name.
 _DIE = r"(?:[0-9]+[dD]|d)(?:[0-9]+|%)(?:k[hl][0-9]+)?"
@@ -106,6 +107,29 @@ def monsters_in(text: str, own_names: Iterable[str] = ()) -> list[Met]:
             counts[name] += _count(before, after, is_plural=is_plural)
             read_to = found.end()
     return [Met(name, min(count, MAX_FIGHTERS)) for name, count in counts.items() if count]
+
+
+def wandering_under(rulebook: Rulebook) -> book.Table:
+    """Return the wandering table with these rules' names, and without the monsters they hide."""
+    hidden = {monster.name for slug, monster in book.MONSTERS.items() if slug in rulebook.hidden}
+    rows = [
+        (faces, _renamed(text, rulebook))
+        for faces, text in book.WANDERING.rows
+        if not any(re.search(_pattern(name), text) for name in hidden)
+    ]
+    return replace(book.WANDERING, rows=tuple(rows) or ((1, "Nothing"),) * 2)
+
+
+def _renamed(text: str, rulebook: Rulebook) -> str:
+    for slug, monster in book.MONSTERS.items():
+        name = rulebook.monsters[slug].name
+        if name != monster.name and (found := re.search(_pattern(monster.name), text)):
+            before, after = text[: found.start()], text[found.end() :]
+            if before == "A ":
+                text = f"A{with_article(name)[1:]}{after}"
+            else:
+                text = before + _plural(name) + after
+    return text
 
 
 def _count(before: str, after: str, *, is_plural: bool) -> int:

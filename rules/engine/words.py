@@ -1,6 +1,6 @@
 """How numbers and lists read in a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 MINUS = "−"
@@ -23,6 +23,11 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(head)} {last} {tail}" if head else tail
 
 
+def a_few(names: Sequence[str], most: int) -> str:
+    """Return the first names in a sentence, with a count of any others."""
+    return listed([*names[:most], f"{len(names) - most} more"] if names[most:] else names)
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
@@ -38,6 +43,11 @@ def plural(name: str) -> str:
 
 def with_article(name: str) -> str:
     return f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"
+
+
+def list_label(name: str) -> str:
+    """Return "List A powers" for a list that has only a letter, and else "Gadget powers"."""
+    return f"List {name} powers" if len(name) == 1 else f"{name} powers"
 
 
 def tell_credits(amount: int) -> str:

@@ -27,7 +27,7 @@ def test_a_referee_makes_a_class_that_a_player_builds_and_fights_with(visitor):
     player.goto(roster)
     press(player, "Build", exact=False)
     player.get_by_label("Human", exact=True).check()
-    player.get_by_label("Toughness", exact=True).first.check()
+    player.get_by_role("radio", name="Toughness", exact=True).check()
     player.get_by_label("Pyro", exact=True).check()
     expect(player.locator("#preview")).to_contain_text("Flame Jet")
     player.get_by_label("Name", exact=True).fill("Ash")

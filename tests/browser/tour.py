@@ -146,7 +146,7 @@ def _own_rules_pages(page, roster):
     unfold(page, "Picture")
     yield "class-editor"
     press(page, "Save, and move them")
-    press(page, "Read the rules")
+    press(page, "Read them")
     yield "rulebook"
 
 

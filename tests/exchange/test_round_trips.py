@@ -86,7 +86,7 @@ FROM_PLAY = {
     *("state", "role", "outcome", "kind", "number", "left", "portrait_tag", "intended_class"),
     *("level", "archetype", "bonus", "character_class", "specialization", "slug", "type", "damage"),
     *("bonus_to", "first", "turn", "book_monster", "weapon_type", "ending", "choice", "foe_choice"),
-    *("deciding", "foe_deciding", "starts", "off_book", "zone", "table"),
+    *("deciding", "foe_deciding", "starts", "off_book", "zone", "table", "pack_id"),
 }
 
 

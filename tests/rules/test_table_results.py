@@ -2,10 +2,11 @@ import pytest
 
 from rules.engine import book
 from rules.engine.dice import is_meant_as_dice
-from rules.engine.table_results import Met, RolledThrough, monsters_in
+from rules.engine.table_results import Met, RolledThrough, monsters_in, wandering_under
 from rules.engine.tools import read_table
 
 from ..helpers import scripted
+from ..packs import compiled, pack
 
 
 def roll(result, *faces):
@@ -75,3 +76,11 @@ def test_what_is_meant_as_dice(text):
 )
 def test_what_only_begins_like_dice(text):
     assert not is_meant_as_dice(text)
+
+
+def test_the_wandering_table_follows_a_packs_names_and_leaves_out_what_it_hides():
+    names = [{"slug": "sand-rat", "name": "Bilge Imp"}, {"slug": "shadow-beast", "name": "Umbra"}]
+    table = wandering_under(compiled(pack(monsters=names, hide=["fleshless"])))
+    texts = [text for _, text in table.rows]
+    assert {"1d6 Bilge Imps", "An Umbra", "1d6 Mooniacs"} <= set(texts)
+    assert (len(texts), "Fleshless" in " ".join(texts)) == (12, False)

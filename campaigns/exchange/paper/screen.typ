@@ -9,7 +9,8 @@
   † A ruling, where the book is silent. ‡ Optional, and not part of Star Lite. § A table's own.
   Star Lite is a game by Fr. Dave; this screen is unofficial. #h(1fr) #context counter(page).display()
 ], footer-descent: 35%)
-#show regex("[†‡§]"): mark => text(fill: accent, mark)
+#show regex("[†‡]"): mark => text(fill: accent, mark)
+#show "§": mark => super(typographic: false, size: 0.8em, text(fill: accent, mark))
 #show regex("[^\s\u{200B}]{24,}"): word => word.text.clusters().join(sym.zws)
 
 #let draw(part) = {

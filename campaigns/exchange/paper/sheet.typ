@@ -11,7 +11,7 @@
   #if data.pages.any(sheet => "emblem" in sheet) [Emblem: game-icons.net, CC BY 3.0.]
   #h(1fr) #context if counter(page).final().first() > 1 { counter(page).display() }
 ])
-#show "†": mark => super(typographic: false, size: 0.85em, text(fill: accent, mark))
+#show regex("[†§]"): mark => super(typographic: false, size: 0.85em, text(fill: accent, mark))
 #show raw: set text(font: ("DejaVu Sans Mono", "Noto Sans"))
 // A word too long for its line may break anywhere, rather than run off the page.
 #show regex("[^\s\u{200B}]{24,}"): word => word.text.clusters().join(sym.zws)

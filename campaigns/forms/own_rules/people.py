@@ -5,13 +5,14 @@ from itertools import count
 
 from rules.engine import book, bounds
 from rules.engine.packs.pack import Row
-from rules.engine.words import listed
+from rules.engine.words import a_few, list_label, listed
 
 from ...queries.versions import Facts
 from ..base import ModifierField
 from . import parts
 from .parts import Fields, Group, NumbersField, Part, any_of, line, number, one_of, tick
 
+MOST_NAMED = 6
 _CHOICE_NAMES = ("Weapon", "Second weapon", "Third weapon", "Fourth weapon")
 
 
@@ -81,7 +82,8 @@ class ClassPart(Part):
 
     def make_groups(self) -> Iterable[Group]:
         partners = any_of("Who can take it", self.rulebook.archetypes.values())
-        yield self.words(partners=partners)
+        summary = line("What sets it apart", "Leave it empty to have it written from the rest.")
+        yield self.words(summary=summary, partners=partners)
         most = bounds.MAX_MODIFIER
         numbers: Fields = {
             "hit_points": NumbersField("Hit points", 1, bounds.MAX_HIT_POINTS, required=True),
@@ -95,12 +97,12 @@ class ClassPart(Part):
         yield Group("At each level", numbers, advice)
         picks: Fields = {
             field: NumbersField(
-                f"List {name} powers", 0, bounds.MAX_PICKS, help_text=self._on_offer(name)
+                list_label(name), 0, bounds.MAX_PICKS, help_text=self._on_offer(name)
             )
             for field, name in self._lists().items()
         }
         picks["abilities"] = NumbersField(
-            "Abilities", 0, bounds.MAX_PICKS, help_text=_a_few(self.rulebook.abilities.values())
+            "Abilities", 0, bounds.MAX_PICKS, help_text=_names_of(self.rulebook.abilities.values())
         )
         advice = "How many it has at each level, such as 1, 1, 2. A new power can begin a new list."
         yield Group("Powers and abilities to pick", picks, advice, is_folded=True)
@@ -118,7 +120,7 @@ class ClassPart(Part):
         return {f"list_{name.encode().hex()}": name for name in names}
 
     def _on_offer(self, name: str) -> str:
-        return _a_few(self.rulebook.powers[slug] for slug in self.rulebook.powers_in(name))
+        return _names_of(self.rulebook.powers[slug] for slug in self.rulebook.powers_in(name))
 
     def _weapon_choices(self) -> int:
         """Return how many to ask about, which leaves room for one more."""
@@ -138,7 +140,7 @@ class ClassPart(Part):
 
         lists = self._lists().items()
         return {
-            **{name: facts[name] or "" for name in ("name", "fiction", "icon")},
+            **{name: facts[name] or "" for name in ("name", "fiction", "summary", "icon")},
             **{name: padded(facts[name]) for name in ("hit_points", "bab", "attacks", "abilities")},
             "powers": {
                 name: padded(facts[field]) for field, name in lists if any(facts[field] or ())
@@ -185,6 +187,5 @@ class ClassPart(Part):
             seen.update(facts[f"weapons_{place}"])
 
 
-def _a_few(entries: Iterable[book.Entry], most: int = 6) -> str:
-    names = [entry.name for entry in entries]
-    return f"{listed([*names[:most], f'{len(names) - most} more'] if names[most:] else names)}."
+def _names_of(entries: Iterable[book.Entry]) -> str:
+    return f"{a_few([entry.name for entry in entries], MOST_NAMED)}."

@@ -63,7 +63,7 @@ class TalentPart(Part):
             "dice": DiceTextField(label="Dice", required=False, help_text="Such as 1d6+1."),
             "inflicts": one_of("The target is left", {"": "As it was"} | states),
             "rounds": DiceTextField(
-                label="For how many rounds", required=False, help_text="Such as 2, or 1d6."
+                label="Rounds that it stays so", required=False, help_text="Such as 2, or 1d6."
             ),
         }
         advice = "With none of these, it is words with a Roll button, and you say what happens."
@@ -147,11 +147,12 @@ class TalentPart(Part):
                 "Healing is for one ally, with no Defense to add and nothing inflicted.",
             )
         if outcome == JUST_DICE and has_a_state:
-            yield "outcome", "Dice for how long it lasts go under “For how many rounds”."
+            yield "outcome", "Dice for how long it lasts go under “Rounds that it stays so”."
         if outcome == DAMAGE and has_a_state and not facts["rounds"]:
             yield "rounds", "Say how long the target stays like that."
         if facts["rounds"] and not has_a_state:
-            yield "inflicts", "Choose what lasts for those rounds, or clear them."
+            advice = "For an effect on its user, give minutes under “Range and duration” instead."
+            yield "rounds", f"These are for what a target is left with. {advice}"
         if modifiers and facts["on_target"] and facts["inflicts"]:
             yield "on_target", "A target gets a condition or modifiers, but not both."
         if modifiers and not facts["on_target"] and facts["switches_on"]:

@@ -84,6 +84,7 @@ def edit(request: HttpRequest, uid: str, section: str, slug: str = "") -> HttpRe
         "is_tried": section not in UNTRIED,
         "is_own": slug.startswith(f"{campaign.own_pack_id}."),
         "has_changed": workshop.has_changed(section, slug),
+        "is_caused": section == "effects" and slug and campaign.rulebook.effects[slug].talent,
         "levels": campaign.rulebook.levels,
         "back": _list_of(campaign, section),
     }
@@ -100,7 +101,7 @@ def _save(
         )
     except NotYetAgreed as question:
         return question.proposal
-    messages.success(request, f"{done}. Everyone in the campaign has it now.")
+    messages.success(request, f"{done}. That applies from now on.")
     return None
 
 
@@ -134,6 +135,8 @@ def change(request: HttpRequest, uid: str, section: str, slug: str) -> HttpRespo
         if row is None:
             raise Refusal("That entry has been deleted already.")
         if "take_back" not in request.POST:
+            if row.get("talent") and section == "effects":
+                raise Refusal("That effect comes with a power or an ability, so hide that.")
             workshop.set_hidden(slug, hidden="show" not in request.POST)
             return (
                 f"Offered “{row['name']}” again"

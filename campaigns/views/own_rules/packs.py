@@ -105,7 +105,7 @@ def preview(request: HttpRequest, uid: str) -> HttpResponse:
                 )
                 messages.success(
                     request,
-                    f"Imported “{whole.packs[-1].name}”. Everyone in the campaign has it now.",
+                    f"Imported “{whole.packs[-1].name}”. It applies from now on.",
                 )
                 return redirect(back)
         context |= _foreseen(viewer, offer, notices) | {"has_moved": "accept" in request.POST}

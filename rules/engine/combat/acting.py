@@ -160,7 +160,7 @@ def _land(
     kin = [f for f in fight.fighters if f.monster and f.monster == target.monster and not f.is_gone]
     told = list[Told]()
     for victim in kin if move.aim == KIND and kin else [target]:
-        if move.damage or not (talent and talent.inflicts):
+        if move.damage or not talent:
             was_standing = bool(victim.hp)
             victim, more = wound(victim, line.amount, dice.dice)
             told += more

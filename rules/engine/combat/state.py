@@ -38,6 +38,7 @@ class Condition(NamedTuple):
 
     @property
     def entry(self) -> book.Condition | book.Effect:
+        """Return its entry by the book. `Fighter.entry_of` knows a pack's effects too."""
         return self.entry_in(BOOK)
 
     def entry_in(self, rulebook: Rulebook) -> book.Condition | book.Effect:

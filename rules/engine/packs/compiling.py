@@ -45,14 +45,18 @@ def rulebook_of(packs: tuple[Pack, ...]) -> Rulebook:
         raise Refusal(f"that would be over the limit of {MAX_PACKS} packs.")
     if twice := [id for id, times in Counter(pack.id for pack in packs).items() if times > 1]:
         raise Refusal(f"two packs have the id {listed(f'“{id}”' for id in twice)}.")
-    layers = Layers.of(packs)
+    layers = Layers()
+    for pack in packs:
+        layers.lay(pack)
+        if pack is not packs[-1]:  # A later pack mustn't hide a mistake by giving that field too.
+            _check_entries_of(pack, layers)
     faults = list(level_faults(layers.level_at))
     sections = {name: dict(_entries(name, layers, faults)) for name in SECTIONS}
     refuse_any(faults)
     rulebook = Rulebook(
         key=hashlib.sha256(" ".join(pack.digest for pack in packs).encode()).hexdigest(),
         packs=packs,
-        names=_names(packs),
+        own_names=_names(packs),
         level_at=dict(sorted((int(level), needed) for level, needed in layers.level_at.items())),
         retired=frozenset(layers.retired),
         **sections,
@@ -60,6 +64,17 @@ def rulebook_of(packs: tuple[Pack, ...]) -> Rulebook:
     refuse_any(contradictions(rulebook))
     refuse_any(nothing_to_choose(rulebook))
     return _finished(rulebook)
+
+
+def _check_entries_of(pack: Pack, layers: Layers) -> None:
+    faults: list[Fault] = []
+    for section, rows in pack.data().items():
+        for row in rows if section in SECTIONS else ():
+            try:
+                read_entry(section, layers.rows[section][row["slug"]])
+            except Faulty as faulty:
+                faults += faulty.faults
+    refuse_any(faults)
 
 
 def _entries(section: str, layers: Layers, faults: list[Fault]) -> Iterator[tuple[str, Any]]:

@@ -1,18 +1,21 @@
 """What works, but may not be what a pack's author meant."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ..rulebook import Rulebook
-from ..words import listed
+from ..rulebook import SECTIONS, Rulebook
+from ..words import a_few, listed
 from .compiling import ICONS
 from .contradictions import FIRST_NEW_LEVEL
 from .layers import Layers
+
+MOST_NAMED = 6
 
 
 def doubts(rulebook: Rulebook) -> list[str]:
     if not rulebook.packs:
         return []
-    return [*_out_of_reach(rulebook), *_levels(rulebook), *guesses(rulebook)]
+    return [*_out_of_reach(rulebook), *_namesakes(rulebook), *_levels(rulebook), *guesses(rulebook)]
 
 
 def _out_of_reach(rulebook: Rulebook) -> Iterator[str]:
@@ -20,9 +23,24 @@ def _out_of_reach(rulebook: Rulebook) -> Iterator[str]:
         lacks = "class to take" if slug in rulebook.archetypes else "archetype that can take it"
         yield f"{rulebook.name_of(slug)} has no {lacks}, so the builder doesn't offer it."
     lists = {name for class_ in rulebook.classes.values() for name in class_.powers}
+    unpicked: defaultdict[str, list[str]] = defaultdict(list)
     for power in rulebook.offered(rulebook.powers.values()):
         if power.list not in lists:
-            yield f"No class picks from {power.name}'s list, so only a referee can grant it."
+            unpicked[power.list].append(power.name)
+    for name, powers in unpicked.items():
+        why = (
+            f"No class picks from list {name} yet" if name else "A power needs a list to be picked"
+        )
+        yield f"{why}, so only a referee can grant {a_few(powers, MOST_NAMED)}."
+
+
+def _namesakes(rulebook: Rulebook) -> Iterator[str]:
+    for section in (name for name in SECTIONS if name != "effects"):
+        names = Counter(
+            entry.name for entry in rulebook.offered(rulebook.section(section).values())
+        )
+        for name in (name for name, times in names.items() if times > 1):
+            yield f"More than one entry is called {name}. You can rename or hide one."
 
 
 def _levels(rulebook: Rulebook) -> Iterator[str]:

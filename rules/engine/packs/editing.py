@@ -99,7 +99,10 @@ class Workshop:
         self._forget(
             "effects", {s for s, each in effects.items() if each.get("talent", "") in talents}
         )
-        if slug not in Layers.of(self.beneath).rows[section]:
+        has_a_namesake = any(
+            row["slug"] == slug for name in SECTIONS for row in self.data.get(name, ())
+        )
+        if not has_a_namesake and not Layers.of(self.beneath).section_of(slug):
             self.forget_mentions({slug})
 
     def _forget(self, section: str, slugs: Collection[str]) -> None:
@@ -132,6 +135,17 @@ class Workshop:
         if hidden != is_hidden_beneath:
             self.data["hide" if hidden else "show"].append(slug)
 
+    def follow_new_levels(self, earlier: Packs) -> None:
+        """Lengthen the classes that the table has changed, as far as the packs beneath now go.
+
+        `earlier` is what lay beneath before. The table's numbers grow as the pack's do.
+        """
+        was, now = (Layers.of(packs).rows["classes"] for packs in (earlier, self.beneath))
+        for row in self.data.get("classes", ()):
+            old, new = was.get(row["slug"]), now.get(row["slug"])
+            if old and new and len(old["hit_points"]) == len(row.get("hit_points", ())):
+                row |= _lengthened(row, new)
+
     def set_levels(self, needed: Sequence[int], *, fit_classes: bool) -> None:
         """`needed` has the adventures that earn each level past the book's."""
         beneath, first = Layers.of(self.beneath).level_at, book.LEVELS[-1] + 1
@@ -143,6 +157,31 @@ class Workshop:
         for row in list(self.layers().rows["classes"].values()) if fit_classes else ():
             if len(row["hit_points"]) >= book.LEVELS[-1]:
                 self.put("classes", fitted(_unsigned(row), first - 1 + len(needed)))
+
+
+def _lengthened(own: Row, theirs: Row) -> Row:
+    """Return the table's lists by level, with the further levels of a pack's."""
+    top, levels = len(own["hit_points"]), len(theirs["hit_points"])
+
+    def further(ours: list[int] | None, packs: list[int] | None, least: int = 0) -> list[int]:
+        if not (ours or packs):
+            return []
+        ours, packs = ours or [least] * top, packs or [least] * levels
+        return ours + [max(ours[-1] + value - packs[top - 1], least) for value in packs[top:]]
+
+    if levels <= top:
+        return {}
+    own_lists, their_lists = own.get("powers", {}), theirs.get("powers", {})
+    return {
+        "hit_points": further(own["hit_points"], theirs["hit_points"], 1),
+        "bab": further(own.get("bab"), theirs.get("bab") or [0] * levels, -bounds.MAX_MODIFIER),
+        "attacks": further(own.get("attacks"), theirs.get("attacks"), 1),
+        "abilities": further(own.get("abilities"), theirs.get("abilities")),
+        "powers": {
+            name: further(own_lists.get(name), their_lists.get(name))
+            for name in own_lists | their_lists
+        },
+    }
 
 
 def fitted(row: Row, levels: int) -> Row:

@@ -27,8 +27,11 @@ class Layers:
     def of(cls, packs: Iterable[Pack]) -> "Layers":
         layers = cls()
         for pack in packs:
-            refuse_any(layers._lay(pack))
+            layers.lay(pack)
         return layers
+
+    def lay(self, pack: Pack) -> None:
+        refuse_any(self._lay(pack))
 
     def section_of(self, slug: str) -> str:
         """Return where an entry is, or nothing. An effect gives way to a talent of its slug."""
@@ -106,6 +109,15 @@ class Layers:
             beneath = had if had.get("slug") == slug else self.talent_rows().get(slug, {})
             row[nested] = amended(beneath, given[nested] | {"slug": slug}, pack.name)
         self.rows[section][given["slug"]] = row
+        if base and section in ("powers", "abilities"):
+            self._update_borrowers(base, row)
+
+    def _update_borrowers(self, was: Row, now: Row) -> None:
+        """A class or an archetype that has a power just as it was gets it as it now is."""
+        for section, nested in NESTED.items():
+            for owner in self.rows[section].values():
+                if owner.get(nested) == was:
+                    owner[nested] = now
 
     def _not_for_hiding(self, key: str, slugs: Iterable[str]) -> Iterator[Fault]:
         for slug in slugs:

@@ -55,9 +55,8 @@ def put_effect(row: Row, was: Row, workshop: Workshop) -> Row:
 
 
 def _free_slug(talent: Row, workshop: Workshop) -> str:
-    is_own = talent["slug"].startswith(f"{workshop.data['id']}.")
-    is_free = is_own and talent["slug"] not in workshop.rows("effects")
-    return str(talent["slug"]) if is_free else workshop.new_slug(f"{talent['name']} effect")
+    """It differs from the talent's, so that hiding or deleting one can't be taken for the other."""
+    return workshop.new_slug(f"effect {talent['slug'].rpartition('.')[2]}")
 
 
 def copied(talent: Row, slug: str, workshop: Workshop) -> Row:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from .. import book
@@ -15,13 +16,30 @@ from .pack import Pack
 from .reading import read_pack
 
 
-def with_packs(packs: Packs, new: Iterable[Pack], *, last: str = "") -> Packs:
-    """Return the packs with the new ones. Each takes the place of any that has its id.
+def with_packs(packs: Packs, new: Sequence[Pack], *, last: str = "") -> Packs:
+    """Return the packs with the new ones, which keep their order among themselves.
 
-    The pack whose id is `last` stays on top.
+    Each takes the place of any that has its id. The pack whose id is `last` stays on top.
     """
-    by_id = {pack.id: pack for pack in (*packs, *new)}
-    return tuple(sorted(by_id.values(), key=lambda pack: pack.id == last))
+    if twice := [id for id, times in Counter(pack.id for pack in new).items() if times > 1]:
+        raise Refusal(f"two packs have the id “{twice[0]}”.")
+    by_id, order = {pack.id: pack for pack in (*packs, *new)}, [pack.id for pack in packs]
+    limit = len(order)  # the place of the new pack that follows this one
+    for pack in reversed(new):
+        if pack.id not in order[:limit]:
+            order = [*order[:limit], pack.id, *(id for id in order[limit:] if id != pack.id)]
+        limit = order.index(pack.id)
+    return tuple(by_id[id] for id in sorted(order, key=lambda id: id == last))
+
+
+def leaving_alone(pack: Pack, other_id: str) -> Pack:
+    """Return the pack without its amendments to another pack's entries."""
+    data, prefix = pack.data(), f"{other_id}."
+    for section in SECTIONS.keys() & data.keys():
+        data[section] = [row for row in data[section] if not row["slug"].startswith(prefix)]
+    for key in {"hide", "show"} & data.keys():
+        data[key] = [slug for slug in data[key] if not slug.startswith(prefix)]
+    return Pack.of(data)
 
 
 def slugs_made_by(pack: Pack) -> set[str]:

@@ -40,6 +40,8 @@ def without_stale_words(old: Row, new: Row, typed: Collection[str] = ()) -> Row:
 
 def _meaning(row: Row, name: str) -> object:
     """Return a field's value, such that leaving it out is the same as giving its default."""
+    if name == "attacks" and isinstance(row.get(name), list) and all(n == 1 for n in row[name]):
+        return None  # One attack is one attack, however many levels there are.
     return row.get(name, {"rolled": True, "surprise_multiplier": 1}.get(name)) or None
 
 
@@ -86,7 +88,14 @@ def _outcomes(talent: book.Talent, effects: Mapping[str, book.Effect]) -> Iterat
         duration = f" for {rounds} {unit}" if rounds else ""
         yield f"target: {_state(talent.inflicts, effects)}{duration}"
     if talent.switches_on and effects[talent.switches_on].modifiers:
-        yield tell_modifiers(effects[talent.switches_on].modifiers)
+        yield tell_effect(effects[talent.switches_on])
+
+
+def tell_effect(effect: book.Effect) -> str:
+    endings = ["an attack"] if effect.ends_on_attack else []
+    endings += ["the fight's end"] if effect.ends_with_fight else []
+    until = f" until {listed(endings, 'or')}" if endings else ""
+    return (tell_modifiers(effect.modifiers) + until).strip()
 
 
 def _state(slug: str, effects: Mapping[str, book.Effect]) -> str:

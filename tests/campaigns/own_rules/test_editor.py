@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from django.urls import reverse
@@ -120,11 +121,11 @@ def test_a_class_with_a_new_list_of_powers(table, editor):
 
 def test_modifiers_can_move_from_user_to_target_and_go(editor):
     slug = editor.save("abilities", name="Hex", to_bab="-2").slug
-    assert editor.rulebook.abilities[slug].switches_on == slug
+    effect = editor.rulebook.abilities[slug].switches_on
     hex_ = editor.save("abilities", slug, on_target="target", rounds="1d4")
-    assert (hex_.switches_on, hex_.inflicts, hex_.dice) == ("", slug, "1d4")
+    assert (hex_.switches_on, hex_.inflicts, hex_.dice) == ("", effect, "1d4")
     hex_ = editor.save("abilities", slug, to_bab="", rounds="")
-    assert (hex_.inflicts, hex_.dice, slug in editor.rulebook.effects) == ("", "", False)
+    assert (hex_.inflicts, hex_.dice, effect in editor.rulebook.effects) == ("", "", False)
 
 
 def test_a_pairing_is_the_same_from_either_side(editor):
@@ -230,11 +231,12 @@ def test_adding_levels_takes_each_class_on_at_its_own_pace(editor):
 
 def test_the_referees_changes_stay_on_top_of_a_later_pack(table, editor):
     editor.save("classes", "warrior", name="Trooper")
-    editor.save("classes", "crusader", bab="7")
+    editor.save("classes", "crusader", bab="9")
     install(table, VETERANS)
     warrior, crusader = (editor.rulebook.classes[slug] for slug in ("warrior", "crusader"))
-    assert (warrior.name, len(warrior.levels), crusader.bab) == ("Trooper", 6, (7, 7, 7))
-    assert "Crusader stops at level 3." in text_of(editor.client.get(editor.url("own_rules")))
+    assert (warrior.name, len(warrior.levels)) == ("Trooper", 6)
+    assert crusader.bab == (9, 9, 9, 10, 10, 11)  # The pack's goes on from 7 to 8, 8 and 9.
+    assert (crusader.hit_points[-1], crusader.powers) == (31, {"Vigil": (0, 0, 0, 0, 1, 2)})
 
 
 def test_an_imported_entry_can_be_changed_and_hidden_and_the_pack_still_removed(table, editor):
@@ -245,3 +247,11 @@ def test_an_imported_entry_can_be_changed_and_hidden_and_the_pack_still_removed(
     assert editor.rulebook.hidden == {"rim.scoundrel"}
     editor.client.post(reverse("own_rules_remove", args=[table.campaign.uid]), {"pack": "rim"})
     assert "rim.needler" not in editor.rulebook.weapons
+
+
+def test_a_powers_effect_is_not_hidden_or_deleted_by_itself(editor):
+    ward = editor.save("abilities", name="Ward", to_defense="-2")
+    before = editor.rulebook
+    for button, slug in product(("hide", "take_back"), (ward.switches_on, "screen")):
+        editor.press(button, "effects", slug)
+    assert editor.rulebook == before

@@ -1,13 +1,19 @@
 """No change of the rules locks a character, or moves a number unseen."""
 
-import datetime
 from dataclasses import replace
 
 import pytest
 from django.urls import reverse
-from django.utils import timezone
 
-from campaigns.actions import accounts, adjustments, characters, effects, inventory, rolls
+from campaigns.actions import (
+    accounts,
+    adjustments,
+    characters,
+    effects,
+    hit_points,
+    inventory,
+    rolls,
+)
 from campaigns.actions.undo import undo
 from campaigns.models import Character, PackVersion
 from campaigns.models.kinds import Kind
@@ -177,8 +183,47 @@ def test_upkeep_clears_only_the_versions_that_nothing_needs(table, vex):
     copy = characters.copy_character(table.referee, vex)
     install(table, rim_with("weapons", "rim.needler", damage="2d4"))
     PackVersion.objects.create(digest="stray", text="{}")
-    PackVersion.objects.update(last_stored=timezone.now() - datetime.timedelta(days=2))
     accounts.clear_away()
     kept = {*copy.packs, *table.campaign.packs}
     assert set(PackVersion.objects.values_list("digest", flat=True)) == kept
     assert len(kept) == 2
+
+
+def test_a_change_that_moves_no_number_still_leaves_everyone_legal(table, editor):
+    rook = table.add("Mara", "Rook")
+    url, sent = editor.open("classes", "warrior")
+    del sent["armor"]
+    assert editor.client.post(url, sent | {"save": ""}).status_code == 302
+    assert (fresh(rook).armor, rook.items.get(slug="laser-armor").equipped) == ("", True)
+    inventory.add_item(table.referee, rook, {"name": "Rope"})
+    undo(table.referee, last_change(table, Kind.ITEM_QUANTITY))
+    assert not rook.items.filter(name="Rope").exists()
+
+
+def test_a_starting_weapon_that_was_dropped_can_be_deleted(table, vex):
+    inventory.remove_item(table.referee, vex.items.get(slug="rim.needler"))
+    gun = [{"slug": "gun", "name": "Gun", "options": ["pistol"]}]
+    [move] = install(
+        table, rim_with("classes", "rim.scoundrel", weapons=gun) | {"weapons": []}
+    ).moves
+    assert move.differences == ("has to choose gun",)
+    assert characters.copy_character(table.referee, vex).weapons == []
+
+
+def test_a_lower_maximum_says_who_it_would_bring_down(table):
+    hit_points.change_hit_points(table.referee, table.add("Mara", "Rook"), -4)
+    [move] = install(table, pack(classes=[{"slug": "warrior", "hit_points": [4, 8, 12]}])).moves
+    assert move.differences == ("hit points 7 → 4", "is down, with the wounds that it has")
+
+
+def test_an_undo_leaves_the_class_that_someone_is_meant_to_have(table):
+    install(table, RIM)
+    wren = characters.add_name_only(table.referee, table.seat("Bo"), "Wren")
+    Character.objects.filter(pk=wren.pk).update(intended_class="rim.scoundrel")
+    with pytest.raises(Refusal, match="Wren now needs those rules"):
+        undo(table.referee, last_change(table))
+
+
+def test_level_three_cannot_be_put_after_level_four(table, vex):
+    with pytest.raises(Refusal, match="can't come later than this campaign's level 4"):
+        table.house_rules(level_3_at=12)

@@ -15,11 +15,13 @@ from campaigns.actions.undo import undo
 from campaigns.exchange import campaign_file, character_file, pack_file
 from campaigns.queries.pack_extras import EXTRAS, extras_of
 from rules.engine.compare import figures
+from rules.engine.refusal import Refusal
 from rules.engine.rulebook import BOOK
 
 from ...factories import PersonFactory
 from ...helpers import Table, client_for, fresh, import_file, preview, text_of
 from ...packs import RIM, install, pack, random_packs
+from .conftest import Editor
 
 
 def upload(table, data):
@@ -132,7 +134,7 @@ def test_mistakes_are_listed_and_nothing_changes(table):
 
 
 def test_the_twenty_first_pack_is_refused(table):
-    install(table, pack(includes=[pack(f"p{n}") for n in range(19)]))
+    install(table, pack(includes=[pack(f"p{n}") for n in range(19)], hide=["knife"]))
     assert "over the limit of 20 packs" in text_of(upload(table, RIM))
 
 
@@ -160,3 +162,48 @@ def test_any_pack_survives_every_kind_of_file(db):
             transaction.set_rollback(True)
 
     check()
+
+
+def test_copying_back_from_a_copy_keeps_the_newer_own_rules(table, editor):
+    bow = editor.save("weapons", name="Bow").slug
+    agree(other := Table(), upload(other, export(table)))
+    Editor(other).save("weapons", bow, name="Longbow")
+    Editor(other).save("kit", name="Lamp")
+    editor.save("classes", name="Monk")
+    page = upload(table, export(other))
+    assert "Yours stay as they are" in text_of(page)
+    agree(table, page)
+    assert {"Bow", "Monk", "Lamp"} <= {entry.name for entry in editor.rulebook.entries.values()}
+
+
+def test_a_second_copy_puts_newly_included_packs_beneath(table, editor):
+    editor.save("kit", name="Lamp")
+    agree(other := Table(), upload(other, export(table)))
+    install(table, RIM)
+    editor.save("classes", "warrior", hit_points="10 20 30 40 50")
+    editor.save("weapons", "rim.needler", name="Stinger")
+    agree(other, upload(other, export(table)))
+    assert fresh(other.campaign).rulebook == editor.rulebook
+
+
+def test_an_included_packs_monsters_become_the_campaigns_own(table):
+    grue = {
+        "slug": "in.grue",
+        "name": "Grue",
+        "defense": 0,
+        "hit_points": "1",
+        "damage": "1",
+        "bab": 7,
+    }
+    inner = pack("in", monsters=[grue], quirks=["hums"])
+    install(table, pack(includes=[inner]))
+    assert (table.campaign.monsters.get().name, table.campaign.quirk_table) == ("Grue", ["hums"])
+    assert "in.grue" not in table.campaign.rulebook.monsters
+    with pytest.raises(Refusal, match="can only amend the book's monsters"):
+        pack_file.carried([pack("in", monsters=[grue])])
+
+
+def test_the_referees_own_change_does_not_hide_a_packs_mistake(table, editor):
+    editor.save("weapons", "knife", damage="1d4")
+    page = upload(table, pack(weapons=[{"slug": "knife", "damage": "banana"}]))
+    assert "weapons, “knife”, damage: " in text_of(page)

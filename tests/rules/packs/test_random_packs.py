@@ -187,7 +187,14 @@ def test_a_fight_runs(data):
 @given(random_packs())
 def test_every_entry_can_be_tried_on_a_sample(data):
     rulebook = compiled(data)
-    for section in ("archetypes", "classes", "powers", "abilities", "effects", *balance.GEAR):
+    for section in (
+        "archetypes",
+        "classes",
+        "powers",
+        "abilities",
+        "effects",
+        *balance.GEAR_SECTIONS,
+    ):
         slug = data[section][0]["slug"]
         kit = balance.sample(section, slug, 1, rulebook, DEFAULT_RULES)
         assert present_sheet(kit).numbers.max_hp.value >= 1

@@ -194,7 +194,7 @@ def test_what_works_but_may_not_be_meant_is_a_doubt():
     monk = {"slug": "x.monk", "name": "Monk", "icon": "teapot", "hit_points": [5] * 4}
     assert doubts(compiled(pack(classes=[monk], powers=[POWER | {"list": "Z"}]))) == [
         "Monk has no archetype that can take it, so the builder doesn't offer it.",
-        "No class picks from Zap's list, so only a referee can grant it.",
+        "No class picks from list Z yet, so only a referee can grant Zap.",
         "No number of adventures earns level 4, so only a referee can grant it.",
         "Monk has no BAB, so it is 0.",
         "There is no picture “teapot”, so Monk has the usual one.",

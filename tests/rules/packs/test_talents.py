@@ -165,3 +165,14 @@ def test_only_an_outlier_is_warned_of():
         "It beats every one of the book's classes in most duels, at levels 1, 2 and 3.",
         "It lasts over half as long again as the toughest of them, at levels 1, 2 and 3.",
     ]
+
+
+def test_dice_that_are_only_read_out_hurt_nobody():
+    after, line = zap(fight_with(dice="1d6", versus="Mental Def"), "c", d20=[13], dice=[4])
+    assert (after.find("c").hp, line.consequence[:15]) == (10, "The dice show 4")
+
+
+def test_a_borrowed_power_follows_its_original():
+    borrower = pack(classes=[{"slug": "warrior", "talent": {"slug": "screen"}}])
+    rulebook = compiled(borrower, pack("y", powers=[{"slug": "screen", "name": "Ward"}]))
+    assert rulebook.classes["warrior"].talent.name == "Ward"
