@@ -1,5 +1,7 @@
 """Asking a referee to let in a character whose rules differ from the campaign's, and the answer."""
 
+from enum import StrEnum
+
 from rules.engine.refusal import Refusal
 from rules.engine.words import listed
 
@@ -10,6 +12,14 @@ from .characters import check_room, enter_campaign
 from .edits import update
 from .own_rules import adopt
 from .writing import for_seat, in_campaign, on_character
+
+
+class Packs(StrEnum):
+    """What becomes of the packs of a character that is let in. The values name a page's buttons."""
+
+    FOR_IT_ALONE = "with_packs_hidden"
+    FOR_ALL = "with_packs"
+    NONE = "admit"
 
 
 def ask_to_join(person: Person, character: Character, player: Player) -> None:
@@ -35,14 +45,15 @@ def withdraw(person: Person, character: Character) -> None:
 
 
 def admit(
-    person: Person, campaign: Campaign, character: Character, *, with_packs: bool, accept: str = ""
+    person: Person, campaign: Campaign, character: Character, *, packs: Packs, accept: str = ""
 ) -> None:
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         campaign, character = viewer.campaign, _still_asking(viewer.campaign, character)
         player = character.asks_to_join
         assert player
-        if with_packs:
-            adopt(writer, campaign, propose_with_packs_of(character, campaign), accept)
+        if packs is not Packs.NONE:
+            proposal = propose_with_packs_of(character, campaign, for_all=packs is Packs.FOR_ALL)
+            adopt(writer, campaign, proposal, accept)
         if things := lacking(character, campaign.rulebook):
             raise Refusal(f"{campaign.name} would still have no {listed(things, 'or')}.")
         player.campaign = campaign  # which may have new packs

@@ -18,7 +18,7 @@ from rules.engine.attempts import (
 from rules.engine.build import Build
 from rules.engine.durations import tell_minutes
 from rules.engine.kit import RANGED, Kit
-from rules.engine.packs.wording import tell_modifiers
+from rules.engine.packs.wording import full_account, tell_modifiers
 from rules.engine.words import counted, percent, signed, true_minus
 
 from .inventory import icon_of, weapon_detail
@@ -174,7 +174,9 @@ def _helps_attacks(special: book.Specialization) -> bool:
 
 def talent_detail(talent: book.Talent) -> str:
     facts = {"Takes": talent.use, "Range:": talent.range, "Lasts:": talent.lasts}
-    return " ".join([talent.effect, *(f"{name} {text}." for name, text in facts.items() if text)])
+    return " ".join(
+        [full_account(talent), *(f"{name} {text}." for name, text in facts.items() if text)]
+    )
 
 
 def present_switches(kit: Kit, companions_abilities: Collection[str] = ()) -> Iterator[Switch]:

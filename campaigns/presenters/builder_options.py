@@ -161,16 +161,23 @@ def archetype_detail(entry: book.Archetype, rulebook: Rulebook) -> str:
     )
     classes = [slug for slug in rulebook.classes_for(entry.slug) if slug not in rulebook.hidden]
     takes_any = len(classes) == len(rulebook.offered(rulebook.classes.values()))
-    ability, summary = entry.ability, entry.ability.summary if entry.ability else ""
     one_of_them = with_article(listed(map(rulebook.name_of, classes), "or"))
     sentences = [
         ", ".join(modifiers),
         f"{signed(entry.free_bonus)} where you like" if entry.free_bonus else "",
-        f"{ability.name}: {summary[0].lower()}{summary[1:]}" if ability and summary else "",
-        ability.name if ability and not summary else "",
-        "Any class" if takes_any else f"Must be {one_of_them}",
+        _ability_detail(entry.ability) if entry.ability else "",
+        "Any class"
+        if takes_any
+        else f"Must be {one_of_them}"
+        if classes
+        else "No class is open to it",
     ]
     return " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence)
+
+
+def _ability_detail(ability: book.Talent) -> str:
+    summary = ability.summary if ability.source else ability.summary.lower()
+    return f"{ability.name}: {summary}" if summary else ability.name
 
 
 def _shift(difference: Difference) -> Shift:

@@ -26,15 +26,6 @@ _CHARACTERISTICS = {
     "acuity": "helps your shooting and your Defense.",
     "judgement": "helps with people, prayers and mental powers.",
 }
-_CLASS = Explanation(
-    "This is your calling. It decides how you fight, and the gear that you start with.",
-    (
-        ("The base bonus", "is added to all that you try. The rules call it BAB."),
-        ("To hit", "is your whole bonus on an attack."),
-        ("Power rolls", "are for mental powers, and for a Crusader's abilities."),
-        ("Banish", "drives off the Outer Darkness: the horrors from beyond the last stars."),
-    ),
-)
 _WEAPON = Explanation(
     "Any class can use any weapon that it finds later.",
     (
@@ -74,7 +65,7 @@ def explain(choice: Choice, build: Build) -> Explanation:
             what = "prayers" if build.character_class in ("", "crusader") else "abilities"
             return Explanation(f"These are {who}'s {what}. You can swap them between adventures.")
         case "character_class":
-            return _CLASS
+            return _explain_classes(rulebook)
         case "weapons":
             return _explain_weapons(choice, rulebook)
     return Explanation(_PURPOSES[choice.field])
@@ -87,6 +78,20 @@ def _explain_archetypes(rulebook: Rulebook) -> Explanation:
     terms = [(rulebook.name_of(slug), meaning) for slug, meaning in _CHARACTERISTICS.items()]
     defense = ("Defense", "is added to attacks against you, so lower is better.")
     return Explanation(purpose, (*terms, defense))
+
+
+def _explain_classes(rulebook: Rulebook) -> Explanation:
+    crusader, banish = with_article(rulebook.name_of("crusader")), rulebook.talents.get("banish")
+    terms = [
+        ("The base bonus", "is added to all that you try. The rules call it BAB."),
+        ("To hit", "is your whole bonus on an attack."),
+        ("Power rolls", f"are for mental powers, and for {crusader}'s abilities."),
+    ]
+    if banish and "crusader" not in rulebook.hidden:
+        meaning = "drives off the Outer Darkness: the horrors from beyond the last stars."
+        terms.append((banish.name, meaning))
+    purpose = "This is your calling. It decides how you fight, and the gear that you start with."
+    return Explanation(purpose, tuple(terms))
 
 
 def explain_levels(rules: HouseRules, build: Build) -> Explanation:

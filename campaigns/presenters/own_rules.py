@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from rules.engine import book
 from rules.engine.house_rules import HouseRules
 from rules.engine.kit import standard_gear
+from rules.engine.packs import versions
 from rules.engine.packs.editing import Workshop
 from rules.engine.packs.pack import Pack
-from rules.engine.packs.wording import tell_modifiers
+from rules.engine.packs.wording import DESCRIBES, tell_modifiers
 from rules.engine.rulebook import Rulebook
 from rules.engine.words import a_few, counted, listed, signed
 
@@ -20,6 +21,9 @@ from .house_rules import tell_setting
 from .inventory import present_item
 
 MOST_NAMED = 8
+# What to call a field of an entry, where its own name wouldn't do.
+_ASPECTS = {"bab": "BAB", "icon": "picture", "is_attack": "damage", "talent": "its own power"}
+_ASPECTS |= dict.fromkeys((*DESCRIBES, "fiction", "note", "critical", "ruling", "prompt"), "words")
 
 
 @dataclass(frozen=True)
@@ -121,27 +125,33 @@ def tell_contents(pack: Pack) -> str:
         if data.get(section)
     ]
     parts += [f"levels up to {max(map(int, data['level_at']))}"] if data.get("level_at") else []
-    parts += [f"{len(data['hide'])} hidden"] if data.get("hide") else []
     return listed(parts) or "no entries"
 
 
+def is_retired(pack: Pack) -> bool:
+    return pack == versions.retired(pack) and "hide" in pack.data()
+
+
 def _plural(section: str) -> str:
-    return {"kit": "pieces of kit", "armors": "armors"}.get(section, KINDS[section].heading.lower())
+    return {"kit": "pieces of kit"}.get(section, KINDS[section].heading.lower())
 
 
 def tell_rule_changes(old: Rulebook, new: Rulebook) -> Iterator[str]:
     """Yield a sentence for each kind of difference between two rulebooks."""
     for section in KINDS:
         was, now = old.section(section), new.section(section)
-        changed = [e for slug, e in now.items() if slug in was and was[slug] != e]
         groups = {
-            "New": [entry for slug, entry in now.items() if slug not in was],
-            "Changed": changed,
-            "Removed": [entry for slug, entry in was.items() if slug not in now],
+            "New": [entry.name for slug, entry in now.items() if slug not in was],
+            "Changed": [
+                f"{entry.name} ({listed(aspects)})"
+                for slug, entry in now.items()
+                if slug in was and (aspects := _aspects_changed(was[slug], entry))
+            ],
+            "Removed": [entry.name for slug, entry in was.items() if slug not in now],
         }
-        for verb, entries in groups.items():
-            if entries:
-                yield f"{verb} {_plural(section)}: {_a_few([entry.name for entry in entries])}."
+        for verb, names in groups.items():
+            if names:
+                yield f"{verb} {_plural(section)}: {_a_few(names)}."
     if hidden := new.retired - old.retired:
         yield f"Hidden: {_a_few(sorted(map(new.name_of, hidden)))}."
     if shown := (old.retired - new.retired) & new.entries.keys():
@@ -153,6 +163,12 @@ def tell_rule_changes(old: Rulebook, new: Rulebook) -> Iterator[str]:
         )
     if new.names != old.names:
         yield "Other names for random characters."
+
+
+def _aspects_changed(was: book.Entry, now: book.Entry) -> list[str]:
+    moved = [name for name, value in vars(now).items() if value != getattr(was, name)]
+    words = (_ASPECTS.get(name, name.replace("_", " ")) for name in moved if name != "source")
+    return list(dict.fromkeys(words))
 
 
 def present_extras(campaign: Campaign, extras: Extras) -> dict[str, str]:

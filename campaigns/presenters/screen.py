@@ -8,9 +8,9 @@ from rules.engine import book, sanity, ships, tools
 from rules.engine.action import odds
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 from rules.engine.kit import standard_gear
-from rules.engine.packs.wording import tell_modifiers
+from rules.engine.packs.wording import full_account, tell_modifiers
 from rules.engine.rulebook import BOOK, Rulebook
-from rules.engine.words import counted, listed, percent, signed, true_minus
+from rules.engine.words import counted, list_label, listed, percent, signed, true_minus
 
 from .fights import tell_move
 from .house_rules import tell_setting
@@ -202,6 +202,8 @@ def _by_level(values: Iterable[object]) -> str:
 
 def _classes(share: _Share) -> Table:
     classes = share.of(share.rulebook.classes)
+    if any(c.levels[-1] not in book.LEVELS or (c.powers and c.abilities) for c in classes):
+        return _table("Classes, level by level", ((_named(c), _as_text(c)) for c in classes))
     rows = (
         (
             _named(c),
@@ -217,6 +219,18 @@ def _classes(share: _Share) -> Table:
     head = ("Class", "Hit points", "BAB", "Attacks", "Powers or abilities")
     levels = max((c.levels for c in classes), key=len, default=())
     return _table(f"Classes, at level {_by_level(levels)}", rows, head)
+
+
+def _as_text(class_: book.CharacterClass) -> str:
+    """Return a class's numbers as running text, for when columns would have no room."""
+    kinds: dict[str, Sequence[object]] = {
+        "Hit points": class_.hit_points,
+        "BAB": list(map(signed, class_.bab)),
+        "Attacks": class_.attacks,
+        "Abilities": class_.abilities,
+        **{list_label(name): counts for name, counts in class_.powers.items()},
+    }
+    return ". ".join(f"{name} {', '.join(map(str, each))}" for name, each in kinds.items() if each)
 
 
 def _archetypes(share: _Share) -> Table:
@@ -263,9 +277,7 @@ def _talents(share: _Share) -> Table:
 
 
 def _tell_talent(talent: book.Talent) -> str:
-    """A pack's own words may not give its numbers, which its summary does."""
-    is_told = not talent.source or talent.summary in talent.effect
-    effect = talent.effect if is_told else f"{talent.summary}. {talent.effect}"
+    effect = full_account(talent)
     return effect if talent.rolled else f"{effect} Takes {talent.use}."
 
 

@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 from rules.engine import rule_changes
 from rules.engine.build import hidden_picks
 from rules.engine.packs import versions
+from rules.engine.packs.pack import Pack
 from rules.engine.rulebook import Rulebook
 from rules.engine.words import listed
 
@@ -41,7 +42,7 @@ def doubts_about(character: Character, campaign: Campaign, *, by_referee: bool) 
     doubts, move = [], move_into(character, rulebook)
     loses_picks = move.refitted.build.as_dict() != own.as_dict()
     if move.differences and (character.packs or loses_picks):
-        doubts.append(f"Its rules differ there: {'; '.join(move.differences)}.")
+        doubts.append(f"{character.name} would change under the rules of {campaign.name}.")
     if not by_referee and (hidden := hidden_picks(replace(own, rulebook=rulebook))):
         doubts.append(f"{campaign.name} doesn't offer {listed(hidden, 'or')}.")
     if not by_referee and own.grants:
@@ -49,13 +50,23 @@ def doubts_about(character: Character, campaign: Campaign, *, by_referee: bool) 
     return doubts
 
 
-def propose_with_packs_of(character: Character, campaign: Campaign) -> Proposal:
-    """Add the character's packs. Where the campaign has its own version of one, that stands, and
-    gains only what it lacks, hidden."""
-    had = {pack.id: pack for pack in campaign.rulebook.packs}
-    new = [
-        versions.keeping_dropped(pack, had[pack.id]) if pack.id in had else pack
-        for pack in character.own_rulebook.packs
-    ]
-    packs = versions.with_packs(campaign.rulebook.packs, new, last=campaign.own_pack_id)
-    return propose(campaign, packs)
+def propose_with_packs_of(character: Character, campaign: Campaign, *, for_all: bool) -> Proposal:
+    """Add the character's packs: whole, or else hidden and amending only what it has.
+
+    Where the campaign has its own version of one, that stands, and gains what it lacks, hidden.
+    """
+    had, kit = {pack.id: pack for pack in campaign.rulebook.packs}, character.kit
+
+    def as_added(pack: Pack) -> Pack:
+        if pack.id in had:
+            return versions.keeping_dropped(pack, had[pack.id])
+        slugs, is_high = (
+            rule_changes.slugs_in_use(kit),
+            character.level not in campaign.rulebook.levels,
+        )
+        return pack if for_all else versions.for_one_character(pack, slugs, with_levels=is_high)
+
+    new = [as_added(pack) for pack in character.own_rulebook.packs]
+    return propose(
+        campaign, versions.with_packs(campaign.rulebook.packs, new, last=campaign.own_pack_id)
+    )

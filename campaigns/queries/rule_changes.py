@@ -16,7 +16,7 @@ from rules.engine.packs.faults import Faulty, refuse_any
 from rules.engine.packs.pack import Pack
 from rules.engine.refusal import Refusal
 from rules.engine.rule_changes import Refitted
-from rules.engine.rulebook import Rulebook
+from rules.engine.rulebook import SECTIONS, Rulebook
 from rules.engine.sheet import max_hp
 from rules.engine.words import listed
 
@@ -80,7 +80,7 @@ def propose(campaign: Campaign, packs: Packs, rules: HouseRules | None = None) -
         more = f"; and {len(users) - MOST_NAMED} more" if users[MOST_NAMED:] else ""
         raise InUse(
             f"That would take away what is in use: {'; '.join(users[:MOST_NAMED])}{more}. "
-            "Hiding a thing keeps it for those who have it."
+            "You can hide an entry instead, and those who have it keep it."
         )
     moves = (move_of(character, character.rulebook, rulebook, rules) for character in characters)
     return Proposal(rulebook, tuple(moves))
@@ -186,7 +186,9 @@ def propose_removal(campaign: Campaign, pack_id: str) -> Proposal:
     workshop = Workshop.open(rest, campaign.own_pack_id, workshop_of(campaign).data["name"])
     workshop.forget_mentions(versions.slugs_made_by(pack))
     try:
-        return propose(campaign, workshop.packs())
+        return replace(
+            propose(campaign, workshop.packs()), remark=_tell_removal(campaign, pack, workshop)
+        )
     except (InUse, Faulty) as refusal:
         remnant = versions.retired(pack)
         if not versions.slugs_made_by(pack) - campaign.rulebook.retired:
@@ -197,3 +199,21 @@ def propose_removal(campaign: Campaign, pack_id: str) -> Proposal:
         )
         packs = versions.with_packs(had, [remnant], last=campaign.own_pack_id)
         return replace(propose(campaign, packs), remark=remark)
+
+
+def _tell_removal(campaign: Campaign, pack: Pack, after: Workshop) -> str:
+    """Return what would go, with whatever the referee has built on it."""
+    before, name_of = workshop_of(campaign).data, campaign.rulebook.name_of
+    remark = (
+        f"{pack.name} will be removed. Monsters, tables and house rules that came with it stay."
+    )
+    lost, thinned = [], []
+    for section in SECTIONS:
+        kept = {row["slug"]: row for row in after.data[section]}
+        for row in before.get(section, ()):
+            if row["slug"] not in kept:
+                lost.append(name_of(row["slug"]))
+            elif row != kept[row["slug"]]:
+                thinned.append(name_of(row["slug"]))
+    remark += f" Your changes to {listed(lost)} will go with it." if lost else ""
+    return remark + (f" {listed(thinned)} will lose what came from it." if thinned else "")

@@ -81,11 +81,11 @@ class Refitted:
 
 
 def refitted(build: Build, set_aside: tuple[str, ...], rulebook: Rulebook) -> Refitted:
-    """Return the build under other rules. Picks that they leave no room for are set aside."""
+    """Return the build under other rules. Picks are set aside, or brought back, as room allows."""
     moved = replace(build, rulebook=rulebook)
     if not build.character_class:
         return Refitted(moved, set_aside)
-    revised = revise(moved, moved, set_aside)
+    revised = revise(build, moved, set_aside)
     return Refitted(without_unused_words(revised.build), revised.set_aside)
 
 

@@ -40,7 +40,7 @@ def test_a_referee_makes_a_class_that_a_player_builds_and_fights_with(visitor):
     press(referee, "Prepare a fight", exact=False)
     steps.add_monsters(referee, "Mooniac", 1, "20")
     steps.begin_fight(referee, "The party")
-    expect(player.get_by_text("Your turn")).to_be_visible()
+    expect(player.get_by_role("heading", name="Your turn")).to_be_visible()
     player.get_by_label("Real d20").fill("14")
     player.get_by_label("Other real dice").fill("6 5 4")
     press(player, "for Flame Jet", exact=False)

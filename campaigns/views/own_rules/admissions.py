@@ -1,5 +1,6 @@
 """A referee's answer to a character that asks to come in with rules of its own."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +13,7 @@ from rules.engine.refusal import Refusal
 
 from ... import access
 from ...actions import admissions
+from ...actions.admissions import Packs
 from ...actions.own_rules import NotYetAgreed
 from ...models import Campaign, Character
 from ...presenters.own_rules import tell_rule_changes
@@ -34,10 +36,10 @@ def answer(request: HttpRequest, uid: str, character_uid: str) -> HttpResponse:
         admissions.decline(person, campaign, character)
         messages.success(request, f"{character.name} stays outside the campaign.")
         return redirect(campaign)
-    if "admit" in request.POST or "with_packs" in request.POST:
+    chosen = [packs for packs in Packs if packs in request.POST]
+    for packs in chosen[:1]:
         with suppress(NotYetAgreed):
-            with_packs, accept = "with_packs" in request.POST, request.POST.get("with_packs", "")
-            admissions.admit(person, campaign, character, with_packs=with_packs, accept=accept)
+            admissions.admit(person, campaign, character, packs=packs, accept=request.POST[packs])
             messages.success(request, f"{character.name} has joined the campaign.")
             return redirect(campaign)
     fits = not newcomers.lacking(character, campaign.rulebook)
@@ -47,24 +49,29 @@ def answer(request: HttpRequest, uid: str, character_uid: str) -> HttpResponse:
         "sheet": present_sheet(character.kit),
         "doubts": newcomers.doubts_about(character, campaign, by_referee=False),
         "move": newcomers.move_into(character, campaign.rulebook) if fits else None,
-        "has_moved": "with_packs" in request.POST,
+        "has_moved": bool(chosen),
+        "ways": list(_ways_with_its_packs(character, campaign)),
     }
-    return render(request, "own_rules/admit.html", context | _with_its_packs(character, campaign))
+    return render(request, "own_rules/admit.html", context)
 
 
-def _with_its_packs(character: Character, campaign: Campaign) -> dict[str, Any]:
-    """Return what adding the character's packs would do, unless that wouldn't help it."""
-    try:
-        proposal = newcomers.propose_with_packs_of(character, campaign)
-    except Refusal as refusal:
-        return {"obstacle": str(refusal)}
-    if proposal.rulebook == campaign.rulebook or newcomers.lacking(character, proposal.rulebook):
-        return {}
-    return {
-        "proposal": proposal,
-        "changes": list(tell_rule_changes(campaign.rulebook, proposal.rulebook)),
-        "own_move": newcomers.move_into(character, proposal.rulebook),
-    }
+def _ways_with_its_packs(character: Character, campaign: Campaign) -> Iterator[dict[str, Any]]:
+    """Yield what each way of adding the character's packs would do, if it would help."""
+    seen = {campaign.rulebook}
+    for for_all in (True, False):
+        with suppress(Refusal):
+            proposal = newcomers.propose_with_packs_of(character, campaign, for_all=for_all)
+            if proposal.rulebook not in seen and not newcomers.lacking(
+                character, proposal.rulebook
+            ):
+                seen.add(proposal.rulebook)
+                yield {
+                    "for_all": for_all,
+                    "button": Packs.FOR_ALL if for_all else Packs.FOR_IT_ALONE,
+                    "proposal": proposal,
+                    "changes": list(tell_rule_changes(campaign.rulebook, proposal.rulebook)),
+                    "own_move": newcomers.move_into(character, proposal.rulebook),
+                }
 
 
 @require_POST

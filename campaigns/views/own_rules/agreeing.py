@@ -25,6 +25,7 @@ def once_agreed(
             "viewer": viewer,
             "title": title,
             "proposal": question.proposal,
+            "digest": question.proposal.digest,
             "has_moved": "accept" in request.POST,
             "sent": sent_values(request, "accept"),
             "back": back,

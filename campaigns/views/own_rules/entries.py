@@ -55,6 +55,10 @@ def edit(request: HttpRequest, uid: str, section: str, slug: str = "") -> HttpRe
     viewer = access.campaign(person_of(request), uid, referee=True)
     campaign, original = viewer.campaign, "" if slug else request.GET.get("copy", "")
     access.require(section in KINDS and (slug or KINDS[section].can_add))
+    was_deleted = (
+        request.method == "POST" and "." in slug and slug not in campaign.rulebook.section(section)
+    )
+    slug = "" if was_deleted else slug  # so that what was typed can be saved as a new one
     access.require((slug or original) in ("", *campaign.rulebook.section(section)))
     workshop, is_saving = workshop_of(campaign), "save" in request.POST
     form = EntryForm(
@@ -66,7 +70,10 @@ def edit(request: HttpRequest, uid: str, section: str, slug: str = "") -> HttpRe
         original=original,
         is_trial=not is_saving,
     )
-    to_agree = None
+    to_agree, action = None, request.get_full_path()
+    if was_deleted:
+        form.refuse(None, "This has been deleted meanwhile. Save it again to make it anew.")
+        action = reverse("own_rules_new", args=[uid, section])
     if is_saving and form.is_valid():
         with form.showing_refusals():
             to_agree = _save(request, campaign, form)
@@ -78,6 +85,7 @@ def edit(request: HttpRequest, uid: str, section: str, slug: str = "") -> HttpRe
     if request.headers.get("HX-Target") == "trial":
         return render(request, "own_rules/trial.html", context)
     context |= {
+        "action": action,
         "section": section,
         "kind": KINDS[section],
         "entry": campaign.rulebook.section(section).get(slug),

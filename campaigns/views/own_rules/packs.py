@@ -19,7 +19,7 @@ from ...actions import imports, own_rules
 from ...actions.own_rules import NotYetAgreed, Offer
 from ...exchange import files, pack_file, pack_schema
 from ...models import Campaign, Person
-from ...presenters.own_rules import present_extras, tell_contents, tell_rule_changes
+from ...presenters.own_rules import is_retired, present_extras, tell_contents, tell_rule_changes
 from ...queries.campaigns import seats_of
 from ...queries.pack_extras import EXTRAS
 from ...queries.snapshot import snapshot
@@ -50,12 +50,10 @@ def index(request: HttpRequest, uid: str) -> HttpResponse:
     context = {
         "viewer": viewer,
         "error": error,
-        "imported": [(pack, pack.data(), tell_contents(pack)) for pack in imported],
-        "shipped": [
-            (pack, pack.data(), tell_contents(pack))
-            for pack in shipped.values()
-            if pack not in imported
+        "imported": [
+            (pack, pack.data(), tell_contents(pack), is_retired(pack)) for pack in imported
         ],
+        "shipped": [(pack, pack.data()) for pack in shipped.values() if pack not in imported],
         "others": [each for each in _refereed_by(person) if each != campaign],
     }
     return render(request, "own_rules/packs.html", context)

@@ -153,7 +153,7 @@ class Workshop:
             last = first + len(beneath) - 1
             raise Refusal(f"A pack gives levels up to {last}. Remove that pack to have fewer.")
         wanted = {str(level): adventures for level, adventures in enumerate(needed, first)}
-        self.data["level_at"] = {k: v for k, v in wanted.items() if beneath.get(k) != v}
+        self.data["level_at"] = {} if wanted == beneath else wanted  # whole, to outlast a pack
         for row in list(self.layers().rows["classes"].values()) if fit_classes else ():
             if len(row["hit_points"]) >= book.LEVELS[-1]:
                 self.put("classes", fitted(_unsigned(row), first - 1 + len(needed)))

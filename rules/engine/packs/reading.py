@@ -109,4 +109,9 @@ def _misshapen(data: Mapping[str, Any], also_known: Collection[str]) -> Iterator
                 if not isinstance(row, dict):
                     yield Fault(key, f"entry {number}", "", "should be an object")
                 elif not isinstance(row.get("slug"), str):
-                    yield Fault(key, f"entry {number}", "slug", "is needed, as text")
+                    yield Fault(
+                        key,
+                        f"entry {number}",
+                        "slug",
+                        "is needed" if row.get("slug") is None else "should be text",
+                    )

@@ -119,3 +119,13 @@ def _stand_alone(packs: Packs) -> bool:
     except Refusal:
         return False
     return True
+
+
+def for_one_character(pack: Pack, slugs: Collection[str], *, with_levels: bool) -> Pack:
+    """Return the pack retired, and with no amendment but to these entries."""
+    data = retired(pack).data()
+    for section in SECTIONS.keys() & data.keys():
+        data[section] = [
+            row for row in data[section] if pack.owns(row["slug"]) or row["slug"] in slugs
+        ]
+    return Pack.of(data | {"names": {}} | ({} if with_levels else {"level_at": {}}))

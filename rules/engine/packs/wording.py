@@ -117,7 +117,21 @@ def _success(talent: book.Talent, effects: Mapping[str, book.Effect]) -> str:
         return "The dice show {amount}"
     if talent.minutes or talent.minutes_per_level:
         return f"{_sentence(state) or 'It works'} for {{minutes}} minutes."
-    return f"{_sentence(state)}." if state else talent.effect or "It works."
+    return f"{_sentence(state)}." if state else talent.effect or _switched_on(talent, effects)
+
+
+def _switched_on(talent: book.Talent, effects: Mapping[str, book.Effect]) -> str:
+    told = tell_effect(effects[talent.switches_on]) if talent.switches_on else ""
+    return f"{told}." if told else "The referee says what happens."
+
+
+def full_account(talent: book.Talent) -> str:
+    """Return what a talent does. A pack's own words may lack the numbers of its summary."""
+    has_numbers = talent.dice or talent.inflicts or talent.switches_on
+    is_told = any(letter.isdigit() for letter in talent.effect) or talent.summary in talent.effect
+    if talent.source and has_numbers and not is_told:
+        return f"{talent.effect} {talent.summary.rstrip('.')}."
+    return talent.effect
 
 
 def _use(talent: book.Talent) -> str:
@@ -139,7 +153,7 @@ def class_with_words(
     class_: book.CharacterClass, weapons: Mapping[str, book.Weapon]
 ) -> book.CharacterClass:
     gear = [_weapon_choice(slot, weapons) for slot in class_.weapons]
-    gear += ["one armor", "one shield"] if class_.armor else ["one shield"]
+    gear.append("one armor and one shield" if class_.armor else "one shield")
     most_attacks = max(class_.attacks)
     gifts = [
         class_.talent.name if class_.talent else "",
@@ -150,7 +164,7 @@ def class_with_words(
     summary = _sentence(listed(filter(None, gifts)))
     return replace(
         class_,
-        starts_with=class_.starts_with or listed(gear),
+        starts_with=class_.starts_with or "; ".join(gear),
         summary=class_.summary or (f"{summary}." if summary else ""),
     )
 

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from ...helpers import form_data, fresh
+from ...helpers import form_data, fresh, text_of
 from ...packs import RIM, SCOUNDREL, install
 
 
@@ -40,6 +40,13 @@ class Editor:
         assert page.status_code == 302, page.context["form"].errors
         entries = self.rulebook.section(section)
         return entries[slug] if slug else list(entries.values())[-1]
+
+    def remove_pack(self, id):
+        """Gives the question that was agreed to."""
+        url = self.url("own_rules_remove")
+        question = self.client.post(url, {"pack": id})
+        self.client.post(url, {"pack": id, "accept": question.context["proposal"].digest})
+        return text_of(question)
 
     def press(self, button, section, slug):
         url = self.url("own_rules_change", section, slug)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from django.urls import reverse
 
 from campaigns.exchange import pack_file
 from campaigns.forms.own_rules.entry import EntryForm
@@ -245,7 +244,9 @@ def test_an_imported_entry_can_be_changed_and_hidden_and_the_pack_still_removed(
     editor.press("hide", "classes", "rim.scoundrel")
     editor.press("show", "archetypes", "merchant")
     assert editor.rulebook.hidden == {"rim.scoundrel"}
-    editor.client.post(reverse("own_rules_remove", args=[table.campaign.uid]), {"pack": "rim"})
+    editor.save("classes", name="Pyro", weapons_0=["sword", "rim.needler"])
+    question = editor.remove_pack("rim")
+    assert "Your changes to Needler will go with it. Pyro will lose what came from it." in question
     assert "rim.needler" not in editor.rulebook.weapons
 
 
@@ -255,3 +256,13 @@ def test_a_powers_effect_is_not_hidden_or_deleted_by_itself(editor):
     for button, slug in product(("hide", "take_back"), (ward.switches_on, "screen")):
         editor.press(button, "effects", slug)
     assert editor.rulebook == before
+
+
+def test_an_entry_deleted_in_another_tab_can_be_saved_as_a_new_one(editor):
+    slug = editor.save("kit", name="Lamp").slug
+    url, sent = editor.open("kit", slug)
+    editor.press("take_back", "kit", slug)
+    page = editor.client.post(url, sent | {"save": "", "note": "Bright"})
+    assert "This has been deleted meanwhile" in text_of(page)
+    editor.client.post(page.context["action"], form_data(page, "name") | {"save": ""})
+    assert [item.note for item in editor.rulebook.kit.values()] == ["Bright"]

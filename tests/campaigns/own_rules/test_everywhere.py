@@ -127,7 +127,7 @@ def test_paper_marks_what_is_the_tables_own(table, vex):
     assert "The table's own: Android, Gunnery, Needler, Scoundrel and Void plate." in sheet
     screen = pdf_pages(table.client.get(reverse("campaign_screen", args=[table.campaign.uid])))
     assert len(screen) == 5
-    assert "7/14/21/26/31" in screen[1]
+    assert "Hit points 7, 14, 21, 26, 31." in screen[1]
     assert "At 2, 5, 9 and 14 successes" in screen[3]
     assert "Scoundrel§" in screen[4].replace(" ", "")
 

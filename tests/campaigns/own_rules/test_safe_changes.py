@@ -107,6 +107,9 @@ def test_picks_with_no_room_are_set_aside_and_an_undo_brings_them_back(table, ed
     )
     undo(table.referee, last_change(table))
     assert (fresh(ilsa).build, editor.rulebook) == (replace(MAGE, name="Ilsa"), BOOK)
+    for counts in ("1, 2, 2", "1, 2, 3"):
+        editor.save("classes", "mind-mage", list_41=counts)
+    assert set(fresh(ilsa).powers) == set(MAGE.powers)
 
 
 def test_an_update_keeps_what_it_drops_if_that_is_in_use(table, vex):
@@ -157,7 +160,7 @@ def test_a_draft_outlives_its_rules(table, editor):
     install(table, RIM)
     url = reverse("player_build", args=[table.seat("Mara").uid])
     editor.client.post(url, SCOUNDREL.as_dict() | {"level": 5})
-    editor.client.post(editor.url("own_rules_remove"), {"pack": "rim"})
+    editor.remove_pack("rim")
     assert editor.client.get(url).context["sheet"].build.level == 3
 
 

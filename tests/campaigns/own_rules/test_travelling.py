@@ -91,7 +91,8 @@ def test_a_campaign_that_lacks_them_asks_its_referee(visit):
 
 def test_another_version_is_the_campaigns_to_keep(visit):
     install(visit.table, TOUGHER)
-    assert "hit points 3 → 7" in visit.bring()
+    assert "would change under the rules of" in visit.bring()
+    assert "hit points 3 → 7" in text_of(visit.table.client.get(visit.page))
     visit.table.client.post(visit.page, {"admit": ""})
     assert (visit.has_joined, fresh(visit.character).max_hp) == (True, 7)
 
@@ -138,3 +139,12 @@ def test_an_item_goes_only_to_someone_whose_rules_have_it(table, vex):
     with pytest.raises(Refusal, match="isn't in the rules that Rook is under"):
         inventory.give(table.referee, copy.items.get(slug="rim.needler"), rook, 1)
     assert copy.items.filter(slug="rim.needler").exists()
+
+
+def test_packs_can_be_added_for_the_newcomer_alone(visit):
+    visit.bring()
+    visit.table.client.post(visit.page, {"with_packs_hidden": ""})
+    rulebook = fresh(visit.table.campaign).rulebook
+    assert (visit.has_joined, fresh(visit.character).max_hp) == (True, 3)
+    assert [each.name for each in rulebook.offered(rulebook.classes.values())][-1] == "Mind Mage"
+    assert (rulebook.classes["warrior"].levels, rulebook.level_at) == ((1, 2, 3), {})
