@@ -87,7 +87,9 @@ def _brief(fighter: Fighter) -> str:
         return ""
     numbers: Fighter | book.Monster = fighter.monster or fighter
     specials = [special.name.lower() for special in fighter.specials if not special.when]
-    return " · ".join([f"Def {signed(numbers.defense)}", f"BAB {signed(numbers.bab)}", *specials])
+    defense = numbers.defense + sum(term.value for term in fighter.terms("defense"))
+    bab = numbers.bab + sum(term.value for term in fighter.terms("bab"))
+    return " · ".join([f"Def {signed(defense)}", f"BAB {signed(bab)}", *specials])
 
 
 def present_speakers(characters: Sequence[Character]) -> list[Speaker]:

@@ -119,11 +119,13 @@ def _span(values: Sequence[object]) -> str:
 
 def tell_contents(pack: Pack) -> str:
     data = pack.data()
-    parts = [
-        counted(len(data[section]), kind.noun, _plural(section))
-        for section, kind in KINDS.items()
-        if data.get(section)
-    ]
+    parts, amended = [], 0
+    for section, kind in KINDS.items():
+        rows = data.get(section, [])
+        new = sum(row["slug"].startswith(f"{data['id']}.") for row in rows)
+        parts += [counted(new, kind.noun, _plural(section))] if new else []
+        amended += len(rows) - new
+    parts += [f"changes to {counted(amended, 'other entry', 'other entries')}"] if amended else []
     parts += [f"levels up to {max(map(int, data['level_at']))}"] if data.get("level_at") else []
     return listed(parts) or "no entries"
 

@@ -6,16 +6,19 @@ from itertools import product
 
 import pytest
 
+from campaigns.actions import fights
 from campaigns.exchange import pack_file
 from campaigns.forms.own_rules.entry import EntryForm
 from campaigns.presenters.own_rules import KINDS
 from rules.engine.attempts import Situation, attempts
+from rules.engine.combat.override import Override
+from rules.engine.combat.state import Condition
 from rules.engine.packs.editing import Workshop
 from rules.engine.rulebook import BOOK
 
 from ...factories import MAGE
 from ...helpers import AWKWARD_NAME, form_data, fresh, text_of
-from ...packs import RIM, compiled, install
+from ...packs import RIM, compiled, install, pack
 
 FAR_PORTS, VETERANS = (json.loads(content) for content in pack_file.shipped().values())
 LIST_A = "list_41"
@@ -159,6 +162,15 @@ def test_a_renamed_monster_keeps_its_numbers_and_a_hidden_one_is_not_offered(tab
     assert (term.label, term.value) == ("Voidling's Def", -1)
     table.campaign.refresh_from_db()
     assert table.fight(rook, foes=["demon"]).combatants.last().name == "Voidling"
+
+
+def test_a_monsters_row_counts_the_effects_that_it_is_under(table):
+    hexed = {"slug": "x.hex", "name": "Hexed", "modifiers": {"defense": 3, "bab": -2}}
+    install(table, pack(effects=[hexed]))
+    fight = table.fight(table.add("Mara", "Rook"), foes=["mooniac"])
+    fights.override(table.referee, fight.combatants.last(), Override(add=Condition("x.hex")))
+    page = table.client.get(fight.get_absolute_url(), follow=True)
+    assert "Def +4 · BAB +5" in text_of(page)  # The book gives a Mooniac +1 and +7.
 
 
 @pytest.mark.parametrize(

@@ -123,6 +123,13 @@ def test_a_pack_with_one_section_or_none_works(table, data):
     assert "Imported “Extra”" in text_of(agree(table, upload(table, data)))
 
 
+def test_the_list_tells_new_entries_from_changed_ones(table):
+    lamp, blade = {"slug": "x.lamp", "name": "Lamp"}, {"slug": "sword", "name": "Blade"}
+    install(table, pack(kit=[lamp], weapons=[blade]))
+    page = table.client.get(reverse("own_rules_packs", args=[table.campaign.uid]))
+    assert "It has 1 piece of kit and changes to 1 other entry." in text_of(page)
+
+
 def test_mistakes_are_listed_and_nothing_changes(table):
     broken = RIM | {"weapons": [RIM["weapons"][0] | {"damage": "lots", "range_step": -1}]}
     text = text_of(upload(table, broken))
