@@ -12,7 +12,7 @@ from django.urls import reverse
 from campaigns.actions.roster import refold
 from campaigns.models import Adventure, Attendance, Check, Session
 from campaigns.presenters import board
-from campaigns.views import board_tags
+from campaigns.views import parts
 
 from ..helpers import form_data
 
@@ -75,8 +75,8 @@ def test_correcting_the_first_of_500_sessions(transactional_db, table, monkeypat
     url, client = reverse("session_correct", args=[seed(table).uid]), table.client
     times = {"roster": [], "preview": [], "save": []}
     for turn in range(ROUNDS):
-        for memory in (board._board, board_tags._usual_row):
-            memory.cache_clear()
+        board._board.cache_clear()
+        parts._drawn.clear()
         times["roster"].append(timed(client.get, table.campaign.get_absolute_url())[1])
         sent = form_data(client.get(url), "notes") | {"outcome": ["failure", "success"][turn % 2]}
         preview, seconds = timed(client.post, url, sent)
