@@ -34,8 +34,8 @@ def ask_to_join(person: Person, character: Character, player: Player) -> None:
         if not viewer.holds(player.pk):
             raise Refusal(f"Bring {character.name} in under your own seat, and then move them.")
         check_room(player)
-        if character.asks_to_join != player:
-            update(character, {"asks_to_join": player})
+        if character.asks_to_join != player or character.was_turned_away:
+            update(character, {"asks_to_join": player, "was_turned_away": False})
             writer.record(Kind.CHARACTER_ASK, f"Asked to bring in {character.name}")
 
 
@@ -63,7 +63,8 @@ def admit(
 def decline(person: Person, campaign: Campaign, character: Character) -> None:
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         character = _still_asking(viewer.campaign, character)
-        update(character, {"asks_to_join": None})
+        # The request stays until its player has seen the answer, and withdraws it.
+        update(character, {"was_turned_away": True})
         writer.record(Kind.CHARACTER_ASK, f"Didn't let {character.name} in")
 
 

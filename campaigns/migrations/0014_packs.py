@@ -45,6 +45,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="character",
+            name="was_turned_away",
+            field=models.BooleanField(db_default=False, default=False),
+        ),
+        migrations.AddField(
+            model_name="character",
             name="grants",
             field=models.JSONField(db_default=[], default=list),
         ),

@@ -55,6 +55,7 @@ class Character(Addressed):
     # Outside a campaign, the digests of the pack versions that it plays by. In one, it has none.
     packs = models.JSONField(default=list, db_default=[])
     asks_to_join = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="newcomers")
+    was_turned_away = models.BooleanField(default=False, db_default=False)  # when it last asked
 
     # Its state.
     wounds = models.PositiveSmallIntegerField(default=0)

@@ -18,7 +18,7 @@ from rules.engine.attempts import (
 from rules.engine.build import Build
 from rules.engine.durations import tell_minutes
 from rules.engine.kit import RANGED, Kit
-from rules.engine.packs.wording import full_account, tell_modifiers
+from rules.engine.packs.wording import full_account, tell_duration, tell_modifiers
 from rules.engine.words import counted, percent, signed, true_minus
 
 from .inventory import icon_of, weapon_detail
@@ -86,7 +86,7 @@ def present_action(attempt: Attempt, build: Build) -> Action:
         chance=_chance(attempt),
         detail=_detail(attempt, build),
         blocked=attempt.blocked,
-        dice=true_minus(weapon.damage if weapon else talent.dice if talent else ""),
+        dice=_dice(attempt),
         icon=icon_of(weapon) if weapon else entry.icon if entry else "",
         odds=_odds(attempt),
         brief=_brief(attempt, build),
@@ -103,6 +103,15 @@ def _entry_of(attempt: Attempt, build: Build) -> book.Entry | None:
     if attempt.weapon:
         return attempt.weapon.own_entry
     return attempt.talent or build.rulebook.entries.get(attempt.key)
+
+
+def _dice(attempt: Attempt) -> str:
+    if attempt.weapon:
+        return true_minus(attempt.weapon.damage)
+    talent = attempt.talent
+    if talent and talent.duration_dice and not talent.does_damage:
+        return tell_duration(talent)
+    return true_minus(talent.dice) if talent else ""
 
 
 def _odds(attempt: Attempt) -> str:
@@ -162,6 +171,8 @@ def _detail(attempt: Attempt, build: Build) -> str:
     if special and attempt.key == special.slug:
         area = build.rulebook.name_of(special.area)
         text = f"No roll is needed if you can argue that {area} applies."
+        if special.source:  # The book's are in the rules that every player has read.
+            text = f"{special.summary.rstrip('.')}. {text}"
         if _helps_attacks(special):
             text += " To attack, roll a weapon, which gets this specialty's bonus where it applies."
         return text

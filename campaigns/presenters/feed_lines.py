@@ -1,5 +1,6 @@
 """A line of the feed, and the lines that dice make."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -114,8 +115,14 @@ def _action_roll(line: Line) -> FeedLine:
         result = f"with\N{NO-BREAK SPACE}{total}"
     return FeedLine(
         text=line.headline,
-        result=f"for\N{NO-BREAK SPACE}{line.amount}" if line.amount else result,
+        result=f"for\N{NO-BREAK SPACE}{_amount(line)}" if line.amount else result,
         detail=" · ".join(filter(None, (arithmetic, line.consequence))),
         working=line.working,
         dice=(Die(face, book.ACTION.die),),
     )
+
+
+def _amount(line: Line) -> str:
+    """A bare number reads as damage, and only a line's own words tell that it is a duration."""
+    duration = re.search(rf"\bfor ({line.amount} (?:round|minute)s?)\b", line.consequence)
+    return duration[1] if duration else str(line.amount)

@@ -66,7 +66,8 @@ def _consequence(rolls: list[Line], leading: Line, is_step: bool) -> str:
     if len(rolls) == 1:
         return leading.consequence if leading.verdict else leading.working
     if is_step:  # one roll, against everyone in an area
-        return f"It works on {sum(line.verdict != FAILURE for line in rolls)} of {len(rolls)}."
+        reached = sum(line.verdict != FAILURE for line in rolls)
+        return f"It works on {reached} of {len(rolls)}. {leading.consequence}".strip()
     hits = [line.amount for line in rolls if line.amount]
     return f"{counted(len(hits), 'hit')}, {sum(hits)} damage in all" if hits else "0 hits"
 

@@ -11,12 +11,24 @@ from rules.engine.packs.pack import Pack
 from rules.engine.rulebook import Rulebook
 from rules.engine.words import listed
 
+from ..access import Viewer
 from ..models import Campaign, Character
 from ..models.characters import TEXT_FIELDS
 from .rule_changes import Move, Proposal, move_of, propose
 
 
 def asking_to_join(campaign: Campaign) -> QuerySet[Character]:
+    return _requests(campaign).filter(was_turned_away=False)
+
+
+def requests_shown_to(viewer: Viewer) -> QuerySet[Character]:
+    """A referee sees those that await an answer, and a player their own, answered or not."""
+    if viewer.can_run:
+        return asking_to_join(viewer.campaign)
+    return _requests(viewer.campaign).filter(asks_to_join__in=viewer.seats, owner=viewer.person)
+
+
+def _requests(campaign: Campaign) -> QuerySet[Character]:
     """A request lapses when its character is deleted, or its owner loses the seat."""
     asking = Character.objects.filter(
         asks_to_join__campaign=campaign, asks_to_join__holders=F("owner"), deleted=None

@@ -20,7 +20,7 @@ from ..presenters.plans import tell_turnout
 from ..presenters.roster import present_roster
 from ..queries.absences import EVENINGS_UNTIL_DORMANT
 from ..queries.characters import free_characters
-from ..queries.newcomers import asking_to_join
+from ..queries.newcomers import requests_shown_to
 from ..queries.plans import next_plan, seating
 from ..queries.roster import with_hit_points
 from .identity import person_of
@@ -36,7 +36,7 @@ def roster(request: HttpRequest, uid: str, **preset: str) -> HttpResponse:
         "address": viewer.campaign.get_absolute_url(),
         "add_player": AddPlayerForm(),
         "spare": lambda: free_characters(viewer.person)[:2],  # for a viewer with nobody to play
-        "newcomers": asking_to_join(viewer.campaign) if viewer.can_run else (),
+        "newcomers": requests_shown_to(viewer),
     }
     return render(request, "roster/roster.html", context)
 

@@ -69,6 +69,11 @@ class Talent(Entry):
         return bool(self.dice and self.is_attack and (self.inflicts_for or not self.inflicts))
 
     @property
+    def duration_dice(self) -> str:
+        """The dice for how long its victims stay as it leaves them, if that is rolled."""
+        return (self.inflicts_for or self.dice) if self.inflicts else ""
+
+    @property
     def fits_in_a_fight(self) -> bool:
         return self.rolled or self.instant
 

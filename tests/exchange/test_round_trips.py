@@ -44,7 +44,7 @@ NOT_EXPORTED = {
     + " ".join(f"character.{name}" for name in Standing._fields),
     "work in progress": "draft.* upload.* edit.* change.undoable",
     "in the file as whole packs, or only outside a campaign": "packversion.* character.packs "
-    "character.asks_to_join",
+    "character.asks_to_join character.was_turned_away",
     "one-use keys": "receipt.* change.key roll.key",
 }
 

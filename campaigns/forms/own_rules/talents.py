@@ -6,6 +6,7 @@ from django.core.validators import RegexValidator
 
 from rules.engine import book, bounds
 from rules.engine.combat.state import inflictable
+from rules.engine.packs.contradictions import is_no_time
 from rules.engine.packs.pack import Row
 from rules.engine.words import listed
 
@@ -15,6 +16,7 @@ from . import parts
 from .parts import DiceTextField, Fields, Group, Part, line, number, one_of, paragraph, tick
 
 _PREPARING = f"{book.ACTION.preparation_minutes} minutes' preparation"
+_ON_A_CRITICAL = f"Optional: what the result says on a total of {book.ACTION.critical} or more."
 # Each way to use a talent: its words, and whether it is rolled, preparable and instant.
 WAYS = {
     "roll": ("An action roll", True, False, False),
@@ -95,7 +97,7 @@ class TalentPart(Part):
             if not effect.talent or slug == self.row.get("switches_on")
         }
         return {
-            "critical": line("On a critical", "Optional: what the result then says."),
+            "critical": line("On a critical", _ON_A_CRITICAL),
             "switches_on": one_of("It puts its user under", {"": "No other effect"} | shared),
             "outer_darkness_immune": tick("The Outer Darkness is immune"),
         }
@@ -150,6 +152,8 @@ class TalentPart(Part):
             yield "outcome", "Dice for how long it lasts go under “Rounds that it stays so”."
         if outcome == DAMAGE and has_a_state and not facts["rounds"]:
             yield "rounds", "Say how long the target stays like that."
+        if facts["rounds"] and is_no_time(facts["rounds"]):
+            yield "rounds", "It must last at least 1 round."
         if facts["rounds"] and not has_a_state:
             advice = "For an effect on its user, give minutes under “Range and duration” instead."
             yield "rounds", f"These are for what a target is left with. {advice}"

@@ -19,7 +19,7 @@ from ...models import Campaign, Character
 from ...presenters.own_rules import tell_rule_changes
 from ...presenters.sheet import present_sheet
 from ...queries import newcomers
-from ..http import form_page
+from ..http import form_page, previous_page
 from ..identity import known_person
 
 
@@ -79,4 +79,4 @@ def withdraw(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     character = access.character(person, uid, edit=True).character
     admissions.withdraw(person, character)
-    return redirect(character)
+    return redirect(previous_page(request))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import pairwise
 
 from .. import book, bounds
+from ..dice import parse
 from ..house_rules import HouseRules
 from ..rulebook import BOOK, SECTIONS, Rulebook
 from ..words import counted, listed
@@ -119,6 +120,15 @@ def _talent(talent: book.Talent, rulebook: Rulebook) -> Complaints:
         yield "critical_inflicts", "needs “inflicts”, for an ordinary success"
     if talent.inflicts_for and not (talent.inflicts and talent.does_damage):
         yield "inflicts_for", "is for a talent that does damage and inflicts something too"
+    if talent.duration_dice and is_no_time(talent.duration_dice):
+        field = "inflicts_for" if talent.inflicts_for else "dice"
+        yield field, "is how long a condition lasts, so it must be at least 1"
+
+
+def is_no_time(duration: str) -> bool:
+    """Dice that may roll low count as 1, but a plain number below that can only be a mistake."""
+    expression = parse(duration)
+    return not expression.dice_count and expression.midpoint < 1
 
 
 def _shared_slugs(rulebook: Rulebook) -> Iterator[Fault]:

@@ -10,10 +10,11 @@ from .pack import Row
 
 _OUTCOME = ("dice", "heals", "is_attack", "inflicts", "inflicts_for", "switches_on", "modifiers")
 _DURATION = ("minutes", "minutes_per_level")
+_VICTIMS = {"": "target", "kind": "all of one kind", "area": "everyone in an area"}
 # Each text, and the fields that it describes.
 DESCRIBES = {
-    "effect": _OUTCOME,
-    "summary": (*_OUTCOME, "melee", "ranged", "surprise", "surprise_multiplier", "attacks"),
+    "effect": (*_OUTCOME, "aim"),
+    "summary": (*_OUTCOME, "aim", "melee", "ranged", "surprise", "surprise_multiplier", "attacks"),
     "success": (*_OUTCOME, *_DURATION),
     "success_for_one": _OUTCOME,
     "use": ("rolled", "preparable", "instant"),
@@ -64,9 +65,12 @@ def talent_with_words(talent: book.Talent, effects: Mapping[str, book.Effect]) -
     outcome = _sentence("; ".join(_outcomes(talent, effects)))
     success = talent.success or _success(talent, effects)
     for_one = "" if talent.success else success.replace("{amount} rounds", "1 round")
+    account = f"{outcome or 'The referee says what it does'}."
+    if talent.critical:
+        account += f" On a critical: {talent.critical}"
     return replace(
         talent,
-        effect=talent.effect or f"{outcome or 'The referee says what it does'}.",
+        effect=talent.effect or account,
         summary=talent.summary or outcome,
         use=talent.use or _use(talent),
         range=talent.range or _growing(talent.reach, talent.reach_per_level, "ft"),
@@ -81,14 +85,24 @@ def _outcomes(talent: book.Talent, effects: Mapping[str, book.Effect]) -> Iterat
     if talent.heals:
         yield f"heals {dice}"
     if talent.does_damage:
-        yield f"{dice} damage"
+        yield f"{dice} damage to {_VICTIMS[talent.aim]}" if talent.aim else f"{dice} damage"
     if talent.inflicts:
-        rounds = true_minus(talent.inflicts_for) or dice
-        unit = "minutes" if talent.dice_are_minutes else "round" if rounds == "1" else "rounds"
-        duration = f" for {rounds} {unit}" if rounds else ""
-        yield f"target: {_state(talent.inflicts, effects)}{duration}"
+        victims = "each" if talent.aim and talent.does_damage else _VICTIMS[talent.aim]
+        duration = f" for {tell_duration(talent)}" if talent.duration_dice else ""
+        yield f"{victims}: {_state(talent.inflicts, effects)}{duration}"
+    elif talent.aim and not talent.does_damage:
+        yield f"aimed at {_VICTIMS[talent.aim]}"
     if talent.switches_on and effects[talent.switches_on].modifiers:
         yield tell_effect(effects[talent.switches_on])
+
+
+def tell_duration(talent: book.Talent) -> str:
+    unit = "minute" if talent.dice_are_minutes else "round"
+    return (
+        f"1 {unit}"
+        if talent.duration_dice == "1"
+        else f"{true_minus(talent.duration_dice)} {unit}s"
+    )
 
 
 def tell_effect(effect: book.Effect) -> str:
@@ -101,7 +115,12 @@ def tell_effect(effect: book.Effect) -> str:
 def _state(slug: str, effects: Mapping[str, book.Effect]) -> str:
     if slug in book.CONDITIONS:
         return book.CONDITIONS[slug].name.lower()
-    return tell_modifiers(effects[slug].modifiers) or effects[slug].name
+    effect = effects[slug]
+    if not effect.modifiers:
+        return effect.name
+    # A talent's own effect bears the talent's name, which would only be said twice.
+    modifiers = tell_modifiers(effect.modifiers)
+    return modifiers if effect.talent else f"{effect.name} ({modifiers})"
 
 
 def _success(talent: book.Talent, effects: Mapping[str, book.Effect]) -> str:

@@ -191,6 +191,7 @@ def test_a_monsters_row_counts_the_effects_that_it_is_under(table):
         ("powers", {"outcome": "damage"}, "dice", "Give the dice"),
         ("powers", {"dice": "1d6"}, "outcome", "Say what the dice are for"),
         ("powers", {"outcome": "healing", "dice": "1d6", "aim": "area"}, "outcome", "one ally"),
+        ("powers", {"inflicts": "paralyzed", "rounds": "-1"}, "rounds", "at least 1 round"),
         ("weapons", {"damage": "100d1000"}, "damage", "at most 9,999"),
         ("armors", {"defense": "2"}, "defense", "from −99 to 0"),
     ],

@@ -8,9 +8,12 @@ import pytest
 from django.urls import reverse
 from pypdf import PdfReader
 
-from campaigns.actions import adjustments, characters, inventory
+from campaigns.actions import adjustments, characters, fights, grants, inventory
 from campaigns.exchange import pack_file
 from campaigns.models import Character
+from campaigns.presenters.results import present_result
+from rules.engine.combat.acting import Order
+from rules.engine.grants import Grant
 from rules.engine.loot import Stack
 from rules.models import CharacterClass
 
@@ -105,6 +108,40 @@ def test_kit_is_added_by_its_name_and_counts_while_equipped(table, vex):
     inventory.equip(table.referee, vex.items.get(slug="x.scope"), on=True)
     assert "Ranged +7" in text_of(table.client.get(vex.get_absolute_url()))  # 5 - 1 + 1 + 2
     assert inventory.put_by_name(table.campaign, Stack("Needler")).slug == "rim.needler"
+
+
+@pytest.fixture
+def caster(table):
+    """A Warrior who has Nova, for 7 damage to an area, and Stasis, which paralyzes for 2 rounds."""
+    nova = {"slug": "x.nova", "name": "Nova", "dice": "7", "is_attack": True, "aim": "area"}
+    stasis = {"slug": "x.stasis", "name": "Stasis", "dice": "2", "inflicts": "paralyzed"}
+    special = {"slug": "x.bombs", "name": "Bombs", "area": "military", "summary": "Breaching"}
+    install(table, pack(abilities=[nova, stasis], specializations=[special]))
+    rook = table.add("Mara", "Rook", replace(WARRIOR, specialization="x.bombs"))
+    for slug in ("x.nova", "x.stasis"):
+        grants.grant(table.referee, rook, Grant(key="", reason="Idol", talent=slug))
+    return fresh(rook)
+
+
+def test_a_duration_never_reads_as_damage(table, caster):
+    url = reverse("character_roll", args=[caster.uid])
+    for attempt in ("x.nova", "x.stasis"):
+        page = table.client.post(url, {"attempt": attempt, "d20s": "19"}, follow=True)
+    assert "Stasis succeeds for 2 rounds" in text_of(page)
+    assert "Nova succeeds for 7 19 + 7" in text_of(page)
+    chat = table.client.get(f"{caster.get_absolute_url()}file?format=txt").text
+    assert "Nova +7 (7), Stasis +7 (2 rounds)" in chat
+
+
+def test_the_result_of_an_area_power_says_what_it_did(table, caster):
+    fight = table.fight(caster, foes=["mooniac", "fleshless"], hit_points=20)
+    hero, *foes = (combatant.uid for combatant in fight.combatants.order_by("id"))
+    step = fights.act(table.referee, fight, Order(hero, "x.nova", tuple(foes)), d20s=[19])
+    assert present_result(step).consequence == "It works on 2 of 2. 7 damage"
+
+
+def test_a_sheet_says_what_an_own_specialization_is_for(table, caster):
+    assert "Breaching. No roll is needed" in text_of(table.client.get(caster.get_absolute_url()))
 
 
 def test_the_reference_is_the_campaigns_and_search_finds_it(table, vex):

@@ -122,6 +122,22 @@ def test_a_request_can_come_to_nothing(visit, ending):
     assert "has been asked to let" not in text_of(sheet)
 
 
+def test_a_player_sees_their_request_and_its_answer_and_can_ask_again(visit):
+    roster, player = visit.table.campaign.get_absolute_url(), client_for(visit.player)
+    visit.bring()
+    assert "has been asked to let Vex (copy) in" in text_of(player.get(roster))
+    visit.table.client.post(visit.page, {"decline": ""})
+    for page in (roster, visit.character.get_absolute_url()):
+        assert "didn't let Vex (copy) in" in text_of(player.get(page))
+    for other in (visit.table.client, client_for(visit.table.holder("Cy"))):
+        assert "Vex" not in text_of(other.get(roster))
+    visit.bring()
+    assert "Bo asks to bring in Vex (copy)" in text_of(visit.table.client.get(roster))
+    visit.table.client.post(visit.page, {"decline": ""})
+    player.post(reverse("character_withdraw", args=[visit.character.uid]))
+    assert "didn't let" not in text_of(player.get(roster))
+
+
 def test_a_hidden_pick_or_a_grant_needs_the_referee_too(table):
     rook = table.add("Mara", "Rook")
     plain = Visit(rook, table.referee)

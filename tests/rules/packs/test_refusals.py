@@ -90,6 +90,7 @@ def weapons(count):
         (pack(areas=[{"slug": "x.art", "name": "Art"}]), "none can be added"),
         (power(heals=True), "powers, “x.zap”, dice: is needed, to say how much it heals"),
         (power(heals=True, dice="1d6", is_attack=True), "heals: can't go with an attack"),
+        (power(inflicts="paralyzed", dice="0"), "dice: is how long a condition lasts"),
         (power(inflicts="sleepy"), "inflicts: there is no condition “sleepy”"),
         (power(switches_on="x.glow"), "switches_on: there is no effect “x.glow”"),
         (power(versus="Luck"), "versus: should be '', 'Def', 'Banish Def' or 'Mental Def'"),

@@ -114,6 +114,30 @@ def test_an_effect_on_its_user_lasts_by_level():
     assert [effect.name for effect in fight.find("rook").kit.effects] == ["Hexed"]
 
 
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        (DAMAGE | {"aim": "area"}, "2d6 damage to everyone in an area."),
+        (DAMAGE | {"critical": "It glows."}, "2d6 damage. On a critical: It glows."),
+        (
+            DAMAGE | {"aim": "kind", "inflicts": "paralyzed", "inflicts_for": "1"},
+            "2d6 damage to all of one kind; each: paralyzed for 1 round.",
+        ),
+        (
+            {"aim": "area", "inflicts": "paralyzed", "dice": "1d4"},
+            "Everyone in an area: paralyzed for 1d4 rounds.",
+        ),
+        ({"aim": "area"}, "Aimed at everyone in an area."),
+    ],
+)
+def test_the_written_account_says_who_is_hit_and_what_a_critical_adds(fields, words):
+    assert fight_with(**fields).find("rook").kit.rulebook.talents["x.zap"].effect == words
+
+
+def test_an_effect_that_is_inflicted_is_named():
+    assert zap(fight_with(inflicts="x.hex"), "c", d20=[13])[1].consequence.startswith("Hexed (")
+
+
 def test_a_packs_words_are_never_a_format():
     fight = fight_with(dice="1d6", success="{amount.real} {0} {amount}")
     assert zap(fight, d20=[13], dice=[4])[1].consequence.startswith("{amount.real} {0} 4")
