@@ -122,7 +122,7 @@ def tell_contents(pack: Pack) -> str:
     parts, amended = [], 0
     for section, kind in KINDS.items():
         rows = data.get(section, [])
-        new = sum(row["slug"].startswith(f"{data['id']}.") for row in rows)
+        new = sum(pack.owns(row["slug"]) for row in rows)
         parts += [counted(new, kind.noun, _plural(section))] if new else []
         amended += len(rows) - new
     parts += [f"changes to {counted(amended, 'other entry', 'other entries')}"] if amended else []

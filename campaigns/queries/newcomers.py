@@ -25,7 +25,7 @@ def requests_shown_to(viewer: Viewer) -> QuerySet[Character]:
     """A referee sees those that await an answer, and a player their own, answered or not."""
     if viewer.can_run:
         return asking_to_join(viewer.campaign)
-    return _requests(viewer.campaign).filter(asks_to_join__in=viewer.seats, owner=viewer.person)
+    return _requests(viewer.campaign).filter(owner=viewer.person)
 
 
 def _requests(campaign: Campaign) -> QuerySet[Character]:
