@@ -36,7 +36,7 @@ from ..queries.records import (
     renumbered,
     rulebook_in,
 )
-from . import files
+from . import files, site_schema
 from .campaign_schema import reader
 from .values import refusal_for, sheet_faults, slug_fault
 
@@ -53,6 +53,10 @@ UNIQUE = {
     "answers": ("session", "player"),
     "crew": ("combat", "character"),
     "ships": (),
+    "site_pictures": ("site",),
+    "rooms": ("site", "number"),
+    "doors": ("site", "number"),
+    "expeditions": ("table",),
 }
 
 
@@ -230,6 +234,7 @@ def _contradictions(records: Records) -> Iterator[str]:
     fighting = Counter((row["fight"], row["character"]) for row in records["combatants"])
     if any(count > 1 and character for (_, character), count in fighting.items()):
         yield "combatants: a character is in one fight twice"
+    yield from site_schema.contradictions(records)
     rulebook = rulebook_in(records)
     for name, rows in records.items():
         for row in rows:

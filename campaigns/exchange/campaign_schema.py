@@ -29,7 +29,7 @@ from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_QUANTITY
 from ..models.plans import Series
 from ..queries.records import SECTIONS
-from . import pack_file, values
+from . import pack_file, site_schema, values
 from .values import (
     DiceText,
     EffectEntry,
@@ -189,6 +189,8 @@ TYPES: dict[str, Any] = {
     "combatants.book_monster": _slug(book.MONSTERS, or_empty=True),
     "combatants.weapon_type": values.AttackType,
     "combatants.conditions": _list_of(Annotated[_CONDITION, passes(list)]),
+    **site_schema.TYPES,
+    "expeditions.table": Table,
     "ships.damage": _DAMAGE,
     "ship_combats.foe_damage": _DAMAGE,
     "ship_combats.choice": Choice,

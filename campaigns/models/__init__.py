@@ -13,6 +13,7 @@ from .receipts import Receipt
 from .rests import Rest
 from .rolls import Roll
 from .ships import CrewMember, Ship, ShipCombat
+from .sites import Door, Expedition, Room, Site, SitePicture
 from .steps import Step
 from .tables import OwnTable
 from .tokens import ApiToken
@@ -30,9 +31,11 @@ __all__ = [
     "Check",
     "Combatant",
     "CrewMember",
+    "Door",
     "Draft",
     "Edit",
     "Entry",
+    "Expedition",
     "Fight",
     "Item",
     "Note",
@@ -45,12 +48,15 @@ __all__ = [
     "Receipt",
     "Rest",
     "Roll",
+    "Room",
     "Scene",
     "Scratchpad",
     "Series",
     "Session",
     "Ship",
     "ShipCombat",
+    "Site",
+    "SitePicture",
     "Step",
     "Upload",
 ]

@@ -17,7 +17,10 @@ class Counter(StrEnum):
     SHEET = auto()
     FIGHT = auto()
     SHIP = auto()
+    EXPLORE = auto()
     PREP = auto()
+    MARKET = auto()
+    SHOWN = auto()  # what the referee is showing to the table
     TABLES = auto()
     CHECKS = auto()
     FEED = auto()

@@ -41,6 +41,7 @@ _FINAL, _REFEREES, _AUTHOR = UndoneBy.NOBODY, UndoneBy.REFEREES, UndoneBy.REFERE
 _VITALS = (Counter.SHEET, Counter.PARTY, Counter.FIGHT, Counter.SHIP)
 _FIGHTS = (Counter.FIGHT, Counter.SHIP)  # a boarding can lead to any prepared fight
 _GEAR = (*_VITALS, Counter.PURSE)
+_TRADE = (*_GEAR, Counter.MARKET)
 
 
 def _in_play(undone_by: UndoneBy, *touches: Counter, is_small: bool = False) -> Traits:
@@ -94,11 +95,15 @@ class Kind(StrEnum):
     JOURNAL_DOWNTIME = "journal.downtime", Traits(_FINAL)
     JOURNAL_ENTRY = "journal.entry", Traits(_AUTHOR, touches=(Counter.PREP, Counter.SHEET))
     JOURNAL_PIN = "journal.pin", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.PREP,))
+    JOURNAL_SHOW = "journal.show", _in_play(_REFEREES, Counter.SHOWN, Counter.PREP)
 
     LOG_ADJUST = "log.adjust", Traits(_REFEREES, shows_values=True)
     LOG_FATE = "log.fate", Traits(_REFEREES, is_in_feed=True)
     LOG_IMPORT = "log.import", Traits(_FINAL)
     LOG_MOVE = "log.move", Traits(_FINAL)
+
+    MARKET_EDIT = "market.edit", Traits(_REFEREES, is_everyday=True, touches=_TRADE)
+    MARKET_TRADE = "market.trade", _in_play(_AUTHOR, *_TRADE)
 
     MONSTER_EDIT = "monster.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.FIGHT,))
 
@@ -133,6 +138,10 @@ class Kind(StrEnum):
 
     SHIP_COMBAT = "ship.combat", Traits(_REFEREES, is_in_feed=True)
     SHIP_EDIT = "ship.edit", Traits(_REFEREES)
+
+    SITE_EDIT = "site.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.EXPLORE,))
+    SITE_EXPLORE = "site.explore", _in_play(_REFEREES, Counter.EXPLORE, Counter.CLOCK, *_VITALS)
+    SITE_SALVAGE = "site.salvage", _in_play(_REFEREES, Counter.EXPLORE, *_GEAR)
 
     TABLE_EDIT = "table.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.TABLES,))
 

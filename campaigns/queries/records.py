@@ -23,6 +23,7 @@ from ..models.characters import BUILD_FIELDS, TEXT_FIELDS
 from ..models.items import DESIGN
 from ..models.packs import rulebook_for
 from ..models.plans import Series
+from . import site_secrets
 from .activity import SEEN_BY_AUTHOR
 from .snapshot import snapshot
 
@@ -65,6 +66,7 @@ class Section:
 
 _SHEET = " ".join((*BUILD_FIELDS, *TEXT_FIELDS))
 _VIA_SESSION, _VIA_CHARACTER = "session__campaign", "character__player__campaign"
+_VIA_SITE = "site__campaign"
 # An import inserts the sections in this order. A link to a row that comes later may be null.
 SECTIONS = {
     "campaign": Section(
@@ -135,6 +137,25 @@ SECTIONS = {
         "fight character book_monster own_monster name hp max_hp weapon_type conditions spent "
         "extra_spent defense bab target",
     ),
+    "sites": Section(
+        models.Site,
+        "campaign",
+        "name kind danger guarded went_wrong reason occupants factions wanderers hull markings "
+        "entrance heart created deleted",
+    ),
+    "site_pictures": Section(models.SitePicture, _VIA_SITE, "site jpeg width height"),
+    "rooms": Section(
+        models.Room,
+        _VIA_SITE,
+        "site number name x y width height zone text monsters doing odds hazard wonder "
+        "hiding_place salvage credits seen cleared taken note fight",
+    ),
+    "doors": Section(
+        models.Door,
+        _VIA_SITE,
+        "site number start end kind text key key_room key_place key_taken opened",
+    ),
+    "expeditions": Section(models.Expedition, "campaign", "table room session checked_at"),
     "ships": Section(models.Ship, "campaign", "name pilot damage"),
     "ship_combats": Section(
         models.ShipCombat,
@@ -182,6 +203,7 @@ _SHOWN_TO_PLAYERS = {
     "tables": Q(secret=False),
     "fights": Q(state__in=Fight.SHOWN_TO_PLAYERS),
     "combatants": _SHOWN_FIGHT & Q(character__isnull=False),
+    **site_secrets.SHOWN_TO_PLAYERS,
     "steps": (_SHOWN_FIGHT | Q(fight=None)) & ~Q(public=[]),
     "changes": Q(secret=False) & ~Q(part_of__secret=True) & ~Q(kind__in=SEEN_BY_AUTHOR),
 }
@@ -254,6 +276,7 @@ def _drop_secrets(records: Records, viewer: Viewer) -> None:
         row["monsters"] = []  # which would tell of a referee's own
     for row in records.get("fights", ()):
         row |= {"loot": [], "loot_credits": 0}
+    site_secrets.drop_from(records)
     for row in records.get("steps", ()):
         row["lines"] = row["public"]
     for row in records.get("ship_combats", ()):

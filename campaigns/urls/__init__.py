@@ -7,13 +7,17 @@ from . import (
     feed,
     fights,
     inventory,
+    journal,
+    market,
     own_rules,
     party,
     prep,
+    quick_rolls,
     sessions,
     sheets,
     ships,
     site,
+    sites,
 )
 
 urlpatterns = [
@@ -23,11 +27,15 @@ urlpatterns = [
     *feed.urlpatterns,
     *fights.urlpatterns,
     *inventory.urlpatterns,
+    *journal.urlpatterns,
+    *market.urlpatterns,
     *own_rules.urlpatterns,
     *party.urlpatterns,
     *prep.urlpatterns,
+    *quick_rolls.urlpatterns,
     *sessions.urlpatterns,
     *sheets.urlpatterns,
     *ships.urlpatterns,
     *site.urlpatterns,
+    *sites.urlpatterns,
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from ..views import journal, plans, screen, tables, tools
+from ..views import plans, screen, tables, tools
 from ..views.evening import scratchpad
 
 urlpatterns = [
@@ -16,13 +16,6 @@ urlpatterns = [
     path("players/<slug:uid>/calendar/", plans.renew_calendar, name="calendar_renew"),
     # Scratchpad
     path("campaigns/<slug:uid>/scratchpad/", scratchpad.save, name="tonight_scratchpad"),
-    # Journal
-    path("campaigns/<slug:uid>/journal/", journal.index, name="journal"),
-    path("campaigns/<slug:uid>/journal/new/", journal.create, name="entry_new"),
-    path("campaigns/<slug:uid>/journal/pins/", journal.pin, name="entry_pin"),
-    path("entries/<slug:uid>/", journal.entry, name="entry"),
-    path("entries/<slug:uid>/edit/", journal.edit, name="entry_edit"),
-    path("characters/<slug:uid>/downtime/", journal.downtime, name="character_downtime"),
     # Tools
     path("tools/", tools.tools, name="tools"),
     path("rules/screen.pdf", screen.screen, name="screen"),

@@ -40,11 +40,11 @@ TABS = (
         "dices",
         (
             *("tonight", "rolls", "fight", "combatant", "step", "monster"),
-            *("ship", "stash", "campaign_tools", "own_table"),
+            *("ship", "stash", "campaign_tools", "own_table", "market", "quick_roll"),
         ),
     ),
     Tab("sessions", "Sessions", "scroll-text", ("session", "check", "schedule", "plan", "scene")),
-    Tab("journal", "Journal", "book-open", ("journal", "entry", "campaign_search")),
+    Tab("journal", "Journal", "book-open", ("journal", "entry", "site", "campaign_search")),
     Tab(
         "manage",
         "Manage",

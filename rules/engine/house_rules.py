@@ -24,6 +24,9 @@ class HouseRules:
     shield_matched: int
     ammo: bool
     morale: bool = False
+    wander_every: int = 2
+    wander_on: int = 1
+    starting_credits: int = 0
 
     @classmethod
     def of(cls, changes: Mapping[str, Any]) -> "HouseRules":

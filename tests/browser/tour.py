@@ -4,6 +4,7 @@ import time
 
 from playwright.sync_api import expect
 
+from . import tour_of_journal, tour_of_market, tour_of_quick_rolls, tour_of_sites
 from .steps import (
     LOG,
     add_monsters,
@@ -77,6 +78,8 @@ def _campaign_pages(page, roster):
         yield address
     yield from _between_games_pages(page, roster)
     yield from _table_pages(page, roster)
+    for subject in (tour_of_journal, tour_of_market, tour_of_quick_rolls, tour_of_sites):
+        yield from subject.pages(page, roster)
     yield from _own_rules_pages(page, roster)
     page.goto(f"{roster}players/")
     press(page, "Manage Amara")

@@ -21,6 +21,7 @@ from rules.engine.dice import parse
 
 from ..factories import WARRIOR, PersonFactory
 from ..helpers import CASES, client_for, fresh, picture
+from .routes import SUBJECTS
 
 
 @pytest.fixture
@@ -78,6 +79,8 @@ def world(table):
         "level": 2,
         "link": "invite",
     }
+    for subject in SUBJECTS:
+        things |= subject.things(table)
     clients = {
         "visitor": Client(),
         "guest": guest,

@@ -23,10 +23,8 @@ from rules.engine.loot import Stack
 from ..factories import CRUSADER
 from ..helpers import picture, scripted
 from ..packs import RIM, install
-
-# What the owner sends to each route that writes. With `ON_PAGE`, it is laid over the page's own
-# form that has the named field. `BEFORE` first puts the campaign in a state that allows it.
-ON_PAGE, BEFORE, BY = "on page", "before", "by"
+from .routes import SUBJECTS
+from .routes.terms import BEFORE, BY, ON_PAGE
 
 
 def end_the_fight(w):
@@ -157,6 +155,7 @@ def writes(w):
     return {
         **writes_of_an_evening(w),
         **writes_of_rules(),
+        **{route: sent for subject in SUBJECTS for route, sent in subject.writes(w).items()},
         "roll_character": {},
         "campaign_sample": {},
         "campaign_new": {"name": "Another", "kind": "regular", "earlier_sessions": 0},
@@ -262,6 +261,7 @@ def writes(w):
 
 # These store nothing in a campaign, or are tested where they are named.
 NOT_RESENT = {
+    *(route for subject in SUBJECTS for route in subject.NOT_RESENT),
     *("theme", "roll_dismiss", "tools"),
     *("build", "player_build", "player_build_next"),  # test_builder.py
     *("check_seen", "tonight_secret"),  # which only set a switch

@@ -8,18 +8,12 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-# "guest" has a guest's session; "player" holds the seat in question, and "teammate" another.
-OWNER = {"owner"}
-REFEREE = OWNER | {"co-referee"}
-HOLDER = {"player"}
-SEAT = REFEREE | HOLDER
-WRITERS = SEAT | {"teammate"}
-MEMBERS = WRITERS | {"spectator"}
-ACCOUNTS = MEMBERS | {"stranger", "former player"}
-ANYONE = ACCOUNTS | {"visitor", "guest"}
+from .routes import SUBJECTS
+from .routes.terms import ACCOUNTS, ANYONE, HOLDER, MEMBERS, OWNER, REFEREE, SEAT, WRITERS
 
 # Route: who may use it, and the things in its address.
 RULES = {
+    **{route: rule for subject in SUBJECTS for route, rule in subject.RULES.items()},
     **dict.fromkeys(["home", "landing", "build", "roll_character", "characters"], (ANYONE, "")),
     **dict.fromkeys(["campaigns", "campaign_sample", "rules", "bestiary"], (ANYONE, "")),
     **dict.fromkeys(["theme", "health", "account_signup", "account_login"], (ANYONE, "")),

@@ -30,7 +30,8 @@ from rules.engine.attempts import Situation
 
 from ..factories import WARRIOR
 from ..helpers import OpenForm, form_data, fresh, text_of
-from .every_write import BEFORE, BY, NOT_RESENT, ON_PAGE, writes
+from .every_write import NOT_RESENT, writes
+from .routes.terms import BEFORE, BY, ON_PAGE
 from .test_access import RULES, everything
 
 
