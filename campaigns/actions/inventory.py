@@ -64,14 +64,17 @@ def add_item(
         _record(writer, item, f"Added {_some(item, quantity)}", item.quantity - quantity)
 
 
-def put_by_name(holder: Holder, stack: Stack) -> Item:
-    """Return the holder's stack of this name, in whatever case, with these things added to it."""
+def put_by_name(holder: Holder, stack: Stack, *, note: str = "") -> Item:
+    """Return the holder's stack of this name, in whatever case, with these things added to it.
+
+    The note goes on a plain item that has to be made.
+    """
     if not 1 <= stack.quantity <= MAX_QUANTITY:
         raise Refusal(f"A quantity runs from 1 to {MAX_QUANTITY:,}.", "quantity")
     design = design_named(stack.name, holder.rulebook)
     if "slug" not in design:
         held = (item for item in _items(holder).filter(state="") if stack.is_called(item.name))
-        design = next(map(_design, held), design)
+        design = next(map(_design, held), design | {"note": note})
     return _put(holder, Item(**design), stack.quantity)
 
 

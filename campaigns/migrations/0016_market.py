@@ -1,4 +1,4 @@
-from django.db import migrations
+from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
@@ -6,4 +6,15 @@ class Migration(migrations.Migration):
         ("campaigns", "0015_sites"),
     ]
 
-    operations = []
+    operations = [
+        migrations.AddField(
+            model_name="campaign",
+            name="market_closed",
+            field=models.BooleanField(db_default=False, default=False),
+        ),
+        migrations.AddField(
+            model_name="campaign",
+            name="prices",
+            field=models.JSONField(db_default={}, default=dict),
+        ),
+    ]

@@ -35,6 +35,9 @@ class Campaign(Addressed):
     earlier_sessions = models.PositiveIntegerField(default=0)  # played before the log begins
     is_sample = models.BooleanField(default=False)
     purse = models.PositiveIntegerField(default=0, db_default=0)  # the party's own credits
+    market_closed = models.BooleanField(default=False, db_default=False)
+    # Only the prices that differ from the list. None is for something that isn't on sale.
+    prices = models.JSONField(default=dict, db_default={})
     # A link that is switched off has no token.
     invite_token = models.CharField(max_length=32, unique=True, null=True, default=new_token)
     roster_token = models.CharField(max_length=32, unique=True, null=True)
