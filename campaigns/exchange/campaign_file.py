@@ -66,6 +66,7 @@ class Omission(StrEnum):
     OLD_TEXTS = "old_texts"
     HISTORY = "history"
     PORTRAITS = "portraits"
+    PICTURES = "pictures"
     TEXTS = "texts"
 
 
@@ -73,6 +74,7 @@ _OMISSIONS = {
     Omission.OLD_TEXTS: "the earlier versions of long notes",
     Omission.HISTORY: "the oldest activity, rolls and fight logs",
     Omission.PORTRAITS: "some of the portraits' sharpness",
+    Omission.PICTURES: "some of the sharpness of pictures and maps",
     Omission.TEXTS: "the ends of the longest notes",
 }
 

@@ -7,13 +7,15 @@ from typing import Any
 from django.db.models import TextField
 
 from ..queries.records import SECTIONS, Row
-from . import files, portraits
+from . import files, pictures
 from .campaign_file import Export, Omission
 
 OLD_TEXT_KEPT = 500  # characters of a text's earlier version
 SHORTEST_TEXT = 500  # Nothing is cut shorter than this.
 SMALLEST_PORTRAIT = 50  # pixels a side
 HISTORY = ("changes", "rolls", "steps")
+# The sections that hold a JPEG. A map's width and height are its coordinates, and so they stay.
+PICTURES = {"portraits": Omission.PORTRAITS, "site_pictures": Omission.PICTURES}
 
 
 def with_old_texts_cut(export: Export, newest_first: Iterable[Row], room: int) -> list[Row]:
@@ -46,7 +48,7 @@ def shortened(exports: Sequence[Export]) -> Iterator[None]:
         # What people wrote goes last, and pictures count for more because they don't compress.
         weights = {
             _halve_history: 4 * sum(map(_history_size, exports)),
-            _shrink_portraits: 16 * sum(len(row["jpeg"]) for _, row in _large_portraits(exports)),
+            _shrink_pictures: 16 * sum(len(row["jpeg"]) for *_, row in _large_pictures(exports)),
             _halve_texts: sum(len(row[name]) for _, row, name in _long_texts(exports)),
         }
         if not any(weights.values()):
@@ -72,17 +74,22 @@ def _halve_history(exports: Sequence[Export]) -> None:
     export.omitted.add(Omission.HISTORY)
 
 
-def _large_portraits(exports: Sequence[Export]) -> Iterator[tuple[Export, Row]]:
+def _large_pictures(exports: Sequence[Export]) -> Iterator[tuple[Export, str, Row]]:
     for export in exports:
-        for row in export.records["portraits"]:
-            if portraits.side_of(row["jpeg"]) > SMALLEST_PORTRAIT:
-                yield export, row
+        for section in PICTURES:
+            for row in export.records[section]:
+                if pictures.side_of(row["jpeg"]) > SMALLEST_PORTRAIT:
+                    yield export, section, row
 
 
-def _shrink_portraits(exports: Sequence[Export]) -> None:
-    for export, row in _large_portraits(exports):
-        row["jpeg"] = portraits.smaller(row["jpeg"])
-        export.omitted.add(Omission.PORTRAITS)
+def _shrink_pictures(exports: Sequence[Export]) -> None:
+    """Shrink the largest pictures, so that portraits stay sharp while there are maps to shrink."""
+    found = [(pictures.side_of(each[2]["jpeg"]), *each) for each in _large_pictures(exports)]
+    longest = max(side for side, *_ in found)
+    for side, export, section, row in found:
+        if side > longest // 2:
+            row["jpeg"] = pictures.smaller(row["jpeg"])
+            export.omitted.add(PICTURES[section])
 
 
 def _long_texts(exports: Sequence[Export]) -> Iterator[tuple[Export, Row, str]]:

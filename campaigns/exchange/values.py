@@ -28,7 +28,7 @@ from rules.engine.rulebook import Rulebook
 from rules.engine.words import listed
 
 from ..models.base import MAX_MODIFIER, MAX_NAME, MAX_NOTES
-from . import portraits
+from . import pictures, portraits
 
 MOST_FAULTS = 10  # that a refusal lists
 
@@ -71,8 +71,8 @@ def between(least: int, most: int) -> Any:
     return Annotated[int, Field(ge=least, le=most), BeforeValidator(_not_a_truth_value)]
 
 
-def _picture(text: str) -> bytes:
-    return portraits.stored_form(base64.b64decode(text)) if text else b""
+def _jpeg(stored_form: Callable[[bytes], bytes]) -> AfterValidator:
+    return passes(lambda text: stored_form(base64.b64decode(str(text))) if text != "" else b"")
 
 
 Text = Annotated[str, StringConstraints(max_length=MAX_NAME), AfterValidator(one_line)]
@@ -83,9 +83,9 @@ Modifier = Annotated[
 ]
 DiceText = Annotated[str, passes(lambda text: text and str(parse_unlabelled(text)))]
 Phrases = Annotated[list[Text], Field(max_length=1_000)]
-Picture = Annotated[
-    Any, Field(json_schema_extra={"type": "string"}), passes(lambda v: _picture(str(v)))
-]
+_Base64 = Annotated[Any, Field(json_schema_extra={"type": "string"})]
+Picture = Annotated[_Base64, _jpeg(portraits.stored_form)]
+LargePicture = Annotated[_Base64, _jpeg(pictures.stored_form)]
 Target = Annotated[str, one_of(book.MODIFIER_TARGETS)]
 AttackType = Annotated[str, one_of(book.ATTACK_TYPES)]
 GearKind = Annotated[str, one_of(KINDS)]

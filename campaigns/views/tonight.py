@@ -21,6 +21,7 @@ from .evening import (
     scratchpad,
     session,
     ship,
+    shown,
     tables,
 )
 from .evening.whereabouts import tonight_address
@@ -40,6 +41,7 @@ PANELS = (
     *feed.PANELS,
     *scratchpad.PANELS,
     *sanity.PANELS,
+    *shown.PANELS,
 )
 
 
