@@ -7,7 +7,7 @@ from django.core.management import execute_from_command_line
 
 from . import data_folder, environment
 
-STORE_NOTHING = {"sheet", "roster", "help", "version", "--help", "-h", "--version"}
+STORE_NOTHING = {"sheet", "colossus", "roster", "help", "version", "--help", "-h", "--version"}
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from rules.engine import book, durations
 from rules.engine.attempts import Attempt, Situation
+from rules.engine.dice import Dice
 from rules.engine.kit import Effect
 from rules.engine.refusal import Refusal
 from rules.engine.words import counted
@@ -12,14 +13,18 @@ from ..models import Character, Combatant, Fight, Person, Session
 from ..models.kinds import Kind
 from ..queries.fights import live_fight
 from ..queries.versions import Facts
+from .dice import fair_dice
 from .edits import update
 from .effects import MAX_MINUTES, store_effects
 from .one_use import repeat_gives_nothing
+from .wanderers import check_for_wanderers
 from .writing import Writer, in_campaign
 
 
 @repeat_gives_nothing
-def advance_clock(person: Person, session: Session, minutes: int) -> None:
+def advance_clock(
+    person: Person, session: Session, minutes: int, *, dice: Dice = fair_dice
+) -> None:
     """By a delta, so that every tap counts."""
     with in_campaign(person, session.campaign, referee=True) as (writer, viewer):
         session = viewer.campaign.sessions.get(pk=session.pk)
@@ -27,8 +32,14 @@ def advance_clock(person: Person, session: Session, minutes: int) -> None:
             raise Refusal(f"{session.label} isn't under way, so its clock has stopped.")
         if not 1 <= minutes <= MAX_MINUTES:
             raise Refusal(f"The clock moves by 1 to {MAX_MINUTES:,} minutes at once.", "minutes")
-        _shorten_fight_timers(session, minutes)
-        _record(writer, session, minutes, _move(session, minutes, _party(session)))
+        _record(writer, session, minutes, take_turn(session, minutes))
+        check_for_wanderers(writer.at(session), dice)
+
+
+def take_turn(session: Session, minutes: int) -> list[Facts]:
+    """Move the clock on for everyone, inside an action that records the effects that this returns."""
+    _shorten_fight_timers(session, minutes)
+    return _move(session, minutes, _party(session))
 
 
 def pass_time(

@@ -24,6 +24,7 @@ from .encounters import check_not_fighting_elsewhere, on_fight, put_at_table
 from .fight_storage import store
 from .loot import add_spoils
 from .one_use import repeat_gives_nothing
+from .site_fights import remember_outcome
 from .steps import log_step
 from .writing import Writer
 
@@ -113,6 +114,7 @@ def end(person: Person, fight: Fight) -> None:
             new, told = rounds.end(loaded.state)
             update(fight, {"state": Fight.State.ENDED})
             add_spoils(fight, spoils(loaded.state))
+            remember_outcome(writer, fight, loaded.state)
             writer.announce([Counter.PURSE])
             store(writer, loaded, new)
             log_step(writer, fight, told, moves_on=True)

@@ -1,5 +1,5 @@
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from rules.engine.attempts import Situation, attempts, naming_target
 from rules.engine.combat.aiming import Aim, is_expertise, order_for
@@ -18,7 +18,8 @@ from .clock import after_attempt
 from .dice import fair_dice
 from .effects import change_effects
 from .inventory import set_weapon_state
-from .one_use import current_key, repeat_gives_first_result
+from .one_use import repeat_gives_first_result
+from .roll_log import log_roll as log_roll  # Scripts find it here.
 from .writing import Writer, on_character, on_holder
 
 
@@ -184,29 +185,3 @@ def roll_tool(tool: Tool, faces: Sequence[int] = (), dice: Dice = fair_dice) -> 
 def already_rolled(person: Person, key: str) -> Roll | None:
     """Return the roll that this person made under this key, if there is one. For scripts."""
     return person.rolls.filter(key=key).first() if key else None
-
-
-def log_roll(
-    writer: Writer,
-    character: Character | None,
-    lines: Sequence[Line],
-    secret: bool = False,
-    key: str = "",
-    healing: int = 0,
-    monsters: Sequence[Mapping[str, object]] = (),
-) -> Roll:
-    writer.announce([Counter.FEED], secret=secret)
-    return Roll.objects.create(
-        campaign=writer.campaign,
-        character=character,
-        person=writer.person,
-        author=writer.name,
-        character_name=character.name if character else "",
-        lines=[asdict(line) for line in lines],
-        typed=any(line.typed for line in lines),
-        healing=healing,
-        monsters=list(monsters),
-        secret=secret,
-        during=writer.during(character),
-        key=key or current_key(),
-    )

@@ -222,6 +222,7 @@ class Migration(migrations.Migration):
                 ),
                 ("table", models.PositiveSmallIntegerField(default=1)),
                 ("checked_at", models.PositiveIntegerField(default=0)),
+                ("wanderers", models.TextField()),
                 (
                     "campaign",
                     models.ForeignKey(

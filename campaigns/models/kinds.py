@@ -141,6 +141,7 @@ class Kind(StrEnum):
 
     SITE_EDIT = "site.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.EXPLORE,))
     SITE_EXPLORE = "site.explore", _in_play(_REFEREES, Counter.EXPLORE, Counter.CLOCK, *_VITALS)
+    SITE_PICTURE = "site.picture", Traits(_FINAL, SeenBy.REFEREES, touches=(Counter.EXPLORE,))
     SITE_SALVAGE = "site.salvage", _in_play(_REFEREES, Counter.EXPLORE, *_GEAR)
 
     TABLE_EDIT = "table.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.TABLES,))

@@ -114,6 +114,7 @@ class Expedition(models.Model):
     # Wanderers have been checked for up to this minute of this session's clock.
     session = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="+")
     checked_at = models.PositiveIntegerField(default=0)
+    wanderers = models.TextField()  # what a check has brought since the party last moved
 
     class Meta:
         constraints = [

@@ -26,7 +26,7 @@ _BLANKS: dict[str, dict[str, Any]] = {
         **{"cleared": False, "taken": False, "fight": None},
     },
     "doors": {"text": "", "key": "", "key_room": None, "key_place": "", "key_taken": False},
-    "expeditions": {"checked_at": 0},
+    "expeditions": {"checked_at": 0, "wanderers": ""},
 }
 
 

@@ -84,7 +84,7 @@ def _agreeing(text: str, count: int) -> str:
     for monster in book.MONSTERS.values():
         found = re.match(rf" (?:{_pattern(monster.name)})\b", text, re.I)
         if found and _END_OF_PHRASE.match(text, found.end()):
-            name = monster.name if count == 1 else _plural(monster.name)
+            name = monster.name if count == 1 else plural_of(monster.name)
             return f" {name}{text[found.end() :]}"
     return text
 
@@ -102,7 +102,7 @@ def monsters_in(text: str, own_names: Iterable[str] = ()) -> list[Met]:
     # The longest comes first, so that a Sand Rat King isn't also a Sand Rat.
     for found, name in sorted(mentions, key=lambda pair: (pair[0].start(), -pair[0].end())):
         if found.start() >= read_to:
-            is_plural = len(found[0]) != len(name) or found[0].lower() == _plural(name).lower()
+            is_plural = len(found[0]) != len(name) or found[0].lower() == plural_of(name).lower()
             before, after = text[read_to : found.start()], text[found.end() :]
             counts[name] += _count(before, after, is_plural=is_plural)
             read_to = found.end()
@@ -128,7 +128,7 @@ def _renamed(text: str, rulebook: Rulebook) -> str:
             if before == "A ":
                 text = f"A{with_article(name)[1:]}{after}"
             else:
-                text = before + _plural(name) + after
+                text = before + plural_of(name) + after
     return text
 
 
@@ -145,7 +145,7 @@ def _count(before: str, after: str, *, is_plural: bool) -> int:
     return _NUMBER_WORDS.get(count.lower(), 0)  # dice that came to less than nothing bring none
 
 
-def _plural(name: str) -> str:
+def plural_of(name: str) -> str:
     if name.endswith(("less", "ssed")):
         return name
     if re.search(r"\bman$", name, re.I):
@@ -155,7 +155,7 @@ def _plural(name: str) -> str:
 
 def _pattern(name: str) -> str:
     """Return a pattern for the name and its likely plurals, with spaces, hyphens or neither."""
-    forms = {name, _plural(name), f"{name}s"}
+    forms = {name, plural_of(name), f"{name}s"}
     for ending, plural in (("man", "men"), ("y", "ies"), ("f", "ves")):
         if name.endswith(ending):
             forms.add(name.removesuffix(ending) + plural)

@@ -63,6 +63,14 @@ def screen_pdf(
     return _compile(title, paper, present_screen(rules, quirks, rulebook), "screen.typ")
 
 
+def site_pdf(title: str, paper: str, site: dict[str, Any], maps: dict[str, bytes]) -> bytes:
+    try:
+        return _compile(title, paper, [site], "site.typ", maps)
+    except NoFont as error:
+        cause = str(error).partition(". ")[0]
+        raise NoFont(f"{cause}. Take it out, or print the site's page from a browser.") from error
+
+
 def _page(sheet: Sheet) -> dict[str, Any]:
     numbers = sheet.numbers
     assert numbers, "only built characters have sheets"

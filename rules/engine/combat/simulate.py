@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .. import book
-from ..dice import Dice
+from ..dice import Dice, parse
 from ..kit import after_attacking
 from .blows import Blow, blows_at
 from .rounds import NEITHER, roll_initiative, roll_surprise, surprise_faces
-from .state import FOES, OTHER_SIDE, PARTY, Fight, Fighter
+from .state import FOES, OTHER_SIDE, PARTY, Fight, Fighter, as_hit_points
 
 TACTICS = (
     "Everyone starts a new round with the hit points, gear, effects and paralysis that they have "
@@ -64,8 +64,11 @@ class Deadliness:
     undecided: int  # runs that were still going at the limit
 
 
-def simulate(fight: Fight, dice: Dice, runs: int = RUNS) -> Deadliness:
-    arena, done = _Arena(fight, dice), 0
+def simulate(
+    fight: Fight, dice: Dice, runs: int = RUNS, *, rolls_hit_points: bool = False
+) -> Deadliness:
+    """`rolls_hit_points` is for monsters who haven't been met yet: each run rolls them afresh."""
+    arena, done = _Arena(fight, dice, rolls_hit_points), 0
     tally = Counter[str]()
     while done < runs and arena.work < BUDGET:
         beaten, anyone_down = arena.run()
@@ -96,8 +99,14 @@ def _rounds_held(fighter: Fighter) -> int:
 
 
 class _Arena:
-    def __init__(self, fight: Fight, dice: Dice) -> None:
+    def __init__(self, fight: Fight, dice: Dice, rolls_hit_points: bool) -> None:
         self.fighters = sorted(fight.fighters, key=_place_in_line)
+        self.max_hp = [fighter.max_hp for fighter in self.fighters]
+        self.hit_dice = {
+            i: parse(fighter.monster.hit_points)
+            for i, fighter in enumerate(self.fighters)
+            if fighter.monster and rolls_hit_points
+        }
         self.dice, self.work = dice, 0
         self.surprise = None if fight.turn else surprise_faces(fight)
         self.held = [_rounds_held(fighter) for fighter in self.fighters]
@@ -124,6 +133,9 @@ class _Arena:
     def run(self) -> tuple[str, bool]:
         """The side that was beaten, if any, and whether a character went down."""
         self.hp = [fighter.hp for fighter in self.fighters]
+        for i, hit_dice in self.hit_dice.items():
+            self.hp[i] = self.max_hp[i] = as_hit_points(hit_dice.total(self.dice))
+            self.work += hit_dice.dice_count
         self.paralyzed = list(self.held)
         standing = [i for i in self.sides[PARTY] if self.hp[i]]
         beaten = self._play()
@@ -139,7 +151,7 @@ class _Arena:
             for i in self.regenerators:
                 foe = self.fighters[i]
                 if self.hp[i] or not foe.has_host:  # a knockout frees a host for good
-                    self.hp[i] = min(self.hp[i] + foe.regenerates, foe.max_hp)
+                    self.hp[i] = min(self.hp[i] + foe.regenerates, self.max_hp[i])
             if self.work >= BUDGET:
                 break
         return ""

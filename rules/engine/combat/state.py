@@ -260,5 +260,8 @@ def in_rounds(minutes: int) -> int:
 
 
 def roll_hit_points(monster: book.Monster, dice: Dice) -> int:
-    rolled = parse(monster.hit_points).total(dice)
+    return as_hit_points(parse(monster.hit_points).total(dice))
+
+
+def as_hit_points(rolled: int) -> int:
     return min(max(rolled, book.ENCOUNTER["minimum_hit_points"]), MAX_AMOUNT)

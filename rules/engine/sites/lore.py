@@ -2,13 +2,14 @@
 
 import tomllib
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter, with_config
 
 from .. import bounds
+from ..rulebook import Rulebook
 
 _EXACT = ConfigDict(extra="forbid")
 Sentence = Annotated[bounds.Line, Field(min_length=1)]
@@ -140,4 +141,16 @@ def our_lore() -> Lore:
         for file in folder.iterdir()
         for name, rows in tomllib.loads(file.read_text(encoding="utf-8")).items()
     }
-    return TypeAdapter(Lore).validate_python(tables)
+    return _reader().validate_python(tables)
+
+
+@lru_cache(maxsize=64)
+def lore_of(rulebook: Rulebook) -> Lore:
+    """Return the app's tables, with the rows that these rules' packs add."""
+    added = (pack.data().get("colossi", {}) for pack in rulebook.packs)
+    return sum(map(_reader().validate_python, added), our_lore())
+
+
+@cache
+def _reader() -> TypeAdapter[Lore]:
+    return TypeAdapter(Lore)

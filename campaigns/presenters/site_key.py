@@ -1,0 +1,160 @@
+"""A site's key: each room in words, for a page, a panel or a PDF."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rules.engine import book
+from rules.engine.house_rules import HouseRules
+from rules.engine.rulebook import Rulebook
+from rules.engine.sites.measures import EXPLORING
+from rules.engine.sites.site import HIDDEN, LOCKED, OPEN, Door, Group, Room, Site
+from rules.engine.sites.wandering import TURN
+from rules.engine.table_results import plural_of
+from rules.engine.words import listed, several, signed, tell_credits
+
+from ..queries.sites import Chart
+
+FACT_LABELS = {
+    "guarded": "What it guarded",
+    "went_wrong": "What went wrong",
+    "reason": "Why go",
+    "occupants": "Who is aboard",
+}
+_COMPASS = (
+    "right",
+    "lower right",
+    "bottom",
+    "lower left",
+    "left",
+    "upper left",
+    "top",
+    "upper right",
+)
+
+
+@dataclass(frozen=True)
+class Way:
+    """A door, as it is met from one of its rooms."""
+
+    door: Door
+    to: Room
+    is_shut: bool  # still locked, or not yet found
+    key_room: Room | None
+
+    @property
+    def state(self) -> str:
+        if self.door.kind == OPEN:
+            return ""
+        opened = "unlocked" if self.door.kind == LOCKED else "hidden, found"
+        return self.door.kind if self.is_shut else opened
+
+    @property
+    def where_key_is(self) -> str:
+        if self.door.kind != LOCKED or not self.key_room:
+            return ""
+        key = f"Its key, {self.door.key}, is" if self.door.key else "Its key is"
+        return f"{key} in room {self.key_room.number}, {self.key_room.name}."
+
+
+@dataclass(frozen=True)
+class KeyedRoom:
+    room: Room
+    roles: list[str]
+    is_seen: bool
+    is_cleared: bool
+    is_taken: bool
+    ways: list[Way]
+    keys: list[Door]
+    unexplored: list[str]  # where a player's map shows doors that lead on
+
+    @property
+    def monsters(self) -> str:
+        return tell_monsters(self.room.monsters)
+
+    @property
+    def odds(self) -> str:
+        return "" if self.room.odds is None else f"A fresh party wins {tell_odds(self.room.odds)}."
+
+    @property
+    def salvage(self) -> str:
+        things = [several(thing.name, thing.quantity) for thing in self.room.salvage]
+        return listed([*things, *([tell_credits(self.room.credits)] if self.room.credits else [])])
+
+
+def keyed(chart: Chart) -> list[KeyedRoom]:
+    return [keyed_room(chart, room) for room in chart.plan.rooms]
+
+
+def keyed_room(chart: Chart, room: Room) -> KeyedRoom:
+    plan, number = chart.plan, room.number
+    roles = {"entrance": plan.entrance, "goal": plan.heart}
+    ways = [
+        Way(
+            door,
+            plan.by_number[door.beyond(number)],
+            not chart.is_passable(door),
+            plan.by_number.get(door.key_room or 0),
+        )
+        for door in plan.doors_of(number)
+    ]
+    unexplored = [
+        f"{'a locked door' if exit.is_locked else 'a door'} at the {_COMPASS[round(exit.bearing / 45) % 8]}"
+        for exit in chart.exits
+        if exit.room == number
+    ]
+    return KeyedRoom(
+        room,
+        [role for role, holder in roles.items() if holder == number],
+        number in chart.seen,
+        number in chart.cleared,
+        number in chart.taken,
+        sorted(ways, key=lambda way: (way.door.kind == HIDDEN, way.to.number)),
+        list(plan.keys_in(number)),
+        unexplored,
+    )
+
+
+def facts_of(plan: Site) -> list[tuple[str, str, str]]:
+    """Return each fact's field, label and text."""
+    return [(name, label, getattr(plan, name)) for name, label in FACT_LABELS.items()]
+
+
+def tell_monsters(groups: Iterable[Group]) -> str:
+    return listed(map(tell_group, groups))
+
+
+def tell_group(group: Group) -> str:
+    return f"{group.count} {group.name if group.count == 1 else plural_of(group.name)}"
+
+
+def tell_odds(percent: int) -> str:
+    """It is an estimate, so it is rounded to what a referee needs."""
+    if percent >= 98:
+        return "almost always"
+    if percent >= 93:
+        return "about 19 in 20"
+    return f"about {round(percent / 10)} in 10" if percent > 5 else "almost never"
+
+
+def monsters_in_site(plan: Site, rulebook: Rulebook) -> list[book.Monster]:
+    slugs = dict.fromkeys(group.slug for room in plan.rooms for group in room.monsters)
+    return [rulebook.monsters[slug] for slug in slugs if slug in rulebook.monsters]
+
+
+def stat_line(monster: book.Monster) -> str:
+    parts: Sequence[str] = (
+        f"Def {signed(monster.defense)}",
+        f"HP {monster.hit_points}",
+        f"BAB {signed(monster.bab)}",
+        f"{monster.attack} {monster.damage}",
+        f"Move {monster.move}",
+    )
+    return f"{', '.join(parts)}. {monster.notes}"
+
+
+def tell_wandering(rules: HouseRules) -> str:
+    if not rules.wander_on:
+        return "The house rules have wanderers switched off."
+    faces = "1" if rules.wander_on == 1 else f"1 to {rules.wander_on}"
+    minutes = rules.wander_every * TURN
+    return f"Every {minutes} minutes, they come on {faces} on a secret d{EXPLORING.wanderers_die}."
