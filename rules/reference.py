@@ -7,6 +7,7 @@ from typing import Any
 from .engine import book, sanity
 from .engine.house_rules import HouseRules
 from .engine.kit import standard_gear
+from .engine.market import SHELVES, Market
 from .engine.packs.wording import tell_modifiers
 from .engine.rulebook import Rulebook
 from .engine.words import percent, signed
@@ -30,7 +31,7 @@ def reference_context(
 ) -> dict[str, Any]:
     classes = list(_shown_classes(rulebook))
     described = {talent.slug for each in classes for talent in (*each.abilities, *each.powers)}
-    gear = standard_gear(rulebook)
+    gear, market = standard_gear(rulebook), Market(rulebook)
     return {
         "book": book,
         "rulebook": rulebook,
@@ -69,6 +70,7 @@ def reference_context(
             (item, tell_modifiers({item.bonus_to: item.bonus}) if item.bonus else "")
             for item in rulebook.kit.values()
         ],
+        "price_list": {title: market.on_sale(shelf) for shelf, title in SHELVES.items()},
         "effects": [
             (effect, tell_modifiers(effect.modifiers))
             for effect in rulebook.effects.values()

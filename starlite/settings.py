@@ -94,6 +94,7 @@ TEMPLATES = [
                 "campaigns.views.tags",
                 "campaigns.views.board_tags",
                 "campaigns.views.components",
+                "campaigns.views.market_tags",
                 "campaigns.views.panel_tags",
                 "campaigns.views.parts",
                 "campaigns.views.tabs",

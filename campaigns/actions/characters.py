@@ -19,6 +19,7 @@ from rules.engine.words import listed
 from .. import access
 from ..models import Campaign, Character, Person, Player, Portrait
 from ..models.base import MAX_CHARACTERS, MAX_NAME
+from ..models.characters import MAX_CREDITS
 from ..models.kinds import Kind
 from ..queries.characters import characters_in, open_levels, profile_facts, settled_choices
 from ..queries.emblems import emblem_of, has_chosen_icon
@@ -117,6 +118,7 @@ def edit_character(
         update(character, after | {"set_aside": list(set_aside)})
         if build.character_class and not stored.character_class:
             suit_first_class(character)
+            _pay_starting_credits(character)
         follow_level(character)
         swap_starting_gear(character, stored, build)
         end_effects_of(
@@ -192,10 +194,22 @@ def _store_new(writer: Writer, build: Build, player: Player | None) -> Character
     )
     character = insert(Character(**home, **facts))
     swap_starting_gear(character, Build(), build)
+    if build.character_class:
+        _pay_starting_credits(character)
     tell_apart(character)
     summary = f"Made {character.name}"
     writer.record(Kind.CHARACTER_CREATE, summary, character=character, after=facts)
     return character
+
+
+def _pay_starting_credits(character: Character) -> None:
+    """They come with a character's first class, as its gear does, and so they come only once.
+
+    Whoever a stand-in stands in for has had them already.
+    """
+    if character.campaign and not character.stands_in_for_id:
+        credits = character.credits + character.rules.starting_credits
+        update(character, {"credits": min(credits, MAX_CREDITS)})
 
 
 def check_room(player: Player) -> None:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db.models import QuerySet
-
 from rules.engine import ammunition
 from rules.engine.build import Build
 from rules.engine.kit import STANDARD_GEAR, WORN_SINGLY, standard_gear
@@ -16,9 +14,18 @@ from rules.engine.words import several
 from .. import access
 from ..models import Campaign, Character, Item, Person
 from ..models.characters import MAX_CREDITS
-from ..models.items import DESIGN, MAX_ITEMS, MAX_QUANTITY
+from ..models.items import MAX_ITEMS, MAX_QUANTITY
 from ..models.kinds import Kind
-from ..queries.inventory import after_swap, design_named, item_facts, name_of, receivers
+from ..queries.inventory import (
+    after_swap,
+    design_named,
+    design_of,
+    item_facts,
+    items_of,
+    name_of,
+    receivers,
+    stack_for,
+)
 from ..queries.versions import Facts, Version, merge
 from .edits import changed, insert, remove, update
 from .one_use import repeat_gives_nothing
@@ -60,22 +67,50 @@ def add_item(
     person: Person, holder: Holder, design: Facts, quantity: int = 1, *, key: str = ""
 ) -> None:
     with on_holder(person, holder) as writer:
-        item = _put(holder, Item(**design), quantity)
+        item = put_item(holder, Item(**design), quantity)
         _record(writer, item, f"Added {_some(item, quantity)}", item.quantity - quantity)
 
 
 def put_by_name(holder: Holder, stack: Stack, *, note: str = "") -> Item:
-    """Return the holder's stack of this name, in whatever case, with these things added to it.
+    """Return the holder's stack of this name, in any case or spacing, with these things added.
 
     The note goes on a plain item that has to be made.
     """
-    if not 1 <= stack.quantity <= MAX_QUANTITY:
-        raise Refusal(f"A quantity runs from 1 to {MAX_QUANTITY:,}.", "quantity")
+    check_quantity(stack.quantity)
     design = design_named(stack.name, holder.rulebook)
     if "slug" not in design:
-        held = (item for item in _items(holder).filter(state="") if stack.is_called(item.name))
-        design = next(map(_design, held), design | {"note": note})
-    return _put(holder, Item(**design), stack.quantity)
+        held = (item for item in items_of(holder).filter(state="") if stack.is_called(item.name))
+        design = next(map(design_of, held), design | {"note": note})
+    return put_item(holder, Item(**design), stack.quantity)
+
+
+def put_item(holder: Holder, item: Item, quantity: int) -> Item:
+    """Add so many of an unsaved item to the holder's stack of it, and return that stack."""
+    is_from_a_pack = item.slug and item.slug not in STANDARD_GEAR
+    if is_from_a_pack and item.slug not in standard_gear(_rulebook_now(holder)):
+        raise Refusal(f"That item isn't in the rules that {name_of(holder)} is under.", "receiver")
+    if stack := stack_for(holder, item):
+        _add_quantity(stack, quantity)
+        if item.note and not stack.note:
+            update(stack, {"note": item.note})
+        return stack
+    if items_of(holder).count() >= MAX_ITEMS:
+        raise Refusal(f"A list can hold at most {MAX_ITEMS} kinds of item.")
+    setattr(item, "character" if isinstance(holder, Character) else "stash", holder)
+    item.quantity = quantity
+    return insert(item)
+
+
+def take_items(item: Item, quantity: int) -> None:
+    """Take so many from a stack, and take the stack off its list if that empties it."""
+    _add_quantity(item, -quantity)
+    if not item.quantity:
+        remove(item)
+
+
+def check_quantity(quantity: int) -> None:
+    if not 1 <= quantity <= MAX_QUANTITY:
+        raise Refusal(f"A quantity runs from 1 to {MAX_QUANTITY:,}.", "quantity")
 
 
 def record_gift(writer: Writer, holder: Holder, stack: Stack) -> None:
@@ -93,7 +128,7 @@ def edit_item(person: Person, item: Item, typed: Facts, seen: Version | None = N
         before, after = changed(stored, merge(seen, typed, stored))
         if after:
             update(item, after)
-            _wear(item, item.equipped and item.gear.can_equip)
+            set_worn(item, item.equipped and item.gear.can_equip)
             writer.record(
                 Kind.ITEM_EDIT,
                 f"Edited {item.gear.name}",
@@ -116,7 +151,7 @@ def equip(person: Person, item: Item, *, on: bool) -> None:
         if on and not (item.character and item.gear.can_equip):
             raise Refusal(f"{item.gear.name} can't be equipped.")
         if item.equipped != on:
-            _wear(item, on)
+            set_worn(item, on)
             writer.record(
                 Kind.ITEM_EQUIP,
                 f"{'Equipped' if on else 'Stowed'} {item.gear.name}",
@@ -144,10 +179,10 @@ def mend(person: Person, item: Item) -> None:
 
 def set_weapon_state(item: Item, state: str) -> None:
     """Of the one in hand. Any others of its stack become a stack of their own."""
-    spares = Item(state=item.state, **_design(item)), item.quantity - 1
+    spares = Item(state=item.state, **design_of(item)), item.quantity - 1
     update(item, {"state": state, "quantity": 1})
     if spares[1]:
-        _put(item.holder, *spares)
+        put_item(item.holder, *spares)
 
 
 @repeat_gives_nothing
@@ -160,7 +195,7 @@ def give(person: Person, item: Item, receiver: Holder, quantity: int, *, key: st
         summary = (
             f"Moved {_some(item, quantity)} from {name_of(item.holder)} to {name_of(receiver)}"
         )
-        gift = _put(receiver, Item(state=item.state, **_design(item)), quantity)
+        gift = put_item(receiver, Item(state=item.state, **design_of(item)), quantity)
         _add_quantity(item, -quantity)
         _record(writer, gift, summary, gift.quantity - quantity)
         _record(writer, item, summary, item.quantity + quantity)
@@ -182,7 +217,7 @@ def swap_starting_gear(character: Character, old: Build, new: Build) -> None:
     carried = after_swap(character.items.all(), old, new)
     remove(*(item for item in stored.values() if item not in carried))
     for item in carried:
-        row = stored.get(item.pk) or _put(character, item, item.quantity)
+        row = stored.get(item.pk) or put_item(character, item, item.quantity)
         if (row.quantity, row.equipped) != (item.quantity, item.equipped):
             update(row, {"quantity": item.quantity, "equipped": item.equipped})
 
@@ -190,7 +225,7 @@ def swap_starting_gear(character: Character, old: Build, new: Build) -> None:
 def copy_items(original: Character, twin: Character) -> None:
     twin.items.all().delete()
     Item.objects.bulk_create(
-        Item(character=twin, quantity=item.quantity, equipped=item.equipped, **_design(item))
+        Item(character=twin, quantity=item.quantity, equipped=item.equipped, **design_of(item))
         for item in original.items.all()
     )
 
@@ -202,36 +237,9 @@ def _on_item(person: Person, item: Item) -> Iterator[tuple[Writer, Item]]:
         yield writer, access.item(person, item.uid)
 
 
-def _items(holder: Holder) -> QuerySet[Item]:
-    return holder.items.all() if isinstance(holder, Character) else holder.stash.all()
-
-
-def _design(item: Item) -> Facts:
-    return {name: getattr(item, name) for name in DESIGN}
-
-
-def _stack_of(holder: Holder, item: Item) -> Item | None:
-    return _items(holder).filter(state=item.state, **_design(item)).first()
-
-
 def _rulebook_now(holder: Holder) -> Rulebook:
     """The caller's copy of the holder may be older than its packs."""
     return type(holder).objects.get(pk=holder.pk).rulebook
-
-
-def _put(holder: Holder, item: Item, quantity: int) -> Item:
-    """Onto the holder's stack of the same thing, if there is one."""
-    is_from_a_pack = item.slug and item.slug not in STANDARD_GEAR
-    if is_from_a_pack and item.slug not in standard_gear(_rulebook_now(holder)):
-        raise Refusal(f"That item isn't in the rules that {name_of(holder)} is under.", "receiver")
-    if stack := _stack_of(holder, item):
-        _add_quantity(stack, quantity)
-        return stack
-    if _items(holder).count() >= MAX_ITEMS:
-        raise Refusal(f"A list can hold at most {MAX_ITEMS} kinds of item.")
-    setattr(item, "character" if isinstance(holder, Character) else "stash", holder)
-    item.quantity = quantity
-    return insert(item)
 
 
 def _add_quantity(item: Item, change: int) -> None:
@@ -242,9 +250,9 @@ def _add_quantity(item: Item, change: int) -> None:
     update(item, {"quantity": quantity, "equipped": item.equipped and quantity > 0})
 
 
-def _wear(item: Item, on: bool) -> None:
+def set_worn(item: Item, on: bool) -> None:
     if on and (kind := item.gear.kind) in WORN_SINGLY:
-        for other in _items(item.holder).filter(equipped=True):
+        for other in items_of(item.holder).filter(equipped=True):
             if other.gear.kind == kind:
                 update(other, {"equipped": False})
     update(item, {"equipped": on})
@@ -255,6 +263,6 @@ def _some(item: Item, quantity: int) -> str:
 
 
 def _record(writer: Writer, item: Item, summary: str, was: int, **more: Facts) -> None:
-    before = _design(item) | {"item": item.uid, "quantity": was}
+    before = design_of(item) | {"item": item.uid, "quantity": was}
     after = before | {"quantity": item.quantity} | more
     writer.record(Kind.ITEM_QUANTITY, summary, character=item.character, before=before, after=after)

@@ -13,6 +13,8 @@ from .base import MAX_NAME, Addressed, new_token
 from .packs import rulebook_for
 from .people import Person
 
+MAX_PRICES = 500
+
 
 class Campaign(Addressed):
     class Kind(models.TextChoices):
@@ -36,7 +38,7 @@ class Campaign(Addressed):
     is_sample = models.BooleanField(default=False)
     purse = models.PositiveIntegerField(default=0, db_default=0)  # the party's own credits
     market_closed = models.BooleanField(default=False, db_default=False)
-    # Only the prices that differ from the list. None is for something that isn't on sale.
+    # Only the prices that differ from the list, as `rules.engine.market.Prices`.
     prices = models.JSONField(default=dict, db_default={})
     # A link that is switched off has no token.
     invite_token = models.CharField(max_length=32, unique=True, null=True, default=new_token)

@@ -2,9 +2,11 @@ from collections import Counter
 from collections.abc import Iterable
 from copy import copy
 
+from django.db.models import QuerySet
+
 from rules.engine.build import Build
 from rules.engine.kit import WORN_SINGLY, starting_gear
-from rules.engine.loot import standard_slug
+from rules.engine.loot import name_key, standard_slug
 from rules.engine.rulebook import BOOK, Rulebook
 
 from ..access import seats_held
@@ -17,6 +19,28 @@ from .versions import Facts
 def item_facts(item: Item) -> Facts:
     """What the item form edits."""
     return {name: getattr(item, name) for name in DESIGN if name != "slug"}
+
+
+def design_of(item: Item) -> Facts:
+    return {name: getattr(item, name) for name in DESIGN}
+
+
+def items_of(holder: Character | Campaign) -> QuerySet[Item]:
+    return holder.items.all() if isinstance(holder, Character) else holder.stash.all()
+
+
+def stack_for(holder: Character | Campaign, item: Item) -> Item | None:
+    """Return the holder's stack of the same thing, whatever the case or spacing of its name.
+
+    Two notes that differ tell two things apart. A plain item with no note joins one that has one.
+    """
+    alike = {name: value for name, value in design_of(item).items() if name not in ("name", "note")}
+    held = items_of(holder).filter(state=item.state, **alike)
+    stacks = [each for each in held if name_key(each.name) == name_key(item.name)]
+    fitting = [each for each in stacks if each.note == item.note]
+    if not item.slug:
+        fitting += [each for each in stacks if not (each.note and item.note)]
+    return next(iter(fitting), None)
 
 
 def design_named(name: str, rulebook: Rulebook = BOOK) -> Facts:

@@ -12,13 +12,16 @@ from ..access import Viewer
 from ..actions import inventory
 from ..actions.inventory import Holder
 from ..forms.inventory import CreditsForm, GiveForm, ItemForm, QuantityForm, QuickItemForm
-from ..models import Character, Person
+from ..models import Character, Item, Person
 from ..presenters.inventory import present_item
+from ..presenters.market import present_sale
+from ..queries.evening import evening_of
 from ..queries.inventory import name_of, receivers
+from ..queries.market import market_of
 from ..queries.purse import with_own_purse
 from .http import form_page, posted, previous_page
 from .identity import known_person
-from .panels import come_back, show_here
+from .panels import Context, come_back, show_here
 from .sheet_tabs import GEAR, PLAY, tab_url
 
 
@@ -128,8 +131,10 @@ def item(request: HttpRequest, uid: str) -> HttpResponse:
             inventory.edit_item(person, found, form.design(), form.cleaned_data["seen"])
             return redirect(_list_of(found.holder))
     shown = present_item(found.gear, found.campaign.rules if found.campaign else DEFAULT_RULES)
+    viewer = access.member(person, found.campaign) if found.campaign else None
     context = {
-        "viewer": access.member(person, found.campaign) if found.campaign else None,
+        **_selling(found, viewer),
+        "viewer": viewer,
         "item": found,
         "shown": shown,
         "form": form,
@@ -137,6 +142,18 @@ def item(request: HttpRequest, uid: str) -> HttpResponse:
         "back": _list_of(found.holder),
     }
     return render(request, "inventory/item.html", context)
+
+
+def _selling(item: Item, viewer: Viewer | None) -> Context:
+    market, holder = market_of(item.holder), item.holder
+    session = evening_of(viewer).session if viewer and item.stash else None
+    route = "market_trade" if item.stash else "character_trade"
+    return {
+        "sale": present_sale(market, item.gear),
+        "is_market_closed": market.is_closed,
+        "trade_url": reverse(route, args=[holder.uid]),
+        "session_uid": session.uid if session else "",
+    }
 
 
 @require_POST

@@ -143,7 +143,12 @@ class Specialization(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Weapon(Entry):
+class Priced(Entry):
+    price: bounds.Price | None = None  # in credits; with none, it isn't on sale
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weapon(Priced):
     type: str
     damage: bounds.SomeDice
     range_step: bounds.Feet = 0
@@ -151,7 +156,7 @@ class Weapon(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Protection(Entry):
+class Protection(Priced):
     type: str
     # In place of the house rules' numbers for armor or a shield.
     defense: bounds.Protecting | None = None
@@ -159,7 +164,7 @@ class Protection(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class KitItem(Entry):
+class KitItem(Priced):
     """A piece of gear that is neither weapon, armor nor shield."""
 
     note: bounds.Line = ""
@@ -301,6 +306,19 @@ class NameOnly:
 
 
 @dataclass(frozen=True)
+class PlainKit:
+    name: bounds.Name
+    price: bounds.Price
+    fiction: bounds.Line
+
+
+@dataclass(frozen=True)
+class MarketRules:
+    percent_paid: int
+    plain_kit: tuple[PlainKit, ...]
+
+
+@dataclass(frozen=True)
 class Morale:
     dice: str
     flees_above: int
@@ -412,6 +430,7 @@ SHIP_COMBAT = TypeAdapter(ShipCombat).validate_python(_DATA["ship_combat"])
 SHIP_DAMAGE = _table("ship_damage", ShipDamage)
 TOOLS = TypeAdapter(Tools).validate_python(_DATA["tools"])
 WANDERING = TypeAdapter(Table).validate_python(_DATA["wandering"])
+MARKET = TypeAdapter(MarketRules).validate_python(_DATA["market"])
 EMBLEMS = _table("emblems", Emblem)
 COLOURS = _table("colours", Colour)
 SEARCH = TypeAdapter(SearchWords).validate_python(_DATA["search"])

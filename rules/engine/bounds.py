@@ -13,6 +13,7 @@ MAX_SLUG, MAX_NAME, MAX_LINE, MAX_PARAGRAPH = 50, 100, 300, 2_000
 MAX_MODIFIER, MAX_HIT_POINTS, MAX_ATTACKS, MAX_PICKS = 99, 999, 20, 50
 MAX_MONSTERS_ATTACKS = 10
 MAX_FEET, MAX_ROLLED = 100_000, 9_999
+MAX_PRICE = 1_000_000_000
 MAX_MINUTES, MAX_MINUTES_PER_LEVEL = 24 * 60, 4 * 60
 WORD = r"[a-z0-9]+(?:[-_][a-z0-9]+)*"
 
@@ -60,6 +61,7 @@ MonstersAttacks = Annotated[int, Field(ge=1, le=MAX_MONSTERS_ATTACKS)]
 Move = Annotated[int, Field(ge=0, le=999)]
 Faces = Annotated[int, Field(ge=0, le=6)]
 Feet = Annotated[int, Field(ge=0, le=MAX_FEET)]
+Price = Annotated[int, Field(ge=0, le=MAX_PRICE)]
 Minutes = Annotated[int, Field(ge=0, le=MAX_MINUTES)]
 MinutesPerLevel = Annotated[int, Field(ge=0, le=MAX_MINUTES_PER_LEVEL)]
 Versus = Literal["", "Def", "Banish Def", "Mental Def"]

@@ -1,8 +1,10 @@
 """Loot as a referee types it: "Holy water x2, 240 credits"."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .kit import STANDARD_GEAR, standard_gear
 from .rulebook import BOOK, Rulebook
@@ -17,6 +19,11 @@ _COUNT_LAST = re.compile(rf"(?P<name>.+?)(?: x| ?×) ?{_NUMBER}", re.IGNORECASE)
 _COUNT_FIRST = re.compile(rf"{_NUMBER} ?(?P<times>x |× ?)?(?P<name>.+)", re.IGNORECASE)
 
 
+def name_key(name: str) -> str:
+    """Return what is the same in names that differ only in case or spacing."""
+    return unicodedata.normalize("NFC", "".join(name.split()).casefold())
+
+
 @dataclass(frozen=True)
 class Stack:
     name: str
@@ -26,7 +33,7 @@ class Stack:
         return several(self.name, self.quantity)
 
     def is_called(self, name: str) -> bool:
-        return self.name.casefold() == name.casefold()
+        return name_key(self.name) == name_key(name)
 
 
 @dataclass(frozen=True)
@@ -40,10 +47,15 @@ def standard_slug(name: str, rulebook: Rulebook = BOOK) -> str:
 
     An item that the rules have renamed still answers to the book's name, as monsters drop it.
     """
+    return _slugs_by_name(rulebook).get(name_key(name), "")
+
+
+@lru_cache(maxsize=64)
+def _slugs_by_name(rulebook: Rulebook) -> dict[str, str]:
     known = [*standard_gear(rulebook).items(), *STANDARD_GEAR.items()]
-    by_name = (slug for slug, gear in known if name.casefold() == gear.name.casefold())
-    by_slug = (slug for slug, _ in known if name.casefold() == slug.replace("-", " "))
-    return next(by_name, "") or next(by_slug, "")
+    names = [(gear.name, slug) for slug, gear in known]
+    names += [(slug.replace("-", " "), slug) for slug, _ in known]
+    return {name_key(name): slug for name, slug in reversed(names)}  # The first of a name wins.
 
 
 def read_stack(text: str, rulebook: Rulebook = BOOK) -> Stack:
@@ -85,11 +97,11 @@ def read_loot(text: str, rulebook: Rulebook = BOOK) -> tuple[list[Stack], int]:
 
 
 def merged(things: Iterable[Stack]) -> list[Stack]:
-    """Return one stack for each kind of thing, however it is capitalized, and no empty one."""
+    """Return one stack for each kind of thing, whatever its case or spacing, and no empty one."""
     stacks: dict[str, Stack] = {}
     for stack in things:
-        so_far = stacks.get(stack.name.casefold(), Stack(stack.name, 0))
-        stacks[stack.name.casefold()] = Stack(so_far.name, so_far.quantity + stack.quantity)
+        so_far = stacks.get(name_key(stack.name), Stack(stack.name, 0))
+        stacks[name_key(stack.name)] = Stack(so_far.name, so_far.quantity + stack.quantity)
     return [stack for stack in stacks.values() if stack.quantity]
 
 

@@ -176,6 +176,8 @@ class EntryForm(Form):
         if not self.is_bound:
             return dict(self.initial)
         typed = {name: self.cleaned_data[name] for name in stored}
+        if "price" in typed and "price" not in self.data:  # A script may know nothing of prices.
+            typed["price"] = stored["price"]
         return merge(self.cleaned_data["seen"], typed, stored) if self.slug else typed
 
     def _check_name_is_free(self, name: str, row: Row, workshop: Workshop) -> None:

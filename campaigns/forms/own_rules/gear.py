@@ -5,14 +5,33 @@ from collections.abc import Iterable
 from rules.engine import book, bounds
 from rules.engine.packs.pack import Row
 
+from ...queries.market import price_text
 from ...queries.versions import Facts
 from ..base import ModifierField
+from ..market import PriceField
 from .parts import DiceTextField, Group, Part, line, number, one_of
 
 TYPES = {kind: kind.capitalize() for kind in book.ATTACK_TYPES}
 
 
-class WeaponPart(Part):
+class PricedPart(Part):
+    def price(self) -> Group:
+        field = PriceField(
+            label="Price in credits",
+            help_text="Optional. With a price, it is on sale in the market.",
+            required=False,
+            most=bounds.MAX_PRICE,
+        )
+        return Group("", {"price": field})
+
+    def read(self, row: Row) -> Facts:
+        return super().read(row) | {"price": price_text(row.get("price"))}
+
+    def write(self, facts: Facts) -> Row:
+        return super().write(facts) | {"price": int(facts["price"]) if facts["price"] else None}
+
+
+class WeaponPart(PricedPart):
     START = {"type": "conventional", "damage": "1d6"}
 
     def make_groups(self) -> Iterable[Group]:
@@ -23,13 +42,14 @@ class WeaponPart(Part):
             "range_step": number("Range step in feet", bounds.MAX_FEET, "Empty: a melee weapon."),
         }
         yield Group("Numbers", fields, is_compact=True)
+        yield self.price()
         yield self.picture()
 
     def write(self, facts: Facts) -> Row:
         return super().write(facts) | {"range_step": facts["range_step"] or 0}
 
 
-class ProtectionPart(Part):
+class ProtectionPart(PricedPart):
     START = {"type": "conventional"}
 
     def make_groups(self) -> Iterable[Group]:
@@ -41,10 +61,11 @@ class ProtectionPart(Part):
         }
         advice = "Lower is better, so use numbers such as −2. Leave them empty for the usual ones."
         yield Group("Numbers", fields, advice, is_compact=True)
+        yield self.price()
         yield self.picture()
 
 
-class KitPart(Part):
+class KitPart(PricedPart):
     START = {"bonus_to": "bab"}
 
     def make_groups(self) -> Iterable[Group]:
@@ -54,6 +75,7 @@ class KitPart(Part):
             "bonus_to": one_of("Applies to", book.MODIFIER_TARGETS),
         }
         yield Group("While it is equipped", fields, "Most kit changes no number.")
+        yield self.price()
         yield self.picture()
 
     def read(self, row: Row) -> Facts:

@@ -1,4 +1,12 @@
-RULES = {}
+from .terms import MEMBERS, REFEREE, SEAT, WRITERS
+
+RULES = {
+    "market": (MEMBERS, "campaign"),
+    "market_trade": (WRITERS, "campaign"),
+    "market_open": (REFEREE, "campaign"),
+    "market_prices": (REFEREE, "campaign"),
+    "character_trade": (SEAT, "character"),
+}
 NOT_RESENT = set()
 
 
@@ -7,4 +15,9 @@ def things(table):
 
 
 def writes(w):
-    return {}
+    return {
+        "market_trade": {"buy": "10 Lamp", "free": "on"},
+        "market_open": {"close": ""},
+        "market_prices": {"name": "Jetpack", "price": "900"},
+        "character_trade": {"sell": f"100 {w.rook.items.get(slug='laser-rifle').uid}"},
+    }

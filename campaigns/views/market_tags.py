@@ -1,0 +1,42 @@
+"""The market inside a sheet's Gear tab. It is drawn only while the address names a shelf."""
+
+from django import template
+
+from rules.engine.market import KIT
+
+from ..presenters.market import SHELF_TITLES, present_shelf
+from ..queries.market import last_trade, market_of
+from .identity import known_person
+from .panels import Context
+from .sheet_screen import SheetScreen
+from .sheet_tabs import GEAR
+
+SHELF = "market"  # in an address's query
+
+register = template.Library()
+
+
+def chosen_shelf(asked: str) -> str:
+    return asked if asked in SHELF_TITLES else KIT
+
+
+@register.inclusion_tag("market/on_sheet.html", takes_context=True)
+def market_on_sheet(context: template.Context) -> Context:
+    screen: SheetScreen = context["screen"]
+    character, shelf = screen.character, chosen_shelf(screen.query.get(SHELF, ""))
+    market, carried = market_of(character), screen.sheet.kit.gear
+    return {
+        "uid": character.uid,
+        "campaign": character.campaign,
+        "funds": character.credits,
+        "shelf": present_shelf(shelf, market, carried, character.credits, character.rules),
+        "links": [
+            (name, title, screen.link(tab=GEAR, market=name))
+            for name, title in SHELF_TITLES.items()
+        ],
+        "gear_url": screen.link(tab=GEAR, market=""),
+        "is_closed": market.is_closed,
+        "can_trade": True,
+        "can_run": screen.rights.is_referee,
+        "last_trade": last_trade(known_person(screen.request), character),
+    }
