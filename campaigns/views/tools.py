@@ -16,13 +16,15 @@ from ..actions import tables
 from ..forms.tools import OwnTableToolForm, ToolForm, standard_tools
 from ..models import Person, Roll
 from ..presenters.feed_lines import FeedLine, rolled_lines
+from ..presenters.quick_rolls import present_quick_rolls
 from ..queries.evening import Evening
 from ..queries.tables import own_tables
 from . import roll_memory, tool_memory
 from .evening.whereabouts import senders_evening, tonight_address
 from .http import form_page
 from .identity import known_person, person_of
-from .panels import show_here
+from .panels import show_here, with_picks
+from .quick_rolls import PICK, next_ticket
 
 
 @dataclass
@@ -73,6 +75,8 @@ def roll_at_the_table(
 
 @form_page
 def tools(request: HttpRequest) -> HttpResponse:
+    if "kind" in request.POST:
+        return redirect(with_picks(request.path, {PICK: str(next_ticket(request))}))
     cards = [ToolCard(form, is_open=True) for form in standard_tools(_options_as_sent(request))]
     for card in cards:
         form = card.form
@@ -82,7 +86,13 @@ def tools(request: HttpRequest) -> HttpResponse:
                     lines = tables.roll_through(tool, form.cleaned_data["faces"])
                     card.show(map(asdict, lines))
             _keep(request, card)
-    return render(request, "tools/tools.html", {"cards": cards, "tools_address": request.path})
+    quick = present_quick_rolls(request.GET.get(PICK, ""))
+    # The other tools send their forms to an address that names the quick roll, so that it stays.
+    address = with_picks(request.path, {PICK: quick.ticket})
+    context = {"cards": cards, "tools_address": address, "quick": quick}
+    response = render(request, "tools/tools.html", context | {"quick_address": request.path})
+    response["X-Address"] = address
+    return response
 
 
 @form_page

@@ -3,8 +3,10 @@
 from django.urls import reverse
 
 from ...models.counters import Counter
+from ...presenters.quick_rolls import present_quick_rolls
 from .. import roll_memory, tool_memory
 from ..panels import Context, Panel, Screen
+from ..quick_rolls import PICK
 from ..tools import ToolCard, campaigns_tools
 
 # Past this many of the campaign's own results, a table's odds are drawn only when asked for.
@@ -30,5 +32,17 @@ def _present(screen: Screen) -> Context:
     }
 
 
+def _present_quick_rolls(screen: Screen) -> Context:
+    viewer = screen.viewer
+    assert viewer
+    if not viewer.is_referee:
+        return {}
+    return {
+        "quick": present_quick_rolls(screen.query.get(PICK, ""), viewer.campaign),
+        "quick_address": reverse("quick_roll", args=[viewer.campaign.uid]),
+    }
+
+
 TABLES = Panel("tables", "tools/stage.html", _present, follows=Counter.TABLES, reads=("odds",))
-PANELS = (TABLES,)
+QUICK_ROLLS = Panel("quick-rolls", "quick_rolls/panel.html", _present_quick_rolls, reads=(PICK,))
+PANELS = (TABLES, QUICK_ROLLS)
