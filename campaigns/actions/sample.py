@@ -13,6 +13,7 @@ from ..models import Campaign, Character, Person, Player
 from . import campaigns, characters, checks, journal, levels, players, sample_evening, sessions
 from .attendance import Part
 from .edits import update
+from .sample_site import add_sample_site
 from .writing import as_person
 
 Cast = dict[str, Character]
@@ -34,6 +35,7 @@ def copy_sample(person: Person) -> Campaign:
             player = players.add_player(person, campaign, name)
             for build in map(Build.of, builds):
                 cast[build.name] = characters.create_character(person, build, player=player)
+        add_sample_site(person, campaign)
         adventure = ""
         for weeks, scene in enumerate(script["sessions"], -len(script["sessions"])):
             date = timezone.localdate() + datetime.timedelta(weeks=weeks)

@@ -14,11 +14,12 @@ from rules.engine.combat.state import FOES, PARTY
 from rules.engine.dice import Dice
 from rules.engine.loot import Stack
 
-from ..models import Campaign, Character, Fight, Person, Session
+from ..models import Campaign, Character, Fight, Person, Room, Session
 from ..queries.fights import load
 from . import (
     clock,
     encounters,
+    exploring,
     fights,
     journal,
     loot,
@@ -42,7 +43,10 @@ def play_out(person: Person, session: Session, cast: Cast, events: Sequence[Scri
             case {"note": text}:
                 notes.write_note(person, session.campaign, text)
             case {"minutes": minutes}:
-                clock.advance_clock(person, session, minutes)
+                clock.advance_clock(person, session, minutes, dice=_nothing_wanders)
+            case {"room": number}:
+                room = Room.objects.get(site__campaign=session.campaign, number=number)
+                exploring.enter(person, room, session, dice=_nothing_wanders)
             case {"who": name, "tries": attempt, "dice": faces}:
                 rolls.roll_attempt(person, cast[name], attempt, Situation(), dice=_showing(faces))
             case _:
@@ -99,6 +103,10 @@ def _fight(person: Person, fight: Fight, blows: Sequence[Sequence[Any]]) -> None
         fights.act(person, fight, order, dice=_showing(faces))
     fights.end(person, fight)
     loot.give_all(person, fight)
+
+
+def _nothing_wanders(sides: int) -> int:
+    return sides
 
 
 def _showing(faces: Sequence[int]) -> Dice:

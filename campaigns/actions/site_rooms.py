@@ -9,16 +9,14 @@ from rules.engine.sites import site as engine
 
 from ..models import Door, Person, Room, Site
 from ..models.base import FIRST_TABLE
-from ..models.kinds import Kind
 from ..queries.site_fights import monsters_of, odds_against
 from ..queries.sites import DOORS_ROOMS, Loaded, load, party_to_fit, picture_of
 from ..queries.versions import Facts, Version, merge
 from .dice import fair_dice
 from .edits import insert, remove, update
 from .one_use import repeat_gives_first_result, repeat_gives_nothing
-from .site_storage import door_in, on_site, room_in, store
+from .site_storage import door_in, on_site, record_edit, room_in, store
 from .sites import reroller
-from .writing import Writer
 
 ROOM_FACTS = (
     *("name", "text", "monsters", "doing", "hazard", "wonder", "hiding_place", "salvage"),
@@ -63,7 +61,7 @@ def add_room(
         if not name:
             loaded = load(loaded.site)
             store(loaded, reroller(loaded, table, dice).room(room.number))
-        _record(writer, loaded, f"Added room {room.number} to")
+        record_edit(writer, loaded, f"Added room {room.number} to")
         return loaded.rooms[room.number]
 
 
@@ -101,7 +99,7 @@ def edit_room(
             odds = odds_against(party_to_fit(campaign, table), monsters) if monsters else None
             facts |= {"odds": odds, "fight_id": None}
         update(room, facts)
-        _record(writer, loaded, f"Edited room {room.number} of")
+        record_edit(writer, loaded, f"Edited room {room.number} of")
 
 
 @repeat_gives_nothing
@@ -112,7 +110,7 @@ def reroll_room(
     with on_site(person, room.site) as (writer, loaded):
         number = room_in(loaded, room).number
         store(loaded, reroller(loaded, table, dice).room(number, part))
-        _record(writer, loaded, f"Rolled again for room {number} of")
+        record_edit(writer, loaded, f"Rolled again for room {number} of")
 
 
 @repeat_gives_nothing
@@ -130,7 +128,7 @@ def remove_room(person: Person, room: Room) -> None:
         for role in ("entrance", "heart"):
             if getattr(loaded.site, role) == room.number:
                 update(loaded.site, {role: 0})
-        _record(writer, loaded, f"Removed room {room.number} from")
+        record_edit(writer, loaded, f"Removed room {room.number} from")
         remove(room)
 
 
@@ -155,7 +153,7 @@ def save_door(
         else:
             insert(Door(site=site, number=door.number, **facts))
         label = f"{numbers[facts['start_id']]}–{numbers[facts['end_id']]}"
-        _record(writer, loaded, f"{'Edited' if door.pk else 'Added'} door {label} of")
+        record_edit(writer, loaded, f"{'Edited' if door.pk else 'Added'} door {label} of")
 
 
 @repeat_gives_nothing
@@ -164,14 +162,14 @@ def reroll_door(person: Person, door: Door, *, dice: Dice = fair_dice) -> None:
         number, plan = door_in(loaded, door).number, loaded.chart.plan
         old = next(each for each in plan.doors if each.number == number)
         store(loaded, replace(plan, doors=(reroller(loaded, FIRST_TABLE, dice).door(old),)))
-        _record(writer, loaded, f"Rolled again for door {old.start}–{old.end} of")
+        record_edit(writer, loaded, f"Rolled again for door {old.start}–{old.end} of")
 
 
 @repeat_gives_nothing
 def remove_door(person: Person, door: Door) -> None:
     with on_site(person, door.site) as (writer, loaded):
         door = door_in(loaded, door)
-        _record(writer, loaded, f"Removed door {door.start.number}–{door.end.number} from")
+        record_edit(writer, loaded, f"Removed door {door.start.number}–{door.end.number} from")
         remove(door)
 
 
@@ -179,7 +177,3 @@ def _free_door(loaded: Loaded) -> int:
     if len(loaded.doors) >= engine.MAX_DOORS:
         raise Refusal(f"A site can have at most {engine.MAX_DOORS} doors.")
     return min(set(range(1, len(loaded.doors) + 2)) - loaded.doors.keys())
-
-
-def _record(writer: Writer, loaded: Loaded, verb: str) -> None:
-    writer.record(Kind.SITE_EDIT, f"{verb} “{loaded.site.name}”")

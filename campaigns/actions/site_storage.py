@@ -10,6 +10,7 @@ from rules.engine.sites import site as engine
 
 from ..models import Door, Person, Room, Session, Site
 from ..models.counters import Counter
+from ..models.kinds import Kind
 from ..queries.sites import DOOR_FIELDS, DOORS_ROOMS, ROOM_FIELDS, SITE_FIELDS, Loaded, load
 from ..queries.versions import Facts
 from .edits import insert, update
@@ -36,6 +37,11 @@ def on_site(
         after = load(current).chart.for_players()
         if before != after and (before.seen or after.seen):
             writer.announce([Counter.PAGE, Counter.EXPLORE])
+
+
+def record_edit(writer: Writer, loaded: Loaded, verb: str) -> None:
+    site = loaded.site
+    writer.record(Kind.SITE_EDIT, f"{verb} “{site.name}”", after={"site": site.uid})
 
 
 def room_in(loaded: Loaded, room: Room) -> Room:

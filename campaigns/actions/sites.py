@@ -8,7 +8,7 @@ from rules.engine.dice import Dice
 from rules.engine.refusal import Refusal
 from rules.engine.sites import site as engine
 from rules.engine.sites.colossus import roll_colossus
-from rules.engine.sites.geometry import as_pins
+from rules.engine.sites.geometry import PIN, as_pins
 from rules.engine.sites.measures import USUAL_DANGER, USUAL_SIZE
 from rules.engine.sites.rerolls import Reroller, words_in
 
@@ -22,8 +22,8 @@ from ..queries.versions import Facts, Version, merge
 from .dice import fair_dice
 from .edits import update
 from .one_use import repeat_gives_first_result, repeat_gives_nothing
-from .site_storage import on_site, store
-from .writing import Writer, in_campaign, tidy_name
+from .site_storage import on_site, record_edit, store
+from .writing import in_campaign, tidy_name
 
 SITES_AVOIDED = 10  # A new site's words differ from those of so many before it.
 MAP_SIDE = 1_000  # An uploaded map's longer side, in the units in which rooms are placed.
@@ -83,7 +83,7 @@ def edit_site(person: Person, site: Site, typed: Facts, seen: Version | None = N
             if facts[name] and facts[name] not in loaded.rooms:
                 raise Refusal(f"Room {facts[name]} has been removed.", name)
         update(loaded.site, facts)
-        _record(writer, loaded, "Edited")
+        record_edit(writer, loaded, "Edited")
 
 
 @repeat_gives_nothing
@@ -93,7 +93,7 @@ def reroll_fact(
     with on_site(person, site) as (writer, loaded):
         chart = loaded.chart
         store(loaded, reroller(loaded, table, dice).fact(fact, chart.seen, chart.cleared))
-        _record(writer, loaded, f"Rolled again for the {FACT_NAMES[fact]} of")
+        record_edit(writer, loaded, f"Rolled again for the {FACT_NAMES[fact]} of")
 
 
 @repeat_gives_nothing
@@ -105,7 +105,7 @@ def refit(
         if not any(room.monsters and not room.cleared for room in loaded.rooms.values()):
             raise Refusal(f"{loaded.site.name} has no fights left to fit.")
         store(loaded, reroller(loaded, table, dice, danger).refitted(loaded.chart.cleared))
-        _record(writer, loaded, "Fitted the party's fights in")
+        record_edit(writer, loaded, "Fitted the party's fights in")
 
 
 def reroller(loaded: Loaded, table: int, dice: Dice, danger: str = "") -> Reroller:
@@ -118,14 +118,17 @@ def reroller(loaded: Loaded, table: int, dice: Dice, danger: str = "") -> Reroll
 def delete_site(person: Person, site: Site) -> None:
     with on_site(person, site) as (writer, loaded):
         update(loaded.site, {"deleted": timezone.now()})
-        _record(writer, loaded, "Deleted")
+        record_edit(writer, loaded, "Deleted")
         if loaded.chart.seen:
             writer.announce()
 
 
 @repeat_gives_nothing
 def set_picture(person: Person, site: Site, jpeg: bytes, size: tuple[int, int]) -> None:
-    """Give the site a map of the referee's own. With no bytes, take it away."""
+    """Give the site a map of the referee's own. With no bytes, take it away.
+
+    A rolled deck plan gives up its hull, and its rooms become pins, to be moved to their places.
+    """
     with on_site(person, site) as (writer, loaded):
         SitePicture.objects.filter(site=site).delete()
         if jpeg:
@@ -133,19 +136,8 @@ def set_picture(person: Person, site: Site, jpeg: bytes, size: tuple[int, int]) 
             SitePicture.objects.create(site=site, jpeg=jpeg, width=width, height=height)
         verb = "Uploaded a map of" if jpeg else "Removed the map of"
         writer.record(Kind.SITE_PICTURE, f"{verb} “{loaded.site.name}”")
-
-
-@repeat_gives_nothing
-def pin_rooms_on_picture(person: Person, site: Site) -> None:
-    """Give up the deck plan's hull, and make each room a pin on the referee's own map."""
-    with on_site(person, site) as (writer, loaded):
-        picture, plan = SitePicture.objects.filter(site=site).first(), loaded.chart.plan
-        if picture is None:
-            raise Refusal("Upload a map first.")
-        rooms = as_pins(plan.rooms, picture.width, picture.height)
-        store(loaded, replace(plan, hull=(), markings=(), rooms=rooms))
-        _record(writer, loaded, "Made pins of the rooms of")
-
-
-def _record(writer: Writer, loaded: Loaded, verb: str) -> None:
-    writer.record(Kind.SITE_EDIT, f"{verb} “{loaded.site.name}”")
+        plan = loaded.chart.plan
+        if jpeg and any(room.width > PIN for room in plan.rooms):
+            rooms = as_pins(plan.rooms, width, height)
+            store(loaded, replace(plan, hull=(), markings=(), rooms=rooms))
+            record_edit(writer, loaded, "Made pins of the rooms of")

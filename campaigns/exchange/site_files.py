@@ -15,10 +15,9 @@ from rules.engine.rulebook import BOOK
 from rules.engine.sites.colossus import roll_colossus
 from rules.engine.sites.measures import USUAL_DANGER, USUAL_SIZE
 from rules.engine.sites.site import OPEN, Door, Room, Site
-from rules.engine.tools import read_table
 
 from ..presenters import site_key
-from ..presenters.site_map import draw, handout
+from ..presenters.site_map import SIGNS, draw, handout, sign_file
 from ..queries.sites import Chart
 from .paper import site_pdf
 
@@ -81,26 +80,28 @@ def as_pdf(
         _paragraphs(each, (notes or {}).get(each.room.number, ""))
         for each in site_key.keyed(Chart(plan))
     ]
-    table = read_table("Wanderers", plan.wanderers) if plan.wanderers else None
+    drawing = draw(Chart(plan), picture=picture and picture[1:])
     page = {
         "facts": [[label, text] for _, label, text in site_key.facts_of(plan) if text],
+        "is_wide": drawing.width > 1.5 * drawing.height,
+        "signs": [[f"{kind}.svg", SIGNS[kind].label] for kind, _ in drawing.signs],
         "rooms": rooms,
-        "wanderers": [[span, text] for span, _, text in table.ranges()] if table else [],
-        "wandering": table and f"{site_key.tell_wandering(rules)} Then roll {table.die}.",
+        "wanderers": [[f"{span}.", text] for span, text in site_key.wanderers_of(plan)],
+        "wandering": site_key.tell_wandering(rules),
         "monsters": [[monster.name, site_key.stat_line(monster)] for monster in monsters],
     }
     maps = {"map.svg": as_svg(plan, picture), "handout.svg": _svg(handout(plan))}
+    maps |= {f"{kind}.svg": sign_file(kind) for kind, _ in drawing.signs}
     return site_pdf(plan.name, paper, page, maps)
 
 
 def _paragraphs(keyed: site_key.KeyedRoom, note: str) -> dict[str, Any]:
     room = keyed.room
-    finds = [f"{keyed.salvage}.", *(f"{t.name}: {t.note}" for t in room.salvage if t.note)]
     parts = [
         [f"{keyed.monsters}.", f"{room.doing} {keyed.odds}"] if room.monsters else None,
         ["Hazard.", room.hazard] if room.hazard else None,
         ["Wonder.", room.wonder] if room.wonder else None,
-        [f"{room.hiding_place or 'Salvage'}:", " ".join(finds)] if room.has_salvage else None,
+        [f"{room.hiding_place or 'Salvage'}:", " ".join(keyed.finds)] if room.has_salvage else None,
         *(
             [
                 f"{door.key_place or 'Here'}:",

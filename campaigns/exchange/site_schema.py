@@ -14,7 +14,7 @@ from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_ITEM_NOTE, MAX_QUANTITY
 from ..models.sites import MAX_SITES
 from ..queries.records import Records
-from .values import Phrases, Picture, Prose, Strict, Text, between, one_of, passes
+from .values import LargePicture, Phrases, Prose, Strict, Text, between, one_of, passes
 
 Coordinate = between(-site.MAX_COORDINATE, site.MAX_COORDINATE)
 Side = between(site.SMALLEST_ROOM, site.LARGEST_ROOM)
@@ -55,7 +55,7 @@ TYPES: dict[str, Any] = {
     "sites.wanderers": Annotated[_some(Prose), passes(_readable_table)],
     "sites.hull": _OUTLINES,
     "sites.markings": _OUTLINES,
-    "site_pictures.jpeg": Picture,
+    "site_pictures.jpeg": LargePicture,
     "site_pictures.width": between(1, site.MAX_COORDINATE),
     "site_pictures.height": between(1, site.MAX_COORDINATE),
     "rooms.x": Coordinate,

@@ -12,6 +12,9 @@ from ..queries.campaigns import settings_facts
 from ..queries.versions import Facts, version_of
 from .base import Form, LinesField, ModifierField, VersionField
 
+# Scripts that were written before these settings existed don't send them.
+MAY_BE_LEFT_OUT = ("wander_every", "wander_on", "starting_credits")
+
 
 def _table(label: str) -> LinesField:
     advice = "One to a line. Empty it to get the standard table back."
@@ -27,6 +30,9 @@ class HouseRulesForm(Form):
         self.stored = settings_facts(campaign)
         super().__init__(data, initial=self.stored | {"seen": version_of(self.stored)})
         self.fields |= {slug: _setting_field(s) for slug, s in book.SETTINGS.items()}
+        for slug in MAY_BE_LEFT_OUT:
+            if self.is_bound and slug not in self.data:
+                self.retype(slug, str(self.stored[slug]))
 
     def settings(self) -> list[forms.BoundField]:
         return [self[slug] for slug in book.SETTINGS]

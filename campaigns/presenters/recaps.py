@@ -13,6 +13,7 @@ from ..queries.recap_fights import Ending, Flown, Fought
 from ..queries.recaps import (
     CameOrWent,
     Checked,
+    Explored,
     Gained,
     Happening,
     Levelled,
@@ -25,6 +26,7 @@ from ..queries.recaps import (
 )
 from .discord import discord_markdown, in_messages
 from .markdown import as_markdown
+from .site_feed import with_the
 
 OUTCOMES = {
     Session.Outcome.SUCCESS.value: "The adventure ended in success.",
@@ -107,6 +109,8 @@ def _tell(happening: Happening, players_present: set[str]) -> str:
             return _tell_fight(happening)
         case Flown():
             return _tell_ship_combat(happening)
+        case Explored():
+            return _tell_exploring(happening)
         case Gained():
             return _tell_gain(happening)
         case Shared(receivers, share):
@@ -143,6 +147,14 @@ def _tell_ship_combat(combat: Flown) -> str:
         return f"{opening}, with no end to it yet."
     length = f" after {counted(combat.exchanges, 'exchange')}" if combat.exchanges else ""
     return f"{opening}, and the combat {SHIP_ENDINGS.get(combat.ending, 'broke off')}{length}."
+
+
+def _tell_exploring(explored: Explored) -> str:
+    first, *others = map(with_the, explored.rooms)
+    if not explored.went_aboard:
+        return as_markdown(f"The party explored {listed([first, *others])}.")
+    onward = f", and explored {listed(others)}" if others else ""
+    return as_markdown(f"The party entered {explored.site} by {first}{onward}.")
 
 
 def _tell_gain(gain: Gained) -> str:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from rules.engine import book
 from rules.engine.house_rules import HouseRules
 from rules.engine.rulebook import Rulebook
-from rules.engine.sites.measures import EXPLORING
+from rules.engine.sites.measures import DANGERS, EXPLORING
 from rules.engine.sites.site import HIDDEN, LOCKED, OPEN, Door, Group, Room, Site
 from rules.engine.sites.wandering import TURN
-from rules.engine.table_results import plural_of
-from rules.engine.words import listed, several, signed, tell_credits
+from rules.engine.table_results import monsters_in, plural_of
+from rules.engine.tools import read_table
+from rules.engine.words import listed, several, signed, tell_credits, true_minus
 
 from ..queries.sites import Chart
 
@@ -49,6 +50,12 @@ class Way:
         return self.door.kind if self.is_shut else opened
 
     @property
+    def icon(self) -> str:
+        if not self.is_shut:
+            return "door-open"
+        return "lock" if self.door.kind == LOCKED else "eye-off"
+
+    @property
     def where_key_is(self) -> str:
         if self.door.kind != LOCKED or not self.key_room:
             return ""
@@ -76,9 +83,11 @@ class KeyedRoom:
         return "" if self.room.odds is None else f"A fresh party wins {tell_odds(self.room.odds)}."
 
     @property
-    def salvage(self) -> str:
-        things = [several(thing.name, thing.quantity) for thing in self.room.salvage]
-        return listed([*things, *([tell_credits(self.room.credits)] if self.room.credits else [])])
+    def finds(self) -> list[str]:
+        """Return a sentence for each piece of salvage."""
+        things = ((several(thing.name, thing.quantity), thing.note) for thing in self.room.salvage)
+        finds = [f"{name}. {note}".strip() for name, note in things]
+        return [*finds, *([f"{tell_credits(self.room.credits)}."] if self.room.credits else [])]
 
 
 def keyed(chart: Chart) -> list[KeyedRoom]:
@@ -136,17 +145,24 @@ def tell_odds(percent: int) -> str:
     return f"about {round(percent / 10)} in 10" if percent > 5 else "almost never"
 
 
-def monsters_in_site(plan: Site, rulebook: Rulebook) -> list[book.Monster]:
-    slugs = dict.fromkeys(group.slug for room in plan.rooms for group in room.monsters)
-    return [rulebook.monsters[slug] for slug in slugs if slug in rulebook.monsters]
+def monsters_in_site(
+    plan: Site, rulebook: Rulebook, own: Sequence[book.Monster] = ()
+) -> list[book.Monster]:
+    """Return those in its rooms and among its wanderers. `own` are a campaign's own."""
+    names = [group.name for room in plan.rooms for group in room.monsters]
+    slugs = [group.slug for room in plan.rooms for group in room.monsters]
+    every = [*own, *rulebook.monsters.values()]
+    known = [monster.name for monster in every]
+    names += [met.name for line in plan.wanderers for met in monsters_in(line, known)]
+    return [monster for monster in every if monster.slug in slugs or monster.name in names]
 
 
 def stat_line(monster: book.Monster) -> str:
     parts: Sequence[str] = (
         f"Def {signed(monster.defense)}",
-        f"HP {monster.hit_points}",
+        f"HP {true_minus(monster.hit_points)}",
         f"BAB {signed(monster.bab)}",
-        f"{monster.attack} {monster.damage}",
+        f"{monster.attack} {true_minus(monster.damage)}",
         f"Move {monster.move}",
     )
     return f"{', '.join(parts)}. {monster.notes}"
@@ -158,3 +174,22 @@ def tell_wandering(rules: HouseRules) -> str:
     faces = "1" if rules.wander_on == 1 else f"1 to {rules.wander_on}"
     minutes = rules.wander_every * TURN
     return f"Every {minutes} minutes, they come on {faces} on a secret d{EXPLORING.wanderers_die}."
+
+
+def wanderers_of(plan: Site) -> list[tuple[str, str]]:
+    """Return each line of the wanderers' table, after the rolls that give it."""
+    table = read_table("Wanderers", plan.wanderers) if plan.wanderers else None
+    return [(span, text) for span, _, text in table.ranges()] if table else []
+
+
+def tell_misfit(chart: Chart) -> str:
+    """Return a warning if the hardest fight that is left lies outside the danger asked for."""
+    left = (room for room in chart.plan.rooms if room.number not in chart.cleared)
+    odds = min((room.odds for room in left if room.odds is not None), default=None)
+    low, high = DANGERS[chart.plan.danger]
+    if odds is None or low <= odds <= high:
+        return ""
+    return (
+        f"No group of monsters makes a fight that is {chart.plan.danger} for this party. "
+        f"It wins the hardest one here {tell_odds(odds)}."
+    )

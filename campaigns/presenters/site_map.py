@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 from lucide.templatetags.lucide import lucide
@@ -15,18 +16,25 @@ from rules.engine.sites.site import HIDDEN, LOCKED, Door, Outline, Room, Site
 from ..queries.sites import Chart, Exit
 
 MARGIN, CORNER, STUB = 22, 11, 24
-LINE_HEIGHT, LETTER_WIDTH = 16, 8.2
+LINE_HEIGHT, LETTER_WIDTH = 16, 8.6
 SMALLEST_MAP = 420, 200
 # Below the first of these, names can't be read. A map that would need it scrolls.
 LEAST_SCALE, GREATEST_SCALE = 0.55, 1.1
-ON_THE_STAGE, ON_A_PAGE = (590, 370), (900, 620)  # the space that a map has, in pixels
-ICONS = {
-    "entrance": "log-in",
-    "monsters": "skull",
-    "hazard": "triangle-alert",
-    "salvage": "gem",
-    "key": "key-round",
-    "lock": "lock",
+ON_THE_STAGE, ON_A_PAGE = (590, 320), (900, 620)  # the space that a map has, in pixels
+
+
+class Sign(NamedTuple):
+    icon: str
+    label: str
+
+
+SIGNS = {
+    "entrance": Sign("log-in", "Way in"),
+    "monsters": Sign("skull", "Monsters"),
+    "hazard": Sign("triangle-alert", "Hazard"),
+    "salvage": Sign("gem", "Salvage"),
+    "key": Sign("key-round", "Key"),
+    "lock": Sign("lock", "Locked"),
 }
 
 
@@ -86,12 +94,16 @@ class Drawing:
         )
 
     @property
+    def legend(self) -> list[Sign]:
+        return [SIGNS[kind] for kind, _ in self.signs]
+
+    @property
     def signs(self) -> list[tuple[str, SafeString]]:
         """Return each kind of mark that is on this map, with its icon."""
         marks = [mark for room in self.rooms for mark in room.marks]
         marks += [passage.lock for passage in self.passages if passage.lock]
         kinds = {mark.kind for mark in marks}
-        return [(kind, _icon(name)) for kind, name in ICONS.items() if kind in kinds]
+        return [(kind, _icon(sign.icon)) for kind, sign in SIGNS.items() if kind in kinds]
 
 
 def draw(
@@ -114,7 +126,13 @@ def draw(
 
 @cache
 def _icon(name: str) -> SafeString:
-    return mark_safe(" ".join(lucide(name, size=16, x=-8, y=-8).split()))
+    return mark_safe(" ".join(lucide(name, size=20, x=-10, y=-10).split()))
+
+
+def sign_file(kind: str) -> bytes:
+    """Return a sign's icon as an SVG of its own, for a legend on paper."""
+    drawing: str = lucide(SIGNS[kind].icon, xmlns="http://www.w3.org/2000/svg")
+    return drawing.encode()
 
 
 def handout(plan: Site) -> Chart:

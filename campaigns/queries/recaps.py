@@ -17,7 +17,7 @@ from .versions import Version, version_of
 TOLD_KINDS = (
     *(Kind.FIGHT_STEP, Kind.CHARACTER_HP, Kind.CHARACTER_LEVEL),
     *(Kind.FIGHT_LOOT, Kind.ITEM_QUANTITY, Kind.PARTY_PURSE, Kind.CHARACTER_CREDITS),
-    *(Kind.PARTY_CHANGE, Kind.LOG_FATE),
+    *(Kind.PARTY_CHANGE, Kind.LOG_FATE, Kind.SITE_EXPLORE, Kind.SITE_SALVAGE),
 )
 _FATES = {Fate.DEAD.value: Event.DIED, Fate.RETIRED.value: Event.RETIRED}
 
@@ -40,6 +40,13 @@ class Gained:
     items: tuple[tuple[str, int], ...] = ()
     credits: int = 0  # negative if they were spent
     reason: str = ""
+
+
+@dataclass(frozen=True)
+class Explored:
+    site: str
+    rooms: tuple[str, ...]  # in the order in which they were entered
+    went_aboard: bool
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,7 @@ class Checked:
     quirk: str
 
 
-Happening = CameOrWent | Fought | Flown | Gained | Shared | Levelled | Noted
+Happening = CameOrWent | Fought | Flown | Explored | Gained | Shared | Levelled | Noted
 
 
 @dataclass(frozen=True)
@@ -90,7 +97,7 @@ def recap_facts(session: Session) -> RecapFacts:
     timed = [
         (change.created, happening)
         for change in changes
-        if (happening := by_change.get(change) or _gain_or_level(change))
+        if (happening := by_change.get(change) or _gain_or_level(change) or _explored(change))
     ]
     notes = session.feed_notes.filter(secret=False, withdrawn=False).order_by("id")
     timed += [(note.created, Noted(note.author, note.text)) for note in notes]
@@ -99,7 +106,8 @@ def recap_facts(session: Session) -> RecapFacts:
     checks = [check for check in session.checks.all() if check.due]
     return RecapFacts(
         from_the_start=[_member(row) for row in rows if _member(row) not in late],
-        happenings=_with_gains_added_up(in_order) + [move for change, move in moves if not change],
+        happenings=_with_gains_added_up(_with_rooms_in_runs(in_order))
+        + [move for change, move in moves if not change],
         notes=session.notes,
         outcome=session.outcome if session.is_closed else "",
         checks=[
@@ -173,13 +181,35 @@ def _gain_or_level(change: Change) -> Gained | Shared | Levelled | None:
             return Gained("", credits=amount, reason=str(after.get("reason", "")))
         case Kind.ITEM_QUANTITY, _, {"gift": {"to": str(receiver)} as gift}:
             return Gained(name or receiver, _items([gift]))
-        case Kind.FIGHT_LOOT, _, {
+        case Kind.FIGHT_LOOT | Kind.SITE_SALVAGE, _, {
             "items": list(items),
             "credits": int(amount),
             "to": str(receiver),
         }:
             return Gained(receiver, _items(items), amount)
     return None
+
+
+def _explored(change: Change) -> Explored | None:
+    match change.kind, change.after:
+        case Kind.SITE_EXPLORE, {
+            "event": "boarded" | "entered" as event,
+            "site": str(site),
+            "room": str(room),
+        }:
+            return Explored(site, (room,), went_aboard=event == "boarded")
+    return None
+
+
+def _with_rooms_in_runs(happenings: Sequence[Happening]) -> list[Happening]:
+    merged: list[Happening] = []
+    for now in happenings:
+        last = merged[-1] if merged else None
+        if isinstance(last, Explored) and isinstance(now, Explored) and not now.went_aboard:
+            merged[-1] = replace(last, rooms=last.rooms + now.rooms)
+        else:
+            merged.append(now)
+    return merged
 
 
 def _items(recorded: Sequence[object]) -> tuple[tuple[str, int], ...]:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
@@ -12,7 +13,8 @@ from rules.engine.sites import site as engine
 from rules.engine.sites.danger import usual_party
 
 from ..access import Viewer
-from ..models import Campaign, Door, Expedition, Room, Site, SitePicture
+from ..models import Campaign, Change, Door, Expedition, Room, Site, SitePicture
+from ..models.kinds import Kind
 from .fights import can_fight, party_at
 from .versions import Facts
 
@@ -115,7 +117,7 @@ def load(site: Site) -> Loaded:
     return Loaded(site, rooms, {door.number: door for door in site.doors.all()})
 
 
-def _frozen(value: object) -> object:
+def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
@@ -142,6 +144,12 @@ def sites(viewer: Viewer) -> QuerySet[Site]:
 def with_progress(found: QuerySet[Site]) -> QuerySet[Site]:
     seen = Count("rooms", filter=Q(rooms__seen=True))
     return found.only("uid", "name", "kind").annotate(room_count=Count("rooms"), seen_count=seen)
+
+
+def last_edit_of(site: Site) -> Change | None:
+    """Return the latest edit of this site that still stands, so that each undo goes further back."""
+    edits = site.campaign.changes.filter(kind=Kind.SITE_EDIT, after__site=site.uid, part_of=None)
+    return edits.filter(undone=False, undoable=True).last()
 
 
 def picture_of(site: Site) -> SitePicture | None:

@@ -10,7 +10,9 @@ from .evening import AN_EVENING, Evening
 from .headlines import NAMES_A_SESSION, headline
 
 # Some of what is done at the table, such as adding a monster, is in nobody's feed.
-AT_THE_TABLE = kinds_where(lambda traits: traits.is_in_feed or Counter.FIGHT in traits.touches)
+AT_THE_TABLE = kinds_where(
+    lambda traits: traits.is_in_feed or bool({Counter.FIGHT, Counter.EXPLORE} & set(traits.touches))
+)
 MOST_PASSED_OVER = 10
 
 

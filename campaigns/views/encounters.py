@@ -78,9 +78,10 @@ def reaction(request: HttpRequest, uid: str) -> HttpResponse:
                 faces=form.cleaned_data["faces"],
                 secret=form.cleaned_data["secret"],
             )
+            if fight or "tell" in request.POST:  # A phone has the feed in another tab.
+                messages.info(request, roll.lines[0]["headline"])
             if fight is None:
                 return come_back(request, stage_address(campaign))
-            messages.info(request, roll.lines[0]["headline"])  # a phone has the feed in another tab
             return come_back(request, fight, opened="")
     if fight:
         return show_with(request, fight, reaction_form=form)

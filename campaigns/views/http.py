@@ -12,6 +12,7 @@ from ..exchange.files import file_stem
 CONTENT_TYPES = sheet_formats.CONTENT_TYPES | {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "svg": "image/svg+xml",
     "zip": "application/zip",
 }
 form_page = require_http_methods(["GET", "HEAD", "POST"])

@@ -40,7 +40,7 @@ TABS = (
         "dices",
         (
             *("tonight", "rolls", "fight", "combatant", "step", "monster"),
-            *("ship", "stash", "campaign_tools", "own_table", "market", "quick_roll"),
+            *("ship", "stash", "campaign_tools", "own_table", "market", "explore", "quick_roll"),
         ),
     ),
     Tab("sessions", "Sessions", "scroll-text", ("session", "check", "schedule", "plan", "scene")),

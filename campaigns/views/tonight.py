@@ -10,8 +10,10 @@ from ..models import Fight
 from ..queries.evening import Evening, can_add_a_table, evening_of, tables_to_switch
 from ..queries.prep import pinned_entries, prep_for
 from ..queries.ships import live_combat
+from ..queries.sites import expedition_at
 from .evening import (
     clock,
+    explore,
     feed,
     fight,
     party,
@@ -33,6 +35,7 @@ PANELS = (
     *session.PANELS,
     *clock.PANELS,
     *party.PANELS,
+    *explore.PANELS,
     *fight.PANELS,
     *purse.PANELS,
     *ship.PANELS,
@@ -55,6 +58,7 @@ class Stage:
 
 
 STAGES = (
+    Stage("explore", "Explore"),
     Stage("fight", "Fight"),
     Stage("ship", "Ship"),
     Stage("prep", "Prep", is_for_referees=True),
@@ -90,6 +94,8 @@ def _most_useful_stage(evening: Evening) -> str:
         return "fight"
     if live_combat(campaign):
         return "ship"
+    if expedition_at(campaign, evening.table):
+        return "explore"
     return "prep" if evening.viewer.is_referee and _has_prep(evening) else "tables"
 
 

@@ -15,12 +15,23 @@
 #let heading(words) = block(above: 1em, below: 0.4em, sticky: true, display(size: 1.08em, fill: accent, words))
 #let entry((lead, words)) = par(hanging-indent: 0.8em)[#strong(lead) #words]
 
-#let opening = grid(columns: (1fr, 1.5fr), gutter: 12pt,
-  {
-    block(below: 0.7em, display(size: 19pt, data.title))
-    for (label, words) in site.facts { heading(label); words }
-  },
-  image("map.svg", width: 100%, height: if site.rooms.len() > 8 { 88mm } else { 66mm }, fit: "contain"))
+#let title = block(below: 0.7em, display(size: 19pt, data.title))
+#let facts = site.facts.map(((label, words)) => heading(label) + words)
+#let map(height) = align(center, {
+  image("map.svg", width: 100%, height: height, fit: "contain")
+  small(site.signs.map(((file, label)) => box[#box(image(file, width: 7pt), baseline: 1pt) #label]).join(h(1em)))
+})
+#let rooms = site.rooms.len()
+
+// A long ship goes across the page, and anything else beside its facts.
+#let opening = if site.is_wide and rooms > 14 {
+  title
+  grid(columns: (1fr, 1fr, 1fr, 2fr).slice(0, facts.len()), gutter: 12pt, ..facts)
+  map(88mm)
+} else {
+  let height = if site.is_wide { 62mm } else if rooms > 14 { 118mm } else { 84mm }
+  grid(columns: (1fr, 2fr), gutter: 12pt, title + facts.join(), map(height))
+}
 
 #let key = {
   for room in site.rooms {

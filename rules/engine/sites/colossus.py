@@ -11,11 +11,11 @@ from ..rulebook import BOOK, Rulebook
 from ..words import listed
 from . import occupants
 from .danger import Fitter, usual_party
-from .deck_plan import lay_out
+from .deck_plan import distances, lay_out
 from .drawing_lots import Lots, shuffled
-from .lore import Faction, Lore, lore_of
+from .lore import Calamity, Charge, Errand, Faction, Lore, lore_of
 from .measures import DANGERS, EXPLORING, SIZES, USUAL_DANGER, USUAL_SIZE
-from .site import ROBOT, SHIP, Site
+from .site import OPEN, ROBOT, SHIP, Site
 from .stocking import Stocker
 
 _NUMBERS = "One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve Thirteen Forty Ninety"
@@ -39,7 +39,10 @@ def roll_colossus(
     site = replace(
         lay_out(kind or pick((SHIP, ROBOT), dice), SIZES[size], dice),
         danger=danger,
-        **{fact: roll_fact(fact, lots, lore) for fact in PLAIN_FACTS},
+        name=roll_fact("name", lots, lore),
+        guarded=roll_fact("guarded", lots, lore),
+        went_wrong=roll_fact("went_wrong", lots, lore),
+        reason=roll_fact("reason", lots, lore),
     )
     fitter = Fitter(party or usual_party(), danger, dice, rulebook)
     factions, hardest = occupants.choose_factions(fitter, lots, SIZES[size].factions)
@@ -54,16 +57,17 @@ def roll_colossus(
     return replace(site, wanderers=occupants.wanderers(factions, hardest, fitter, lots))
 
 
-PLAIN_FACTS = ("name", "guarded", "went_wrong", "reason")
-
-
 def roll_fact(fact: str, lots: Lots, lore: Lore) -> str:
     if fact == "name":
         if lots.dice(3) > 1:
             return lots.draw(lore.names)
         return f"{lots.draw(lore.titles)} {pick(_NUMBERS.split(), lots.dice)}"
-    rows = {"guarded": lore.charges, "went_wrong": lore.calamities, "reason": lore.errands}[fact]
-    return lots.draw([row.text for row in rows])  # type: ignore[attr-defined]
+    tables: dict[str, Sequence[Charge | Calamity | Errand]] = {
+        "guarded": lore.charges,
+        "went_wrong": lore.calamities,
+        "reason": lore.errands,
+    }
+    return lots.draw([row.text for row in tables[fact]])
 
 
 def _contents(site: Site, factions: Sequence[Faction], dice: Dice) -> dict[str, set[int]]:
@@ -75,11 +79,15 @@ def _contents(site: Site, factions: Sequence[Faction], dice: Dice) -> dict[str, 
     whose = occupants.territories(site, factions)
     homes = [next(room for room in order if whose[room] == faction) for faction in factions[1:]]
     rest = (room for room in order if room not in homes)
+    # Some salvage is always behind the lock.
+    before_locks = distances(site.entrance, (door for door in site.doors if door.kind == OPEN))
+    locked_away = [room for room in order if room not in before_locks][:1]
+    troves = dict.fromkeys([site.heart, *locked_away, *shuffled(inner, dice)])
     return {
         "creatures": {site.heart, *homes, *islice(rest, shares["creatures"] - 1 - len(homes))},
         "hazard": set(islice(rest, shares["hazard"])),
         "wonder": set(islice(rest, shares["wonder"])),
-        "salvage": {site.heart, *islice(shuffled(inner, dice), shares["salvage"] - 1)},
+        "salvage": set(islice(troves, shares["salvage"])),
     }
 
 

@@ -31,7 +31,7 @@ MOST_OF_ONE_KIND, MOST_FOLLOWERS = 40, 8
 # The log-odds of winning fall by about this much when the threat grows e-fold.
 STEEPNESS = 2.6
 # The other fights have between these shares of the hardest one's threat.
-LESSER = (0.12, 0.55)
+LESSER = (0.2, 0.7)
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Fitter:
         """Return the gang that comes nearest the danger asked for, with its leader if it has one."""
         gangs = list(shuffled(self.gangs(faction), self.dice))
         left = [gang for gang in gangs if gang.band.leads] or gangs
-        tried = []
+        tried: list[Gang] = []
         while left and len(tried) < MOST_TRIES:
             gang = min(left, key=lambda each: round(abs(each.threat - self.threat), 1))
             tried.append(gang)

@@ -15,8 +15,9 @@ _EXACT = ConfigDict(extra="forbid")
 Sentence = Annotated[bounds.Line, Field(min_length=1)]
 Sentences = Annotated[tuple[Sentence, ...], Field(min_length=1, max_length=100)]
 ShortName = Annotated[bounds.Name, Field(max_length=40)]
-# The parts of a ship, and then those of a robot.
-Zone = Literal["bow", "midships", "wing", "stern", "head", "chest", "arm", "leg"]
+_PartOfAShip = Literal["bow", "midships", "wing", "stern"]
+_PartOfARobot = Literal["head", "chest", "belly", "shoulder", "arm", "hand", "thigh", "leg", "foot"]
+Zone = Literal[_PartOfAShip, _PartOfARobot]
 
 
 @with_config(_EXACT)

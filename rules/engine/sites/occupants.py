@@ -34,7 +34,8 @@ def choose_factions(fitter: Fitter, lots: Lots, count: int) -> tuple[list[Factio
 
     Not every faction can be fitted to every party: a leader may be too much by itself.
     """
-    left, tried = available_factions(fitter.rulebook), []
+    left = available_factions(fitter.rulebook)
+    tried: list[tuple[Faction, Gang]] = []
     while left and len(tried) < MOST_FACTIONS_TRIED:
         faction = lots.draw(left, lambda each: each.name)
         left.remove(faction)

@@ -13,14 +13,14 @@ _LIMB_STEP = DOWN + 2
 # Each part is drawn about the centre of its room. Limbs are the ones on the right of the picture.
 _PLATE = ((-50, -46), (50, -46), (63, -32), (63, 30), (48, 46), (-48, 46), (-63, 30), (-63, -32))
 _PAULDRON = ((-66, -58), (30, -62), (72, -34), (68, 34), (50, 46), (-50, 46), (-66, 30))
-_CLAW = ((-46, 40), (-58, 74), (-34, 104), (-28, 72), (-12, 58), (0, 92), (12, 58), (28, 72))
-_CLAW += ((34, 104), (58, 74), (46, 40))
+_TALON = ((12, 58), (28, 72), (34, 104), (58, 74), (46, 40))
+_CLAW = (*moved(reversed(_TALON), 0, 0, -1), (0, 92), *_TALON)
 _STUMP = ((-40, 20), (-44, 70), (-24, 56), (-10, 82), (6, 58), (24, 76), (40, 52), (42, 20))
 _FOOT = ((-48, 40), (-62, 86), (92, 86), (86, 66), (48, 40))
 _HEAD = ((-46, -84), (46, -84), (66, -62), (66, 34), (40, 56), (-40, 56), (-66, 34), (-66, -62))
 _NECK = ((-30, 40), (30, 40), (30, 90), (-30, 90))
 _CRESTS = (
-    ((36, -80), (78, -122), (62, -56)),
+    ((60, -58), (104, -78), (96, -20), (78, 12), (60, 18)),
     ((60, -40), (82, -46), (82, -116), (88, -116), (88, 4), (60, 10)),
     ((0, -80), (0, -120), (14, -98), (34, -112), (44, -80)),
 )
@@ -35,7 +35,7 @@ _SIDES = (-1, 1)
 def robot_hull(size: Size, dice: Dice) -> Hull:
     build = pick(size.robots, dice)
     head = Berth(0, 0, "head")
-    rows = [_row(rooms, _SHOULDERS + place * DOWN) for place, rooms in enumerate(build.trunk)]
+    rows = [_row(rooms, place) for place, rooms in enumerate(build.trunk)]
     trunk = [berth for row in rows for berth in row]
     whole = 1 + len(trunk) + 2 * (build.arm + build.leg)
     may_be_torn = build.arm > 1 and whole > size.rooms[0]
@@ -50,9 +50,10 @@ def robot_hull(size: Size, dice: Dice) -> Hull:
     berths, ways_in, outlines = [head, *trunk], [], []
     for side in _SIDES:
         socket, hip = (max(row, key=lambda berth: side * berth.x) for row in (rows[0], rows[-1]))
-        rooms = build.arm - (side == torn_side)
-        arm = _limb(socket.x + side * (ACROSS + 10), socket.y, side * 12, rooms, "arm")
-        leg = _limb(side * max(abs(hip.x) - 30, 72), hip.y + DOWN + 12, side * 6, build.leg, "leg")
+        arm_zones = _zones(build.arm, "shoulder", "arm", "hand")[: build.arm - (side == torn_side)]
+        leg_zones = _zones(build.leg, "thigh", "leg", "foot")
+        arm = _limb(socket.x + side * (ACROSS + 10), socket.y, side * 12, arm_zones)
+        leg = _limb(side * max(abs(hip.x) - 30, 72), hip.y + DOWN + 12, side * 6, leg_zones)
         neighbours += [*pairwise([socket, *arm]), *pairwise([hip, *leg])]
         berths += [*arm, *leg]
         ways_in += [arm[-1], leg[-1]]
@@ -64,12 +65,17 @@ def robot_hull(size: Size, dice: Dice) -> Hull:
     return Hull(berths, neighbours, ways_in, [head, *trunk], outlines, markings)
 
 
-def _row(rooms: int, y: int) -> list[Berth]:
-    return [Berth(round((place - (rooms - 1) / 2) * ACROSS), y, "chest") for place in range(rooms)]
+def _row(rooms: int, row: int) -> list[Berth]:
+    y, zone = _SHOULDERS + row * DOWN, "belly" if row else "chest"
+    return [Berth(round((place - (rooms - 1) / 2) * ACROSS), y, zone) for place in range(rooms)]
 
 
-def _limb(x: int, y: int, splay: int, rooms: int, zone: str) -> list[Berth]:
-    return [Berth(x + joint * splay, y + joint * _LIMB_STEP, zone) for joint in range(rooms)]
+def _limb(x: int, y: int, splay: int, zones: list[str]) -> list[Berth]:
+    return [Berth(x + n * splay, y + n * _LIMB_STEP, zone) for n, zone in enumerate(zones)]
+
+
+def _zones(rooms: int, top: str, middle: str, end: str) -> list[str]:
+    return [top, *[middle] * (rooms - 2), end][-rooms:]
 
 
 def _plated(limb: list[Berth], top: Outline, end: Outline, side: int) -> list[Outline]:

@@ -63,7 +63,8 @@ class Stocker:
     def with_hazard(self, room: Room) -> Room:
         hazard = self.lots.draw(self.lore.hazards, lambda each: each.sign)
         skill = self.rulebook.name_of(hazard.expertise)
-        return replace(room, hazard=f"{hazard.name}. {hazard.sign} {hazard.effect} {skill} helps.")
+        text = f"{hazard.name}. {hazard.sign} {hazard.effect} Expertise in {skill} helps."
+        return replace(room, hazard=text)
 
     def with_wonder(self, room: Room) -> Room:
         return replace(room, wonder=self.lots.draw(self.lore.wonders))
@@ -71,9 +72,9 @@ class Stocker:
     def with_salvage(self, room: Room) -> Room:
         dice = self.lots.dice
         if room.number == self.site.heart and (errand := self.errand):
-            things = (Thing(errand.prize, note=errand.note), self._find())
+            prize = (Thing(errand.prize, note=errand.note), self._find())
             credits = parse(EXPLORING.hearts_credits).total(dice)
-            return replace(room, hiding_place=errand.found, salvage=things, credits=credits)
+            return replace(room, hiding_place=errand.found, salvage=prize, credits=credits)
         kinds = [kind for kind in self.lore.rooms if kind.name == room.name]
         place = self.lots.draw(kinds[0].hiding_places) if kinds else ""
         extra = dice(6)

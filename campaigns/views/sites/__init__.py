@@ -1,0 +1,1 @@
+"""Sites, away from the table: their pages, and making and changing them."""
