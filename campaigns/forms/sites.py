@@ -8,6 +8,7 @@ from rules.engine.refusal import Refusal
 from rules.engine.sites.measures import DANGERS, SIZES, USUAL_DANGER, USUAL_SIZE
 from rules.engine.sites.site import ROBOT, SHIP
 from rules.engine.tools import read_rows
+from rules.engine.words import listed
 
 from ..actions.sites import site_facts
 from ..exchange.site_files import MAX_SEED
@@ -29,7 +30,7 @@ class _Choice(forms.ChoiceField):
     """One that takes its initial value when it is left out, so that one tap is enough."""
 
     def __init__(self, label: str, choices: dict[str, str], initial: str) -> None:
-        options = " or ".join(filter(None, choices))
+        options = listed(filter(None, choices), "or")
         super().__init__(
             label=label,
             choices=list(choices.items()),

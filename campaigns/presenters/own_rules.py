@@ -11,6 +11,7 @@ from rules.engine.packs.editing import Workshop
 from rules.engine.packs.pack import Pack
 from rules.engine.packs.wording import DESCRIBES, tell_modifiers
 from rules.engine.rulebook import Rulebook
+from rules.engine.sites.lore import added_by_packs
 from rules.engine.words import a_few, counted, listed, signed
 
 from ..models import Campaign
@@ -165,6 +166,8 @@ def tell_rule_changes(old: Rulebook, new: Rulebook) -> Iterator[str]:
         )
     if new.names != old.names:
         yield "Other names for random characters."
+    if added_by_packs(new) != added_by_packs(old):
+        yield "Other rooms and tables for Colossi."
 
 
 def _aspects_changed(was: book.Entry, now: book.Entry) -> list[str]:

@@ -8,7 +8,7 @@ from . import book
 from .kit import Gear
 from .loot import name_key, standard_slug
 from .rulebook import BOOK, Rulebook
-from .sites.lore import Find, our_lore
+from .sites.lore import Find, lore_of
 
 WEAPONS, ARMOR, KIT = "weapons", "armor", "kit"
 SHELVES = {WEAPONS: "Weapons", ARMOR: "Armor", KIT: "Kit"}
@@ -129,4 +129,4 @@ def _unlisted(name: str, rulebook: Rulebook) -> Ware:
 
 def salvage_named(name: str, rulebook: Rulebook) -> Find | None:
     key = name_key(name)
-    return next((find for find in our_lore().salvage if name_key(find.name) == key), None)
+    return next((find for find in lore_of(rulebook).salvage if name_key(find.name) == key), None)

@@ -3,7 +3,9 @@
 import random
 import time
 from dataclasses import replace
+from statistics import median
 
+from campaigns.exchange.site_files import colossus_of
 from campaigns.presenters.deadliness import present_deadliness
 from rules.engine.combat.simulate import BUDGET
 from rules.engine.combat.state import Fight
@@ -40,3 +42,19 @@ def test_the_simulator():
             f"\n{name:22} {runs:5} runs {took:5.2f} s  {took / floor:4.1f} times the bare dice",
             end="",
         )
+
+
+def test_rolling_a_large_colossus():
+    """Against the simulator's quickest fight of five against eight, turn and turn about."""
+    fight, ratios = fight_of(5, 8, ("mooniac",), 4), []
+    colossus_of(0)  # which reads the tables
+    for seed in range(30):
+        start = time.perf_counter()
+        present_deadliness(fight)
+        middle = time.perf_counter()
+        colossus_of(seed, "large", ("easy", "fair", "deadly")[seed % 3])
+        ratios.append((time.perf_counter() - middle) / (middle - start))
+    print(
+        f"\nA large Colossus takes {median(ratios):.2f} times a simulation of 5 against 8, "
+        f"and {max(ratios):.2f} at worst"
+    )

@@ -8,6 +8,7 @@ from .. import book, bounds
 from ..dice import parse
 from ..house_rules import HouseRules
 from ..rulebook import BOOK, SECTIONS, Rulebook
+from ..sites.lore import added_by_packs
 from ..words import counted, listed
 from .faults import Fault, unknown
 
@@ -23,6 +24,20 @@ def contradictions(rulebook: Rulebook) -> Iterator[Fault]:
     yield from _shared_slugs(rulebook)
     for archetype in rulebook.names.species.keys() - rulebook.archetypes.keys():
         yield Fault("names", "", "species", unknown(archetype, rulebook.archetypes, "archetype"))
+    yield from _strangers_in_colossi(rulebook)
+
+
+def _strangers_in_colossi(rulebook: Rulebook) -> Iterator[Fault]:
+    added, skills = added_by_packs(rulebook), [*rulebook.specializations, *rulebook.areas]
+    for faction in added.factions:
+        for slug in (slug for band in faction.bands for slug in band.monsters):
+            if slug not in book.MONSTERS:
+                text = unknown(slug, book.MONSTERS, "monster in the book called")
+                yield Fault("colossi", faction.name, "monsters", text)
+    for hazard in added.hazards:
+        if hazard.expertise not in skills:
+            text = unknown(hazard.expertise, skills, "specialization")
+            yield Fault("colossi", hazard.name, "expertise", text)
 
 
 def nothing_to_choose(rulebook: Rulebook) -> Iterator[Fault]:

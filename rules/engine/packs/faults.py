@@ -25,6 +25,8 @@ _PLAINLY = {
     "list_type": "should be a list",
     "dict_type": "should be an object",
     "dataclass_type": "should be an object",
+    "unexpected_keyword_argument": "isn't a field that it can have",
+    "string_too_short": "can't be empty",
     "too_short": "can't be empty",
     "too_long": "can have at most {max_length} values",
     "string_too_long": "can have at most {max_length} characters",

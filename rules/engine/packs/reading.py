@@ -9,6 +9,7 @@ from pydantic import Field, TypeAdapter
 from .. import bounds
 from ..refusal import Refusal
 from ..rulebook import SECTIONS
+from ..sites.lore import Lore
 from .faults import Fault, Faulty, checked, refuse_any, unknown
 from .pack import FORMAT, VERSION, Pack
 
@@ -46,6 +47,7 @@ class Cover:
     hide: bounds.Slugs = ()
     show: bounds.Slugs = ()  # what an earlier pack hides
     names: MoreNames = MoreNames()
+    colossi: Lore = field(default_factory=Lore)
 
 
 _COVER = TypeAdapter(Cover)

@@ -128,4 +128,4 @@ def for_one_character(pack: Pack, slugs: Collection[str], *, with_levels: bool) 
         data[section] = [
             row for row in data[section] if pack.owns(row["slug"]) or row["slug"] in slugs
         ]
-    return Pack.of(data | {"names": {}} | ({} if with_levels else {"level_at": {}}))
+    return Pack.of(data | {"names": {}, "colossi": {}} | ({} if with_levels else {"level_at": {}}))

@@ -25,7 +25,8 @@ from .site import Group
 
 Monsters = tuple[tuple[book.Monster, int], ...]
 
-QUICK_RUNS, CAREFUL_RUNS = 100, 700
+# For a first look at a fight, for the odds that it will state, and for the hardest fight.
+QUICK_RUNS, STATED_RUNS, CAREFUL_RUNS = 100, 300, 700
 MOST_TRIES = 5  # for the hardest fight, with each choice of bands
 MOST_OF_ONE_KIND, MOST_FOLLOWERS = 40, 8
 # The log-odds of winning fall by about this much when the threat grows e-fold.
@@ -121,7 +122,7 @@ class Fitter:
         # The band is chosen first, or those that can be made up in many ways would crowd out others.
         for band in shuffled(dict.fromkeys(gang.band for gang in modest), self.dice):
             gang = pick([each for each in modest if each.band == band], self.dice)
-            if self.odds(gang) >= self.odds(hardest):
+            if self.odds(gang, STATED_RUNS) >= self.odds(hardest):
                 return gang
         return min(gangs, key=lambda gang: gang.threat)
 

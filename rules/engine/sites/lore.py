@@ -64,7 +64,7 @@ class Errand:
 class Band:
     """Creatures that are met together. The first monster is there even in the smallest band."""
 
-    monsters: Annotated[bounds.Slugs, Field(min_length=1, max_length=4)]
+    monsters: Annotated[bounds.Slugs, Field(min_length=1, max_length=3)]
     doings: Sentences
     leads: bool = False  # Its first monster is the faction's one leader, who is met at most once.
 
@@ -148,8 +148,12 @@ def our_lore() -> Lore:
 @lru_cache(maxsize=64)
 def lore_of(rulebook: Rulebook) -> Lore:
     """Return the app's tables, with the rows that these rules' packs add."""
-    added = (pack.data().get("colossi", {}) for pack in rulebook.packs)
-    return sum(map(_reader().validate_python, added), our_lore())
+    return our_lore() + added_by_packs(rulebook)
+
+
+def added_by_packs(rulebook: Rulebook) -> Lore:
+    tables = filter(None, (pack.data().get("colossi") for pack in rulebook.packs))
+    return sum(map(_reader().validate_python, tables), Lore())
 
 
 @cache

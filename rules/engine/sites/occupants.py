@@ -8,7 +8,7 @@ from ..dice import pick
 from ..rulebook import Rulebook
 from ..table_results import monsters_in, plural_of
 from ..words import with_article
-from .danger import Fitter, Gang
+from .danger import STATED_RUNS, Fitter, Gang
 from .deck_plan import distances
 from .drawing_lots import Lots, shuffled
 from .lore import Faction, lore_of
@@ -61,7 +61,7 @@ def territories(site: Site, factions: Sequence[Faction]) -> dict[int, Faction]:
 
 
 def occupied(room: Room, gang: Gang, fitter: Fitter, lots: Lots) -> Room:
-    odds = round(100 * fitter.odds(gang))
+    odds = round(100 * fitter.odds(gang, STATED_RUNS))
     return replace(room, monsters=gang.groups, doing=lots.draw(gang.band.doings), odds=odds)
 
 

@@ -9,14 +9,14 @@ from rules.engine.combat.state import Fight, Fighter, roll_hit_points
 from rules.engine.house_rules import DEFAULT_RULES
 from rules.engine.kit import Kit
 from rules.engine.sites.colossus import roll_colossus
-from rules.engine.sites.danger import threat_of, usual_party
+from rules.engine.sites.danger import threat_of, usual_party, wins
 
 from .test_promises import seeded
 
 BANDS = {"easy": (0.95, 1), "fair": (0.8, 0.95), "deadly": (0.5, 0.8)}
 
 
-def fresh_odds(party, room, dice, musters=20, runs=30):
+def fresh_odds(party, room, dice, musters=50, runs=12):
     """Monsters are mustered as a real fight would muster them, many times over."""
     kinds = [book.MONSTERS[group.slug] for group in room.monsters for _ in range(group.count)]
     won = 0
@@ -40,7 +40,7 @@ def test_nine_in_ten_sites_fall_in_the_band_asked_for(danger):
         fights = {room.monsters: room for room in site.rooms if room.monsters}.values()
         hardest = sorted(fights, key=lambda room: room.odds)[:2]
         dice = seeded(f"again {seed}")
-        within += low <= min(fresh_odds(party, room, dice, 80, 10) for room in hardest) <= high
+        within += low <= min(wins(party, monsters_of(r), dice, 800) for r in hardest) <= high
     assert within >= 27
 
 

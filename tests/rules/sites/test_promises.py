@@ -127,10 +127,11 @@ def check_contents(site, factions):
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_five_hundred_sites_keep_every_promise(size, unsimulated):
+@pytest.mark.parametrize("seeds", [25, pytest.param(500, marks=pytest.mark.sweep)])
+def test_every_site_keeps_every_promise(size, seeds, unsimulated):
     least, most, loops, special, factions = SIZES[size]
     party, kinds = danger.usual_party(), set()
-    for seed in range(500):
+    for seed in range(seeds):
         site = roll_colossus(seeded(seed), size, party=party)
         assert least <= len(site.rooms) <= most
         check_doors(site, loops, special)
