@@ -17,6 +17,7 @@ from .models import (
     OwnMonster,
     OwnTable,
     Person,
+    Picture,
     Player,
     Roll,
     Scene,
@@ -156,6 +157,12 @@ def entry(person: Person | None, uid: str, *, edit: bool = False) -> tuple[Viewe
     viewer = member(person, found.campaign, referee=found.secret)
     require(viewer.acts_for(found.author_id) or not edit)
     return viewer, found
+
+
+def picture(person: Person | None, uid: str) -> tuple[Viewer, Picture]:
+    """Return a picture of this person's campaign. `queries.pictures` says if they may see it."""
+    found = get_object_or_404(Picture.objects.select_related("campaign").defer("jpeg"), uid=uid)
+    return member(person, found.campaign), found
 
 
 def scene(person: Person, uid: str) -> Scene:

@@ -1,6 +1,6 @@
 """A campaign in which every kind of thing has been stored."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from django.utils import timezone
 
@@ -15,13 +15,16 @@ from campaigns.actions import (
     inventory,
     journal,
     members,
+    pictures,
     plans,
     profile,
     rolls,
     session_states,
     ship_combats,
+    showing,
 )
 from campaigns.actions.attendance import Part
+from campaigns.exchange.pictures import fit
 from campaigns.exchange.portraits import shrink
 from campaigns.models import Scratchpad
 from rules.engine.combat.acting import Order
@@ -78,6 +81,7 @@ def live_in(table):
     table.own_table("Plot", SECRET, secret=True)
 
     grue = table.own_monster("Grue", notes=SECRET, specials=["paralysis"])
+    _illustrate_the_journal(table)
     encounters.prepare(referee, campaign, SECRET)
     fight = table.fight(rook, ilsa, foes=[grue.uid, "demon"])
     hero, _, foe, _ = (row.uid for row in fight.combatants.all())
@@ -86,3 +90,18 @@ def live_in(table):
     hit_points.change_hit_points(mara, fresh(rook), -2)
     ship_combats.choose(referee, table.ship_combat(anselm, rook), ship_combats.THEIRS, "evade", 1)
     return mara
+
+
+def _illustrate_the_journal(table):
+    referee, campaign = table.referee, table.campaign
+    public, secret = (
+        pictures.add_picture(referee, campaign, *astuple(fit(picture(color=color))))
+        for color in ("green", "blue")
+    )
+    body = (
+        f"[[Anselm]] met a [[Grue]] and a [[Demon]] in [[Hull]]. ![A map](picture:{public.tag})\n"
+        f":::secret\n[[{SECRET}]] ![{SECRET}](picture:{secret.tag})\n:::"
+    )
+    journal.write_entry(referee, campaign, {"kind": "place", "title": "The hold", "body": body})
+    showing.show_entry(referee, campaign.entries.latest("id"))
+    showing.show_picture(referee, public)

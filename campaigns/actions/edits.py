@@ -19,6 +19,7 @@ from rules.engine.fold import Standing
 
 from ..models import Change, Edit
 from ..queries.versions import Facts
+from .links import follow_renames
 
 DERIVED = {
     "character": Standing._fields,
@@ -64,6 +65,7 @@ def _store(action: _Action) -> None:
     for edit in action.edits:
         edit.change = whole
     Edit.objects.bulk_create(action.edits)
+    follow_renames(whole.campaign_id, action.edits)
     for edit in action.edits:
         if edit.before and edit.after and len(json.dumps(edit.after)) > LONG_EDIT:
             _forget_old_versions(edit)

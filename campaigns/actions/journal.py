@@ -2,19 +2,27 @@
 
 from django.utils import timezone
 
-from rules.engine.dice import Dice, pick
+from rules.engine.dice import Dice, parse_unlabelled, pick
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..models import Campaign, Character, Entry, Person
+from ..access import Viewer
+from ..models import Campaign, Character, Entry, Person, Roll, Session
+from ..models.base import MAX_NOTES
+from ..models.counters import Counter
 from ..models.kinds import Kind
+from ..queries import secret_passages
+from ..queries.entry_marks import picture_tags
 from ..queries.journal import entry_facts
+from ..queries.pictures import tags_seen_by
 from ..queries.prep import pinned_entries
 from ..queries.sessions import last_closed
 from ..queries.versions import Facts, Version, merge
 from .dice import fair_dice
 from .edits import insert, update
-from .one_use import repeat_gives_nothing
+from .links import tie_links
+from .one_use import repeat_gives_first_result, repeat_gives_nothing
+from .rolls import roll_dice
 from .writing import Writer, in_campaign, on_character
 
 MOST_PINNED = 20  # since Tonight draws each of them in full
@@ -23,18 +31,50 @@ MOST_PINNED = 20  # since Tonight draws each of them in full
 @repeat_gives_nothing
 def write_entry(person: Person, campaign: Campaign, facts: Facts, *, key: str = "") -> None:
     with in_campaign(person, campaign, referee=bool(facts.get("secret"))) as (writer, viewer):
+        _check_text(viewer, facts.get("body", ""), was="")
         entry = insert(Entry(campaign=campaign, author=viewer.seats[0], **facts))
+        tie_links(viewer, entry)
         _record(writer, entry, "Wrote")
 
 
 def edit_entry(person: Person, entry: Entry, typed: Facts, seen: Version | None = None) -> None:
     with in_campaign(person, entry.campaign, referee=bool(typed.get("secret"))) as (writer, _):
-        entry = access.entry(person, entry.uid, edit=True)[1]
-        was_secret = entry.secret
-        update(entry, merge(seen, typed, entry_facts(entry)))
-        _record(writer, entry, "Edited", secret=was_secret)
+        viewer, entry = access.entry(person, entry.uid, edit=True)
+        was_secret, was, public = entry.secret, entry.body, _public_facts(entry)
+        stored = entry_facts(entry, viewer)
+        facts = merge(seen, typed, stored)
+        _check_text(viewer, facts["body"], was=stored["body"])
+        if not viewer.is_referee:
+            facts["body"] = secret_passages.with_passages_of(was, facts["body"])
+            if len(facts["body"]) > max(MAX_NOTES, len(was)):
+                raise Refusal("This entry is full. Put the rest in a new one.", "body")
+        update(entry, facts)
+        tie_links(viewer, entry)
+        is_only_in_passages = entry.body != was and _public_facts(entry) == public
+        _record(writer, entry, "Edited", secret=was_secret or is_only_in_passages)
         if entry.secret != was_secret:  # the record is a secret, but players gain or lose an entry
-            writer.announce(Kind.JOURNAL_ENTRY.traits.counters)
+            writer.announce([*Kind.JOURNAL_ENTRY.traits.counters, Counter.SHOWN])
+
+
+def _public_facts(entry: Entry) -> Facts:
+    return entry_facts(entry) | {"body": secret_passages.public_text(entry.body)}
+
+
+def _check_text(viewer: Viewer, text: str, *, was: str) -> None:
+    if text == was:
+        return
+    if viewer.is_referee:
+        secret_passages.check_marks(text)
+    elif secret_passages.has_passages(text):
+        raise Refusal(
+            "Only a referee can write a secret passage. For secrets of your own, use the private "
+            "notes on your character's sheet.",
+            "body",
+        )
+    # Naming a picture in a public entry would otherwise let a player see one that is secret.
+    added = picture_tags(text) - picture_tags(was)
+    if added and (unknown := added - tags_seen_by(viewer)):
+        raise Refusal(f"This campaign's journal has no “picture:{min(unknown)}”.", "body")
 
 
 def delete_entry(person: Person, entry: Entry) -> None:
@@ -54,6 +94,34 @@ def pin_entry(person: Person, entry: Entry, *, pinned: bool = True) -> None:
             raise Refusal(f"At most {MOST_PINNED} entries can be pinned. Unpin one first.")
         update(entry, {"pinned": pinned})
         writer.record(Kind.JOURNAL_PIN, f"{'Pinned' if pinned else 'Unpinned'} “{entry.title}”")
+
+
+@repeat_gives_first_result
+def roll_in_entry(
+    person: Person,
+    entry: Entry,
+    typed: str,
+    *,
+    secret: bool = False,
+    session: Session | None = None,
+    dice: Dice = fair_dice,
+) -> Roll:
+    """Roll dice that an entry names. They are secret if players can't read them there."""
+    with in_campaign(person, entry.campaign) as (_, viewer):
+        entry = access.entry(person, entry.uid)[1]
+        is_public = not entry.secret and typed in secret_passages.public_text(entry.body)
+        secret = secret or (viewer.is_referee and not is_public)
+        label = entry.title if secret else f"{typed} from the journal"
+        expression = parse_unlabelled(typed)
+        return roll_dice(
+            person,
+            entry.campaign,
+            expression,
+            label=label,
+            secret=secret,
+            session=session,
+            dice=dice,
+        )
 
 
 def roll_downtime(person: Person, character: Character, *, dice: Dice = fair_dice) -> Entry:
@@ -91,3 +159,5 @@ def roll_downtime(person: Person, character: Character, *, dice: Dice = fair_dic
 def _record(writer: Writer, entry: Entry, verb: str, *, secret: bool = False) -> None:
     summary = f"{verb} a journal entry ({entry.get_kind_display().lower()})"
     writer.record(Kind.JOURNAL_ENTRY, summary, secret=secret or entry.secret)
+    if entry.showings.exists():
+        writer.announce([Counter.SHOWN], secret=secret or entry.secret)

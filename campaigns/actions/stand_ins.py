@@ -44,6 +44,7 @@ def _hand_over_history(giver: Character, taker: Character) -> None:
         giver.adjustments,
         giver.answers,
         giver.entries,
+        giver.links,
         giver.combatants,
         giver.crewing,
         left_out,

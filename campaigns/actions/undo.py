@@ -21,6 +21,7 @@ from ..models import (
     Edit,
     Fight,
     Item,
+    Link,
     Note,
     OwnTable,
     Person,
@@ -37,6 +38,7 @@ from ..queries.plans import seating
 from ..queries.versions import Facts
 from .attendance import check_plays_no_other
 from .edits import facts_of, insert, remove, table_of, update
+from .links import tie_links
 from .positions import leave_evening
 from .roster import refold
 from .side_by_side import check_party_is_free
@@ -88,6 +90,8 @@ def undo(person: Person, change: Change) -> None:
                 f"That can't be undone: {min(unseated)} has that seat now. "
                 "Say yes again to join the waiting list."
             )
+        for entry in entries.all():
+            tie_links(viewer, entry, is_undo=True)
         refold(viewer.campaign)
         Change.objects.filter(pk=change.pk).update(undone=True)
         if change.kind == Kind.UNDO:  # a redo makes the first change stand again
@@ -263,7 +267,7 @@ def _check_nothing_needs(change: Change, row: Model) -> None:
             link.auto_created
             and not link.concrete
             and not link.many_to_many
-            and model not in (Change, Roll, Rest, Note)
+            and model not in (Change, Roll, Rest, Note, Link)
         ):
             others = model.objects.filter(**{link.field.name: row})  # type: ignore[union-attr]
             if model is Check:

@@ -25,6 +25,7 @@ from rules.engine.words import listed
 from ..access import Viewer
 from ..models import Campaign, Change, Fight, Player, Session
 from ..models.characters import portrait_tag
+from ..models.journal import MAX_PICTURES
 from ..presenters.story import present_event
 from ..queries.records import (
     SECTIONS,
@@ -57,6 +58,9 @@ UNIQUE = {
     "rooms": ("site", "number"),
     "doors": ("site", "number"),
     "expeditions": ("table",),
+    "links": ("entry", "name", "secret"),
+    "pictures": ("tag",),
+    "showings": ("tag",),
 }
 
 
@@ -236,6 +240,8 @@ def _contradictions(records: Records) -> Iterator[str]:
     fighting = Counter((row["fight"], row["character"]) for row in records["combatants"])
     if any(count > 1 and character for (_, character), count in fighting.items()):
         yield "combatants: a character is in one fight twice"
+    if len(records["pictures"]) > MAX_PICTURES:
+        yield f"pictures: that is over a campaign's limit of {MAX_PICTURES}"
     yield from site_schema.contradictions(records)
     rulebook = rulebook_in(records)
     for name, rows in records.items():
@@ -263,8 +269,10 @@ def _fault_in(section: str, row: Row, rulebook: Rulebook) -> str:
             return "; ".join([*faults, *sheet_faults(row, rulebook)])
         case "items" if fault := slug_fault(row["slug"], standard_gear(rulebook)):
             return f"its slug {fault}"
-        case "portraits" if not row["jpeg"]:
+        case "portraits" | "pictures" if not row["jpeg"]:
             return "it holds no picture"
+        case "showings" if _given(row, "entry", "picture") != 1:
+            return "it must be of one entry or one picture"
         case "sessions" if row["state"] == Session.State.CLOSED and not row["outcome"]:
             return "a closed session needs an outcome"
         case "sessions" if row["state"] == Session.State.PLANNED and not row["starts"]:

@@ -27,9 +27,10 @@ from rules.engine.tools import read_rows
 from ..models.base import FIRST_TABLE, MAX_COUNT, MAX_PLAYERS, MAX_SESSION_NUMBER, MAX_TABLES
 from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_QUANTITY
+from ..models.journal import TAG
 from ..models.plans import Series
 from ..queries.records import SECTIONS
-from . import pack_file, site_schema, values
+from . import pack_file, pictures, site_schema, values
 from .values import (
     DiceText,
     EffectEntry,
@@ -130,6 +131,8 @@ _OTHER_STATS = {
 }
 _CONDITION = GenericAlias(tuple, (Text, between(0, LARGEST)))
 _DAMAGE = _list_of(_slug([slug for slug, entry in book.SHIP_DAMAGE.items() if entry.lasts]))
+_MOST_PRICES = 20_000  # more than a campaign's packs can hold
+_TAG = Annotated[str, Field(pattern=f"^{TAG}$")]
 _ANY_OBJECT = dict[str, Any]
 TYPES: dict[str, Any] = {
     "campaign.house_rules": Rules,
@@ -138,6 +141,7 @@ TYPES: dict[str, Any] = {
     "campaign.packs": Annotated[Any, passes(_sound_packs)],
     "campaign.pack_id": Annotated[str, Field(max_length=MAX_ID, pattern=rf"^(?:{bounds.WORD})?$")],
     "campaign.purse": Credits,
+    "campaign.prices": Annotated[dict[Text, Credits | None], Field(max_length=_MOST_PRICES)],  # type: ignore[valid-type]
     "campaign.earlier_sessions": between(0, MAX_SESSION_NUMBER),
     **{
         f"characters.{name}": Phrases
@@ -191,6 +195,12 @@ TYPES: dict[str, Any] = {
     "combatants.conditions": _list_of(Annotated[_CONDITION, passes(list)]),
     **site_schema.TYPES,
     "expeditions.table": Table,
+    "pictures.tag": _TAG,
+    "pictures.jpeg": values.LargePicture,
+    "pictures.width": between(1, pictures.SIDE),
+    "pictures.height": between(1, pictures.SIDE),
+    "showings.tag": _TAG,
+    "showings.table": Table,
     "ships.damage": _DAMAGE,
     "ship_combats.foe_damage": _DAMAGE,
     "ship_combats.choice": Choice,

@@ -15,7 +15,11 @@ SHORTEST_TEXT = 500  # Nothing is cut shorter than this.
 SMALLEST_PORTRAIT = 50  # pixels a side
 HISTORY = ("changes", "rolls", "steps")
 # The sections that hold a JPEG. A map's width and height are its coordinates, and so they stay.
-PICTURES = {"portraits": Omission.PORTRAITS, "site_pictures": Omission.PICTURES}
+PICTURES = {
+    "portraits": Omission.PORTRAITS,
+    "pictures": Omission.PICTURES,
+    "site_pictures": Omission.PICTURES,
+}
 
 
 def with_old_texts_cut(export: Export, newest_first: Iterable[Row], room: int) -> list[Row]:

@@ -2,11 +2,37 @@ from typing import Any
 
 from django import forms
 
+from rules.engine.refusal import Refusal
+
 from ..access import Viewer
+from ..exchange import pictures
 from ..models import Entry
 from ..queries.journal import entry_facts
 from ..queries.versions import Facts, version_of
 from .base import Form, NameField, NotesField, VersionField
+from .profile import ACCEPTED_PICTURES
+
+
+class PictureField(forms.FileField):
+    """An upload, whose cleaned value is a `pictures.Fitted`."""
+
+    widget = forms.FileInput(attrs={"accept": ACCEPTED_PICTURES})
+    default_error_messages = {"required": "Choose a picture first."}
+
+    def __init__(self, **kwargs: Any) -> None:
+        kinds = f"JPEG, PNG, HEIC, WebP, GIF or AVIF, up to {pictures.MAX_MEGABYTES} MB."
+        super().__init__(label="Add a picture", help_text=kinds, **kwargs)
+
+    def clean(self, data: Any, initial: Any = None) -> pictures.Fitted | None:
+        upload = super().clean(data, initial)
+        try:
+            return pictures.fit(upload) if upload else None
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+
+class PictureForm(Form):
+    picture = PictureField()
 
 
 class EntryForm(Form):
@@ -19,8 +45,12 @@ class EntryForm(Form):
     title = NameField(error_messages={"required": "Give it a title."})
     session = forms.ChoiceField()
     body = NotesField(
-        label="Text", help_text="Markdown works here.", widget=forms.Textarea(attrs={"rows": 12})
+        label="Text",
+        help_text="Markdown works here. Type [[ to link to something, and dice such as 2d6 roll "
+        "when they are tapped.",
+        widget=forms.Textarea(attrs={"rows": 12}),
     )
+    picture = PictureField(required=False)
     secret = forms.BooleanField(label="For referees only", required=False)
     seen = VersionField(required=False)
 
@@ -31,11 +61,14 @@ class EntryForm(Form):
         entry: Entry | None = None,
         session: str = "",
         kind: str = "",
+        title: str = "",
+        files: Any = None,
     ) -> None:
-        facts = entry_facts(entry) if entry else {}
+        facts = entry_facts(entry, viewer) if entry else {}
         session = entry.session.uid if entry and entry.session else session
         initial = facts | {"seen": version_of(facts), "session": session}
-        super().__init__(data, initial=initial | {"kind": kind} if kind else initial)
+        initial |= {name: value for name, value in (("kind", kind), ("title", title)) if value}
+        super().__init__(data, files, initial=initial)
         every = viewer.campaign.sessions.order_by("-position").only(
             "uid", "number", "title", "state", "outcome", "campaign"
         )
@@ -53,7 +86,7 @@ class EntryForm(Form):
             del self.fields["kind"], self.fields["session"]
 
     def facts(self) -> Facts:
-        facts = {k: v for k, v in self.cleaned_data.items() if k != "seen"}
+        facts = {k: v for k, v in self.cleaned_data.items() if k not in ("seen", "picture")}
         if "session" in facts:
             session = self.sessions.get(facts.pop("session"))
             facts["session_id"] = session and session.pk

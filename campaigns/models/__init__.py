@@ -3,7 +3,7 @@ from .changes import Change, Edit
 from .characters import Character, Draft, Portrait
 from .fights import Combatant, Fight, OwnMonster
 from .items import Item
-from .journal import Entry
+from .journal import Entry, Link, Picture, Showing
 from .log import Adjustment, Adventure, Attendance, Check, Session
 from .notes import Note, Scratchpad
 from .packs import PackVersion
@@ -38,11 +38,13 @@ __all__ = [
     "Expedition",
     "Fight",
     "Item",
+    "Link",
     "Note",
     "OwnMonster",
     "OwnTable",
     "PackVersion",
     "Person",
+    "Picture",
     "Player",
     "Portrait",
     "Receipt",
@@ -55,6 +57,7 @@ __all__ = [
     "Session",
     "Ship",
     "ShipCombat",
+    "Showing",
     "Site",
     "SitePicture",
     "Step",

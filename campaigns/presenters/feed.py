@@ -10,10 +10,11 @@ from django.utils.formats import date_format
 from rules.engine.combat.state import FOES
 
 from ..access import Viewer
-from ..models import Change, Roll, Step
+from ..models import Change, Roll, Showing, Step
 from ..models.kinds import Kind
 from ..queries.evening import AN_EVENING
 from ..queries.feed import Happening
+from ..queries.showings import showings
 from .feed_changes import change_lines
 from .feed_lines import FeedLine, rolled_lines
 
@@ -29,6 +30,7 @@ class FeedEntry:
     is_undone: bool = False
     undo_label: str = ""  # if the viewer may undo it
     encounter: Roll | None = None  # the roll, if the viewer may still fight its monsters
+    showing: str = ""  # the tag of what was shown to the table, if it can be opened again
 
 
 def present_feed(
@@ -36,7 +38,8 @@ def present_feed(
 ) -> list[FeedEntry]:
     """Return the entries. `day_above` is the day of the entry that these will stand under."""
     today, entries = timezone.localdate(), []
-    day_above = day_above or today
+    day_above, happenings = day_above or today, list(happenings)
+    shown = _showings(happenings, viewer)
     for happening in happenings:
         moment = timezone.localtime(happening.created)
         day = moment.date()
@@ -45,6 +48,8 @@ def present_feed(
         entry = FeedEntry(happening.uid, [], when, heading, happening.secret)
         if isinstance(happening, Roll):
             entries.append(_of_roll(entry, happening, viewer))
+        elif showing := shown.get(_showings_tag(happening)):
+            entries.append(_of_showing(_of_change(entry, happening, viewer), happening, showing))
         else:
             entries.append(_of_change(entry, happening, viewer))
         day_above = day
@@ -73,6 +78,25 @@ def _of_change(entry: FeedEntry, change: Change, viewer: Viewer) -> FeedEntry:
         is_undone=_is_undone(change),
         undo_label=_undo_label(change, viewer),
     )
+
+
+def _showings_tag(happening: Happening) -> str:
+    if isinstance(happening, Change) and happening.kind == Kind.JOURNAL_SHOW:
+        return str(happening.after.get("showing", ""))
+    return ""
+
+
+def _showings(happenings: list[Happening], viewer: Viewer) -> dict[str, Showing]:
+    """A title is read afresh and never recorded, since its entry may be made secret."""
+    tags = set(map(_showings_tag, happenings)) - {""}
+    found = showings(viewer.campaign).filter(tag__in=tags).defer("entry__body")
+    return {showing.tag: showing for showing in found} if tags else {}
+
+
+def _of_showing(entry: FeedEntry, change: Change, showing: Showing) -> FeedEntry:
+    title = showing.entry.title if showing.entry else "a picture"
+    line = FeedLine("presentation", who=change.author, text="shows", result=title)
+    return replace(entry, lines=[line], showing=showing.tag)
 
 
 def _step_lines(change: Change, step: Step, viewer: Viewer) -> list[FeedLine]:

@@ -27,6 +27,7 @@ _ICONS: dict[str, str] = {
     Kind.FIGHT_LOOT: "gem",
     Kind.FIGHT_STEP: "swords",
     Kind.ITEM_QUANTITY: "package",
+    Kind.JOURNAL_SHOW: "presentation",
     Kind.LOG_FATE: "users",
     Kind.PARTY_CHANGE: "users",
     Kind.PARTY_PURSE: "coins",

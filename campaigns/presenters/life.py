@@ -12,7 +12,9 @@ from rules.engine import fold
 from rules.engine.words import counted, listed
 
 from ..models import Adjustment, Character, Check, Session
+from ..queries.entry_marks import in_words
 from ..queries.life import LifeFacts, Outing, life_facts
+from ..queries.secret_passages import public_text
 from . import life_wordings as wordings
 from .names import first_few
 
@@ -62,7 +64,8 @@ def _placed_chapters(character: Character, facts: LifeFacts) -> list[tuple[float
     placed = [(BEFORE_THE_LOG, _beginning(character, has_played=bool(facts.outings)))]
     placed += _adventures(character, facts)
     for entry in facts.downtime:
-        chapter = Chapter("coffee", "While resting", "", fold.RESTING, markdown=entry.body)
+        words = in_words(public_text(entry.body))  # A life is remembered for all of its readers.
+        chapter = Chapter("coffee", "While resting", "", fold.RESTING, markdown=words)
         placed.append((_place_of(entry.session), chapter))
     for adjustment in facts.adjustments:
         place = _place_of(adjustment.after)

@@ -7,7 +7,7 @@ a table fills out its short rows. A text that would grow too much is shown just 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, Protocol
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -18,6 +18,8 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.tasklists import tasklists_plugin
+
+from ..queries.entry_marks import LINK, PICTURE
 
 # Beyond its own limit of 20 the parser drops text, and typst has a limit too.
 MAX_DEPTH = 16
@@ -32,6 +34,15 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _INLINE_MARK = re.compile(r"[\\`*_\[\]<~|]|&(?=#?\w+;)")
 _BLOCK_MARK = re.compile(r"^(\d+(?=[.)](?!\S))|(?=[-+=#>:]))", re.MULTILINE)
 _ALIGNMENT = "text-align:"
+
+
+class Marks(Protocol):
+    """What writes the HTML of a journal entry's links, pictures and plain words."""
+
+    def is_link(self, name: str) -> bool: ...
+    def link(self, name: str, words: str | None) -> str: ...
+    def picture(self, tag: str, caption: str) -> str: ...
+    def text(self, words: str) -> str: ...
 
 
 class _TooBig(Exception):
@@ -72,6 +83,23 @@ def _multiplication(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _entry_mark(state: StateInline, silent: bool) -> bool:
+    """Read a journal entry's link or picture. In any other text, these are only characters."""
+    marks: Marks | None = state.env.get("marks")
+    if marks is None or state.linkLevel:
+        return False
+    found = PICTURE.match(state.src, state.pos, state.posMax)
+    if found is None:
+        found = LINK.match(state.src, state.pos, state.posMax)
+        if found is None or not marks.is_link(found[1]):
+            return False
+    if not silent:
+        token = state.push("entry_link" if found.re is LINK else "entry_picture", "", 0)
+        token.meta["parts"] = found.groups()
+    state.pos = found.end()
+    return True
+
+
 def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Read a table. Cells beyond the heading's last, which Markdown drops, join the last column."""
     first = len(state.tokens)
@@ -98,18 +126,19 @@ def _parser() -> MarkdownIt:
     parser.core.ruler.before("block", "limit_tokens", _limit_tokens)
     parser.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     parser.inline.ruler.before("emphasis", "multiplication", _multiplication)
+    parser.inline.ruler.before("link", "entry_mark", _entry_mark)
     return parser
 
 
 _PARSER = _parser()
 
 
-def _parse(text: str) -> list[Token] | None:
+def _parse(text: str, marks: Marks | None = None) -> list[Token] | None:
     """Return the text's tokens, or None if it must be shown plainly."""
     if text.count("\n") + text.count("[") > MAX_LINES_AND_BRACKETS:
         return None
     try:
-        tokens = _PARSER.parse(text)
+        tokens = _PARSER.parse(text, {"marks": marks})
     except _TooBig:
         return None
     every = _with_children(tokens)
@@ -175,10 +204,32 @@ _PARSER.add_render_rule("task_box", _task_box)
 
 
 def as_html(text: str) -> SafeString:
-    if (tokens := _parse(text)) is None:
+    return as_html_with(text, None)
+
+
+def as_html_with(text: str, marks: Marks | None) -> SafeString:
+    if (tokens := _parse(text, marks)) is None:
         return format_html('<p class="help">{}</p><p class="as-typed">{}</p>', SHOWN_PLAINLY, text)
+    if marks:
+        for token in tokens:
+            _write_marks(token.children or [], marks)
     html: str = _PARSER.renderer.render(tokens, _PARSER.options, {})
     return mark_safe(html)
+
+
+def _write_marks(inline: Sequence[Token], marks: Marks) -> None:
+    """Turn each mark into its HTML, and so too the words outside links, which may hold dice."""
+    is_in_a_link = False
+    for token in inline:
+        if token.type in ("link_open", "link_close"):
+            is_in_a_link = token.type == "link_open"
+        elif token.type == "entry_link":
+            token.type, token.content = "html_inline", marks.link(*token.meta["parts"])
+        elif token.type == "entry_picture":
+            caption, tag = token.meta["parts"]
+            token.type, token.content = "html_inline", marks.picture(tag, caption)
+        elif token.type == "text" and not is_in_a_link:
+            token.type, token.content = "html_inline", marks.text(token.content)
 
 
 def as_markdown(text: str) -> str:

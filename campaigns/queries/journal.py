@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -11,6 +12,7 @@ from django.db.models import Q, QuerySet
 from ..access import Viewer
 from ..models import Character, Entry, Scene
 from .plans import SCENE_FIELDS
+from .secret_passages import public_text
 from .versions import Facts
 
 MOST_HITS = 50  # of each kind
@@ -31,10 +33,15 @@ def entries(viewer: Viewer) -> QuerySet[Entry]:
     return (found if viewer.is_referee else found.filter(secret=False)).order_by("-id")
 
 
-def entry_facts(entry: Entry) -> Facts:
-    return {
-        name: getattr(entry, name) for name in ("kind", "title", "body", "secret", "session_id")
-    }
+def text_for(viewer: Viewer, entry: Entry) -> str:
+    """Return the entry's text. Only a referee's holds the secret passages."""
+    return entry.body if viewer.is_referee else public_text(entry.body)
+
+
+def entry_facts(entry: Entry, viewer: Viewer | None = None) -> Facts:
+    """Return what a form edits: all of it, or as much as this viewer may read."""
+    facts = {name: getattr(entry, name) for name in ("kind", "title", "secret", "session_id")}
+    return facts | {"body": text_for(viewer, entry) if viewer else entry.body}
 
 
 def _bare(letter: str) -> str:
@@ -72,5 +79,15 @@ def search(viewer: Viewer, words: list[str]) -> Iterator[Hit]:
         for word in words:
             anywhere = Q.create([(f"{name}__iregex", _pattern(word)) for name in fields], Q.OR)
             rows = rows.filter(anywhere)
-        for row in rows[:MOST_HITS]:
+        found = _as_read(viewer, rows, words) if kind == "entry" else rows[:MOST_HITS]
+        for row in islice(found, MOST_HITS):
             yield Hit(kind, row, " ".join(getattr(row, name) for name in fields[1:] or fields))
+
+
+def _as_read(viewer: Viewer, found: QuerySet[Entry], words: list[str]) -> Iterator[Entry]:
+    """Yield the entries that match in what this viewer may read, each holding only that."""
+    for entry in found:
+        entry.body = text_for(viewer, entry)
+        text = f"{entry.title}\n{entry.body}"
+        if all(re.search(_pattern(word), text, re.IGNORECASE) for word in words):
+            yield entry

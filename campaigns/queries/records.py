@@ -25,6 +25,9 @@ from ..models.packs import rulebook_for
 from ..models.plans import Series
 from . import site_secrets
 from .activity import SEEN_BY_AUTHOR
+from .pictures import tags_seen_by
+from .secret_passages import public_text
+from .showings import STILL_PUBLIC
 from .snapshot import snapshot
 
 Row = dict[str, Any]
@@ -73,7 +76,7 @@ SECTIONS = {
         Campaign,
         "pk",
         "name state kind house_rules quirk_table downtime_table earlier_sessions is_sample purse "
-        "packs pack_id",
+        "packs pack_id market_closed prices",
     ),
     "players": Section(models.Player, "campaign", "name role left created plays_next"),
     "scratchpads": Section(models.Scratchpad, "player__campaign", "player text"),
@@ -156,6 +159,13 @@ SECTIONS = {
         "site number start end kind text key key_room key_place key_taken opened",
     ),
     "expeditions": Section(models.Expedition, "campaign", "table room session checked_at"),
+    "links": Section(
+        models.Link,
+        "entry__campaign",
+        "entry name secret removed character target_entry site session own_monster book_monster",
+    ),
+    "pictures": Section(models.Picture, "campaign", "tag uploader jpeg width height"),
+    "showings": Section(models.Showing, "campaign", "tag table entry picture ended created"),
     "ships": Section(models.Ship, "campaign", "name pilot damage"),
     "ship_combats": Section(
         models.ShipCombat,
@@ -197,6 +207,8 @@ _SHOWN_TO_PLAYERS = {
     "scratchpads": _NOTHING,
     "scenes": _NOTHING,
     "entries": Q(secret=False, deleted=None),
+    "links": Q(secret=False, removed=False, entry__secret=False, entry__deleted=None),
+    "showings": STILL_PUBLIC,
     "rolls": Q(secret=False),
     "notes": Q(secret=False, withdrawn=False),
     "monsters": _NOTHING,
@@ -246,6 +258,8 @@ def _rows(viewer: Viewer, section: str, order: str) -> Iterator[Row]:
     rows = SECTIONS[section].rows_of(viewer.campaign).order_by(order)
     if not viewer.is_referee:
         rows = rows.filter(_SHOWN_TO_PLAYERS.get(section, Q()))
+    if section == "pictures":
+        rows = rows.filter(tag__in=tags_seen_by(viewer))
     if section == "scratchpads" and not viewer.is_owner:  # whose file is the campaign's backup
         rows = rows.filter(player__in=viewer.seats)
     names = tuple(SECTIONS[section].fields)
@@ -271,7 +285,7 @@ def _drop_secrets(records: Records, viewer: Viewer) -> None:
         if row["deleted"]:
             row["portrait_tag"] = ""
     for row in records.get("entries", ()):
-        row["pinned"] = False
+        row |= {"pinned": False, "body": public_text(row["body"])}
     for row in records.get("rolls", ()):
         row["monsters"] = []  # which would tell of a referee's own
     for row in records.get("fights", ()):

@@ -16,8 +16,9 @@ from ..models import Campaign, Character, Person, Scene, Session
 from .campaigns import players
 from .characters import characters_of
 from .emblems import EMBLEM_FIELDS
+from .entry_marks import in_words
 from .fights import own_monsters
-from .journal import entries
+from .journal import entries, text_for
 from .matching import Query, score
 from .plans import SCENE_FIELDS
 
@@ -131,7 +132,7 @@ def _scenes(viewer: Viewer) -> Iterator[Document]:
 
 def journal(viewer: Viewer) -> Iterator[Document]:
     for entry in entries(viewer).select_related(None).iterator(ROWS_AT_ONCE):
-        yield Document(entry, entry.title, entry.kind, [entry.body])
+        yield Document(entry, entry.title, entry.kind, [in_words(text_for(viewer, entry))])
 
 
 def monsters(viewer: Viewer | None) -> Iterator[Document]:

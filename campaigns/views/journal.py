@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -8,15 +9,24 @@ from django.views.decorators.http import require_POST, require_safe
 from rules.engine.refusal import Refusal
 
 from .. import access
+from ..access import Viewer
 from ..actions import journal
+from ..actions.pictures import add_picture
 from ..forms.journal import EntryForm
-from ..models import Entry
+from ..models import Entry, Person
+from ..models.base import MAX_NAME, MAX_NOTES
 from ..queries import journal as queries
+from ..queries.entry_marks import picture_mark
+from ..queries.link_targets import Catalogue
+from ..queries.links import links_shown_to
+from ..queries.versions import Facts
 from .http import form_page, posted, previous_page
 from .identity import known_person, person_of
 from .search import campaign_search
 
 PAGE_SIZE = 10
+MOST_SUGGESTED = 6
+KEEP_WRITING = "keep_writing"  # the button that adds a picture without scripts, and doesn't save
 
 
 @require_safe
@@ -60,19 +70,22 @@ def create(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer = access.campaign(person, uid, writing=True)
     form = EntryForm(
-        posted(request), viewer, session=request.GET.get("session", ""), kind=_kind(request)
+        posted(request),
+        viewer,
+        session=request.GET.get("session", ""),
+        kind=_kind(request),
+        title=request.GET.get("title", ""),
+        files=request.FILES or None,
     )
     if form.is_valid():
-        with form.showing_refusals():
-            journal.write_entry(person, viewer.campaign, form.facts())
-            return redirect("journal", uid)
-    context = {
-        "viewer": viewer,
-        "form": form,
-        "title": "Write in the journal",
-        "back": reverse("journal", args=[uid]),
-    }
-    return render(request, "form_page.html", context)
+        with form.showing_refusals(), transaction.atomic():
+            facts = _facts_with_picture(person, viewer, form)
+            if KEEP_WRITING not in request.POST:
+                journal.write_entry(person, viewer.campaign, facts)
+                return redirect("journal", uid)
+            form.retype("body", facts["body"])
+    context = {"title": "Write in the journal", "back": reverse("journal", args=[uid])}
+    return render(request, "journal/form.html", context | {"viewer": viewer, "form": form})
 
 
 @form_page
@@ -83,18 +96,46 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
         journal.delete_entry(person, found)
         messages.success(request, "Deleted. You can undo that under Manage.")
         return redirect("journal", viewer.campaign.uid)
-    form = EntryForm(posted(request), viewer, found)
+    form = EntryForm(posted(request), viewer, found, files=request.FILES or None)
     if form.is_valid():
-        with form.showing_refusals():
-            journal.edit_entry(person, found, form.facts(), form.cleaned_data["seen"])
-            return redirect(found)
-    context = {
-        "viewer": viewer,
-        "form": form,
-        "title": "Edit the entry",
-        "back": found.get_absolute_url(),
-    }
-    return render(request, "form_page.html", context)
+        with form.showing_refusals(), transaction.atomic():
+            facts = _facts_with_picture(person, viewer, form)
+            if KEEP_WRITING not in request.POST:
+                journal.edit_entry(person, found, facts, form.cleaned_data["seen"])
+                return redirect(found)
+            form.retype("body", facts["body"])
+    context = {"title": "Edit the entry", "back": found.get_absolute_url(), "entry": found}
+    return render(request, "journal/form.html", context | {"viewer": viewer, "form": form})
+
+
+def _facts_with_picture(person: Person, viewer: Viewer, form: EntryForm) -> Facts:
+    """Store any picture that came with the form, and return the facts with its mark at the end."""
+    facts = form.facts()
+    if fitted := form.cleaned_data["picture"]:
+        added = add_picture(person, viewer.campaign, fitted.jpeg, fitted.width, fitted.height)
+        facts["body"] = f"{facts['body']}\n\n{picture_mark(added.tag)}".lstrip()
+        if len(facts["body"]) > MAX_NOTES:
+            raise Refusal("This entry is full. Put the picture in a new one.", "picture")
+    return facts
+
+
+@require_safe
+def suggestions(request: HttpRequest, uid: str) -> HttpResponse:
+    """Answer with what `[[` and the letters in `q` could link to, from the entry in `entry`."""
+    viewer = access.campaign(person_of(request), uid, writing=True)
+    catalogue, written = Catalogue(viewer), request.GET.get("entry", "")
+    entry = queries.entries(viewer).filter(uid=written).first() if written.isalnum() else None
+    taken = {link.name: link for link in links_shown_to(viewer).filter(entry=entry)}
+    found = [
+        {
+            "name": target.name,
+            "kind": target.label if target.label not in ("", target.name) else target.kind,
+            "is_secret": target.is_secret,
+            "mark": f"[[{catalogue.spelling(target, taken)}]]",
+        }
+        for target in catalogue.matching(request.GET.get("q", "")[:MAX_NAME], MOST_SUGGESTED)
+    ]
+    return JsonResponse({"suggestions": found})
 
 
 @require_POST

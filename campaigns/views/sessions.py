@@ -64,6 +64,7 @@ def session_page(
         "roster": today,
         "recap": present_recap(session),
         "recaps": Paginator(entries(viewer).filter(session=session), PAGE_SIZE).page(1),
+        "stored_session": session,
         "was_planned": bool(session.plan_notes),
         "has_prep": viewer.is_referee and session.scenes.exists(),
     }

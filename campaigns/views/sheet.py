@@ -25,6 +25,7 @@ from .evening.clock import CLOCK
 from .evening.feed import FEED
 from .evening.party import PARTY
 from .evening.sanity import REVEAL
+from .evening.shown import SHOWN
 from .evening.whereabouts import tonight_address
 from .http import is_htmx, previous_page
 from .identity import known_person, person_of
@@ -88,7 +89,7 @@ def _screen(
     character = rights.character
     panels: list[Panel] = [*OWN_PANELS, TRAY, RESULT]
     if evening:
-        panels += [UNDER_WAY, FEED, REVEAL]
+        panels += [UNDER_WAY, FEED, REVEAL, SHOWN]
     if is_at_a_table:
         panels += [PARTY, CLOCK, BOX]
     screen = SheetScreen(request, path, query, "sheet/sheet.html", panels, evening, rights=rights)

@@ -22,6 +22,7 @@ from ..presenters.journal import entry_icon
 from ..queries.under_way import is_being_played
 from .fight_tags import campaigns_to_fight_in, fight_pick, speakers
 from .identity import guest_of
+from .journal_tags import backlinks, entry_text
 from .parts import stamp
 from .reveals import reveal_tag
 from .typed import what_was_typed
@@ -37,7 +38,7 @@ register.filter(entry_icon)
 register.filter(is_being_played)
 register.filter(what_was_typed)
 register.simple_tag(reveal_tag, takes_context=True, name="reveal")
-for tag in (campaigns_to_fight_in, fight_pick, speakers):
+for tag in (backlinks, campaigns_to_fight_in, entry_text, fight_pick, speakers):
     register.simple_tag(tag, takes_context=True)
 RULING = mark_safe(' <span class="tag">ruling</span>')
 _OWN = format_html(" {}", own_tag())

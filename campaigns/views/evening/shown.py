@@ -1,5 +1,71 @@
-"""What the referee is showing to the table."""
+"""What the referee is showing to the table. Each browser remembers what it has put away."""
 
-from ..panels import Panel
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
 
-PANELS: tuple[Panel, ...] = ()
+from ... import access
+from ...actions.showing import stop_showing
+from ...models import Campaign, Showing
+from ...models.counters import Counter
+from ...queries.showings import on_show, showings
+from ..http import is_htmx
+from ..identity import known_person, person_of
+from ..panels import Context, Panel, Screen, come_back, is_from_a_screen, show_here
+from .whereabouts import senders_evening, tonight_address
+
+
+def _memory(request: HttpRequest, campaign: Campaign) -> tuple[int, str]:
+    """Return the id of the latest showing that was put away, and the tag of any opened since."""
+    put_away, opened = request.session.get(f"shown {campaign.uid}", (0, ""))
+    return put_away, opened
+
+
+def _present(screen: Screen) -> Context:
+    if screen.evening is None:
+        return {}
+    campaign, viewer = screen.evening.campaign, screen.evening.viewer
+    put_away, opened = _memory(screen.request, campaign)
+    # Most campaigns have never shown anything, and are spared the query.
+    current = (
+        on_show(campaign, screen.evening.table) if Counter.SHOWN in campaign.counters else None
+    )
+    if current and current.pk > put_away:
+        return {"showing": current, "is_on_show": True, "is_folded": viewer.is_referee}
+    showing = showings(campaign).filter(tag=opened).first() if opened else None
+    return {"showing": showing, "is_on_show": showing is not None and showing == current}
+
+
+SHOWN = Panel("shown", "journal/shown.html", _present, follows=Counter.SHOWN)
+PANELS = (SHOWN,)
+
+
+@require_POST
+def open_or_close(request: HttpRequest, uid: str) -> HttpResponse:
+    """Open or put away, in this browser only, the showing whose tag is `open` or `close`."""
+    campaign = access.campaign(person_of(request), uid).campaign
+    put_away, opened = _memory(request, campaign)[0], ""
+    if closed := _tagged(campaign, request.POST.get("close", "")):
+        put_away = max(put_away, closed.pk)
+    elif wanted := _tagged(campaign, request.POST.get("open", "")):
+        put_away, opened = campaign.showings.latest("id").pk, wanted.tag
+    elif "open" in request.POST:
+        messages.info(request, "That is no longer there to open.")
+    request.session[f"shown {campaign.uid}"] = put_away, opened
+    if is_htmx(request) and is_from_a_screen(request):
+        return show_here(request, tonight_address(campaign), redraw=[SHOWN.name])
+    return come_back(request, tonight_address(campaign))
+
+
+def _tagged(campaign: Campaign, tag: str) -> Showing | None:
+    return showings(campaign).filter(tag=tag).first() if tag.isalnum() else None
+
+
+@require_POST
+def stop(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    viewer = access.campaign(person, uid, referee=True)
+    session = senders_evening(request, viewer).session
+    stop_showing(person, viewer.campaign, request.POST.get("showing", ""), session=session)
+    request.session[f"shown {uid}"] = _memory(request, viewer.campaign)[0], ""
+    return come_back(request, tonight_address(viewer.campaign))

@@ -1,0 +1,156 @@
+"""What a link in the journal can lead to. A viewer's catalogue holds only what they may know of."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import nsmallest
+from itertools import chain
+
+from django.urls import reverse
+
+from ..access import Viewer
+from ..models import Character, Entry, Link, Room, Session
+from .entry_marks import link_name
+from .journal import entries
+from .matching import simplified
+
+Pointer = tuple[str, int | str]  # one of `Link.TARGETS`, and its value
+_ROUTES = {
+    "character_id": ("character", "sheet"),
+    "target_entry_id": ("entry", "entry"),
+    "site_id": ("site", "site"),
+    "session_id": ("session", "session"),
+    "own_monster_id": ("monster", "monster"),
+    "book_monster": ("monster", "bestiary"),
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    pointer: Pointer
+    uid: str  # or a slug, for one of the book's monsters
+    name: str
+    label: str = ""  # a session's number, which it also goes by
+    is_secret: bool = False  # from players
+
+    @property
+    def kind(self) -> str:
+        return _ROUTES[self.pointer[0]][0]
+
+    @property
+    def url(self) -> str:
+        route = _ROUTES[self.pointer[0]][1]
+        if route == "bestiary":
+            return f"{reverse(route)}#{self.uid}"
+        return reverse(route, args=[self.uid])
+
+    def name_for(self, typed: str) -> str:
+        """Return its current name, as the writer spelled it unless it has changed since."""
+        if link_name(typed) in map(link_name, (self.name, self.label)):
+            return typed
+        is_by_number = re.fullmatch(r"session [0-9]+", link_name(typed))
+        return self.label if is_by_number and self.label else self.name
+
+
+def names_for(kind: str, *names: str) -> list[str]:
+    """Return the names of the links that would find something of this kind that is so called."""
+    return [link_name(prefix + name) for name in names if name for prefix in ("", f"{kind}:")]
+
+
+class Catalogue:
+    """It reads nothing until it is asked, and then everything once."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer = viewer
+
+    @cached_property
+    def _by_pointer(self) -> dict[Pointer, Target]:
+        if not self.viewer.seats:  # The read-only link opens none of these pages.
+            return {}
+        sources = (_characters, _entries, _sites, _sessions, _monsters)
+        every = chain.from_iterable(source(self.viewer) for source in sources)
+        return {target.pointer: target for target in every}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Target]]:
+        """Of namesakes, those that players know of come first."""
+        found = defaultdict(list)
+        for target in sorted(self._by_pointer.values(), key=lambda target: target.is_secret):
+            for name in dict.fromkeys(names_for(target.kind, target.name, target.label)):
+                found[name].append(target)
+        return dict(found)
+
+    def named(self, name: str) -> Target | None:
+        """Return what a name finds. `character:rook #2` is the second character called Rook."""
+        if name in self._by_name:
+            return self._by_name[name][0]
+        if numbered := re.fullmatch(r"(.+) #([1-9][0-9]{0,3})", name):
+            return next(iter(self._by_name.get(numbered[1], [])[int(numbered[2]) - 1 :]), None)
+        return None
+
+    def target_of(self, link: Link) -> Target | None:
+        """Return what the link is tied to or, failing that, whatever has its name now."""
+        return (link.pointer and self._by_pointer.get(link.pointer)) or self.named(link.name)
+
+    def matching(self, typed: str, most: int) -> list[Target]:
+        """Return the targets whose names hold what has been typed, those that begin so first."""
+        wanted, found = simplified(" ".join(typed.split())), []
+        for target in self._by_pointer.values():
+            names = [simplified(name) for name in (target.name, target.label)]
+            if any(wanted in name for name in names) and link_name(target.name):
+                begins = any(name.startswith(wanted) for name in names)
+                begins_a_word = any(f" {wanted}" in name for name in names)
+                found.append(((not begins, not (begins or begins_a_word)), target))
+        return [target for _, target in nsmallest(most, found, key=lambda pair: pair[0])]
+
+    def spelling(self, target: Target, taken: Mapping[str, Link]) -> str:
+        """Return the shortest thing to type for this target, in an entry that has these links."""
+        name = " ".join(re.sub(r"[\[\]|\\]", " ", target.name).split())
+        qualified = f"{target.kind}:{name}"
+        numbered = f"{qualified} #{self._by_name[link_name(qualified)].index(target) + 1}"
+        for typed in (name, qualified):
+            link = taken.get(link_name(typed))
+            if (self.target_of(link) if link else self.named(link_name(typed))) == target:
+                return typed
+        return numbered
+
+
+def _characters(viewer: Viewer) -> Iterator[Target]:
+    found = Character.objects.filter(player__campaign=viewer.campaign, deleted=None)
+    for pk, uid, name in found.order_by("fate", "id").values_list("pk", "uid", "name"):
+        yield Target(("character_id", pk), uid, name)
+
+
+def _entries(viewer: Viewer) -> Iterator[Target]:
+    """A downtime event is left out, since its title is only its character's name."""
+    found = entries(viewer).exclude(kind=Entry.Kind.DOWNTIME)
+    for pk, uid, title, secret in found.values_list("pk", "uid", "title", "secret"):
+        yield Target(("target_entry_id", pk), uid, title, is_secret=secret)
+
+
+def _sites(viewer: Viewer) -> Iterator[Target]:
+    seen = Room.objects.filter(site__campaign=viewer.campaign, seen=True)
+    known = set(seen.values_list("site", flat=True))
+    found = viewer.campaign.sites.filter(deleted=None).order_by("-id")
+    for pk, uid, name in found.values_list("pk", "uid", "name"):
+        if pk in known or viewer.is_referee:
+            yield Target(("site_id", pk), uid, name, is_secret=pk not in known)
+
+
+def _sessions(viewer: Viewer) -> Iterator[Target]:
+    found = viewer.campaign.sessions.exclude(state=Session.State.CANCELLED).order_by("-position")
+    for session in found.only("uid", "title", "number", "state", "outcome", "campaign"):
+        label = session.label if session.has_number else ""
+        if session.title or label:
+            yield Target(("session_id", session.pk), session.uid, session.title or label, label)
+
+
+def _monsters(viewer: Viewer) -> Iterator[Target]:
+    if viewer.is_referee:
+        own = viewer.campaign.monsters.filter(deleted=None).order_by("id")
+        for pk, uid, name in own.values_list("pk", "uid", "name"):
+            yield Target(("own_monster_id", pk), uid, name, is_secret=True)
+    for monster in viewer.campaign.rulebook.bestiary:
+        yield Target(("book_monster", monster.slug), monster.slug, monster.name)
