@@ -64,7 +64,7 @@ class EntryText:
     def link(self, name: str, words: str | None) -> str:
         typed = typed_words(name, words)
         target = self.catalogue.target_of(self._links[link_name(name), self._is_in_secret])
-        if target is None:
+        if target is None or (target.is_secret and self.is_on_show):
             return self._nameless(name, typed)
         shown = typed if words else target.name_for(typed)
         if target.is_secret:
@@ -77,7 +77,7 @@ class EntryText:
 
     def _nameless(self, name: str, typed: str) -> str:
         """Only a referee is told that a link leads nowhere, since it may lead to a secret."""
-        if not self.viewer.can_run or any(dice_in(typed)):
+        if self.is_on_show or not self.viewer.can_run or any(dice_in(typed)):
             return self.text(typed)
         query = urlencode({"title": typed_words(name, None), "kind": Entry.Kind.THING})
         return format_html(

@@ -66,19 +66,19 @@ def test_an_archived_campaign_offers_no_buttons(desk):
 
 
 def test_an_entry_is_shown_put_away_and_opened_again(desk):
-    entry = desk.write("Letter", "Come at once.\n:::secret\nForged.\n:::")
+    entry = desk.write("Summons", "Come at once.\n:::secret\nForged.\n:::")
     screens = desk.url("tonight"), desk.rook.get_absolute_url()
     desk.referees.post(reverse("entry_show", args=[entry.uid]))
     tag = Showing.objects.get().tag
     assert {on_screen(desk.maras, url) for url in screens} == {
-        "From the referee Letter Come at once."
+        "From the referee Summons Come at once."
     }
     desk.maras.post(desk.url("tonight_shown"), {"close": tag})
     assert on_screen(desk.maras, screens[1]) == ""
     desk.referees.post(desk.url("tonight_shown_stop"), {"showing": tag})
     assert on_screen(client_for(desk.table.holder("Theo")), screens[0]) == ""
 
-    assert "shows Letter" in text_of(desk.maras.get(desk.url("tonight_earlier")))
+    assert "shows Summons" in text_of(desk.maras.get(desk.url("tonight_earlier")))
     desk.maras.post(desk.url("tonight_shown"), {"open": tag})
     assert "Come at once." in on_screen(desk.maras, screens[1])
     showing.show_picture(desk.referee, desk.upload(), reveal=True)
@@ -86,18 +86,18 @@ def test_an_entry_is_shown_put_away_and_opened_again(desk):
 
 
 def test_an_entry_that_is_made_secret_leaves_the_screens_and_the_feed(desk):
-    entry = desk.write("Letter", "Come at once.")
+    entry = desk.write("Summons", "Come at once.")
     showing.show_entry(desk.referee, entry)
     counter = fresh(desk.campaign).counters["shown"]
     desk.edit(entry, secret=True)
     assert fresh(desk.campaign).counters["shown"] > counter
     desk.maras.post(desk.url("tonight_shown"), {"open": Showing.objects.get().tag})
-    assert "Letter" not in desk.maras.get(desk.url("tonight")).text
+    assert "Summons" not in desk.maras.get(desk.url("tonight")).text
 
 
 def test_showing_a_secret_asks_first_and_can_be_undone(desk):
     picture = desk.upload()
-    entry = desk.write("Letter", picture_mark(picture.tag), secret=True)
+    entry = desk.write("Summons", picture_mark(picture.tag), secret=True)
     for route, thing in (("entry_show", entry), ("entry_picture_show", picture)):
         url, page = reverse(route, args=[thing.uid]), {"Referer": desk.url("tonight")}
         question = desk.referees.post(url, headers=page, follow=True)
@@ -111,7 +111,7 @@ def test_showing_a_secret_asks_first_and_can_be_undone(desk):
 
 
 def test_only_its_own_table_is_shown_a_thing(desk):
-    showing.show_entry(desk.referee, desk.write("Letter"))
-    assert "Letter" in on_screen(desk.maras, desk.url("tonight"))
+    showing.show_entry(desk.referee, desk.write("Summons"))
+    assert "Summons" in on_screen(desk.maras, desk.url("tonight"))
     Showing.objects.update(table=2)
     assert on_screen(desk.maras, desk.url("tonight")) == ""

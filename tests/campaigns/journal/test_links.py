@@ -34,7 +34,7 @@ def test_links_lead_to_every_kind_of_thing_and_survive_renames(desk):
     rename_character(desk.mara, desk.rook, AWKWARD_NAME)
     desk.edit(port, title="The Docks")
     Site.objects.update(name="Warden")
-    monsters.save_monster(desk.referee, desk.campaign, grue.stats | {"name": "Gloom"}, grue)
+    monsters.save_monster(desk.referee, desk.campaign, grue.stats | {"name": "Gloom"}, own=grue)
     desk.table.house_rules(earlier_sessions=4)
     desk.table.add("Theo", "Rook")
     desk.edit(entry, body=f"{body}.")

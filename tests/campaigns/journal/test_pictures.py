@@ -60,7 +60,7 @@ def test_without_scripts_a_picture_comes_with_the_form(desk):
     sent = NEW | {"picture": picture(), "keep_writing": "", "key": "first"}
     form = form_data(desk.maras.post(desk.url("entry_new"), sent), "body")
     first = Picture.objects.get()
-    assert form["body"] == f"Look.\n\n{picture_mark(first.tag)}"
+    assert form["body"] == [f"Look.\n\n{picture_mark(first.tag)}"]
     theo = client_for(desk.table.holder("Theo"))
     assert desk.maras.get(first.get_absolute_url()).status_code == 200
     assert theo.get(first.get_absolute_url()).status_code == 404
@@ -77,7 +77,7 @@ def test_a_refused_picture_loses_no_words(desk):
     damaged.name = "map.png"
     page = desk.maras.post(desk.url("entry_new"), NEW | {"picture": damaged})
     assert "That file is damaged" in text_of(page)
-    assert form_data(page, "body")["body"] == "Look."
+    assert form_data(page, "body")["body"] == ["Look."]
 
 
 def test_a_campaign_holds_200_pictures_and_deleting_one_makes_room(desk):

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import secrets
 
 import pytest
 from django.test import Client
@@ -23,7 +24,7 @@ PASSAGE = f":::secret\n{WORD}\n:::"
 
 
 def api_client(person):
-    token = accounts.make_token(person, "Tests", read_only=True)
+    token = accounts.make_token(person, secrets.token_hex(), read_only=True)
     return Client(headers={"Authorization": f"Bearer {token}"})
 
 
@@ -66,9 +67,9 @@ def test_no_secret_reaches_a_player(desk):
     ]
     calls = [f"/api/v1/campaigns/{campaign.uid}/journal"]
     calls += [f"/api/v1/entries/{entry.uid}" for entry in (recap, port)]
-    secrets = [WORD, "3d7", ":::", plot.uid, site.uid, grue.uid]
+    hidden_words = [WORD, "3d7", ":::", plot.uid, site.uid, grue.uid]
     for hidden in (in_passage, in_entry):
-        secrets += [hidden.uid, hidden.tag, base64.b64encode(hidden.jpeg).decode()]
+        hidden_words += [hidden.uid, hidden.tag, base64.b64encode(hidden.jpeg).decode()]
 
     def all_read_by(person):
         browser, script = client_for(person), api_client(person)
@@ -77,11 +78,11 @@ def test_no_secret_reaches_a_player(desk):
         return "\n".join(answer.text for answer in answers)
 
     referees = all_read_by(desk.referee)
-    assert [secret for secret in secrets if secret not in referees] == []
+    assert [word for word in hidden_words if word not in referees] == []
     shared = Client().get(reverse("shared_recaps", args=[token]))
     assert "We ran from Plot, Wreck and Grue." in text_of(shared)
     players = all_read_by(desk.mara) + shared.text
-    assert [secret for secret in secrets if secret in players] == []
+    assert [word for word in hidden_words if word in players] == []
 
     for page in linked:
         assert "Mentioned in the journal" in desk.referees.get(page).text
