@@ -37,7 +37,7 @@ def tap(request: HttpRequest, uid: str) -> HttpResponse:
     roll = journal.roll_in_entry(person, entry, typed, secret=secret, session=session)
     line, how = roll.lines[0], " in secret" if roll.secret else ""
     total = true_minus(line["total"])
-    messages.success(request, f"You rolled {total}{how}: {line['working']}")
+    messages.success(request, f"You rolled {total}{how}: {line['working']}", extra_tags="rolled")
     response = redirect(previous_page(request))
     response.shows_result = True  # type: ignore[attr-defined]
     return response
