@@ -1,5 +1,6 @@
 """A campaign in which every kind of thing has been stored."""
 
+import random
 from dataclasses import astuple, replace
 
 from django.utils import timezone
@@ -9,6 +10,7 @@ from campaigns.actions import (
     characters,
     effects,
     encounters,
+    exploring,
     fights,
     grants,
     hit_points,
@@ -22,6 +24,7 @@ from campaigns.actions import (
     session_states,
     ship_combats,
     showing,
+    sites,
 )
 from campaigns.actions.attendance import Part
 from campaigns.exchange.pictures import fit
@@ -30,6 +33,7 @@ from campaigns.models import Scratchpad
 from rules.engine.combat.acting import Order
 from rules.engine.dice import parse
 from rules.engine.grants import Grant
+from rules.engine.sites.colossus import roll_colossus
 
 from .factories import CRUSADER, MAGE
 from .helpers import AWKWARD_NAME, fresh, picture, scripted
@@ -82,6 +86,7 @@ def live_in(table):
 
     grue = table.own_monster("Grue", notes=SECRET, specials=["paralysis"])
     _illustrate_the_journal(table)
+    _board_a_site(table)
     encounters.prepare(referee, campaign, SECRET)
     fight = table.fight(rook, ilsa, foes=[grue.uid, "demon"])
     hero, _, foe, _ = (row.uid for row in fight.combatants.all())
@@ -99,9 +104,18 @@ def _illustrate_the_journal(table):
         for color in ("green", "blue")
     )
     body = (
-        f"[[Anselm]] met a [[Grue]] and a [[Demon]] in [[Hull]]. ![A map](picture:{public.tag})\n"
+        f"[[Anselm]] met a [[Grue]] and a [[Mooniac]] in [[Hull]]. ![A map](picture:{public.tag})\n"
         f":::secret\n[[{SECRET}]] ![{SECRET}](picture:{secret.tag})\n:::"
     )
     journal.write_entry(referee, campaign, {"kind": "place", "title": "The hold", "body": body})
     showing.show_entry(referee, campaign.entries.latest("id"))
     showing.show_picture(referee, public)
+
+
+def _board_a_site(table):
+    rolled = random.Random(1)
+    plan = roll_colossus(lambda sides: rolled.randint(1, sides), "small")
+    site = sites.add_site(table.referee, table.campaign, replace(plan, went_wrong=SECRET))
+    fitted = fit(picture())
+    sites.set_picture(table.referee, site, fitted.jpeg, (fitted.width, fitted.height))
+    exploring.enter(table.referee, site.rooms.get(number=site.entrance))

@@ -158,7 +158,9 @@ SECTIONS = {
         _VIA_SITE,
         "site number start end kind text key key_room key_place key_taken opened",
     ),
-    "expeditions": Section(models.Expedition, "campaign", "table room session checked_at"),
+    "expeditions": Section(
+        models.Expedition, "campaign", "table room session checked_at wanderers"
+    ),
     "links": Section(
         models.Link,
         "entry__campaign",

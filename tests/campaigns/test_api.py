@@ -64,6 +64,9 @@ RULES = {
     "POST /checks/{check}/waive": (REFEREE, None),
     "GET /campaigns/{campaign}/rolls": (MEMBERS, None),
     "POST /campaigns/{campaign}/rolls": (WRITERS, {"dice": "2d6"}),
+    "GET /campaigns/{campaign}/journal": (MEMBERS, None),
+    "GET /entries/{entry}": (MEMBERS, None),
+    "GET /pictures/{picture}": (MEMBERS, None),
 }
 
 
@@ -76,6 +79,10 @@ def test_every_operation_keeps_the_pages_access_rule(table):
     session = table.play(rook)
     ids = {"character": rook.uid, "campaign": table.campaign.uid, "session": session.uid}
     ids["check"] = session.checks.get().uid
+    shown = table.campaign.pictures.create(jpeg=b"", width=1, height=1)
+    body = f"![](picture:{shown.tag})"
+    entry = table.campaign.entries.create(author=rook.player, kind="place", title="Map", body=body)
+    ids |= {"entry": entry.uid, "picture": shown.uid}
     bodies = {"file": character_file.write(rook), "session": {"played": [{"character": rook.uid}]}}
     people = {
         "referee": table.referee,
@@ -106,13 +113,15 @@ def test_every_operation_keeps_the_pages_access_rule(table):
 def test_no_reply_to_a_player_holds_a_secret(table):
     player, referee, campaign = Api(live_in(table)), Api(table.referee), table.campaign
     ids = {"campaign": campaign.uid, "character": Character.objects.get(name="=1+1").uid}
+    ids["entry"] = campaign.entries.get(title="The hold").uid
+    ids["picture"] = campaign.pictures.earliest("id").uid
     urls = [
         op[4:].format(**ids, session=s.uid)
         for op in RULES
         for s in campaign.sessions.all()
         if op[0] == "G"
     ]
-    assert len({url for url in set(urls) if SECRET in referee("GET", url).text}) == 3
+    assert len({url for url in set(urls) if SECRET in referee("GET", url).text}) == 5
     assert [url for url in set(urls) if SECRET in player("GET", url).text] == []
 
 

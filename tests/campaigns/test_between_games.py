@@ -114,6 +114,8 @@ def test_no_player_finds_a_referees_secret(table):
         "campaign_search",
         "entry",
         "entry_edit",
+        "entry_show",
+        "entry_suggestions",
         "session",
         "plan",
         "scene",

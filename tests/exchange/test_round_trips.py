@@ -87,6 +87,7 @@ FROM_PLAY = {
     *("level", "archetype", "bonus", "character_class", "specialization", "slug", "type", "damage"),
     *("bonus_to", "first", "turn", "book_monster", "weapon_type", "ending", "choice", "foe_choice"),
     *("deciding", "foe_deciding", "starts", "off_book", "zone", "table", "pack_id"),
+    *("tag", "danger", "width", "height"),
 }
 
 
@@ -94,7 +95,7 @@ def any_value(section, field):
     if (
         field.name in FROM_PLAY
         or field.is_relation
-        or (section, field.name) == ("adventures", "name")
+        or (section, field.name) in (("adventures", "name"), ("links", "name"))
     ):
         return None
     if section == "characters" and field.name in ("emblem", "colour"):
@@ -317,3 +318,14 @@ def pages_about(campaign, section):
     rows = [*campaign.fights.exclude(state="deleted"), *campaign.ship_combats.all()]
     rows += Character.objects.filter(player__campaign=campaign)[:2]
     yield from (row.get_absolute_url() for row in [campaign, *rows])
+
+
+def test_the_markets_prices_come_through_a_file_and_are_checked(table):
+    prices = {"knife": 0, "rifle": None, "sword": 45}
+    type(table.campaign).objects.update(market_closed=True, prices=prices)
+    data = json.loads(campaign_file.write(access.member(table.referee, table.campaign)))
+    [campaign] = campaign_file.read(data)["campaign"]
+    assert (campaign["market_closed"], campaign["prices"]) == (True, prices)
+    data["campaign"]["prices"]["knife"] = -1
+    with pytest.raises(Refusal, match=r"prices\.knife"):
+        campaign_file.read(data)
