@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import islice
 from urllib.parse import urlencode
 
 from django.urls import reverse
@@ -15,6 +15,8 @@ from ..queries.link_targets import Catalogue
 from ..queries.links import links_shown_to
 from ..queries.secret_passages import Stretch, public_text, stretches
 from .markdown import as_html_with
+
+MOST_BUTTONS = 300  # in an entry, since each is fifty times as long as the dice that it stands for
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,8 @@ class EntryText:
         self.entry, self.catalogue, self.viewer = entry, catalogue, catalogue.viewer
         self.place, self.is_on_show = place, is_on_show
         self.can_write = self.viewer.can_write and self.viewer.campaign.is_active
-        self.has_buttons = False
+        self.buttons = 0
         self._is_in_secret = False
-        self._numbers = count(1)
         self.passages = [self._passage(stretch) for stretch in self._stretches()]
 
     def _stretches(self) -> list[Stretch]:
@@ -106,19 +107,20 @@ class EntryText:
     def text(self, words: str) -> str:
         name = "secret_dice" if self._is_in_secret or self.entry.secret else "dice"
         pieces, done = [], 0
-        for dice in dice_in(words) if self.can_write else ():
+        room = max(MOST_BUTTONS - self.buttons, 0) if self.can_write else 0
+        for dice in islice(dice_in(words), room):
             button = self._button("entry-dice", name, dice[0], dice[0])
             pieces += [escape(words[done : dice.start()]), button]
             done = dice.end()
         return "".join([*pieces, escape(words[done:])])
 
     def _button(self, style: str, name: str, value: str, words: str) -> SafeString:
-        self.has_buttons = True
+        self.buttons += 1
         hints = {"dice": "Roll", "secret_dice": "Roll in secret", "picture": "Show it by itself"}
         return format_html(
             '<button type="submit" class="{}" id="{}-{}-{}" name="{}" value="{}" title="{}">{}'
             "</button>",
-            *(style, self.place, self.entry.uid, next(self._numbers)),
+            *(style, self.place, self.entry.uid, self.buttons),
             *(name, value, hints[name], words),
         )
 

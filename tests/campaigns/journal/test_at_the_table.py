@@ -56,6 +56,10 @@ def test_dice_roll_into_the_log_and_secret_ones_in_secret(desk):
     assert "Trap" not in feed
 
 
+def test_only_300_dice_in_an_entry_become_buttons(desk):
+    assert len(buttons(desk.maras, desk.write("Many", "d6, d8\n" * 200))) == 300
+
+
 def test_an_archived_campaign_offers_no_buttons(desk):
     entry = desk.write("Trap", "2d6")
     Campaign.objects.update(state=Campaign.State.ARCHIVED)
