@@ -90,7 +90,7 @@ def test_a_room_that_makes_no_sense_is_refused_and_nothing_typed_is_lost(
 ):
     page = send(table.client, "site_room", aboard.room(1), "hazard", wonder="Kept", **typed)
     assert message in text_of(page)
-    assert (form_data(page, "hazard")["wonder"].strip(), aboard.room(1).wonder) == ("Kept", "")
+    assert ("Kept</textarea>" in page.text, aboard.room(1).wonder) == (True, "")
 
 
 def test_an_open_form_does_not_undo_what_play_has_done_since(table, aboard):
