@@ -11,6 +11,7 @@ from .models import (
     Character,
     Check,
     Combatant,
+    Door,
     Entry,
     Fight,
     Item,
@@ -20,9 +21,11 @@ from .models import (
     Picture,
     Player,
     Roll,
+    Room,
     Scene,
     Session,
     ShipCombat,
+    Site,
     Step,
     Upload,
 )
@@ -250,6 +253,25 @@ def ship_combat(
 ) -> tuple[Viewer, ShipCombat]:
     found = get_object_or_404(ShipCombat.objects.select_related("campaign"), uid=uid)
     return member(person, found.campaign, writing=writing), found
+
+
+def site(person: Person | None, uid: str, *, referee: bool = True) -> tuple[Viewer, Site]:
+    """Until a room of it has been seen, a site is the referee's secret."""
+    found = get_object_or_404(Site.objects.select_related("campaign"), uid=uid, deleted=None)
+    is_secret = referee or not found.rooms.filter(seen=True).exists()
+    return member(person, found.campaign, referee=is_secret), found
+
+
+def room(person: Person, uid: str) -> tuple[Viewer, Room]:
+    found = get_object_or_404(Room.objects.select_related("site"), uid=uid)
+    viewer, found.site = site(person, found.site.uid)
+    return viewer, found
+
+
+def door(person: Person, uid: str) -> tuple[Viewer, Door]:
+    found = get_object_or_404(Door.objects.select_related("site"), uid=uid)
+    viewer, found.site = site(person, found.site.uid)
+    return viewer, found
 
 
 def upload(person: Person, uid: str) -> tuple[Upload, Viewer | None]:

@@ -39,12 +39,16 @@ class FormRenderer(TemplatesSetting):
 
 
 @register.simple_tag
+def styles(name: str) -> SafeString:
+    files = [(static(file),) for file in files_of(f"css/{name}.css")]
+    return format_html_join("", '<link rel="stylesheet" href="{}">', files)
+
+
+@register.simple_tag
 def bundle(name: str) -> SafeString:
     """Return the tags that load the styles and the scripts of this name."""
-    styles = [(static(file),) for file in files_of(f"css/{name}.css")]
     scripts = [(static(file),) for file in files_of(f"js/{name}.js")]
-    links = format_html_join("", '<link rel="stylesheet" href="{}">', styles)
-    return links + format_html_join("", '<script src="{}" defer></script>', scripts)
+    return styles(name) + format_html_join("", '<script src="{}" defer></script>', scripts)
 
 
 @register.simple_tag

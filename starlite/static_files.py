@@ -81,6 +81,11 @@ BUNDLES = {
         "css/prep.css",
         "css/tables.css",
     ),
+    "css/sites.css": (
+        "css/site-map.css",
+        "css/site-key.css",
+    ),
+    "js/sites.js": ("js/site-map.js",),
     "js/evening.js": (
         "js/tonight.js",
         "js/scratchpad.js",

@@ -37,7 +37,7 @@ def advance_clock(
 
 
 def take_turn(session: Session, minutes: int) -> list[Facts]:
-    """Move the clock on for everyone, inside an action that records the effects that this returns."""
+    """Move the clock on, and return the effects that ran out, for the action to record."""
     _shorten_fight_timers(session, minutes)
     return _move(session, minutes, _party(session))
 

@@ -47,7 +47,7 @@ def roll_site(
     table: int = FIRST_TABLE,
     dice: Dice = fair_dice,
 ) -> Site:
-    """Return a new Colossus, fitted to this table's party. It is rolled before the lock is taken."""
+    """Return a new Colossus, fitted to this table's party. It is rolled outside the lock."""
     viewer = access.member(person, campaign, referee=True)
     earlier = "\n".join(words_in(load(site).chart.plan) for site in sites(viewer)[:SITES_AVOIDED])
     party, rulebook = party_to_fit(campaign, table), campaign.rulebook

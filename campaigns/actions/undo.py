@@ -27,6 +27,7 @@ from ..models import (
     Person,
     Rest,
     Roll,
+    Room,
     Session,
     Step,
 )
@@ -145,9 +146,17 @@ def _shows_to_players(edit: Edit) -> bool:
         if after and after.keys() <= {"loot", "loot_credits"}:
             return False
         return Fight.objects.filter(pk=edit.row, state__in=Fight.SHOWN_TO_PLAYERS).exists()
+    if edit.table in ("site", "room", "door"):
+        return _is_in_a_known_site(edit) or bool(before.get("seen") or after.get("seen"))
     if edit.table == "owntable" and OwnTable.objects.filter(pk=edit.row, secret=False).exists():
         return True
     return False in (before.get("secret"), after.get("secret"))
+
+
+def _is_in_a_known_site(edit: Edit) -> bool:
+    site = (edit.after or {}).get("site_id")  # of a row that the undo has removed
+    paths = {"site": "site", "room": "site__rooms", "door": "site__doors"}
+    return Room.objects.filter(Q(site=site) | Q((paths[edit.table], edit.row)), seen=True).exists()
 
 
 def _leave_evenings(change: Change) -> None:

@@ -21,6 +21,7 @@ PROMISED = {
         "slug",
         "name",
         "summary",
+        "price",
         "effect",
         "range",
         "lasts",

@@ -17,7 +17,7 @@ from rules.engine.refusal import Refusal
 from ..actions import one_use
 from ..actions.limits import TooOften
 from ..exchange import files
-from . import campaigns, characters, checks, journal, rolls, rules, sessions
+from . import campaigns, characters, checks, journal, rolls, rules, sessions, sites
 from .base import Token, one_use_key
 
 
@@ -37,7 +37,7 @@ api = NinjaAPI(
     # The reference page's icons are inline pictures, and it sizes things with inline styles.
     docs_decorator=csp_update({"img-src": ["data:"], "style-src": ["'unsafe-inline'"]}),
 )
-for module in (rules, characters, campaigns, sessions, checks, rolls, journal):
+for module in (rules, characters, campaigns, sessions, checks, rolls, journal, sites):
     api.add_router("", module.router, tags=[module.__name__.rpartition(".")[2]])
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from rules.engine import book
 from rules.engine.durations import tell_minutes
 from rules.engine.rulebook import BOOK, Rulebook
-from rules.engine.words import counted, listed, several, tell_credits
+from rules.engine.words import counted, listed, several, tell_credits, with_the
 
 from ..models import Change, Check, Session
 from ..models.kinds import Kind
@@ -29,11 +29,14 @@ _ICONS: dict[str, str] = {
     Kind.ITEM_QUANTITY: "package",
     Kind.JOURNAL_SHOW: "presentation",
     Kind.LOG_FATE: "users",
+    Kind.MARKET_TRADE: "coins",
     Kind.PARTY_CHANGE: "users",
     Kind.PARTY_PURSE: "coins",
     Kind.SESSION_CLOCK: "clock",
     Kind.SESSION_NOTE: "pencil",
     Kind.SHIP_COMBAT: "rocket",
+    Kind.SITE_EXPLORE: "map-pin",
+    Kind.SITE_SALVAGE: "gem",
     Kind.UNDO: "undo-2",
 }
 # By a change of party's event or by a fate: the icon, the words after the name, and the tone.
@@ -45,6 +48,16 @@ _COMINGS_AND_GOINGS = {
     "recovered": ("user-plus", "is back in play", Tone.GOOD),
     "died": ("skull", "dies", Tone.BAD),
     "retired": ("sunset", "retires", Tone.PLAIN),
+}
+# By a step of exploring: the icon and the words.
+_STEPS = {
+    "boarded": ("log-in", "Into {site}, by {room}"),
+    "entered": ("map-pin", "Into {room}"),
+    "returned": ("map-pin", "Back to {room}"),
+    "searched": ("search", "The party searches {room}"),
+    "unlocked": ("lock-open", "A door in {room} is unlocked"),
+    "found": ("door-open", "A hidden door is found in {room}"),
+    "left": ("log-out", "The party leaves {site}"),
 }
 _EVENT_OF_FATE = {Fate.DEAD.value: "died", Fate.RETIRED.value: "retired", "": "recovered"}
 
@@ -115,16 +128,34 @@ def _loot(change: Change, line: FeedLine) -> FeedLine | None:
 def _clock(change: Change, line: FeedLine) -> FeedLine | None:
     match change.before, change.after:
         case {"minutes": int(was)}, {"minutes": int(now), "ended": [*ended]} if now > was:
-            news = [f"{tell_minutes(now)} in all"]
-            for each in ended:
-                match each:
-                    case {"character": str(name), "effect": str(effect)}:
-                        news.append(f"{name}'s {effect} ends")
-            line, passed = replace(line, detail=_joined(*news)), tell_minutes(now - was)
+            line, passed = replace(line, detail=_time_passing(now, ended)), tell_minutes(now - was)
             if change.character and (power := change.after.get("preparing")):
                 return replace(line, who=change.character.name, text=f"takes {passed} for {power}")
             return replace(line, who=passed, text="later")
     return None
+
+
+def _time_passing(now: int, ended: list[object]) -> str:
+    news = [f"{tell_minutes(now)} in all"]
+    for each in ended:
+        match each:
+            case {"character": str(name), "effect": str(effect)}:
+                news.append(f"{name}'s {effect} ends")
+    return _joined(*news)
+
+
+def _exploring(change: Change, line: FeedLine) -> FeedLine | None:
+    """An undone move is left to its summary, since its room may be a secret again."""
+    match change.undone, change.after:
+        case False, {"event": str(event), "site": str(site), "room": str(room)} if event in _STEPS:
+            icon, words = _STEPS[event]
+            line = replace(line, icon=icon, who=words.format(site=site, room=with_the(room)))
+        case _:
+            return None
+    match change.after:
+        case {"minutes": int(now), "ended": [*ended]}:
+            return replace(line, detail=_time_passing(now, ended))
+    return line
 
 
 def _effects(change: Change, line: FeedLine) -> FeedLine | None:
@@ -244,4 +275,6 @@ _TELLERS: dict[str, Callable[[Change, FeedLine], FeedLine | None]] = {
     Kind.SESSION_CLOCK: _clock,
     Kind.SESSION_CLOSE: _session_end,
     Kind.SESSION_NOTE: _note,
+    Kind.SITE_EXPLORE: _exploring,
+    Kind.SITE_SALVAGE: _loot,
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rules.engine import ships
-from rules.engine.words import counted, listed, several, tell_credits
+from rules.engine.words import counted, listed, several, tell_credits, with_the
 
 from ..models import Check, Session
 from ..queries.party import Event
@@ -26,7 +26,6 @@ from ..queries.recaps import (
 )
 from .discord import discord_markdown, in_messages
 from .markdown import as_markdown
-from .site_feed import with_the
 
 OUTCOMES = {
     Session.Outcome.SUCCESS.value: "The adventure ended in success.",

@@ -15,7 +15,7 @@ from rules.engine.words import listed
 from rules.passages import Passage, passages
 
 from ..access import Viewer
-from ..models import Character, Entry, OwnMonster, Person, Player, Scene, Session
+from ..models import Character, Entry, OwnMonster, Person, Player, Room, Scene, Session, Site
 from ..queries import search as sources
 from ..queries.matching import Query
 from ..queries.search import Document, Ranking, StartedPlan
@@ -72,6 +72,7 @@ def find(
             "players": sources.seats(viewer),
             "sessions": sources.sessions_and_prep(viewer),
             "journal": sources.journal(viewer),
+            "sites": sources.sites_and_rooms(viewer),
         }
     by_the_book = (Document(p, p.title, texts=[p.text]) for p in passages())
     documents["rules"] = chain(sources.own_rules(viewer), by_the_book)
@@ -169,6 +170,20 @@ def _entry(entry: Entry, viewer: Viewer | None) -> Listing:
         icon=entry_icon(entry),
         secrecy=REFEREES_ONLY if entry.secret else "",
     )
+
+
+@_listing.register
+def _site(site: Site, viewer: Viewer | None) -> Listing:
+    return Listing(site.get_absolute_url(), site.get_kind_display(), icon="map")
+
+
+@_listing.register
+def _room(room: Room, viewer: Viewer | None) -> Listing:
+    url, detail = (
+        f"{room.site.get_absolute_url()}#room-{room.number}",
+        f"A room in {room.site.name}",
+    )
+    return Listing(url, detail, icon="map-pin", secrecy="" if room.seen else REFEREES_ONLY)
 
 
 @_listing.register

@@ -13,7 +13,7 @@ from rules.engine.table_results import monsters_in, plural_of
 from rules.engine.tools import read_table
 from rules.engine.words import listed, several, signed, tell_credits, true_minus
 
-from ..queries.sites import Chart
+from ..queries.sites import Chart, Exit
 
 FACT_LABELS = {
     "guarded": "What it guarded",
@@ -106,11 +106,7 @@ def keyed_room(chart: Chart, room: Room) -> KeyedRoom:
         )
         for door in plan.doors_of(number)
     ]
-    unexplored = [
-        f"{'a locked door' if exit.is_locked else 'a door'} at the {_COMPASS[round(exit.bearing / 45) % 8]}"
-        for exit in chart.exits
-        if exit.room == number
-    ]
+    unexplored = [_tell_exit(exit) for exit in chart.exits if exit.room == number]
     return KeyedRoom(
         room,
         [role for role, holder in roles.items() if holder == number],
@@ -121,6 +117,11 @@ def keyed_room(chart: Chart, room: Room) -> KeyedRoom:
         list(plan.keys_in(number)),
         unexplored,
     )
+
+
+def _tell_exit(exit: Exit) -> str:
+    side = _COMPASS[round(exit.bearing / 360 * len(_COMPASS)) % len(_COMPASS)]
+    return f"{'a locked door' if exit.is_locked else 'a door'} at the {side}"
 
 
 def facts_of(plan: Site) -> list[tuple[str, str, str]]:

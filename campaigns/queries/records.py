@@ -269,6 +269,8 @@ def _rows(viewer: Viewer, section: str, order: str) -> Iterator[Row]:
         row = dict(zip(("id", *names), values, strict=True))
         if section == "campaign":  # A digest means nothing on another site.
             row["packs"] = [pack.data() for pack in rulebook_for(row["packs"]).packs]
+        if section == "changes" and not viewer.is_referee:
+            site_secrets.drop_from_change(row)
         yield row
 
 

@@ -12,7 +12,7 @@ from rules.engine import book
 from rules.engine.rulebook import BOOK
 
 from ..access import Viewer
-from ..models import Campaign, Character, Person, Scene, Session
+from ..models import Campaign, Character, Person, Room, Scene, Session
 from .campaigns import players
 from .characters import characters_of
 from .emblems import EMBLEM_FIELDS
@@ -21,6 +21,7 @@ from .fights import own_monsters
 from .journal import entries, text_for
 from .matching import Query, score
 from .plans import SCENE_FIELDS
+from .sites import sites
 
 CHARACTER_TEXTS = ("appearance", "history", "goals", "notes", "epitaph")
 ROWS_AT_ONCE = 200
@@ -133,6 +134,19 @@ def _scenes(viewer: Viewer) -> Iterator[Document]:
 def journal(viewer: Viewer) -> Iterator[Document]:
     for entry in entries(viewer).select_related(None).iterator(ROWS_AT_ONCE):
         yield Document(entry, entry.title, entry.kind, [in_words(text_for(viewer, entry))])
+
+
+def sites_and_rooms(viewer: Viewer) -> Iterator[Document]:
+    known = sites(viewer).defer("hull", "markings")
+    for site in known.iterator(ROWS_AT_ONCE):
+        facts = [site.guarded, site.went_wrong, site.reason, site.occupants]
+        yield Document(site, site.name, "site Colossus", facts if viewer.is_referee else ())
+    rooms = Room.objects.filter(site__in=known).order_by("-site", "number")
+    for room in (rooms if viewer.is_referee else rooms.filter(seen=True)).iterator(ROWS_AT_ONCE):
+        secrets = [room.doing, room.hazard, room.wonder, room.note]
+        secrets += [each["name"] for each in (*room.monsters, *room.salvage)]
+        private_text = "\n".join(filter(None, secrets)) if viewer.is_referee else ""
+        yield Document(room, room.name, texts=[room.text], private_text=private_text)
 
 
 def monsters(viewer: Viewer | None) -> Iterator[Document]:

@@ -1,10 +1,12 @@
 """What of a site goes into a player's copy of a campaign: only what their own map shows."""
 
+from collections import Counter
 from typing import Any
 
 from django.db.models import Q
 
 from ..models import Door, Room
+from ..models.kinds import Kind
 
 _SEEN = Room.objects.filter(seen=True, site__deleted=None)
 SHOWN_TO_PLAYERS = {
@@ -34,3 +36,14 @@ def drop_from(records: dict[str, list[dict[str, Any]]]) -> None:
     for section, blanks in _BLANKS.items():
         for row in records.get(section, ()):
             row |= blanks
+    # A gap in the doors' numbers would tell of a hidden one.
+    counts = Counter[int]()
+    for door in records.get("doors", ()):
+        counts[door["site"]] += 1
+        door["number"] = counts[door["site"]]
+
+
+def drop_from_change(change: dict[str, Any]) -> None:
+    """Once a move has been undone, the name of its room may be a secret again."""
+    if change["kind"] == Kind.SITE_EXPLORE and change["undone"]:
+        change["after"] = {}

@@ -147,7 +147,7 @@ def with_progress(found: QuerySet[Site]) -> QuerySet[Site]:
 
 
 def last_edit_of(site: Site) -> Change | None:
-    """Return the latest edit of this site that still stands, so that each undo goes further back."""
+    """Return the site's latest edit that still stands, so that each undo goes further back."""
     edits = site.campaign.changes.filter(kind=Kind.SITE_EDIT, after__site=site.uid, part_of=None)
     return edits.filter(undone=False, undoable=True).last()
 

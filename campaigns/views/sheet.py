@@ -20,8 +20,10 @@ from ..queries.campaigns import seats_of
 from ..queries.evening import AN_EVENING, Evening, evening_of
 from ..queries.playing import fielded_by
 from ..queries.rolls import roll_log
+from ..queries.sites import expedition_at
 from .evening.box import BOX
 from .evening.clock import CLOCK
+from .evening.explore import EXPLORE
 from .evening.feed import FEED
 from .evening.party import PARTY
 from .evening.sanity import REVEAL
@@ -92,6 +94,11 @@ def _screen(
         panels += [UNDER_WAY, FEED, REVEAL, SHOWN]
     if is_at_a_table:
         panels += [PARTY, CLOCK, BOX]
+    # A referee's map, with its key, is on Tonight's stage.
+    is_players = evening and is_at_a_table and not evening.viewer.is_referee
+    has_a_map = bool(evening and is_players and expedition_at(evening.campaign, evening.table))
+    if has_a_map:
+        panels.append(EXPLORE)
     screen = SheetScreen(request, path, query, "sheet/sheet.html", panels, evening, rights=rights)
     screen.context = {
         "rights": rights,
@@ -100,7 +107,8 @@ def _screen(
         "campaign": character.campaign,
         "is_at_a_table": is_at_a_table,
         "head": cache(partial(_head, screen)),  # read only when the whole screen is drawn
-        **tabs_context(screen, character, is_at_a_table=is_at_a_table),
+        **tabs_context(screen, character, is_at_a_table=is_at_a_table, has_a_map=has_a_map),
+        "has_a_map": has_a_map,
     }
     return screen
 

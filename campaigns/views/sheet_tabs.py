@@ -9,7 +9,7 @@ from ..models import Character
 from .panels import Screen
 
 PLAY, GEAR, STORY, NUMBERS = "play", "gear", "story", "numbers"
-PARTY, FEED = "party", "feed"
+MAP, PARTY, FEED = "map", "party", "feed"
 TABS = (PLAY, GEAR, STORY, NUMBERS)
 TABS_AT_A_TABLE = (PARTY, PLAY, FEED, GEAR, STORY, NUMBERS)  # each is one swipe from Play
 NAME_ONLY_TABS = (STORY, GEAR)  # with no class, there is nothing to roll or to add up
@@ -27,9 +27,13 @@ def tab_url(character: Character, tab: str) -> str:
     return f"{url}?tab={tab}" if tab in (GEAR, STORY, NUMBERS) else url
 
 
-def tabs_context(screen: Screen, character: Character, *, is_at_a_table: bool) -> dict[str, object]:
+def tabs_context(
+    screen: Screen, character: Character, *, is_at_a_table: bool, has_a_map: bool = False
+) -> dict[str, object]:
     """Return the tabs that this character has, and the name of the open one."""
     names: tuple[str, ...] = TABS_AT_A_TABLE if is_at_a_table else TABS
+    if has_a_map:
+        names = (MAP, *names)
     default = PLAY
     if not character.character_class:
         names, default = NAME_ONLY_TABS, STORY

@@ -45,6 +45,11 @@ def with_article(name: str) -> str:
     return f"{'an' if name[:1].lower() in 'aeiou' else 'a'} {name}"
 
 
+def with_the(name: str) -> str:
+    """Return "the Chapel" for "Chapel", and "the Heart" for "The Heart"."""
+    return f"the {name.removeprefix('The ').removeprefix('the ')}"
+
+
 def list_label(name: str) -> str:
     """Return "List A powers" for a list that has only a letter, and else "Gadget powers"."""
     return f"List {name} powers" if len(name) == 1 else f"{name} powers"

@@ -13,6 +13,7 @@ from rules.engine import book
 from ..factories import PersonFactory
 from ..helpers import client_for, fresh, text_of
 from ..lived_in import SECRET, live_in
+from .routes import sites
 from .test_access import everything
 
 
@@ -67,6 +68,8 @@ RULES = {
     "GET /campaigns/{campaign}/journal": (MEMBERS, None),
     "GET /entries/{entry}": (MEMBERS, None),
     "GET /pictures/{picture}": (MEMBERS, None),
+    "GET /campaigns/{campaign}/sites": (MEMBERS, None),
+    "GET /sites/{site}": (MEMBERS, None),
 }
 
 
@@ -82,7 +85,7 @@ def test_every_operation_keeps_the_pages_access_rule(table):
     shown = table.campaign.pictures.create(jpeg=b"", width=1, height=1)
     body = f"![](picture:{shown.tag})"
     entry = table.campaign.entries.create(author=rook.player, kind="place", title="Map", body=body)
-    ids |= {"entry": entry.uid, "picture": shown.uid}
+    ids |= {"entry": entry.uid, "picture": shown.uid, "site": sites.things(table)["site"]}
     bodies = {"file": character_file.write(rook), "session": {"played": [{"character": rook.uid}]}}
     people = {
         "referee": table.referee,
@@ -115,13 +118,14 @@ def test_no_reply_to_a_player_holds_a_secret(table):
     ids = {"campaign": campaign.uid, "character": Character.objects.get(name="=1+1").uid}
     ids["entry"] = campaign.entries.get(title="The hold").uid
     ids["picture"] = campaign.pictures.earliest("id").uid
+    ids["site"] = campaign.sites.get().uid
     urls = [
         op[4:].format(**ids, session=s.uid)
         for op in RULES
         for s in campaign.sessions.all()
         if op[0] == "G"
     ]
-    assert len({url for url in set(urls) if SECRET in referee("GET", url).text}) == 5
+    assert len({url for url in set(urls) if SECRET in referee("GET", url).text}) == 6
     assert [url for url in set(urls) if SECRET in player("GET", url).text] == []
 
 

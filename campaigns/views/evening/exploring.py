@@ -12,7 +12,6 @@ from ...access import Viewer
 from ...actions import exploring, site_fights, site_rooms
 from ...forms.site_rooms import RoomNoteForm
 from ...models import Door, Person, Room, Session
-from ...queries import site_access
 from ..fight_answers import open_afresh
 from ..identity import known_person
 from ..panels import come_back, show_here
@@ -35,7 +34,7 @@ def _session(request: HttpRequest, viewer: Viewer) -> Session | None:
 def enter(request: HttpRequest, uid: str) -> HttpResponse:
     """Move the party to the room of this site whose number is sent as `room`."""
     person = known_person(request)
-    viewer, site = site_access.site(person, uid)
+    viewer, site = access.site(person, uid)
     room = {str(room.number): room for room in site.rooms.all()}.get(request.POST.get("room", ""))
     if room is None:
         raise Refusal("That room has been removed.")
@@ -55,7 +54,7 @@ def _in_a_room(action: Callable[[Person, Room, Session | None], None]) -> View:
     @require_POST
     def view(request: HttpRequest, uid: str) -> HttpResponse:
         person = known_person(request)
-        viewer, room = site_access.room(person, uid)
+        viewer, room = access.room(person, uid)
         action(person, room, _session(request, viewer))
         return _back(request, viewer)
 
@@ -66,7 +65,7 @@ def _at_a_door(action: Callable[[Person, Door, Session | None], None]) -> View:
     @require_POST
     def view(request: HttpRequest, uid: str) -> HttpResponse:
         person = known_person(request)
-        viewer, door = site_access.door(person, uid)
+        viewer, door = access.door(person, uid)
         action(person, door, _session(request, viewer))
         return _back(request, viewer)
 
@@ -82,7 +81,7 @@ take_key = _at_a_door(exploring.take_key)
 @require_POST
 def fight(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    viewer, room = site_access.room(person, uid)
+    viewer, room = access.room(person, uid)
     table = senders_evening(request, viewer).table
     return open_afresh(request, site_fights.fight_in(person, room, table=table))
 
@@ -91,7 +90,7 @@ def fight(request: HttpRequest, uid: str) -> HttpResponse:
 def mark_cleared(request: HttpRequest, uid: str) -> HttpResponse:
     """For monsters that were dealt with by talk or by stealth. With `back`, they return."""
     person = known_person(request)
-    viewer, room = site_access.room(person, uid)
+    viewer, room = access.room(person, uid)
     site_rooms.edit_room(person, room, {"cleared": "back" not in request.POST})
     return _back(request, viewer)
 
@@ -99,7 +98,7 @@ def mark_cleared(request: HttpRequest, uid: str) -> HttpResponse:
 @require_POST
 def note(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    viewer, room = site_access.room(person, uid)
+    viewer, room = access.room(person, uid)
     form = RoomNoteForm(request.POST, room)
     if form.is_valid():
         with form.showing_refusals():

@@ -15,7 +15,6 @@ from ...exchange import pictures
 from ...forms.sites import ColossusForm, DangerForm, EmptySiteForm, MapForm, SiteForm
 from ...models import Site
 from ...presenters.site_key import tell_misfit
-from ...queries import site_access
 from ...queries.sites import last_edit_of, load, picture_of
 from ..evening.whereabouts import senders_evening
 from ..http import form_page, posted
@@ -49,7 +48,7 @@ def start_empty(request: HttpRequest, uid: str) -> HttpResponse:
 @form_page
 def edit(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    viewer, site = site_access.site(person, uid)
+    viewer, site = access.site(person, uid)
     if "delete" in request.POST:
         sites.delete_site(person, site)
         messages.success(request, "Deleted. You can undo that under Manage.")
@@ -66,7 +65,7 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
 @require_POST
 def reroll(request: HttpRequest, uid: str) -> HttpResponse:
     person, fact = known_person(request), request.POST.get("fact", "")
-    viewer, site = site_access.site(person, uid)
+    viewer, site = access.site(person, uid)
     if fact not in FACTS:
         raise Refusal("Choose what to roll again.")
     sites.reroll_fact(person, site, fact, table=senders_evening(request, viewer).table)
@@ -76,7 +75,7 @@ def reroll(request: HttpRequest, uid: str) -> HttpResponse:
 @require_POST
 def refit(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), DangerForm(request.POST)
-    viewer, site = site_access.site(person, uid)
+    viewer, site = access.site(person, uid)
     if not form.is_valid():
         raise Refusal(form.every_error())
     table = senders_evening(request, viewer).table
@@ -89,7 +88,7 @@ def refit(request: HttpRequest, uid: str) -> HttpResponse:
 @require_POST
 def undo_edit(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    site = site_access.site(person, uid)[1]
+    site = access.site(person, uid)[1]
     change = last_edit_of(site)
     if change is None or change.uid != request.POST.get("change"):
         raise Refusal("The site has changed since your page was drawn, so nothing was undone.")
@@ -107,7 +106,7 @@ def _say_if_it_misfits(request: HttpRequest, site: Site) -> bool:
 @form_page
 def own_map(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    viewer, site = site_access.site(person, uid)
+    viewer, site = access.site(person, uid)
     if "remove" in request.POST:
         sites.set_picture(person, site, b"", (0, 0))
         return redirect(site)

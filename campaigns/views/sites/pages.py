@@ -16,7 +16,6 @@ from ...forms.sites import ColossusForm, DangerForm, EmptySiteForm
 from ...models import SitePicture
 from ...presenters import site_key
 from ...presenters.site_map import ON_A_PAGE, draw
-from ...queries import site_access
 from ...queries.fights import own_monsters
 from ...queries.sites import Loaded, last_edit_of, load, picture_of, sites, with_progress
 from ..http import download
@@ -39,7 +38,7 @@ def show_index(request: HttpRequest, viewer: Viewer, **forms: object) -> HttpRes
 
 @require_safe
 def site(request: HttpRequest, uid: str) -> HttpResponse:
-    viewer, found = site_access.site(person_of(request), uid, referee=False)
+    viewer, found = access.site(person_of(request), uid, referee=False)
     loaded = load(found)
     chart = loaded.chart_for(viewer)
     here = found.campaign.expeditions.filter(room__site=found).values_list(
@@ -87,14 +86,14 @@ def map_context(
 
 @require_safe
 def picture(request: HttpRequest, uid: str) -> HttpResponse:
-    found = get_object_or_404(SitePicture, site=site_access.site(person_of(request), uid)[1])
+    found = get_object_or_404(SitePicture, site=access.site(person_of(request), uid)[1])
     headers = {"Cache-Control": "private, max-age=31536000, immutable"}
     return HttpResponse(bytes(found.jpeg), content_type="image/jpeg", headers=headers)
 
 
 @require_safe
 def pdf(request: HttpRequest, uid: str) -> HttpResponse:
-    found = site_access.site(person_of(request), uid)[1]
+    found = access.site(person_of(request), uid)[1]
     loaded, campaign = load(found), found.campaign
     plan, own = loaded.chart.plan, [each.monster for each in own_monsters(campaign)]
     uploaded = SitePicture.objects.filter(site=found).first()

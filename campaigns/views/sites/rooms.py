@@ -8,11 +8,11 @@ from django.views.decorators.http import require_POST
 from rules.engine.refusal import Refusal
 from rules.engine.sites.rerolls import ROOM_PARTS
 
+from ... import access
 from ...access import Viewer
 from ...actions import site_rooms
 from ...forms.site_rooms import DoorForm, NewRoomForm, RoomForm
 from ...models import Door, Site
-from ...queries import site_access
 from ...queries.sites import load
 from ..evening.whereabouts import senders_evening, tonight_address
 from ..http import form_page, posted
@@ -34,7 +34,7 @@ def _way_back(request: HttpRequest, site: Site, room: int = 0) -> str:
 @form_page
 def add_room(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    viewer, site = site_access.site(person, uid)
+    viewer, site = access.site(person, uid)
     loaded = load(site)
     form = NewRoomForm(posted(request), loaded)
     if form.is_valid():
@@ -54,7 +54,7 @@ def add_room(request: HttpRequest, uid: str) -> HttpResponse:
 @form_page
 def edit_room(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    viewer, room = site_access.room(person, uid)
+    viewer, room = access.room(person, uid)
     if "delete" in request.POST:
         site_rooms.remove_room(person, room)
         messages.success(request, REMOVED)
@@ -71,7 +71,7 @@ def edit_room(request: HttpRequest, uid: str) -> HttpResponse:
 @require_POST
 def reroll_room(request: HttpRequest, uid: str) -> HttpResponse:
     person, part = known_person(request), request.POST.get("part", "")
-    viewer, room = site_access.room(person, uid)
+    viewer, room = access.room(person, uid)
     if part not in ("", *ROOM_PARTS):
         raise Refusal("Choose what to roll again.")
     site_rooms.reroll_room(person, room, part, table=senders_evening(request, viewer).table)
@@ -80,14 +80,14 @@ def reroll_room(request: HttpRequest, uid: str) -> HttpResponse:
 
 @form_page
 def add_door(request: HttpRequest, uid: str) -> HttpResponse:
-    viewer, site = site_access.site(known_person(request), uid)
+    viewer, site = access.site(known_person(request), uid)
     return _door_page(request, viewer, site, None)
 
 
 @form_page
 def edit_door(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    viewer, door = site_access.door(person, uid)
+    viewer, door = access.door(person, uid)
     if "delete" in request.POST:
         site_rooms.remove_door(person, door)
         messages.success(request, REMOVED)
@@ -114,6 +114,6 @@ def _door_page(request: HttpRequest, viewer: Viewer, site: Site, door: Door | No
 @require_POST
 def reroll_door(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    door = site_access.door(person, uid)[1]
+    door = access.door(person, uid)[1]
     site_rooms.reroll_door(person, door)
     return come_back(request, _way_back(request, door.site, door.start.number))

@@ -12,7 +12,7 @@ from .. import book
 from ..dice import Dice, pick
 from ..generator import roll_name
 from ..rulebook import BOOK, Rulebook
-from ..sites.lore import our_lore
+from ..sites.lore import lore_of
 from ..words import tell_credits, with_article
 from .tables import Hull, our_tables
 
@@ -98,7 +98,7 @@ def ship(dice: Dice, rulebook: Rulebook = BOOK) -> Result:
 
 
 def salvage(dice: Dice, rulebook: Rulebook = BOOK) -> Result:
-    find = pick(our_lore().salvage, dice)
+    find = pick(lore_of(rulebook).salvage, dice)
     worth = f"At the usual prices, it sells for {tell_credits(find.price // 2)}."
     return Result(find.name, find.note, (Detail("Worth", worth),))
 

@@ -88,7 +88,7 @@ class Fitter:
         return won / max(done, runs)
 
     def hardest(self, faction: Faction) -> Gang:
-        """Return the gang that comes nearest the danger asked for, with its leader if it has one."""
+        """Return the gang nearest to the danger asked for, with its leader if it has one."""
         gangs = list(shuffled(self.gangs(faction), self.dice))
         left = [gang for gang in gangs if gang.band.leads] or gangs
         tried: list[Gang] = []
@@ -119,7 +119,7 @@ class Fitter:
         gangs = [gang for gang in self.gangs(faction) if not gang.band.leads] or self.gangs(faction)
         least, most = (hardest.threat + math.log(share) for share in LESSER)
         modest = [gang for gang in gangs if least <= gang.threat <= most]
-        # The band is chosen first, or those that can be made up in many ways would crowd out others.
+        # The band is chosen first, or those that can be made up in many ways would win out.
         for band in shuffled(dict.fromkeys(gang.band for gang in modest), self.dice):
             gang = pick([each for each in modest if each.band == band], self.dice)
             if self.odds(gang, STATED_RUNS) >= self.odds(hardest):

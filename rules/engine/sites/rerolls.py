@@ -61,7 +61,7 @@ class Reroller:
         return site
 
     def refitted(self, cleared: Collection[int]) -> Site:
-        """Return the site with the same occupants, in numbers that suit the party and the danger."""
+        """Return the site with the same occupants, in numbers that suit party and danger."""
         factions = self._factions()
         return self._garrisoned(self.site, factions, self.fitter.hardest(factions[0]), cleared)
 

@@ -14,7 +14,7 @@ HEART = "The Heart"
 
 
 class Stocker:
-    """A site's facts are words that a referee may have changed, so its rows are looked up by them."""
+    """It finds a site's calamity, charge and errand in the tables by their words."""
 
     def __init__(self, site: Site, lots: Lots, rulebook: Rulebook) -> None:
         self.site, self.lots, self.rulebook = site, lots, rulebook

@@ -8,7 +8,6 @@ from django.urls import reverse
 
 from campaigns.actions import accounts, exploring, site_rooms, sites, undo
 from campaigns.exchange.pictures import fit
-from campaigns.models import Site
 
 from ...helpers import fresh, import_file, picture, text_of
 from ...sites import SECRET, small_site
@@ -76,9 +75,9 @@ def test_a_players_export_has_only_what_they_saw_and_can_be_imported(table, aboa
     sites.set_picture(table.referee, aboard.site, fit(picture()).jpeg, (4, 3))
     export = aboard.player.get(reverse("campaign_export", args=[table.campaign.uid])).getvalue()
     assert json.loads(export)["site_pictures"] == []
-    import_file(aboard.player, export)
-    copy = Site.objects.last()
-    assert (copy != aboard.site, copy.doors.count()) == (True, 0)
+    upload, _ = import_file(aboard.player, export)
+    copy = upload.campaign.sites.get()
+    assert copy.doors.count() == 0
     assert list(copy.rooms.values_list("name", flat=True)) == ["Airlock"]
 
 
