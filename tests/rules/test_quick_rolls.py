@@ -7,6 +7,7 @@ from rules.engine import book
 from rules.engine.quick_rolls import rolling
 from rules.engine.quick_rolls.deck import deck_dice
 from rules.engine.quick_rolls.tables import our_tables
+from rules.engine.sites.lore import our_lore
 
 from ..helpers import scripted
 
@@ -37,6 +38,12 @@ def test_thirty_results_running_share_no_row(kind):
     texts = [d.text for result in results for d in result.details if d.label != "Species"]
     texts += [result.lead for result in results]
     assert len(set(texts)) == len(texts)
+
+
+def test_salvage_is_a_colossus_find_and_sells_for_half():
+    find, result = our_lore().salvage[0], rolling.salvage(scripted(1))
+    assert (result.name, result.lead) == (find.name, find.note)
+    assert f"sells for {find.price // 2} credits" in result.details[0].text
 
 
 def test_a_seed_always_deals_the_same_and_another_deals_otherwise():

@@ -11,6 +11,7 @@ from typing import Any
 from .. import book
 from ..dice import Dice, pick
 from ..generator import roll_name
+from ..market import Market
 from ..rulebook import BOOK, Rulebook
 from ..sites.lore import lore_of
 from ..words import tell_credits, with_article
@@ -99,7 +100,8 @@ def ship(dice: Dice, rulebook: Rulebook = BOOK) -> Result:
 
 def salvage(dice: Dice, rulebook: Rulebook = BOOK) -> Result:
     find = pick(lore_of(rulebook).salvage, dice)
-    worth = f"At the usual prices, it sells for {tell_credits(find.price // 2)}."
+    fetches = tell_credits(Market(rulebook).ware(find.name).sells_for)
+    worth = f"At the usual prices, it sells for {fetches}."
     return Result(find.name, find.note, (Detail("Worth", worth),))
 
 
