@@ -11,6 +11,7 @@ from rules.engine.words import counted, signed
 
 from ..models import Campaign, Change, OwnMonster
 from ..queries.quick_rolls import KINDS, Place, QuickRoll, kept_as, quick_roll, read_ticket
+from ..queries.secret_passages import CLOSING, OPENING
 from .fights import tell_stats
 
 # Who sees what is kept in each place.
@@ -57,8 +58,14 @@ def present_quick_rolls(ticket_text: str, campaign: Campaign | None = None) -> Q
 
 
 def as_markdown(result: Result) -> str:
-    details = (f"**{detail.label}:** {detail.text}" for detail in _details(result))
-    return "\n\n".join([result.lead, *details])
+    """Return an entry's text. Its secrets are in a passage, in case it is shown to the table."""
+    told: list[str] = [result.lead]
+    secrets: list[str] = []
+    for detail in _details(result):
+        (secrets if detail.is_secret else told).append(f"**{detail.label}:** {detail.text}")
+    if secrets:
+        told.append("\n".join([OPENING, "\n\n".join(secrets), CLOSING]))
+    return "\n\n".join(told)
 
 
 def _details(result: Result) -> tuple[Detail, ...]:
@@ -69,7 +76,7 @@ def _details(result: Result) -> tuple[Detail, ...]:
         numbers = f"Bonus {signed(hull.bonus)} · {repairs}"
     else:
         return result.details
-    return (*result.details, Detail("Numbers", numbers))
+    return (*result.details, Detail("Numbers", numbers, is_secret=True))
 
 
 def _tell_monster(monster: book.Monster) -> str:

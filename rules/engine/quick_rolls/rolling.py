@@ -22,6 +22,7 @@ from .tables import Hull, our_tables
 class Detail:
     label: str
     text: str
+    is_secret: bool = False  # Players must find it out for themselves.
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ def person(dice: Dice, rulebook: Rulebook = BOOK) -> Result:
     details = (
         Detail("Species", _species(dice, rulebook)),
         Detail("Manner", manner),
-        Detail("Want", want),
-        Detail("Can help", trade.offer),
+        Detail("Want", want, is_secret=True),
+        Detail("Can help", trade.offer, is_secret=True),
     )
     mettle = tables.mettles[trade.mettle]
     monster = _stat_line(
@@ -65,7 +66,7 @@ def job(dice: Dice, rulebook: Rulebook = BOOK) -> Result:
     details = (
         Detail("Patron", f"The offer comes from {name}, {pick(tables.patrons, dice)}."),
         Detail("Pay", f"The fee is {fee}. {pick(tables.sweeteners, dice)}"),
-        Detail("The catch", task.catch),
+        Detail("The catch", task.catch, is_secret=True),
     )
     return Result(task.name, task.text, details)
 
@@ -73,7 +74,10 @@ def job(dice: Dice, rulebook: Rulebook = BOOK) -> Result:
 def rumour(dice: Dice, rulebook: Rulebook = BOOK) -> Result:
     tables = our_tables()
     heard = pick(tables.rumours, dice)
-    details = (Detail("Heard how", pick(tables.tellers, dice)), Detail("The truth", heard.truth))
+    details = (
+        Detail("Heard how", pick(tables.tellers, dice)),
+        Detail("The truth", heard.truth, is_secret=True),
+    )
     return Result(heard.name, heard.text, details)
 
 
@@ -92,8 +96,8 @@ def ship(dice: Dice, rulebook: Rulebook = BOOK) -> Result:
     hull, captain = pick(tables.hulls, dice), roll_name(dice, rulebook=rulebook)
     details = (
         Detail("Captain", f"{captain} {pick(tables.captains, dice)}"),
-        Detail("Purpose", pick(tables.purposes, dice)),
-        Detail("Weakness", pick(tables.weaknesses, dice)),
+        Detail("Purpose", pick(tables.purposes, dice), is_secret=True),
+        Detail("Weakness", pick(tables.weaknesses, dice), is_secret=True),
     )
     return Result(pick(tables.ship_names, dice), hull.text, details, hull=hull)
 

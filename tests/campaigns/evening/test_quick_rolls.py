@@ -95,6 +95,16 @@ def test_salvage_is_stashed_once_whoever_asks_and_again_after_an_undo(table):
     assert table.campaign.stash.get().quantity == 1
 
 
+def test_a_rumour_that_is_made_public_keeps_its_truth_secret(table):
+    card = Card(table, "rumour")
+    card.keep("journal")
+    entry, (heard, truth) = Entry.objects.get(), card.result.details
+    journal.edit_entry(table.referee, entry, {"secret": False})
+    read = text_of(client_for(table.holder("Mara")).get(entry.get_absolute_url()))
+    assert heard.text in read
+    assert truth.text not in read
+
+
 def test_a_deleted_entry_can_be_kept_again(table):
     card = Card(table, "port")
     card.keep("journal")
@@ -161,4 +171,5 @@ def test_anyone_can_roll_and_the_result_outlasts_another_tool(db, client):
     assert not [form for form in every_form(page) if "place" in form]
     after = client.post(page.context["tools_address"], {"tool": "relic", "roll": ""})
     assert result.lead in text_of(after)
+    assert f'href="{reverse("colossus")}"' in page.text
     assert not Person.objects.exists()
