@@ -84,10 +84,12 @@ class KeyedRoom:
 
     @property
     def finds(self) -> list[str]:
-        """Return a sentence for each piece of salvage."""
-        things = ((several(thing.name, thing.quantity), thing.note) for thing in self.room.salvage)
-        finds = [f"{name}. {note}".strip() for name, note in things]
-        return [*finds, *([f"{tell_credits(self.room.credits)}."] if self.room.credits else [])]
+        """Return a sentence for each thing that has a note, and one for all the rest."""
+        things = [(several(thing.name, thing.quantity), thing.note) for thing in self.room.salvage]
+        noted = [f"{name}. {note}" for name, note in things if note]
+        plain = [name for name, note in things if not note]
+        plain += [tell_credits(self.room.credits)] if self.room.credits else []
+        return [*noted, f"{'Also: ' if noted else ''}{listed(plain)}."] if plain else noted
 
 
 def keyed(chart: Chart) -> list[KeyedRoom]:
@@ -172,9 +174,9 @@ def stat_line(monster: book.Monster) -> str:
 def tell_wandering(rules: HouseRules) -> str:
     if not rules.wander_on:
         return "The house rules have wanderers switched off."
-    faces = "1" if rules.wander_on == 1 else f"1 to {rules.wander_on}"
+    faces = "a 1" if rules.wander_on == 1 else f"1 to {rules.wander_on}"
     minutes = rules.wander_every * TURN
-    return f"Every {minutes} minutes, they come on {faces} on a secret d{EXPLORING.wanderers_die}."
+    return f"Every {minutes} minutes, a secret d{EXPLORING.wanderers_die} brings them on {faces}."
 
 
 def wanderers_of(plan: Site) -> list[tuple[str, str]]:

@@ -226,7 +226,7 @@ def objects_in(value):
             yield from objects_in(inner)
 
 
-def test_no_object_has_a_default_beside_a_reference(client):
+def test_no_object_has_a_default_beside_a_reference(client, db):
     """Client generators drop the operations that have one."""
     schema = client.get("/api/v1/openapi.json").json()
     references = [node for node in objects_in(schema) if node.keys() & {"$ref", "allOf"}]
@@ -234,6 +234,6 @@ def test_no_object_has_a_default_beside_a_reference(client):
     assert [node for node in references if isinstance(node.get("default"), dict)] == []
 
 
-def test_a_campaigns_house_rules_are_all_in_the_reference(client):
+def test_a_campaigns_house_rules_are_all_in_the_reference(client, db):
     schemas = client.get("/api/v1/openapi.json").json()["components"]["schemas"]
     assert schemas["Rules"]["properties"].keys() == book.SETTINGS.keys()

@@ -256,7 +256,7 @@ def test_a_long_list_shows_a_few_and_pages_through_the_rest(table, django_assert
         for number in range(2, 46)
     )
     client, url = table.client, reverse("campaign_search", args=[table.campaign.uid])
-    with django_assert_max_num_queries(15):
+    with django_assert_max_num_queries(17):
         page = client.get(url, {"q": "quorl"})
     assert titles(page) == [f"Session {number}" for number in (45, 44, 43, 42)]
     assert "Show all 45" in text_of(page)

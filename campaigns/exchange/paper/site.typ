@@ -43,7 +43,7 @@
   }
   if site.wanderers.len() > 0 {
     heading("Wanderers")
-    par(site.wandering)
+    block(sticky: true, par(site.wandering))
     site.wanderers.map(entry).join()
   }
   if site.monsters.len() > 0 {

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import cycle, islice
 
 from ..combat.state import Fighter
 from ..dice import Dice, pick
@@ -75,16 +75,17 @@ def _contents(site: Site, factions: Sequence[Faction], dice: Dice) -> dict[str, 
     shares = {what: round(len(site.rooms) / n) for what, n in EXPLORING.one_in.items()}
     inner = [room for room in site.by_number if room not in (site.entrance, site.heart)]
     order = list(shuffled(inner, dice))
-    # Every faction gets a room, however the dice fall.
+    # The factions take lairs in turn, each in its own territory. The first has the Heart.
     whose = occupants.territories(site, factions)
-    homes = [next(room for room in order if whose[room] == faction) for faction in factions[1:]]
-    rest = (room for room in order if room not in homes)
+    territories = [iter([room for room in order if whose[room] == each]) for each in factions]
+    lairs = [next(turn) for turn in islice(cycle(territories), 1, shares["creatures"])]
+    rest = (room for room in order if room not in lairs)
     # Some salvage is always behind the lock.
     before_locks = distances(site.entrance, (door for door in site.doors if door.kind == OPEN))
     locked_away = [room for room in order if room not in before_locks][:1]
     troves = dict.fromkeys([site.heart, *locked_away, *shuffled(inner, dice)])
     return {
-        "creatures": {site.heart, *homes, *islice(rest, shares["creatures"] - 1 - len(homes))},
+        "creatures": {site.heart, *lairs},
         "hazard": set(islice(rest, shares["hazard"])),
         "wonder": set(islice(rest, shares["wonder"])),
         "salvage": set(islice(troves, shares["salvage"])),

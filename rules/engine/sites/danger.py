@@ -5,6 +5,7 @@ and each simulation says how far along that order to look next.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -75,6 +76,7 @@ class Fitter:
         self.low, self.high = (percent / 100 for percent in DANGERS[danger])
         self.aim = (self.low + self.high) / 2
         self.results: dict[Monsters, tuple[float, int]] = {}  # wins, and runs
+        self.times_met = Counter[Band]()
         # An even fight is one in which the monsters' threat is about the party's own.
         blows = sum(hero.attacks for hero in party) * _damage_a_round("1d6", 7)
         self.threat = math.log(sum(hero.hp for hero in party) * blows)
@@ -120,9 +122,11 @@ class Fitter:
         least, most = (hardest.threat + math.log(share) for share in LESSER)
         modest = [gang for gang in gangs if least <= gang.threat <= most]
         # The band is chosen first, or those that can be made up in many ways would win out.
-        for band in shuffled(dict.fromkeys(gang.band for gang in modest), self.dice):
+        bands = shuffled(dict.fromkeys(gang.band for gang in modest), self.dice)
+        for band in sorted(bands, key=self.times_met.__getitem__):
             gang = pick([each for each in modest if each.band == band], self.dice)
             if self.odds(gang, STATED_RUNS) >= self.odds(hardest):
+                self.times_met[band] += 1
                 return gang
         return min(gangs, key=lambda gang: gang.threat)
 

@@ -178,7 +178,7 @@ def test_the_printed_adventure_has_users_words_as_text_and_a_bare_map_for_player
 def test_a_pack_adds_to_the_tables(table):
     rooms = [{"name": f"Den {n}", "texts": ["Moss."], "is_entrance": True} for n in range(200)]
     install(table, pack(colossi={"rooms": rooms}))
-    site = sites.roll_site(table.referee, table.campaign, "small", dice=seeded(1))
+    site = sites.roll_site(table.referee, table.campaign, "small", dice=seeded(0))
     assert site.rooms.get(number=1).name.startswith("Den ")
 
 
