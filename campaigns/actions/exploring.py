@@ -1,6 +1,6 @@
 """A party's way through a site: moving, searching, opening doors and taking what is there.
 
-Players can read these changes, so a summary gives a room's number and never its name. If a move is
+Players can read these changes, so a summary never says which room it was. If a move is
 undone, its room is a secret again.
 """
 
@@ -16,23 +16,23 @@ from rules.engine.sites.site import HIDDEN, OPEN, Thing
 from rules.engine.sites.wandering import TURN
 from rules.engine.words import listed, several, tell_credits
 
-from ..models import Campaign, Door, Expedition, Person, Room, Session
+from ..models import Campaign, Door, Person, Room, Session
 from ..models.base import FIRST_TABLE
 from ..models.kinds import Kind
 from ..queries.sites import Loaded, expedition_at
 from ..queries.versions import Facts
 from .clock import take_turn
 from .dice import fair_dice
-from .edits import insert, update
+from .edits import update
 from .inventory import put_by_name
 from .one_use import repeat_gives_nothing
 from .purse import add_to_purse, at_table
 from .site_storage import door_in, on_site, room_in
-from .wanderers import check_for_wanderers
+from .wanderers import check_for_wanderers, start_watch
 from .writing import Writer
 
 
-def table_of(writer: Writer) -> int:
+def _table_at(writer: Writer) -> int:
     return writer.session.table if writer.session else FIRST_TABLE
 
 
@@ -43,24 +43,21 @@ def enter(
     """Move the session's party into a room. One that nobody has seen takes a turn."""
     with on_site(person, room.site, session) as (writer, loaded):
         room, campaign = room_in(loaded, room), loaded.site.campaign
-        expedition = campaign.expeditions.filter(table=table_of(writer)).first()
-        expedition = expedition or insert(Expedition(campaign=campaign, table=table_of(writer)))
-        origin = next((r for r in loaded.rooms.values() if r.pk == expedition.room_id), None)
+        expedition = campaign.expeditions.get_or_create(table=_table_at(writer))[0]
+        seen = (each for each in loaded.rooms.values() if each.seen)
+        origin = next((each for each in seen if each.pk == expedition.room_id), None)
         if origin == room:
             return
         if origin:
             _open_the_way(loaded, origin, room)
         else:  # Time spent outside brings no wanderers, and players' screens gain a map.
-            now = writer.session.minutes if writer.session else 0
-            update(
-                expedition, {"session_id": writer.session and writer.session.pk, "checked_at": now}
-            )
+            start_watch(expedition, writer.session)
             writer.announce()
         is_new = not room.seen
         update(expedition, {"room_id": room.pk, "wanderers": ""})
         update(room, {"seen": True})
         event = "boarded" if origin is None else "entered" if is_new else "returned"
-        summary = f"The party went into room {room.number} of a site"
+        summary = "The party went aboard" if origin is None else "The party moved to another room"
         _record(writer, room, event, summary, takes_a_turn=is_new)
         check_for_wanderers(writer, dice)
 
@@ -83,15 +80,14 @@ def search(
     with _in_a_seen_room(person, room, session) as (writer, room):
         if not (writer.session and writer.session.is_live):
             raise Refusal("Searching takes a turn, and the clock runs only during a session.")
-        summary = f"The party searched room {room.number} of a site"
-        _record(writer, room, "searched", summary, takes_a_turn=True)
+        _record(writer, room, "searched", "The party searched a room", takes_a_turn=True)
         check_for_wanderers(writer, dice)
 
 
 @repeat_gives_nothing
 def leave(person: Person, campaign: Campaign, session: Session | None = None) -> None:
     with at_table(person, campaign, session) as writer:
-        expedition = expedition_at(campaign, table_of(writer))
+        expedition = expedition_at(campaign, _table_at(writer))
         if expedition and (room := expedition.room):
             update(expedition, {"room_id": None, "wanderers": ""})
             _record(writer, room, "left", "The party left a site")
@@ -162,8 +158,8 @@ def _give(writer: Writer, things: list[Thing], credits: int) -> None:
 def _record(
     writer: Writer, room: Room, event: str, summary: str, *, takes_a_turn: bool = False
 ) -> None:
-    after: Facts = {"event": event, "site": room.site.name, "room": room.name}
+    after: Facts = {"event": event}
     if takes_a_turn and writer.session and writer.session.is_live:
         after["ended"] = take_turn(writer.session, TURN)
         after["minutes"] = writer.session.minutes
-    writer.record(Kind.SITE_EXPLORE, summary, after=after)
+    writer.record(Kind.SITE_EXPLORE, summary, after=after, room=room)

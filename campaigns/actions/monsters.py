@@ -5,7 +5,7 @@ from django.utils import timezone
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..models import Campaign, OwnMonster, Person
+from ..models import Campaign, OwnMonster, Person, Room
 from ..models.fights import MAX_OWN
 from ..models.kinds import Kind
 from ..queries.fights import monster_facts
@@ -28,14 +28,28 @@ def save_monster(
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         own = own and access.monster(person, own.uid)[1]
         stats = merge(seen, typed, monster_facts(own)) if own else dict(typed)
-        values = {"name": tidy_name(stats.pop("name")), "stats": stats}
+        values: Facts = {"name": tidy_name(stats.pop("name")), "stats": stats}
         if own:
+            _rename_in_rooms(viewer.campaign, own.name, values["name"])
             update(own, values)
         elif viewer.campaign.monsters.filter(deleted=None).count() >= MAX_OWN:
             raise Refusal(f"A campaign can have at most {MAX_OWN} monsters of its own.")
         else:
             insert(OwnMonster(campaign=campaign, **values))
         writer.record(Kind.MONSTER_EDIT, f"Saved the monster “{values['name']}”")
+
+
+def _rename_in_rooms(campaign: Campaign, old: str, new: str) -> None:
+    """A site's rooms hold a campaign's own monsters by name, since ids change on import."""
+    if old == new:
+        return
+    for room in Room.objects.filter(site__campaign=campaign).exclude(monsters=[]):
+        groups = [
+            group | {"name": new} if (group["slug"], group["name"]) == ("", old) else group
+            for group in room.monsters
+        ]
+        if groups != room.monsters:
+            update(room, {"monsters": groups})
 
 
 def delete_monster(person: Person, own: OwnMonster) -> None:

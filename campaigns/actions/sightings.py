@@ -65,6 +65,6 @@ def monster_called(campaign: Campaign, words: str) -> tuple[book.Monster, OwnMon
 def _just_prepared(campaign: Campaign, table: int, name: str, monsters: int) -> Fight | None:
     """Return the fight that the same button made a moment ago, so that no twin is made."""
     lately = campaign.fights.filter(created__gt=timezone.now() - A_MOMENT, table=table)
-    fight = lately.filter(state=Fight.State.PREPARED, name=name).last()
+    fight = lately.filter(state=Fight.State.PREPARED, name=name, rooms=None).last()
     is_as_made = fight and fight.combatants.filter(character=None).count() == monsters
     return fight if is_as_made else None

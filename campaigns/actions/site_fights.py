@@ -2,6 +2,8 @@
 
 from collections import Counter as Tally
 
+from django.utils import timezone
+
 from rules.engine.combat import state
 from rules.engine.dice import Dice
 from rules.engine.refusal import Refusal
@@ -10,12 +12,15 @@ from ..models import Fight, Person, Room
 from ..models.base import FIRST_TABLE
 from ..models.counters import Counter
 from ..models.kinds import Kind
+from ..queries.evening import AN_EVENING
 from .dice import fair_dice
 from .edits import update
 from .one_use import repeat_gives_first_result
 from .sightings import fight_these
 from .site_storage import on_site, room_in
 from .writing import Writer
+
+ON_GUARD = "On guard, after a fight with the party."
 
 
 @repeat_gives_first_result
@@ -32,8 +37,24 @@ def fight_in(
         writer.record(Kind.SITE_EDIT, f"Roused room {room.number} of “{loaded.site.name}”")
         groups = [(group["slug"] or group["name"], group["count"]) for group in room.monsters]
         fight = fight_these(person, loaded.site.campaign, groups, table=table, dice=dice)
+        if room.fight and room.fight.created > timezone.now() - AN_EVENING:
+            _carry_wounds(room.fight, fight)
         update(room, {"fight_id": fight.pk})
         return fight
+
+
+def _carry_wounds(earlier: Fight, fight: Fight) -> None:
+    """Monsters that are fought again on the same evening are as they were left."""
+    newest_first = list(fight.combatants.filter(character=None).reverse())
+    for survivor in earlier.combatants.filter(character=None, hp__gt=0).reverse():
+        for row in newest_first:
+            if (row.book_monster, row.own_monster_id) == (
+                survivor.book_monster,
+                survivor.own_monster_id,
+            ):
+                update(row, {"hp": survivor.hp, "max_hp": survivor.max_hp})
+                newest_first.remove(row)
+                break
 
 
 def remember_outcome(writer: Writer, fight: Fight, ended: state.Fight) -> None:
@@ -48,6 +69,6 @@ def remember_outcome(writer: Writer, fight: Fight, ended: state.Fight) -> None:
             if count := min(group["count"], standing[kind]):
                 left.append(group | {"count": count})
                 standing[kind] -= count
-        if left != room.monsters:
-            update(room, {"monsters": left, "odds": None} if left else {"cleared": True})
-            writer.announce([Counter.EXPLORE], secret=True)
+        survivors = {"monsters": left, "odds": None, "doing": ON_GUARD}
+        update(room, survivors if left else {"cleared": True})
+        writer.announce([Counter.EXPLORE], secret=True)

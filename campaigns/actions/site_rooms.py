@@ -1,6 +1,8 @@
 """Adding, changing and removing a site's rooms and doors."""
 
+from collections.abc import Container
 from dataclasses import replace
+from itertools import count
 
 from rules.engine.dice import Dice
 from rules.engine.refusal import Refusal
@@ -72,6 +74,8 @@ def _placed(
     width, height = (geometry.PIN,) * 2 if picture and not plan.hull else geometry.USUAL_SIZE
     # A number isn't used again while a later one stands, since notes and logs may refer to it.
     number = max(plan.by_number, default=0) + 1
+    if number > engine.MAX_NUMBER:
+        number = _least_free(plan.by_number)
     room = engine.Room(number=number, name=name, width=width, height=height)
     if centre or not plan.rooms:
         middle = (picture.width / 2, picture.height / 2) if picture else (0, 0)
@@ -176,4 +180,8 @@ def remove_door(person: Person, door: Door) -> None:
 def _free_door(loaded: Loaded) -> int:
     if len(loaded.doors) >= engine.MAX_DOORS:
         raise Refusal(f"A site can have at most {engine.MAX_DOORS} doors.")
-    return min(set(range(1, len(loaded.doors) + 2)) - loaded.doors.keys())
+    return _least_free(loaded.doors)
+
+
+def _least_free(numbers: Container[int]) -> int:
+    return next(number for number in count(1) if number not in numbers)

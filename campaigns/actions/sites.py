@@ -13,7 +13,7 @@ from rules.engine.sites.measures import USUAL_DANGER, USUAL_SIZE
 from rules.engine.sites.rerolls import Reroller, words_in
 
 from .. import access
-from ..models import Campaign, Person, Site, SitePicture
+from ..models import Campaign, Fight, Person, Site, SitePicture
 from ..models.base import FIRST_TABLE
 from ..models.kinds import Kind
 from ..models.sites import MAX_SITES
@@ -91,8 +91,7 @@ def reroll_fact(
     person: Person, site: Site, fact: str, *, table: int = FIRST_TABLE, dice: Dice = fair_dice
 ) -> None:
     with on_site(person, site) as (writer, loaded):
-        chart = loaded.chart
-        store(loaded, reroller(loaded, table, dice).fact(fact, chart.seen, chart.cleared))
+        store(loaded, reroller(loaded, table, dice).fact(fact, loaded.chart.seen, _settled(loaded)))
         record_edit(writer, loaded, f"Rolled again for the {FACT_NAMES[fact]} of")
 
 
@@ -102,10 +101,16 @@ def refit(
 ) -> None:
     """Fit the fights that haven't been won to this table's party."""
     with on_site(person, site) as (writer, loaded):
-        if not any(room.monsters and not room.cleared for room in loaded.rooms.values()):
+        if {number for number, room in loaded.rooms.items() if room.monsters} <= _settled(loaded):
             raise Refusal(f"{loaded.site.name} has no fights left to fit.")
-        store(loaded, reroller(loaded, table, dice, danger).refitted(loaded.chart.cleared))
+        store(loaded, reroller(loaded, table, dice, danger).refitted(_settled(loaded)))
         record_edit(writer, loaded, "Fitted the party's fights in")
+
+
+def _settled(loaded: Loaded) -> frozenset[int]:
+    """Return the rooms whose monsters must stay as they are: beaten, or being fought."""
+    fighting = loaded.site.rooms.filter(fight__state=Fight.State.LIVE)
+    return loaded.chart.cleared.union(fighting.values_list("number", flat=True))
 
 
 def reroller(loaded: Loaded, table: int, dice: Dice, danger: str = "") -> Reroller:

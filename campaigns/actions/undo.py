@@ -19,6 +19,7 @@ from ..models import (
     Character,
     Check,
     Edit,
+    Expedition,
     Fight,
     Item,
     Link,
@@ -27,11 +28,11 @@ from ..models import (
     Person,
     Rest,
     Roll,
-    Room,
     Session,
     Step,
 )
 from ..models.kinds import Kind
+from ..queries import site_secrets
 from ..queries.fitting import is_at_odds, under_its_rules
 from ..queries.headlines import NAMES_A_SESSION, headline, undo_headline
 from ..queries.party import playing_now
@@ -147,16 +148,10 @@ def _shows_to_players(edit: Edit) -> bool:
             return False
         return Fight.objects.filter(pk=edit.row, state__in=Fight.SHOWN_TO_PLAYERS).exists()
     if edit.table in ("site", "room", "door"):
-        return _is_in_a_known_site(edit) or bool(before.get("seen") or after.get("seen"))
+        return site_secrets.is_visible(edit.table, edit.row, before, after)
     if edit.table == "owntable" and OwnTable.objects.filter(pk=edit.row, secret=False).exists():
         return True
     return False in (before.get("secret"), after.get("secret"))
-
-
-def _is_in_a_known_site(edit: Edit) -> bool:
-    site = (edit.after or {}).get("site_id")  # of a row that the undo has removed
-    paths = {"site": "site", "room": "site__rooms", "door": "site__doors"}
-    return Room.objects.filter(Q(site=site) | Q((paths[edit.table], edit.row)), seen=True).exists()
 
 
 def _leave_evenings(change: Change) -> None:
@@ -276,7 +271,7 @@ def _check_nothing_needs(change: Change, row: Model) -> None:
             link.auto_created
             and not link.concrete
             and not link.many_to_many
-            and model not in (Change, Roll, Rest, Note, Link)
+            and model not in (Change, Roll, Rest, Note, Link, Expedition)
         ):
             others = model.objects.filter(**{link.field.name: row})  # type: ignore[union-attr]
             if model is Check:
@@ -367,6 +362,8 @@ def _refuse(change: Change, table: str, row: int | None, name: str = "") -> NoRe
     for edit in later.select_related("change").order_by(is_undo, "-id").iterator():
         if not name or edit.after is None or name in edit.after:
             culprit = edit.change
+            if table == "entry" and culprit.secret and not change.secret:
+                break  # Its author mustn't learn that a secret passage was added.
             what = (
                 "a private change"
                 if culprit.secret and not change.secret

@@ -5,12 +5,17 @@ from dataclasses import asdict
 from rules.engine.dice import Dice
 from rules.engine.sites import wandering
 
+from ..models import Expedition, Session
 from ..models.counters import Counter
 from ..queries.site_fights import monsters_named_in
 from ..queries.sites import expedition_at
-from .edits import update
 from .roll_log import log_roll
 from .writing import Writer
+
+
+def start_watch(expedition: Expedition, session: Session | None) -> None:
+    """Count the time from now, as the party goes aboard."""
+    _note(expedition, session=session, checked_at=session.minutes if session else 0)
 
 
 def check_for_wanderers(writer: Writer, dice: Dice) -> None:
@@ -26,7 +31,7 @@ def check_for_wanderers(writer: Writer, dice: Dice) -> None:
         min(expedition.checked_at, session.minutes) if expedition.session_id == session.pk else 0
     )
     checks, minutes = wandering.checks_due(session.minutes - since, campaign.rules)
-    update(expedition, {"session_id": session.pk, "checked_at": since + minutes})
+    _note(expedition, session=session, checked_at=since + minutes)
     table = expedition.room.site.wanderers
     if checks and table and campaign.rules.wander_on:
         check, *comes = wandering.check(table, checks, campaign.rules, dice)
@@ -34,5 +39,10 @@ def check_for_wanderers(writer: Writer, dice: Dice) -> None:
         monsters = [asdict(met) for met in monsters_named_in(campaign, what)]
         log_roll(writer, None, [check, *comes], secret=True, monsters=monsters)
         if what:
-            update(expedition, {"wanderers": what})
+            _note(expedition, wanderers=what)
             writer.announce([Counter.EXPLORE], secret=True)
+
+
+def _note(expedition: Expedition, **values: object) -> None:
+    """Like the dice that it keeps track of, this stands whatever is undone."""
+    Expedition.objects.filter(pk=expedition.pk).update(**values)

@@ -22,7 +22,7 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..access import CharacterAccess, Viewer
-from ..models import Campaign, Change, Character, Note, Person, Player, Session, Step
+from ..models import Campaign, Change, Character, Note, Person, Player, Room, Session, Step
 from ..models.base import MAX_NAME
 from ..models.counters import Counter, moved
 from ..models.kinds import SeenBy, traits_of
@@ -73,6 +73,7 @@ class Writer:
         secret: bool = False,
         step: Step | None = None,
         note: Note | None = None,
+        room: Room | None = None,
     ) -> None:
         traits = traits_of(kind)
         during = None
@@ -87,6 +88,7 @@ class Writer:
             during=during,
             step=step,
             note=note,
+            room=room,
             kind=kind,
             summary=summary,
             before=_abridged(before or {}),

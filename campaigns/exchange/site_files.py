@@ -1,7 +1,6 @@
 """A site as JSON, as a picture and as a printed adventure (docs/formats.md)."""
 
 import json
-import random
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -18,6 +17,7 @@ from rules.engine.sites.site import OPEN, Door, Room, Site
 
 from ..presenters import site_key
 from ..presenters.site_map import SIGNS, draw, handout, sign_file
+from ..queries.seeded_dice import seeded_dice
 from ..queries.sites import Chart
 from .paper import site_pdf
 
@@ -27,9 +27,7 @@ SEEDS_HANDED_OUT = 1_000_000  # so that one is short enough to read out
 
 
 def colossus_of(seed: int, size: str = USUAL_SIZE, danger: str = USUAL_DANGER) -> Site:
-    """Python promises the same numbers from `random()` in every version, unlike `randint`."""
-    uniform = random.Random(seed).random
-    return roll_colossus(lambda sides: int(uniform() * sides) + 1, size, danger)
+    return roll_colossus(seeded_dice(seed), size, danger)
 
 
 def as_data(plan: Site) -> dict[str, Any]:
@@ -83,6 +81,7 @@ def as_pdf(
     drawing = draw(Chart(plan), picture=picture and picture[1:])
     page = {
         "facts": [[label, text] for _, label, text in site_key.facts_of(plan) if text],
+        "is_drawn_by_hand": picture is not None,
         "is_wide": drawing.width > 1.5 * drawing.height,
         "signs": [[f"{kind}.svg", SIGNS[kind].label] for kind, _ in drawing.signs],
         "rooms": rooms,
@@ -90,7 +89,8 @@ def as_pdf(
         "wandering": site_key.tell_wandering(rules),
         "monsters": [[monster.name, site_key.stat_line(monster)] for monster in monsters],
     }
-    maps = {"map.svg": as_svg(plan, picture), "handout.svg": _svg(handout(plan))}
+    bare = Chart(Site(name=plan.name, kind=plan.kind)) if picture else handout(plan)
+    maps = {"map.svg": as_svg(plan, picture), "handout.svg": _svg(bare, picture)}
     maps |= {f"{kind}.svg": sign_file(kind) for kind, _ in drawing.signs}
     return site_pdf(plan.name, paper, page, maps)
 

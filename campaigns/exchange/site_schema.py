@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rules.engine.combat.state import MAX_FIGHTERS
 from rules.engine.sites import site
+from rules.engine.sites.measures import DANGERS
 from rules.engine.tools import read_rows
 
 from ..models.characters import MAX_CREDITS
@@ -18,7 +18,7 @@ from .values import LargePicture, Phrases, Prose, Strict, Text, between, one_of,
 
 Coordinate = between(-site.MAX_COORDINATE, site.MAX_COORDINATE)
 Side = between(site.SMALLEST_ROOM, site.LARGEST_ROOM)
-Count = between(1, MAX_FIGHTERS)
+Count = between(1, site.MAX_MONSTERS)
 Quantity = between(1, MAX_QUANTITY)
 
 
@@ -50,7 +50,7 @@ def _readable_table(lines: list[str]) -> list[str]:
 
 _OUTLINES = _some(_some(_some(Coordinate, 2, 2), least=2), most=50)
 TYPES: dict[str, Any] = {
-    "sites.danger": Annotated[str, one_of(("easy", "fair", "deadly"))],
+    "sites.danger": Annotated[str, one_of(DANGERS)],
     "sites.factions": Phrases,
     "sites.wanderers": Annotated[_some(Prose), passes(_readable_table)],
     "sites.hull": _OUTLINES,
@@ -58,6 +58,8 @@ TYPES: dict[str, Any] = {
     "site_pictures.jpeg": LargePicture,
     "site_pictures.width": between(1, site.MAX_COORDINATE),
     "site_pictures.height": between(1, site.MAX_COORDINATE),
+    "rooms.number": between(1, site.MAX_NUMBER),
+    "doors.number": between(1, site.MAX_NUMBER),
     "rooms.x": Coordinate,
     "rooms.y": Coordinate,
     "rooms.width": Side,
@@ -75,6 +77,9 @@ def contradictions(records: Records) -> Iterator[str]:
     for section, most in (("rooms", site.MAX_ROOMS), ("doors", site.MAX_DOORS)):
         if max(Counter(row["site"] for row in records[section]).values(), default=0) > most:
             yield f"{section}: that is over a site's limit of {most}"
+    for room in records["rooms"]:
+        if sum(group["count"] for group in room["monsters"]) > site.MAX_MONSTERS:
+            yield f"rooms, id {room['id']}: it can hold at most {site.MAX_MONSTERS} monsters"
     site_of = {row["id"]: row["site"] for row in records["rooms"]}
     for door in records["doors"]:
         rooms = filter(None, (door["start"], door["end"], door["key_room"]))

@@ -7,7 +7,6 @@ from typing import Any
 
 from django import forms
 
-from rules.engine.combat.state import MAX_FIGHTERS
 from rules.engine.loot import read_stack
 from rules.engine.sites import site as engine
 from rules.engine.words import several
@@ -130,8 +129,8 @@ class RoomForm(Form):
                         f"“{words.strip()}” isn't a number and a monster from the bestiary."
                     )
                 counts.update({met.name: met.count for met in found})
-        if counts.total() > MAX_FIGHTERS // 2:
-            raise forms.ValidationError(f"A room can hold at most {MAX_FIGHTERS // 2} monsters.")
+        if counts.total() > engine.MAX_MONSTERS:
+            raise forms.ValidationError(f"A room can hold at most {engine.MAX_MONSTERS} monsters.")
         return [self._group(name, count) for name, count in counts.items()]
 
     def _group(self, name: str, count: int) -> Facts:

@@ -266,4 +266,14 @@ class Migration(migrations.Migration):
             model_name="door",
             constraint=models.UniqueConstraint(fields=("site", "number"), name="door_number"),
         ),
+        migrations.AddField(
+            model_name="change",
+            name="room",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="changes",
+                to="campaigns.room",
+            ),
+        ),
     ]

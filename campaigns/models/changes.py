@@ -8,6 +8,7 @@ from .kinds import UndoneBy, kinds_where
 from .log import Session
 from .notes import Note
 from .people import Person
+from .sites import Room
 from .steps import Step
 
 
@@ -26,6 +27,8 @@ class Change(Addressed):
     during = models.ForeignKey(Session, models.SET_NULL, null=True, related_name="events")
     step = models.ForeignKey(Step, models.SET_NULL, null=True, related_name="changes")
     note = models.ForeignKey(Note, models.SET_NULL, null=True, related_name="changes")
+    # Where the party was. Its name is told only for as long as the room counts as seen.
+    room = models.ForeignKey(Room, models.SET_NULL, null=True, related_name="changes")
     kind = models.CharField(max_length=30)  # a `kinds.Kind`
     summary = models.TextField()
     before = models.JSONField(default=dict)

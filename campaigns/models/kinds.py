@@ -105,7 +105,10 @@ class Kind(StrEnum):
     MARKET_EDIT = "market.edit", Traits(_REFEREES, is_everyday=True, touches=_TRADE)
     MARKET_TRADE = "market.trade", _in_play(_AUTHOR, *_TRADE)
 
-    MONSTER_EDIT = "monster.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.FIGHT,))
+    MONSTER_EDIT = (
+        "monster.edit",
+        Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.FIGHT, Counter.EXPLORE)),
+    )
 
     PARTY_CHANGE = "party.change", Traits(_REFEREES, is_in_feed=True)
     PARTY_PURSE = "party.purse", _in_play(_REFEREES, Counter.PURSE, Counter.SHEET)

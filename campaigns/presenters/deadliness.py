@@ -1,8 +1,9 @@
-import random
 from dataclasses import dataclass
 
 from rules.engine.combat import simulate
 from rules.engine.combat.state import Fight
+
+from ..queries.seeded_dice import seeded_dice
 
 
 @dataclass(frozen=True)
@@ -15,8 +16,7 @@ class Bar:
 
 
 def present_deadliness(fight: Fight) -> tuple[simulate.Deadliness, list[Bar]]:
-    uniform = random.Random(0).random  # seeded, so that the same fight gets the same answer
-    found = simulate.simulate(fight, lambda sides: int(uniform() * sides) + 1)
+    found = simulate.simulate(fight, seeded_dice())
     estimates = {
         "The party wins": found.win,
         "Someone goes down": found.anyone_down,

@@ -145,13 +145,12 @@ def _time_passing(now: int, ended: list[object]) -> str:
 
 
 def _exploring(change: Change, line: FeedLine) -> FeedLine | None:
-    """An undone move is left to its summary, since its room may be a secret again."""
-    match change.undone, change.after:
-        case False, {"event": str(event), "site": str(site), "room": str(room)} if event in _STEPS:
-            icon, words = _STEPS[event]
-            line = replace(line, icon=icon, who=words.format(site=site, room=with_the(room)))
-        case _:
-            return None
+    """A step in a room that is a secret again, as after an undo, is left to its summary."""
+    room, event = change.room, str(change.after.get("event"))
+    if not (room and room.seen and event in _STEPS):
+        return None
+    icon, words = _STEPS[event]
+    line = replace(line, icon=icon, who=words.format(site=room.site.name, room=with_the(room.name)))
     match change.after:
         case {"minutes": int(now), "ended": [*ended]}:
             return replace(line, detail=_time_passing(now, ended))

@@ -151,7 +151,7 @@ def _tell_ship_combat(combat: Flown) -> str:
 def _tell_exploring(explored: Explored) -> str:
     first, *others = map(with_the, explored.rooms)
     if not explored.went_aboard:
-        return as_markdown(f"The party explored {listed([first, *others])}.")
+        return as_markdown(f"In {explored.site}, the party explored {listed([first, *others])}.")
     onward = f", and explored {listed(others)}" if others else ""
     return as_markdown(f"The party entered {explored.site} by {first}{onward}.")
 

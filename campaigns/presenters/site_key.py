@@ -196,3 +196,14 @@ def tell_misfit(chart: Chart) -> str:
         f"No group of monsters makes a fight that is {chart.plan.danger} for this party. "
         f"It wins the hardest one here {tell_odds(odds)}."
     )
+
+
+def tell_what_followed(before: Site, after: Site) -> str:
+    """Return what else changed when one of a site's facts was rolled again."""
+    parts = [f"room {room.number}" for room in after.rooms if room not in before.rooms]
+    parts += ["the wanderers"] if after.wanderers != before.wanderers else []
+    if not parts:
+        return (
+            "No room changed with it. Those that are seen, or in your own words, stay as they are."
+        )
+    return f"Changed to match: {listed(parts)}. Undo takes it all back."

@@ -1,6 +1,5 @@
 """An entry that is being edited, tried on a sample character."""
 
-import random
 from dataclasses import dataclass
 
 from rules.engine import balance
@@ -8,6 +7,7 @@ from rules.engine.house_rules import HouseRules
 from rules.engine.packs.doubts import doubts
 from rules.engine.rulebook import Rulebook
 
+from ..queries.seeded_dice import seeded_dice
 from .sheet import Sheet, present_sheet
 
 UNTRIED = ("characteristics", "areas", "monsters")  # whose words alone can change
@@ -28,10 +28,7 @@ def present_trial(
     if section in UNTRIED:
         return None
     # The dice are always the same, so that a figure moves only when the entry does.
-    chance = random.Random(0).random
-    comparisons = list(
-        balance.compare(section, slug, new, rules, lambda sides: int(chance() * sides) + 1)
-    )
+    comparisons = list(balance.compare(section, slug, new, rules, seeded_dice()))
     name, earlier = new.section(section)[slug].name, doubts(old)
     about_it = [doubt for doubt in doubts(new) if doubt not in earlier or name in doubt]
     sheet = present_sheet(balance.sample(section, slug, level, new, rules))

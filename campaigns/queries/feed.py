@@ -113,6 +113,7 @@ def _changes(viewer: Viewer) -> QuerySet[Change]:
         .filter(Q(part_of=None) | Q(kind__in=TOLD_EVEN_AS_A_PART))
         .annotate(is_whole_undone=F("part_of__undone"))
         .select_related("character", "session", "step", "note")
+        .prefetch_related("room__site")
         .defer(*_LONG_TEXTS)
         .order_by("-id")
     )

@@ -136,7 +136,7 @@ def _changes_in(session: Session) -> list[Change]:
     stands = Q(step__undone=False) | Q(step=None, undone=False) & ~Q(part_of__undone=True)
     changes = session.events.filter(stands, kind__in=TOLD_KINDS, secret=False)
     shown = changes.select_related("character", "step").defer("step__lines", "step__public")
-    return list(shown.order_by("id"))
+    return list(shown.prefetch_related("room__site").order_by("id"))
 
 
 def _member(row: Attendance) -> Member:
@@ -191,13 +191,9 @@ def _gain_or_level(change: Change) -> Gained | Shared | Levelled | None:
 
 
 def _explored(change: Change) -> Explored | None:
-    match change.kind, change.after:
-        case Kind.SITE_EXPLORE, {
-            "event": "boarded" | "entered" as event,
-            "site": str(site),
-            "room": str(room),
-        }:
-            return Explored(site, (room,), went_aboard=event == "boarded")
+    room, event = change.room, change.after.get("event")
+    if room and room.seen and event in ("boarded", "entered"):
+        return Explored(room.site.name, (room.name,), went_aboard=event == "boarded")
     return None
 
 

@@ -185,7 +185,7 @@ SECTIONS = {
         models.Change,
         "campaign",
         "author character session kind summary before after secret part_of undone created during "
-        "step note",
+        "step note room",
     ),
 }
 # All that the roster and the spreadsheets need.
@@ -269,8 +269,6 @@ def _rows(viewer: Viewer, section: str, order: str) -> Iterator[Row]:
         row = dict(zip(("id", *names), values, strict=True))
         if section == "campaign":  # A digest means nothing on another site.
             row["packs"] = [pack.data() for pack in rulebook_for(row["packs"]).packs]
-        if section == "changes" and not viewer.is_referee:
-            site_secrets.drop_from_change(row)
         yield row
 
 

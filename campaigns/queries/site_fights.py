@@ -1,16 +1,17 @@
 """The monsters in a site, as the campaign's rules have them now."""
 
-import random
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rules.engine import book
 from rules.engine.combat.state import Fighter
-from rules.engine.sites.danger import wins
+from rules.engine.sites.danger import Monsters, wins
 from rules.engine.sites.site import Group
 from rules.engine.table_results import Met, monsters_in
 
 from ..models import Campaign
 from .fights import find_monster, own_monsters
+from .seeded_dice import seeded_dice
 
 RUNS = 300
 
@@ -22,9 +23,13 @@ def monsters_of(campaign: Campaign, groups: Iterable[Group]) -> list[tuple[book.
 
 
 def odds_against(party: Sequence[Fighter], monsters: Sequence[tuple[book.Monster, int]]) -> int:
-    """Return how often the party wins, in percent. The same fight always gets the same answer."""
-    uniform = random.Random(0).random
-    return round(100 * wins(party, tuple(monsters), lambda n: int(uniform() * n) + 1, RUNS))
+    """Return how often the party wins, in percent."""
+    return _odds(tuple(party), tuple(monsters))
+
+
+@lru_cache(maxsize=64)
+def _odds(party: tuple[Fighter, ...], monsters: Monsters) -> int:
+    return round(100 * wins(party, monsters, seeded_dice(), RUNS))
 
 
 def monsters_named_in(campaign: Campaign, text: str) -> list[Met]:

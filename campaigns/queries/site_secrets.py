@@ -3,10 +3,11 @@
 from collections import Counter
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Model, Q
 
-from ..models import Door, Room
-from ..models.kinds import Kind
+from ..models import Door, Expedition, Room, Site
+from .sites import KNOWN_OF_A_ROOM, KNOWN_OF_A_SITE
+from .versions import Facts
 
 _SEEN = Room.objects.filter(seen=True, site__deleted=None)
 SHOWN_TO_PLAYERS = {
@@ -17,25 +18,21 @@ SHOWN_TO_PLAYERS = {
     & (~Q(kind=Door.Kind.HIDDEN) | Q(opened=True)),
     "expeditions": Q(room__seen=True, room__site__deleted=None),
 }
-_BLANKS: dict[str, dict[str, Any]] = {
-    "sites": {
-        **dict.fromkeys(("guarded", "went_wrong", "reason", "occupants"), ""),
-        **{"danger": "fair", "factions": [], "wanderers": [], "entrance": 0, "heart": 0},
-    },
-    "rooms": {
-        **dict.fromkeys(("doing", "hazard", "wonder", "hiding_place", "note"), ""),
-        **{"monsters": [], "odds": None, "salvage": [], "credits": 0},
-        **{"cleared": False, "taken": False, "fight": None},
-    },
-    "doors": {"text": "", "key": "", "key_room": None, "key_place": "", "key_taken": False},
-    "expeditions": {"checked_at": 0, "wanderers": ""},
+# Any other column is blanked, so a new one is a secret until it is listed here.
+_KNOWN: dict[str, tuple[type[Model], tuple[str, ...]]] = {
+    "sites": (Site, (*KNOWN_OF_A_SITE, "created")),
+    "rooms": (Room, (*KNOWN_OF_A_ROOM, "site", "seen")),
+    "doors": (Door, ("site", "number", "start", "end", "kind", "opened")),
+    "expeditions": (Expedition, ("table", "room")),
 }
 
 
 def drop_from(records: dict[str, list[dict[str, Any]]]) -> None:
-    for section, blanks in _BLANKS.items():
+    for section, (model, known) in _KNOWN.items():
+        secret = (field for field in model._meta.fields if field.name not in ("id", *known))
+        blanks = {field.name: field.get_default() for field in secret}
         for row in records.get(section, ()):
-            row |= blanks
+            row |= {name: blank for name, blank in blanks.items() if name in row}
     # A gap in the doors' numbers would tell of a hidden one.
     counts = Counter[int]()
     for door in records.get("doors", ()):
@@ -43,7 +40,17 @@ def drop_from(records: dict[str, list[dict[str, Any]]]) -> None:
         door["number"] = counts[door["site"]]
 
 
-def drop_from_change(change: dict[str, Any]) -> None:
-    """Once a move has been undone, the name of its room may be a secret again."""
-    if change["kind"] == Kind.SITE_EXPLORE and change["undone"]:
-        change["after"] = {}
+def is_visible(table: str, row: int, before: Facts, after: Facts) -> bool:
+    """Return whether undoing this edit of a site, a room or a door shows on players' maps."""
+    facts = before | after
+    columns = {name.removesuffix("_id") for name in facts}
+    if columns.isdisjoint((*_KNOWN[f"{table}s"][1], "deleted")):
+        return False
+    seen = Room.objects.filter(seen=True)
+    if table == "site":
+        return seen.filter(site=row).exists()
+    if table == "room":
+        return bool(before.get("seen") or after.get("seen")) or seen.filter(pk=row).exists()
+    ends = [each.get(end) for each in (before, after) for end in ("start_id", "end_id")]
+    ends += Door.objects.filter(pk=row).values_list("start", "end").first() or ()
+    return seen.filter(pk__in=ends).exists()

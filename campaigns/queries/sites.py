@@ -22,7 +22,9 @@ SITE_FIELDS = tuple(f.name for f in fields(engine.Site) if f.name not in ("rooms
 ROOM_FIELDS = tuple(f.name for f in fields(engine.Room))
 DOOR_FIELDS = tuple(f.name for f in fields(engine.Door))
 DOORS_ROOMS = ("start", "end", "key_room")  # links in a row, and numbers in a value
-_SEEN_OF_A_ROOM = ("number", "name", "x", "y", "width", "height", "text")
+# All that players may know of a site that they have been in, and of a room that they have seen.
+KNOWN_OF_A_SITE = ("name", "kind", "hull", "markings")
+KNOWN_OF_A_ROOM = ("number", "name", "x", "y", "width", "height", "text")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Chart:
         """Return it built anew from what has been seen, so that nothing else can come along."""
         plan = self.plan
         rooms = [
-            engine.Room(**{name: getattr(room, name) for name in _SEEN_OF_A_ROOM})
+            engine.Room(**{name: getattr(room, name) for name in KNOWN_OF_A_ROOM})
             for room in plan.rooms
             if room.number in self.seen
         ]
@@ -68,7 +70,7 @@ class Chart:
             for near in (door.start, door.end)
             if near in self.seen and door.beyond(near) not in self.seen
         ]
-        known = engine.Site(name=plan.name, kind=plan.kind, hull=plan.hull, markings=plan.markings)
+        known = engine.Site(**{name: getattr(plan, name) for name in KNOWN_OF_A_SITE})
         known = replace(known, rooms=tuple(rooms), doors=tuple(doors))
         return Chart(known, self.seen, exits=tuple(exits))
 
@@ -159,14 +161,12 @@ def picture_of(site: Site) -> SitePicture | None:
 
 def expedition_at(campaign: Campaign, table: int) -> Expedition | None:
     """Return this table's expedition, if its party is inside a site."""
-    inside = campaign.expeditions.filter(table=table, room__isnull=False, room__site__deleted=None)
+    inside = campaign.expeditions.filter(table=table, room__seen=True, room__site__deleted=None)
     return inside.select_related("room__site").first()
 
 
-def party_to_fit(campaign: Campaign, table: int, *, is_fresh: bool = True) -> list[Fighter]:
-    """Return who will go, or the usual party if none of them has been built."""
-    party = []
-    for character in filter(can_fight, party_at(campaign, table)):
-        fighter = fighter_with(replace(character.kit, effects=()) if is_fresh else character.kit)
-        party.append(fighter if is_fresh else replace(fighter, hp=character.hp))
+def party_to_fit(campaign: Campaign, table: int) -> list[Fighter]:
+    """Return who will go, unhurt, or the usual party if none of them has been built."""
+    built = filter(can_fight, party_at(campaign, table))
+    party = [fighter_with(replace(character.kit, effects=())) for character in built]
     return party or usual_party(campaign.rules)

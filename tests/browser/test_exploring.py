@@ -40,7 +40,7 @@ def test_a_referee_explores_by_tap_and_key_while_a_phone_maps_it(visitor):
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
     expect(page.locator("#room-monsters")).to_contain_text("1 Flesh Eater and 2 Fleshless")
-    expect(page.locator("#map-room-8")).to_be_focused()
+    assert page.evaluate("document.activeElement.id") == "map-room-8"
     expect(page.locator("#clock")).to_contain_text("20 min")
     expect(phone.locator("#room-key")).to_contain_text("a locked door at the right")
     assert "Flesh Eater" not in phone.locator("#explore").inner_html()

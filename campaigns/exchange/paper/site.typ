@@ -23,11 +23,11 @@
 })
 #let rooms = site.rooms.len()
 
-// A long ship goes across the page, and anything else beside its facts.
-#let opening = if site.is_wide and rooms > 14 {
+// A long ship or a referee's own map goes across the page, and anything else beside its facts.
+#let opening = if site.is_drawn_by_hand or facts.len() == 0 or (site.is_wide and rooms > 14) {
   title
   grid(columns: (1fr, 1fr, 1fr, 2fr).slice(0, facts.len()), gutter: 12pt, ..facts)
-  map(88mm)
+  map(if site.is_wide { 88mm } else { 125mm })
 } else {
   let height = if site.is_wide { 62mm } else if rooms > 14 { 118mm } else { 84mm }
   grid(columns: (1fr, 2fr), gutter: 12pt, title + facts.join(), map(height))

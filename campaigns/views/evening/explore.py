@@ -96,7 +96,7 @@ def _for_the_referee(
     }
     monsters = [] if row.cleared else monsters_of(evening.campaign, keyed.room.monsters)
     if monsters:
-        party = party_to_fit(evening.campaign, evening.table, is_fresh=False)
+        party = party_to_fit(evening.campaign, evening.table)
         context["odds_now"] = site_key.tell_odds(odds_against(party, monsters))
         context["monsters_emblem"] = monster_emblem(monsters[0][0])
     return context

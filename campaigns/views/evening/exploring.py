@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
@@ -12,6 +13,7 @@ from ...access import Viewer
 from ...actions import exploring, site_fights, site_rooms
 from ...forms.site_rooms import RoomNoteForm
 from ...models import Door, Person, Room, Session
+from ...queries.fights import live_fight
 from ..fight_answers import open_afresh
 from ..identity import known_person
 from ..panels import come_back, show_here
@@ -38,7 +40,10 @@ def enter(request: HttpRequest, uid: str) -> HttpResponse:
     room = {str(room.number): room for room in site.rooms.all()}.get(request.POST.get("room", ""))
     if room is None:
         raise Refusal("That room has been removed.")
-    exploring.enter(person, room, _session(request, viewer))
+    evening = senders_evening(request, viewer)
+    exploring.enter(person, room, evening.session)
+    if fight := live_fight(viewer.campaign, evening.table):
+        messages.info(request, f"The party has moved, but “{fight.name}” is still under way.")
     return _back(request, viewer, site="", room="")
 
 

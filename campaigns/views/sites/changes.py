@@ -14,7 +14,7 @@ from ...actions.undo import undo
 from ...exchange import pictures
 from ...forms.sites import ColossusForm, DangerForm, EmptySiteForm, MapForm, SiteForm
 from ...models import Site
-from ...presenters.site_key import tell_misfit
+from ...presenters.site_key import tell_misfit, tell_what_followed
 from ...queries.sites import last_edit_of, load, picture_of
 from ..evening.whereabouts import senders_evening
 from ..http import form_page, posted
@@ -68,7 +68,12 @@ def reroll(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, site = access.site(person, uid)
     if fact not in FACTS:
         raise Refusal("Choose what to roll again.")
+    before = load(site).chart.plan
     sites.reroll_fact(person, site, fact, table=senders_evening(request, viewer).table)
+    if fact not in ("name", "wanderers"):
+        messages.info(
+            request, tell_what_followed(before, load(Site.objects.get(pk=site.pk)).chart.plan)
+        )
     return come_back(request, site)
 
 

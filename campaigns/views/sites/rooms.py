@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from rules.engine.refusal import Refusal
+from rules.engine.sites.doubts import doubts
 from rules.engine.sites.rerolls import ROOM_PARTS
 
 from ... import access
@@ -13,6 +14,7 @@ from ...access import Viewer
 from ...actions import site_rooms
 from ...forms.site_rooms import DoorForm, NewRoomForm, RoomForm
 from ...models import Door, Site
+from ...queries.evening import evening_of
 from ...queries.sites import load
 from ..evening.whereabouts import senders_evening, tonight_address
 from ..http import form_page, posted
@@ -20,7 +22,10 @@ from ..identity import known_person
 from ..panels import come_back
 from .pages import map_context
 
-REMOVED = "Removed. You can undo that under Manage."
+
+def _say_removed(request: HttpRequest, site: Site) -> None:
+    left = load(Site.objects.get(pk=site.pk)).chart.plan
+    messages.success(request, " ".join(["Removed. Undo brings it back.", *doubts(left)]))
 
 
 def _way_back(request: HttpRequest, site: Site, room: int = 0) -> str:
@@ -41,7 +46,12 @@ def add_room(request: HttpRequest, uid: str) -> HttpResponse:
         with form.showing_refusals():
             name, joined_to = form.cleaned_data["name"], form.cleaned_data["joined_to"]
             room = site_rooms.add_room(
-                person, site, name, joined_to=joined_to, centre=form.centre()
+                person,
+                site,
+                name,
+                joined_to=joined_to,
+                centre=form.centre(),
+                table=evening_of(viewer).table,
             )
             if "another" in request.POST:
                 messages.success(request, f"Added room {room.number}, {room.name}.")
@@ -57,12 +67,13 @@ def edit_room(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, room = access.room(person, uid)
     if "delete" in request.POST:
         site_rooms.remove_room(person, room)
-        messages.success(request, REMOVED)
+        _say_removed(request, room.site)
         return redirect(_way_back(request, room.site))
     form, back = RoomForm(posted(request), room), _way_back(request, room.site, room.number)
     if form.is_valid():
         with form.showing_refusals():
-            site_rooms.edit_room(person, room, form.facts(), form.cleaned_data["seen"])
+            table = evening_of(viewer, request.GET.get("tonight", "")).table
+            site_rooms.edit_room(person, room, form.facts(), form.cleaned_data["seen"], table=table)
             return redirect(back)
     context = {"viewer": viewer, "room": room, "form": form, "back": back}
     return render(request, "sites/room_form.html", context | map_context(viewer, load(room.site)))
@@ -90,7 +101,7 @@ def edit_door(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, door = access.door(person, uid)
     if "delete" in request.POST:
         site_rooms.remove_door(person, door)
-        messages.success(request, REMOVED)
+        _say_removed(request, door.site)
         return redirect(_way_back(request, door.site))
     return _door_page(request, viewer, door.site, door)
 

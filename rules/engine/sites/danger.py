@@ -33,7 +33,7 @@ MOST_OF_ONE_KIND, MOST_FOLLOWERS = 40, 8
 # The log-odds of winning fall by about this much when the threat grows e-fold.
 STEEPNESS = 2.6
 # The other fights have between these shares of the hardest one's threat.
-LESSER = (0.2, 0.7)
+LESSER = (0.33, 0.9)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,9 @@ def doubts(site: Site) -> Iterator[str]:
             near_side = distances(site.entrance, (other for other in site.doors if other != door))
             if door.key_room in reached and door.key_room not in near_side:
                 yield f"The key to door {door.start}–{door.end} lies behind that door."
+    for door in site.doors:
+        if door.kind == LOCKED and door.key and not door.key_room:
+            yield f"The key to door {door.start}–{door.end} lies in no room."
     pairs = combinations(site.rooms, 2)
     if clashes := [
         f"{one.number} with {other.number}" for one, other in pairs if overlap(one, other)

@@ -69,7 +69,7 @@ class Reroller:
         """Return the site with one part of a room rolled again, or with no part, all of it."""
         room = self.site.by_number[number]
         parts = [part] if part else self._parts_by_chance(room)
-        if not part:
+        if not part and number != self.site.heart:
             shell = ("number", "x", "y", "width", "height", "zone")
             room = Room(**{name: getattr(room, name) for name in shell})
         stocker = Stocker(self.site, self.lots, self.rulebook)

@@ -11,8 +11,9 @@ from .site import Outline
 _SHOULDERS = 128  # how far below the centre of the head
 _LIMB_STEP = DOWN + 2
 # Each part is drawn about the centre of its room. Limbs are the ones on the right of the picture.
-_PLATE = ((-50, -46), (50, -46), (63, -32), (63, 30), (48, 46), (-48, 46), (-63, 30), (-63, -32))
-_PAULDRON = ((-66, -58), (30, -62), (72, -34), (68, 34), (50, 46), (-50, 46), (-66, 30))
+_THIGH = ((-63, -30), (-50, -50), (50, -50), (63, -30))
+_PAULDRON = ((-66, 30), (-66, -58), (30, -62), (76, -34), (76, 34), (64, 44))
+_CUFF = ((63, 30), (48, 46), (-48, 46), (-63, 30))
 _TALON = ((12, 58), (28, 72), (34, 104), (58, 74), (46, 40))
 _CLAW = (*moved(reversed(_TALON), 0, 0, -1), (0, 92), *_TALON)
 _STUMP = ((-40, 20), (-44, 70), (-24, 56), (-10, 82), (6, 58), (24, 76), (40, 52), (42, 20))
@@ -58,7 +59,7 @@ def robot_hull(size: Size, dice: Dice) -> Hull:
         berths += [*arm, *leg]
         ways_in += [arm[-1], leg[-1]]
         hand = _STUMP if side == torn_side else _CLAW
-        outlines += _plated(leg, _PLATE, _FOOT, side) + _plated(arm, _PAULDRON, hand, side)
+        outlines += _plated(leg, _THIGH, _FOOT, side) + _plated(arm, _PAULDRON, hand, side)
     crest, eye = pick(_CRESTS, dice), pick(_EYES, dice)
     outlines += [_NECK, _trunk_outline(rows), *(moved(crest, 0, 0, side) for side in _SIDES), _HEAD]
     markings = [moved(eye, 0, 0, side) for side in _SIDES]
@@ -79,10 +80,11 @@ def _zones(rooms: int, top: str, middle: str, end: str) -> list[str]:
 
 
 def _plated(limb: list[Berth], top: Outline, end: Outline, side: int) -> list[Outline]:
-    """Return a limb's outlines from its end upwards, so that each plate overlaps the one below."""
-    first, *others = limb
-    plates = [moved(_PLATE, berth.x, berth.y, side) for berth in reversed(others)]
-    return [moved(end, limb[-1].x, limb[-1].y, side), *plates, moved(top, first.x, first.y, side)]
+    """Return a hand or a foot, and its limb in one piece, since players see the hull."""
+    first, last = limb[0], limb[-1]
+    cuff = moved(_CUFF, last.x, last.y, side)
+    upper = top if limb[1:] else tuple(point for point in top if point[1] < 0)
+    return [moved(end, last.x, last.y, side), (*moved(upper, first.x, first.y, side), *cuff)]
 
 
 def _trunk_outline(rows: list[list[Berth]]) -> Outline:

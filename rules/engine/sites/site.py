@@ -7,6 +7,8 @@ from functools import cached_property
 SHIP, ROBOT = "ship", "robot"
 OPEN, LOCKED, HIDDEN = "open", "locked", "hidden"
 MAX_ROOMS, MAX_DOORS = 200, 600
+MAX_NUMBER = 9_999  # of a room or a door
+MAX_MONSTERS = 100  # in a room
 MAX_COORDINATE = 20_000  # either side of 0
 SMALLEST_ROOM, LARGEST_ROOM = 30, 2_000
 

@@ -40,6 +40,8 @@ class Stocker:
         charges = [each for each in self.lore.charges if each.text in self.site.guarded]
         if room.number == self.site.heart and charges:
             name, texts = HEART, charges[0].hearts
+        elif room.number == self.site.heart and room.name:
+            return room  # The tables have no Heart for a charge in the referee's own words.
         else:
             kind = self._kind_for(room)
             name, texts = kind.name, kind.texts
@@ -75,6 +77,8 @@ class Stocker:
             prize = (Thing(errand.prize, note=errand.note), self._find())
             credits = parse(EXPLORING.hearts_credits).total(dice)
             return replace(room, hiding_place=errand.found, salvage=prize, credits=credits)
+        if room.number == self.site.heart and room.salvage:  # The referee's own prize stays.
+            return replace(room, salvage=(room.salvage[0], self._find()))
         kinds = [kind for kind in self.lore.rooms if kind.name == room.name]
         place = self.lots.draw(kinds[0].hiding_places) if kinds else ""
         extra = dice(6)

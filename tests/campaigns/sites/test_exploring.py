@@ -1,7 +1,16 @@
 import pytest
 from django.urls import reverse
 
-from campaigns.actions import clock, exploring, fights, site_fights, undo
+from campaigns.actions import (
+    clock,
+    exploring,
+    fights,
+    monsters,
+    site_fights,
+    site_rooms,
+    sites,
+    undo,
+)
 from campaigns.models import Expedition
 from campaigns.presenters.recaps import present_recap
 from campaigns.queries.sessions import story
@@ -118,7 +127,7 @@ def test_the_next_party_finds_the_site_as_it_was_left_and_each_recap_tells_its_o
         "The party entered Warden Nine by the Airlock, and explored the Galley. "
         "The party gained Ladle × 2 and 40 credits." in recaps[0]
     )
-    assert "The party explored the Vault" in recaps[1]
+    assert "In Warden Nine, the party explored the Vault" in recaps[1]
 
 
 def test_two_tables_are_in_two_places(table, aboard):
@@ -129,3 +138,44 @@ def test_two_tables_are_in_two_places(table, aboard):
     places = Expedition.objects.order_by("table").values_list("room__number", flat=True)
     assert list(places) == [1, 5]
     assert (fresh(aboard.session).minutes, fresh(other).minutes) == (10, 10)
+
+
+def test_two_rooms_with_the_same_monsters_have_a_fight_each(table, aboard):
+    site_rooms.edit_room(table.referee, aboard.room(3), {"monsters": aboard.room(2).monsters})
+    first, second = (site_fights.fight_in(table.referee, aboard.room(number)) for number in (2, 3))
+    assert first != second
+
+
+def test_a_renamed_monster_is_still_in_its_room(table, aboard):
+    grue = table.own_monster("Grue")
+    group = {"slug": "", "name": "Grue", "count": 1}
+    site_rooms.edit_room(table.referee, aboard.room(3), {"monsters": [group]})
+    monsters.save_monster(table.referee, table.campaign, {"name": "Wumpus"}, own=grue)
+    fight = site_fights.fight_in(table.referee, aboard.room(3))
+    assert fight.combatants.filter(own_monster=grue).count() == 1
+
+
+def test_new_occupants_leave_a_fight_under_way_alone(table, aboard):
+    fight = site_fights.fight_in(table.referee, aboard.room(2))
+    fights.begin(table.referee, fight, surprise="neither", first="party")
+    sites.reroll_fact(table.referee, aboard.site, "occupants")
+    assert (aboard.room(2).fight, aboard.room(2).monsters[0]["slug"]) == (fight, "mooniac")
+
+
+def test_an_earlier_move_of_the_clock_can_be_undone_and_its_check_stands(table, aboard):
+    clock.advance_clock(table.referee, aboard.session, 20, dice=scripted(4))
+    earlier = table.campaign.changes.last()
+    clock.advance_clock(table.referee, aboard.session, 20, dice=scripted(4))
+    undo.undo(table.referee, earlier)
+    clock.advance_clock(table.referee, aboard.session, 20, dice=scripted())
+    assert (fresh(aboard.session).minutes, table.campaign.rolls.count()) == (50, 2)
+
+
+def test_monsters_fought_again_that_evening_keep_their_wounds(table, aboard):
+    first = site_fights.fight_in(table.referee, aboard.room(2), dice=scripted(5, 6))
+    fights.begin(table.referee, first, surprise="neither", first="party")
+    first.combatants.filter(max_hp=5, character=None).update(hp=0)
+    first.combatants.filter(max_hp=6, character=None).update(hp=2)
+    fights.end(table.referee, first)
+    second = site_fights.fight_in(table.referee, aboard.room(2), dice=scripted(4))
+    assert list(second.combatants.filter(character=None).values_list("hp", "max_hp")) == [(2, 6)]

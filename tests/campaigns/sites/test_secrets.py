@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 
 import pytest
 from django.urls import reverse
@@ -43,7 +44,9 @@ def test_no_unseen_room_or_hidden_door_reaches_a_player(table, aboard):
     aboard.go(2, 1, 2)
     site_rooms.edit_room(table.referee, aboard.room(2), {"note": SECRET})
     aboard.go(3)  # by a slip of the finger
-    undo.undo(table.referee, table.campaign.changes.last())
+    slip = table.campaign.changes.last()
+    exploring.search(table.referee, aboard.room(3), aboard.session, dice=lambda sides: sides)
+    undo.undo(table.referee, slip)
     for address, text in all_that_a_player_can_fetch(table, aboard).items():
         assert SECRET not in text, address
         assert "is-hidden" not in text, address
@@ -112,3 +115,21 @@ def test_a_change_to_a_seen_room_reaches_players_maps(table, aboard, is_undone):
         before = counters()
         undo.undo(table.referee, table.campaign.changes.last())
     assert counters() != before
+
+
+def test_undoing_a_secret_edit_stirs_no_players_page(table, aboard):
+    site_rooms.edit_room(table.referee, aboard.room(1), {"note": "Damp"})
+    before = fresh(table.campaign).counters
+    undo.undo(table.referee, table.campaign.changes.last())
+    moved = {name for name, at in fresh(table.campaign).counters.items() if before.get(name) != at}
+    assert moved
+    assert all(name.startswith("referee.") for name in moved)
+
+
+def test_a_party_in_a_room_that_is_unseen_again_is_nowhere(table, aboard):
+    other = sites.add_site(table.referee, table.campaign, replace(small_site(), name=SECRET))
+    site_rooms.edit_room(table.referee, other.rooms.first(), {"seen": True})
+    tick = table.campaign.changes.last()
+    exploring.enter(table.referee, other.rooms.first(), aboard.session)
+    undo.undo(table.referee, tick)
+    assert SECRET not in aboard.player.get(f"{aboard.tonight}?stage=explore").text

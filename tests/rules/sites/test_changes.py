@@ -90,3 +90,10 @@ def test_a_long_wait_ends_at_the_first_wanderers():
     assert (check.faces, comes.consequence) == ((2, 1), "3 Sand Rats, sniffing.")
     assert len(wandering.check(table, 2, DEFAULT_RULES, scripted(2, 6))) == 1
     assert len(wandering.check(table, 2, replace(DEFAULT_RULES, wander_on=2), scripted(2, 2))) == 2
+
+
+def test_a_heart_in_the_referees_own_words_keeps_them_and_its_prize(site):
+    own = replace(site, guarded="A teapot.", reason="Tea.")
+    old, new = (each.by_number[site.heart] for each in (own, again(own).room(site.heart)))
+    assert (new.name, new.text, new.salvage[0]) == (old.name, old.text, old.salvage[0])
+    assert new.salvage[1] != old.salvage[1]
