@@ -53,11 +53,12 @@
 }
 
 // The largest type in which the key fits one page, or else two. A longer one runs on.
+// The factor allows for the gaps that whole rooms leave at the foot of each column.
 #context {
   let (width, height) = (page.width - 24mm, page.height - 25mm)
   let pages(size) = {
     let top = measure(text(size: size, opening), width: width).height + 12pt
-    (top + measure(text(size: size, key), width: (width - 24pt) / 3).height / 3 * 1.07) / height
+    (top + measure(text(size: size, key), width: (width - 24pt) / 3).height / 3 * 1.16) / height
   }
   let sizes = (10pt, 9.5pt, 9pt, 8.5pt, 8pt)
   set text(size: (sizes.find(size => pages(size) <= 1), sizes.find(size => pages(size) <= 2), 7.5pt).find(size => size != none))

@@ -27,8 +27,8 @@ from .site import Group
 Monsters = tuple[tuple[book.Monster, int], ...]
 
 # For a first look at a fight, for the odds that it will state, and for the hardest fight.
-QUICK_RUNS, STATED_RUNS, CAREFUL_RUNS = 100, 300, 700
-MOST_TRIES = 5  # for the hardest fight, with each choice of bands
+QUICK_RUNS, STATED_RUNS, CAREFUL_RUNS = 100, 250, 650
+MOST_TRIES = 4  # for the hardest fight, with each choice of bands
 MOST_OF_ONE_KIND, MOST_FOLLOWERS = 40, 8
 # The log-odds of winning fall by about this much when the threat grows e-fold.
 STEEPNESS = 2.6
@@ -90,9 +90,17 @@ class Fitter:
         return won / max(done, runs)
 
     def hardest(self, faction: Faction) -> Gang:
-        """Return the gang nearest to the danger asked for, with its leader if it has one."""
+        """Return the gang nearest to the danger asked for, with its leader if that can be."""
         gangs = list(shuffled(self.gangs(faction), self.dice))
-        left = [gang for gang in gangs if gang.band.leads] or gangs
+        found = []
+        for is_led in (True, False):
+            if some := [gang for gang in gangs if gang.band.leads == is_led]:
+                found.append(self._search(some))
+                if self.fits(found[-1]):
+                    break
+        return min(found, key=self.miss)
+
+    def _search(self, left: list[Gang]) -> Gang:
         tried: list[Gang] = []
         while left and len(tried) < MOST_TRIES:
             gang = min(left, key=lambda each: round(abs(each.threat - self.threat), 1))
@@ -116,23 +124,33 @@ class Fitter:
         """It must be well inside the band, since its odds are only an estimate."""
         return self.miss(gang) <= 0.66
 
-    def lesser(self, faction: Faction, hardest: Gang) -> Gang:
+    def lesser(self, faction: Faction, hardest: Gang, *, may_be_led: bool = False) -> Gang:
         """Return a gang that is easier than the hardest, or else the faction's least."""
-        gangs = [gang for gang in self.gangs(faction) if not gang.band.leads] or self.gangs(faction)
-        least, most = (hardest.threat + math.log(share) for share in LESSER)
-        modest = [gang for gang in gangs if least <= gang.threat <= most]
-        # The band is chosen first, or those that can be made up in many ways would win out.
-        bands = shuffled(dict.fromkeys(gang.band for gang in modest), self.dice)
-        for band in sorted(bands, key=self.times_met.__getitem__):
-            gang = pick([each for each in modest if each.band == band], self.dice)
+        for gang in self.modest(faction, hardest, may_be_led=may_be_led):
             if self.odds(gang, STATED_RUNS) >= self.odds(hardest):
-                self.times_met[band] += 1
-                return gang
-        return min(gangs, key=lambda gang: gang.threat)
+                break
+        self.times_met[gang.band] += 1
+        return gang
+
+    def modest(
+        self, faction: Faction, hardest: Gang, *, may_be_led: bool = False
+    ) -> Iterator[Gang]:
+        """Yield gangs that look easier than the hardest, one of each band, and then the least.
+
+        A leader comes first if one is wanted, and then the bands that have been met least.
+        """
+        gangs = self.gangs(faction)
+        unled = [gang for gang in gangs if not gang.band.leads] or gangs
+        least, most = (hardest.threat + math.log(share) for share in LESSER)
+        options = gangs if may_be_led else unled
+        options = [g for g in options if g.threat <= most and (g.threat >= least or g.band.leads)]
+        bands = shuffled(dict.fromkeys(gang.band for gang in options), self.dice)
+        for band in sorted(bands, key=lambda band: (not band.leads, self.times_met[band])):
+            yield pick([gang for gang in options if gang.band == band], self.dice)
+        yield min(unled, key=lambda gang: gang.threat)
 
     def can_field(self, faction: Faction, hardest: Gang) -> bool:
-        """Return whether the faction has a gang that is easier than the hardest."""
-        return self.odds(self.lesser(faction, hardest)) >= self.odds(hardest)
+        return any(gang.threat < hardest.threat for gang in self.gangs(faction))
 
     def gangs(self, faction: Faction) -> list[Gang]:
         return [gang for band in faction.bands for gang in _gangs_of(band, self.rulebook)]

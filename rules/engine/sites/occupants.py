@@ -15,7 +15,7 @@ from .lore import Faction, lore_of
 from .site import Room, Site
 
 WANDERING_BANDS, OMENS = 4, 2
-MOST_FACTIONS_TRIED = 3
+MOST_FACTIONS_TRIED = 2
 _DICE = (2, 3, 4, 6, 8, 10, 12, 20)
 
 
@@ -76,13 +76,16 @@ def garrisoned(
     """Return the site with new monsters in these rooms. The hardest fight is in the Heart."""
     whose = territories(site, factions)
     seat = site.heart if site.heart in lairs else max(lairs, default=0)
-    rooms = []
-    for room in site.rooms:
-        if room.number in lairs:
-            gang = hardest if room.number == seat else fitter.lesser(whose[room.number], hardest)
-            room = occupied(room, gang, fitter, lots)
-        rooms.append(room)
-    return replace(site, rooms=tuple(rooms))
+    rooms, placed = dict(site.by_number), {hardest.band}
+    # From the Heart outwards, so that a leader who isn't in it is as far in as can be.
+    for number in (number for number in whose if number in lairs):
+        gang, faction = hardest, whose[number]
+        if number != seat:
+            is_unled = not any(band.leads and band in placed for band in faction.bands)
+            gang = fitter.lesser(faction, hardest, may_be_led=is_unled)
+            placed.add(gang.band)
+        rooms[number] = occupied(rooms[number], gang, fitter, lots)
+    return replace(site, rooms=tuple(rooms.values()))
 
 
 def wanderers(
@@ -91,7 +94,8 @@ def wanderers(
     """Return the lines of a table. At their most, wanderers are one of the lesser fights."""
     lines = []
     for faction in islice(cycle(factions), WANDERING_BANDS):
-        gang = fitter.lesser(faction, hardest)
+        gang = next(fitter.modest(faction, hardest))
+        fitter.times_met[gang.band] += 1
         monster, most = gang.monsters[0]
         sides = [sides for sides in _DICE if sides <= most]
         who = f"1d{sides[-1]} {plural_of(monster.name)}" if sides else with_article(monster.name)

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+from collections import Counter
 from itertools import combinations
 
 import pytest
@@ -120,6 +121,10 @@ def check_contents(site, factions):
     assert all(re.search(r"Expertise in .+ helps\.$", room.hazard) for room in rooms if room.hazard)
     slugs = {group.slug for room in rooms for group in room.monsters}
     assert sum(bool(slugs & kin) for kin in TOGETHER) == factions
+    met = Counter(
+        group.slug for room in rooms for group in room.monsters for _ in range(group.count)
+    )
+    assert max(met[leader] for leader in ("brain-lord", "mephisian", "space-witch")) <= 1
     assert all([site.name, site.guarded, site.reason, site.occupants])
     [calamity] = [each for each in our_lore().calamities if each.text == site.went_wrong]
     assert sum(any(trace in room.text for trace in calamity.traces) for room in rooms) >= 2
