@@ -15,6 +15,8 @@ from ..models.kinds import Kind
 from ..queries.headlines import undo_headline
 from ..queries.inventory import design_of, items_of, stack_for
 from ..queries.market import campaign_of, funds_of, market_of
+from ..queries.versions import Facts
+from .edits import update
 from .inventory import Holder, add_credits, check_quantity, put_item, set_worn, take_items
 from .purse import add_to_purse
 from .undo import undo
@@ -95,9 +97,16 @@ def sell(
             _check_offer(name, _open_market(holder).sells_for(item.gear), price)
         earned = price * quantity
         summary = f"{_trader(holder)} sold {several(name, quantity)} for {tell_credits(earned)}"
-        _settle(writer, holder, summary, item, -quantity, earned)
+        gap = _gap_left_by(holder, item) if quantity == item.quantity else None
+        _settle(writer, holder, summary, item, -quantity, earned, gap)
         take_items(item, quantity)
         return summary
+
+
+def _gap_left_by(holder: Holder, item: Item) -> Facts:
+    """Return where a stack stands in its list, so that the Sell shelf can keep its row there."""
+    following = items_of(holder).filter(pk__gt=item.pk, quantity__gt=0).order_by("id").first()
+    return {"key": item.uid, "above": following.uid if following else ""}
 
 
 def undo_trade(person: Person, holder: Holder, change_uid: str) -> str:
@@ -167,7 +176,10 @@ def _check_offer(name: str, offer: int, expected: int) -> None:
 
 def _deliver(holder: Holder, ware: Ware, quantity: int) -> Item:
     item = Item(slug=ware.slug) if ware.slug else Item(name=ware.name, note=ware.note)
-    return put_item(holder, item, quantity)
+    stack = put_item(holder, item, quantity)
+    if not ware.slug and stack.name != ware.name:  # They differ only in capitals or spaces.
+        update(stack, {"name": ware.name})
+    return stack
 
 
 def _trader(holder: Holder) -> str:
@@ -175,7 +187,13 @@ def _trader(holder: Holder) -> str:
 
 
 def _settle(
-    writer: Writer, holder: Holder, summary: str, item: Item, quantity: int, credits: int
+    writer: Writer,
+    holder: Holder,
+    summary: str,
+    item: Item,
+    quantity: int,
+    credits: int,
+    gap: Facts | None = None,
 ) -> str:
     """Move the credits and record the trade. `quantity` and `credits` are what the holder gains."""
     character = holder if isinstance(holder, Character) else None
@@ -185,5 +203,7 @@ def _settle(
         add_to_purse(writer, credits)
     traded = design_of(item) | {"state": item.state, "equipped": item.equipped}
     after = {"name": item.gear.name, "item": traded, "quantity": quantity, "credits": credits}
+    if gap:
+        after["gap"] = gap
     writer.record(Kind.MARKET_TRADE, summary, character=character, after=after)
     return summary

@@ -25,6 +25,7 @@ from rules.engine.stat_line import MAX_ATTACKS
 from rules.engine.tools import read_rows
 
 from ..models.base import FIRST_TABLE, MAX_COUNT, MAX_PLAYERS, MAX_SESSION_NUMBER, MAX_TABLES
+from ..models.campaigns import MAX_PRICES
 from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_QUANTITY
 from ..models.journal import TAG
@@ -131,7 +132,6 @@ _OTHER_STATS = {
 }
 _CONDITION = GenericAlias(tuple, (Text, between(0, LARGEST)))
 _DAMAGE = _list_of(_slug([slug for slug, entry in book.SHIP_DAMAGE.items() if entry.lasts]))
-_MOST_PRICES = 20_000  # more than a campaign's packs can hold
 _TAG = Annotated[str, Field(pattern=f"^{TAG}$")]
 _ANY_OBJECT = dict[str, Any]
 TYPES: dict[str, Any] = {
@@ -141,7 +141,7 @@ TYPES: dict[str, Any] = {
     "campaign.packs": Annotated[Any, passes(_sound_packs)],
     "campaign.pack_id": Annotated[str, Field(max_length=MAX_ID, pattern=rf"^(?:{bounds.WORD})?$")],
     "campaign.purse": Credits,
-    "campaign.prices": Annotated[dict[Text, Credits | None], Field(max_length=_MOST_PRICES)],  # type: ignore[valid-type]
+    "campaign.prices": Annotated[dict[Text, Credits | None], Field(max_length=MAX_PRICES)],  # type: ignore[valid-type]
     "campaign.earlier_sessions": between(0, MAX_SESSION_NUMBER),
     **{
         f"characters.{name}": Phrases

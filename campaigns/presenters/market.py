@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.engine.house_rules import HouseRules
 from rules.engine.kit import Gear, standard_gear
 from rules.engine.loot import name_key
 from rules.engine.market import SHELVES, Market, Ware
 
-from ..queries.market import price_field
+from ..models import Campaign, Character, Person
+from ..queries.market import price_field, sold_out
 from .inventory import present_item
 
 SELL = "sell"  # what the holder has, which is shown as one more shelf
@@ -34,6 +35,10 @@ class SaleRow:
     price: int  # 0 if the market won't buy it
 
     @property
+    def key(self) -> str:
+        return self.gear.key
+
+    @property
     def offer(self) -> str:
         return f"{self.price} {self.gear.key}"
 
@@ -43,10 +48,22 @@ class SaleRow:
 
 
 @dataclass(frozen=True)
+class SoldRow:
+    """It holds the place of what was sold, so that a second tap can't sell the next thing."""
+
+    key: str
+    name: str
+    credits: int
+    undo: str  # the trade's uid, if the reader made it
+
+    is_sold = True
+
+
+@dataclass(frozen=True)
 class Shelf:
     name: str
     wares: Sequence[WareRow] = ()
-    sales: Sequence[SaleRow] = ()
+    sales: Sequence[SaleRow | SoldRow] = ()
 
     @property
     def title(self) -> str:
@@ -76,6 +93,21 @@ def present_shelf(
         )
 
     return Shelf(name, wares=[row(ware) for ware in market.on_sale(name)])
+
+
+def with_sold_rows(shelf: Shelf, holder: Character | Campaign, reader: Person) -> Shelf:
+    """Return the shelf with a row for each thing that was sold this evening, where it stood."""
+    if shelf.name != SELL:
+        return shelf
+    rows = list(shelf.sales)
+    for trade in sold_out(holder):
+        keys, facts = [row.key for row in rows], trade.after
+        key, above = facts["gap"]["key"], facts["gap"]["above"]
+        if key not in keys:
+            undo = trade.uid if trade.person_id == reader.pk else ""
+            place = keys.index(above) if above in keys else len(rows)
+            rows.insert(place, SoldRow(key, facts["name"], facts["credits"], undo))
+    return replace(shelf, sales=rows)
 
 
 def present_sale(market: Market, item: Gear) -> SaleRow:

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from rules.engine.market import Market
@@ -11,6 +12,8 @@ from ..models.kinds import Kind
 from .evening import AN_EVENING
 from .purse import purse_holder
 from .versions import Facts
+
+MOST_SOLD_OUT = 100
 
 
 def campaign_of(holder: Character | Campaign) -> Campaign | None:
@@ -32,14 +35,23 @@ def funds_of(holder: Character | Campaign, session: Session | None = None) -> in
 
 def last_trade(person: Person, holder: Character | Campaign) -> Change | None:
     """Return the latest trade of the evening that this person made for it, and that stands."""
-    trades = person.changes.filter(
+    return _standing_trades(holder).filter(person=person).last()
+
+
+def sold_out(holder: Character | Campaign) -> list[Change]:
+    """Return the evening's sales that took the last of something, the newest first."""
+    return list(_standing_trades(holder).filter(after__has_key="gap").reverse()[:MOST_SOLD_OUT])
+
+
+def _standing_trades(holder: Character | Campaign) -> QuerySet[Change]:
+    trades = Change.objects.filter(
         kind=Kind.MARKET_TRADE,
         campaign=campaign_of(holder),
         character=holder if isinstance(holder, Character) else None,
         undone=False,
         created__gt=timezone.now() - AN_EVENING,
     )
-    return trades.order_by("id").last()
+    return trades.order_by("id")
 
 
 def price_facts(market: Market) -> Facts:

@@ -16,12 +16,12 @@ from ..actions import prices as pricing
 from ..actions.inventory import Holder
 from ..forms.market import NewWareForm, PricesForm, TradeForm
 from ..models import Character, Person, Session
-from ..presenters.market import SELL, SHELF_TITLES, present_shelf
+from ..presenters.market import SELL, SHELF_TITLES, present_shelf, with_sold_rows
 from ..queries.evening import evening_of
 from ..queries.market import funds_of, last_trade, market_of
 from ..queries.purse import purse_holder
 from .evening.whereabouts import senders_evening
-from .http import form_page, posted, previous_page
+from .http import form_page, is_refresh, posted, previous_page
 from .identity import known_person
 from .market_tags import SHELF, chosen_shelf
 from .panels import come_back, with_picks
@@ -35,14 +35,15 @@ def party_market(request: HttpRequest, uid: str) -> HttpResponse:
     campaign, session = viewer.campaign, evening_of(viewer, request.GET.get("session", "")).session
     market, funds = market_of(campaign), funds_of(campaign, session)
     stash = [item.gear_under(market.rulebook) for item in campaign.stash.all()]
-    shelf = chosen_shelf(request.GET.get(SHELF, ""))
+    chosen = chosen_shelf(request.GET.get(SHELF, ""))
+    shelf = present_shelf(chosen, market, stash, funds, campaign.rules)
     here = request.get_full_path()
     context = {
         "viewer": viewer,
         "session": session,
         "has_own_purse": purse_holder(campaign, session) != campaign,
         "funds": funds,
-        "shelf": present_shelf(shelf, market, stash, funds, campaign.rules),
+        "shelf": with_sold_rows(shelf, campaign, person),
         "links": [
             (name, title, with_picks(here, {SHELF: name})) for name, title in SHELF_TITLES.items()
         ],
@@ -51,7 +52,10 @@ def party_market(request: HttpRequest, uid: str) -> HttpResponse:
         "can_run": viewer.can_run,
         "last_trade": last_trade(person, campaign),
     }
-    return render(request, "market/party.html", context)
+    response = render(request, "market/party.html", context)
+    if not is_refresh(request):
+        response["X-Address"] = here  # A shelf is swapped in, so that "Give for free" stays ticked.
+    return response
 
 
 @require_POST

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -62,7 +64,7 @@ def test_buying_pays_and_stacks(table, rook, mara):
     page = trade(mara, rook, buy="25 Holy water", quantity=2)
     assert "Rook bought Holy water × 2 for 50 credits. Rook now has 50." in text_of(page)
     trade(mara, rook, buy="10 rules:knife")
-    assert (fresh(rook).credits, plain(rook.items)) == (40, [("holy water", 3)])
+    assert (fresh(rook).credits, plain(rook.items)) == (40, [("Holy water", 3)])
     assert rook.items.get(slug="knife").gear.damage == "1d6-1"
 
 
@@ -273,3 +275,29 @@ def test_things_of_one_name_stay_apart_if_they_differ(table, rook, difference):
     for design in (key, key | difference):
         inventory.add_item(table.referee, rook, design)
     assert plain(rook.items) == [("Key", 1), ("Key", 1)]
+
+
+def test_what_is_sold_keeps_its_row_and_can_be_undone_there(table, rook, mara):
+    def rows(client):
+        return re.findall(
+            r'(?s)<li id="sale-(\w+)">(.*?)</li>', client.get(shop(rook, "sell")).text
+        )
+
+    before, held = rows(mara), state(rook)
+    assert len(before) > 2
+    for _, row in (before[1], before[0], before[-1]):
+        trade(mara, rook, sell=re.search(r'value="([^"]+)"', row)[1])
+        assert [key for key, _ in rows(mara)] == [key for key, _ in before]
+    sold = [row for _, row in rows(mara) if "Sold for" in row and 'name="sell"' not in row]
+    assert len(sold) == 3
+    assert not any("Undo" in row for _, row in rows(table.client))
+    for row in sold:
+        trade(mara, rook, undo=re.search(r'value="([^"]+)"', row)[1])
+    assert (rows(mara), state(rook)) == (before, held)
+
+
+def test_the_tables_rules_and_search_quote_its_own_prices(table, mara):
+    prices.set_prices(table.referee, table.campaign, {"Lamp": 35})
+    for route in ("rulebook", "campaign_search"):
+        page = mara.get(reverse(route, args=[table.campaign.uid]), {"q": "lamp"})
+        assert re.findall(r"Lamp\s+([0-9]+)", text_of(page)) == ["35"]

@@ -329,3 +329,6 @@ def test_the_markets_prices_come_through_a_file_and_are_checked(table):
     data["campaign"]["prices"]["knife"] = -1
     with pytest.raises(Refusal, match=r"prices\.knife"):
         campaign_file.read(data)
+    data["campaign"]["prices"] = {f"Ware {number}": 1 for number in range(501)}
+    with pytest.raises(Refusal, match="500"):
+        campaign_file.read(data)
