@@ -7,7 +7,7 @@ from typing import Any
 from .engine import book, sanity
 from .engine.house_rules import HouseRules
 from .engine.kit import standard_gear
-from .engine.market import SHELVES, Market
+from .engine.market import SHELVES, Market, Prices, Ware
 from .engine.packs.wording import tell_modifiers
 from .engine.rulebook import Rulebook
 from .engine.words import percent, signed
@@ -27,11 +27,11 @@ class ShownClass:
 
 
 def reference_context(
-    rulebook: Rulebook, rules: HouseRules, quirks: Sequence[str]
+    rulebook: Rulebook, rules: HouseRules, quirks: Sequence[str], prices: Prices | None = None
 ) -> dict[str, Any]:
     classes = list(_shown_classes(rulebook))
     described = {talent.slug for each in classes for talent in (*each.abilities, *each.powers)}
-    gear, market = standard_gear(rulebook), Market(rulebook)
+    gear, market = standard_gear(rulebook), Market(rulebook, prices or {})
     return {
         "book": book,
         "rulebook": rulebook,
@@ -70,7 +70,8 @@ def reference_context(
             (item, tell_modifiers({item.bonus_to: item.bonus}) if item.bonus else "")
             for item in rulebook.kit.values()
         ],
-        "price_list": {title: market.on_sale(shelf) for shelf, title in SHELVES.items()},
+        "price_list": price_list(market),
+        "has_own_prices": bool(prices),
         "effects": [
             (effect, tell_modifiers(effect.modifiers))
             for effect in rulebook.effects.values()
@@ -82,6 +83,11 @@ def reference_context(
             for level in rulebook.levels
         },
     }
+
+
+def price_list(market: Market) -> dict[str, list[Ware]]:
+    """Return what is on sale, under the title of each shelf that isn't bare."""
+    return {title: wares for shelf, title in SHELVES.items() if (wares := market.on_sale(shelf))}
 
 
 def _shown_classes(rulebook: Rulebook) -> Iterator[ShownClass]:

@@ -12,7 +12,7 @@ from django.utils.formats import date_format
 
 from rules.engine import book
 from rules.engine.words import listed
-from rules.passages import Passage, passages
+from rules.passages import Passage
 
 from ..access import Viewer
 from ..models import Character, Entry, OwnMonster, Person, Player, Room, Scene, Session, Site
@@ -25,6 +25,7 @@ from .fights import tell_stats
 from .journal import entry_icon
 from .names import first_few
 from .sheet import class_and_level
+from .signposts import rule_passages, tools
 
 REFEREES_ONLY, PRIVATE = "referees only", "private"
 MOST_NAMED = 4  # of a player's characters
@@ -74,9 +75,10 @@ def find(
             "journal": sources.journal(viewer),
             "sites": sources.sites_and_rooms(viewer),
         }
-    by_the_book = (Document(p, p.title, texts=[p.text]) for p in passages())
+    by_the_book = (Document(p, p.title, texts=[p.text]) for p in rule_passages(viewer))
     documents["rules"] = chain(sources.own_rules(viewer), by_the_book)
     documents["monsters"] = sources.monsters(viewer)
+    documents["tools"] = (Document(p, p.title, texts=[p.text]) for p in tools(viewer))
     groups = (
         ResultsOfAKind(slug, sources.rank(each, query, most)) for slug, each in documents.items()
     )

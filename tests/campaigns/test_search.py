@@ -314,3 +314,22 @@ def test_the_journals_own_search_function_still_keeps_secrets(table):
 
     assert found(table.holder("Mara")) == {"Zoë's map"}
     assert found(table.referee) == {"Zoë's map", "Zoë's twin"}
+
+
+@pytest.mark.parametrize(
+    ("words", "route", "is_for_players"),
+    [
+        ("quick roll", "tonight", False),
+        ("rumor", "tonight", False),
+        ("Colossus", "sites", False),
+        ("market", "market", True),
+    ],
+)
+def test_a_search_leads_to_the_tools_that_one_can_use(table, words, route, is_for_players):
+    def leads_there(client):
+        page = client.get(reverse("campaign_search", args=[table.campaign.uid]), {"q": words})
+        found = [each.listing.url for _, results in page.context["sections"] for each in results]
+        return reverse(route, args=[table.campaign.uid]) in [url.split("?")[0] for url in found]
+
+    assert leads_there(table.client)
+    assert leads_there(client_for(table.holder("Mara"))) == is_for_players

@@ -12,5 +12,5 @@ from ..identity import person_of
 def reference(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid)
     campaign = viewer.campaign
-    context = reference_context(campaign.rulebook, campaign.rules, campaign.quirks)
+    context = reference_context(campaign.rulebook, campaign.rules, campaign.quirks, campaign.prices)
     return render(request, "rules/reference.html", context | {"viewer": viewer})
