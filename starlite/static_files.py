@@ -89,6 +89,7 @@ BUNDLES = {
     "js/evening.js": (
         "js/tonight.js",
         "js/scratchpad.js",
+        "js/quick-rolls.js",
     ),
 }
 

@@ -10,7 +10,15 @@ from rules.engine.rulebook import BOOK
 from rules.engine.words import counted, signed
 
 from ..models import Campaign, Change, OwnMonster
-from ..queries.quick_rolls import KINDS, Place, QuickRoll, kept_as, quick_roll, read_ticket
+from ..queries.quick_rolls import (
+    KINDS,
+    Place,
+    QuickRoll,
+    kept_as,
+    quick_roll,
+    read_ticket,
+    read_tickets,
+)
 from ..queries.secret_passages import CLOSING, OPENING
 from .fights import tell_stats
 
@@ -35,6 +43,8 @@ class QuickRolls:
     roll: QuickRoll | None = None
     details: tuple[Detail, ...] = ()
     keepings: tuple[Keeping, ...] = ()  # none, outside a campaign
+    earlier: str = ""  # the tickets of the results before this one
+    previous: str = ""  # the name of the last of those
 
     kinds = tuple(KINDS.items())
 
@@ -48,13 +58,19 @@ class QuickRolls:
         return [{"name": each.monster.uid, "count": 1} for each in self.keepings if each.monster]
 
 
-def present_quick_rolls(ticket_text: str, campaign: Campaign | None = None) -> QuickRolls:
+def present_quick_rolls(
+    ticket_text: str, campaign: Campaign | None = None, earlier: str = ""
+) -> QuickRolls:
     ticket = read_ticket(ticket_text)
     if ticket is None:
         return QuickRolls()
-    roll = quick_roll(ticket, campaign.rulebook if campaign else BOOK)
+    rulebook, before = campaign.rulebook if campaign else BOOK, read_tickets(earlier)
+    roll = quick_roll(ticket, rulebook)
+    previous = quick_roll(before[-1], rulebook).result.name if before else ""
     keepings = [_keeping(campaign, roll, place) for place in roll.kind.places] if campaign else []
-    return QuickRolls(roll, _details(roll.result), tuple(keepings))
+    return QuickRolls(
+        roll, _details(roll.result), tuple(keepings), " ".join(map(str, before)), previous
+    )
 
 
 def as_markdown(result: Result) -> str:

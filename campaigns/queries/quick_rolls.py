@@ -73,6 +73,10 @@ def read_ticket(text: str) -> Ticket | None:
     return Ticket(match[1], int(match[2]), int(match[3])) if match and match[1] in KINDS else None
 
 
+def read_tickets(text: str) -> list[Ticket]:
+    return [ticket for word in text.split() if (ticket := read_ticket(word))]
+
+
 def quick_roll(ticket: Ticket, rulebook: Rulebook) -> QuickRoll:
     dice = deck_dice(f"{ticket.kind} {ticket.seed}", ticket.deal)
     return QuickRoll(ticket, ROLLS[ticket.kind](dice, rulebook))

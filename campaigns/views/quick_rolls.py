@@ -11,13 +11,23 @@ from .. import access
 from ..actions import quick_rolls
 from ..models import Campaign
 from ..presenters.quick_rolls import as_markdown
-from ..queries.quick_rolls import KINDS, Place, QuickRoll, Ticket, quick_roll, read_ticket
+from ..queries.quick_rolls import (
+    KINDS,
+    Place,
+    QuickRoll,
+    Ticket,
+    quick_roll,
+    read_ticket,
+    read_tickets,
+)
 from .evening.ship import senders_session, ship_tab
 from .evening.whereabouts import tonight_address
 from .identity import known_person, person_of
 from .panels import come_back
 
 PICK = "quick"
+EARLIER = "earlier_rolls"  # the tickets of the results before it, the latest last
+MOST_EARLIER = 10
 SEEDS = 10**9
 
 
@@ -31,10 +41,21 @@ def next_ticket(request: HttpRequest) -> Ticket:
     return Ticket(kind, last.seed, last.deal + 1)
 
 
+def picks_after(request: HttpRequest) -> dict[str, str]:
+    """Return what the address should name once a kind's button, or the way back, is pressed."""
+    earlier = read_tickets(request.POST.get(EARLIER, ""))
+    if request.POST.get("kind") == "back" and earlier:
+        ticket = earlier.pop()
+    else:
+        ticket = next_ticket(request)
+        earlier += read_tickets(request.POST.get("ticket", ""))
+    return {PICK: str(ticket), EARLIER: " ".join(map(str, earlier[-MOST_EARLIER:]))}
+
+
 @require_POST
 def roll(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid, referee=True)
-    return _show(request, viewer.campaign, next_ticket(request))
+    return _show(request, viewer.campaign, picks_after(request))
 
 
 @require_POST
@@ -46,7 +67,7 @@ def keep(request: HttpRequest, uid: str) -> HttpResponse:
     if place not in shown.kind.places:
         raise Refusal(f"{shown.result.name} can't be kept there.")
     quick_rolls.keep(person, campaign, shown, Place(place), as_markdown(shown.result))
-    return _show(request, campaign, shown.ticket)
+    return _show(request, campaign, {PICK: str(shown.ticket)})
 
 
 @require_POST
@@ -72,6 +93,6 @@ def _roll_shown(request: HttpRequest, campaign: Campaign) -> QuickRoll:
     return shown
 
 
-def _show(request: HttpRequest, campaign: Campaign, ticket: Ticket) -> HttpResponse:
-    picks = {"stage": "tables", PICK: str(ticket)}
+def _show(request: HttpRequest, campaign: Campaign, rolls: dict[str, str]) -> HttpResponse:
+    picks = {"stage": "tables", **rolls}
     return come_back(request, tonight_address(campaign, **picks), **picks)

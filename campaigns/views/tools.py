@@ -24,7 +24,7 @@ from .evening.whereabouts import senders_evening, tonight_address
 from .http import form_page
 from .identity import known_person, person_of
 from .panels import show_here, with_picks
-from .quick_rolls import PICK, next_ticket
+from .quick_rolls import EARLIER, PICK, picks_after
 
 
 @dataclass
@@ -76,7 +76,7 @@ def roll_at_the_table(
 @form_page
 def tools(request: HttpRequest) -> HttpResponse:
     if "kind" in request.POST:
-        return redirect(with_picks(request.path, {PICK: str(next_ticket(request))}))
+        return redirect(with_picks(request.path, picks_after(request)))
     cards = [ToolCard(form, is_open=True) for form in standard_tools(_options_as_sent(request))]
     for card in cards:
         form = card.form
@@ -86,9 +86,9 @@ def tools(request: HttpRequest) -> HttpResponse:
                     lines = tables.roll_through(tool, form.cleaned_data["faces"])
                     card.show(map(asdict, lines))
             _keep(request, card)
-    quick = present_quick_rolls(request.GET.get(PICK, ""))
+    quick = present_quick_rolls(request.GET.get(PICK, ""), earlier=request.GET.get(EARLIER, ""))
     # The other tools send their forms to an address that names the quick roll, so that it stays.
-    address = with_picks(request.path, {PICK: quick.ticket})
+    address = with_picks(request.path, {PICK: quick.ticket, EARLIER: quick.earlier})
     context = {"cards": cards, "tools_address": address, "quick": quick}
     response = render(request, "tools/tools.html", context | {"quick_address": request.path})
     response["X-Address"] = address

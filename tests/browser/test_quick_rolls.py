@@ -45,3 +45,24 @@ def test_a_quick_roll_stays_on_show_and_is_kept_once(visitor):
     expect(name).to_have_text(found)
     steps.press(page, "Put this result away")
     expect(name).to_have_count(0)
+
+
+def test_on_a_phone_the_tabs_fit_and_a_result_comes_into_view_and_back(visitor):
+    page = visitor(phone=True)
+    page.set_viewport_size({"width": 360, "height": 740})
+    roster = steps.start_campaign(page)
+    page.goto(f"{roster}tonight/?column=stage&stage=tables")
+    assert page.locator("#stage-tabs").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
+    name = page.locator("#quick-name")
+    steps.press(page, "Rumour")
+    expect(page.locator("#quick-card")).to_be_in_viewport(ratio=0.95)
+    rumour = name.inner_text()
+    steps.press(page, "Person")
+    expect(name).not_to_have_text(rumour)
+    person = name.inner_text()
+    steps.press(page, "Roll again")
+    expect(name).not_to_have_text(person)
+    for earlier in (person, rumour):
+        page.locator("#quick-back").click()
+        expect(name).to_have_text(earlier)
+    expect(page.locator("#quick-back")).to_have_count(0)

@@ -6,7 +6,7 @@ from ...models.counters import Counter
 from ...presenters.quick_rolls import present_quick_rolls
 from .. import roll_memory, tool_memory
 from ..panels import Context, Panel, Screen
-from ..quick_rolls import PICK
+from ..quick_rolls import EARLIER, PICK
 from ..tools import ToolCard, campaigns_tools
 
 # Past this many of the campaign's own results, a table's odds are drawn only when asked for.
@@ -38,7 +38,9 @@ def _present_quick_rolls(screen: Screen) -> Context:
     if not viewer.is_referee:
         return {}
     return {
-        "quick": present_quick_rolls(screen.query.get(PICK, ""), viewer.campaign),
+        "quick": present_quick_rolls(
+            screen.query.get(PICK, ""), viewer.campaign, screen.query.get(EARLIER, "")
+        ),
         "quick_address": reverse("quick_roll", args=[viewer.campaign.uid]),
     }
 
