@@ -7,17 +7,18 @@ from rules.engine.refusal import Refusal
 
 from .. import access
 from ..access import Viewer
-from ..models import Campaign, Character, Entry, Person, Roll, Session
+from ..models import Campaign, Character, Entry, Person, Player, Roll, Session
 from ..models.base import MAX_NOTES
 from ..models.counters import Counter
 from ..models.kinds import Kind
 from ..queries import secret_passages
 from ..queries.entry_marks import picture_tags
 from ..queries.journal import entry_facts
+from ..queries.link_wording import Wording
 from ..queries.pictures import tags_seen_by
 from ..queries.prep import pinned_entries
 from ..queries.sessions import last_closed
-from ..queries.versions import Facts, Version, merge
+from ..queries.versions import Facts, Version, merge, version_of
 from .dice import fair_dice
 from .edits import insert, update
 from .links import tie_links
@@ -41,15 +42,21 @@ def edit_entry(person: Person, entry: Entry, typed: Facts, seen: Version | None 
     with in_campaign(person, entry.campaign, referee=bool(typed.get("secret"))) as (writer, _):
         viewer, entry = access.entry(person, entry.uid, edit=True)
         was_secret, was, public = entry.secret, entry.body, _public_facts(entry)
-        stored = entry_facts(entry, viewer)
-        facts = merge(seen, typed, stored)
+        stored, wording = entry_facts(entry, viewer), Wording(viewer, entry)
+        # A form that was drawn before a rename still has the old names, and means the same by them.
+        has_new_names = seen is not None and seen.get("body") != version_of(stored).get("body")
+        in_editor = wording.text() if has_new_names else stored["body"]
+        facts = merge(seen, typed, stored | {"body": in_editor})
+        if facts["body"] == in_editor:
+            facts["body"], has_new_names = stored["body"], False
         _check_text(viewer, facts["body"], was=stored["body"])
+        untie = wording.outdated if has_new_names else set()
         if not viewer.is_referee:
             facts["body"] = secret_passages.with_passages_of(was, facts["body"])
             if len(facts["body"]) > max(MAX_NOTES, len(was)):
                 raise Refusal("This entry is full. Put the rest in a new one.", "body")
         update(entry, facts)
-        tie_links(viewer, entry)
+        tie_links(viewer, entry, untie=untie)
         is_only_in_passages = entry.body != was and _public_facts(entry) == public
         _record(writer, entry, "Edited", secret=was_secret or is_only_in_passages)
         if entry.secret != was_secret:  # the record is a secret, but players gain or lose an entry
@@ -79,9 +86,35 @@ def _check_text(viewer: Viewer, text: str, *, was: str) -> None:
 
 def delete_entry(person: Person, entry: Entry) -> None:
     with in_campaign(person, entry.campaign) as (writer, _):
-        entry = access.entry(person, entry.uid, edit=True)[1]
+        viewer, entry = access.entry(person, entry.uid, edit=True)
+        if not viewer.is_referee:
+            _keep_passages(entry)
         update(entry, {"deleted": timezone.now()})
         _record(writer, entry, "Deleted")
+
+
+def _keep_passages(entry: Entry) -> None:
+    """Copy the secret passages of an entry that a player is deleting into one for referees.
+
+    The copy goes round `edits.py` and has no record, so that to the player this is like any other
+    deletion, undo and all.
+    """
+    if not secret_passages.secret_text(entry.body).strip():
+        return
+    stretches = secret_passages.stretches(entry.body)
+    passages = "\n".join(line for each in stretches if each.is_secret for line in each.lines)
+    explained = f"Kept from an entry that a player deleted.\n\n{passages}"
+    body = explained if len(explained) <= MAX_NOTES else passages
+    facts = entry_facts(entry) | {"body": body, "secret": True}
+    if entry.campaign.entries.filter(deleted=None, **facts).exists():
+        return
+    owner = entry.campaign.players.get(role=Player.Role.OWNER, left=None)
+    kept = entry.campaign.entries.create(
+        author=owner, character=entry.character, pinned=entry.pinned, **facts
+    )
+    for link in entry.links.filter(secret=True, removed=False):
+        link.pk, link.entry = None, kept
+        link.save()
 
 
 def pin_entry(person: Person, entry: Entry, *, pinned: bool = True) -> None:

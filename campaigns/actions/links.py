@@ -3,24 +3,34 @@
 These rows follow from an entry's text, so they go round `edits.py`, and an undo ties them again.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ..access import Viewer
 from ..models import Edit, Entry, Link
 from ..queries.entry_marks import link_names
 from ..queries.link_targets import Catalogue, names_for
+from ..queries.link_wording import LinkKey
 from ..queries.links import LINKABLE, UNTIED
 from ..queries.secret_passages import public_text, secret_text
 
 _BY_TABLE = {model._meta.model_name: about for model, about in LINKABLE.items()}
 
 
-def tie_links(viewer: Viewer, entry: Entry, *, is_undo: bool = False) -> None:
-    """Make the entry's links match its text. Those that it already had stay tied as they were."""
+def tie_links(
+    viewer: Viewer, entry: Entry, *, is_undo: bool = False, untie: Collection[LinkKey] = ()
+) -> None:
+    """Make the entry's links match its text. Those that it already had stay tied as they were.
+
+    The links in `untie` weren't in the writer's editor, so any of those names is newly typed.
+    """
     wanted = {(name, False) for name in link_names(public_text(entry.body))}
     wanted |= {(name, True) for name in link_names(secret_text(entry.body))}
     stored = {(link.name, link.secret): link for link in entry.links.all()}
-    standing = {key: link.pointer for key, link in stored.items() if is_undo or not link.removed}
+    standing = {
+        key: link.pointer
+        for key, link in stored.items()
+        if (is_undo or not link.removed) and key not in untie
+    }
     catalogue, links = Catalogue(viewer), []
     for name, secret in sorted(wanted):
         link = Link(entry=entry, name=name, secret=secret)

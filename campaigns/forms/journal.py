@@ -8,6 +8,7 @@ from ..access import Viewer
 from ..exchange import pictures
 from ..models import Entry
 from ..queries.journal import entry_facts
+from ..queries.link_wording import Wording
 from ..queries.versions import Facts, version_of
 from .base import Form, NameField, NotesField, VersionField
 from .profile import ACCEPTED_PICTURES
@@ -64,7 +65,7 @@ class EntryForm(Form):
         title: str = "",
         files: Any = None,
     ) -> None:
-        facts = entry_facts(entry, viewer) if entry else {}
+        facts = entry_facts(entry) | {"body": Wording(viewer, entry).text()} if entry else {}
         session = entry.session.uid if entry and entry.session else session
         initial = facts | {"seen": version_of(facts), "session": session}
         initial |= {name: value for name, value in (("kind", kind), ("title", title)) if value}

@@ -9,13 +9,19 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
+from rules.engine.words import listed
+
+from ..access import Viewer
 from ..models import Entry, Link, Picture
 from ..queries.entry_marks import dice_in, link_name, picture_tags, typed_words
 from ..queries.link_targets import Catalogue
+from ..queries.link_wording import Wording
 from ..queries.links import links_shown_to
 from ..queries.secret_passages import Stretch, public_text, stretches
 from .markdown import as_html_with
+from .names import first_few
 
+MOST_NAMED = 5  # links, in a warning
 MOST_BUTTONS = 300  # in an entry, since each is fifty times as long as the dice that it stands for
 
 
@@ -123,6 +129,17 @@ class EntryText:
             *(style, self.place, self.entry.uid, self.buttons),
             *(name, value, hints[name], words),
         )
+
+
+def secret_links_warning(viewer: Viewer, entry: Entry) -> str:
+    """Return what a referee should know of links from the public text to secrets, if it has any."""
+    words = [f"“{each}”" for each in Wording(viewer, entry).naming_secrets()]
+    if not words:
+        return ""
+    return (
+        f"Players can't follow a link to a secret, but they do read its words: "
+        f"{listed(first_few(words, MOST_NAMED))}. To hide a name, move it into a secret passage."
+    )
 
 
 def _a_picture(caption: str) -> str:

@@ -14,10 +14,14 @@ _WORDS = r"[^\[\]|\x00-\x1f\x7f-\x9f]"
 LINK = re.compile(rf"\[\[(?! *[\]|])({_WORDS}{{1,130}}?)(?:\\?\|({_WORDS}{{1,300}}))?\]\]")
 PICTURE = re.compile(rf"!\[([^\[\]\n]{{0,300}})\]\(picture:({TAG})\)")
 _QUALIFIED = re.compile(rf"(?:{'|'.join(KINDS)}): ?(.+?)(?: #[0-9]+)?", re.IGNORECASE)
-_DIE = r"[0-9]*[dD](?:[0-9]+|%)(?:k[hl]?[0-9]+)?(?!\w)"
-_NUMBER = r"[0-9]+(?!\w|[.,][0-9])"
+_NUMBER = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?!\w|[.,][0-9])"
+_TIMES = rf" ?[xX] ?{_NUMBER}"
+_DIE = rf"[0-9]*[dD](?:[0-9]+|%)(?:k[hl]?[0-9]+)?(?:{_TIMES}|(?!\w))"
+_NOT_IN_A_NAME = r"(?<![\w/.=])(?<!\w[-‑])(?!D[0-9]+[-‑][A-CE-Z])"  # such as R2-D2 or D4-K
 # A hyphen with spaces round it is punctuation, and so isn't read as a minus.
-_DICE = re.compile(rf"(?<![\w/.=]){_DIE}(?:(?: ?[+−*×] ?|-)(?:{_DIE}|{_NUMBER}))*")
+_DICE = re.compile(rf"{_NOT_IN_A_NAME}{_DIE}(?:(?: ?[+−*×] ?|-)(?:{_DIE}|{_NUMBER}))*")
+# These mean a d6 for each digit, and the dice engine would roll one die of that many sides.
+_READ_AS_DIGITS = re.compile(r"[dD]666?(?![0-9])")
 
 
 def link_name(typed: str) -> str:
@@ -56,4 +60,5 @@ def dice_in(text: str) -> Iterator[re.Match[str]]:
             parse_unlabelled(found[0])
         except Refusal:
             continue
-        yield found
+        if not _READ_AS_DIGITS.search(found[0]):
+            yield found

@@ -8,13 +8,15 @@ from functools import cached_property
 from heapq import nsmallest
 from itertools import chain
 
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
 from ..access import Viewer
-from ..models import Character, Entry, Link, Room, Session
+from ..models import Character, Entry, Link, Session
 from .entry_marks import link_name
 from .journal import entries
 from .matching import simplified
+from .sites import sites
 
 Pointer = tuple[str, int | str]  # one of `Link.TARGETS`, and its value
 _ROUTES = {
@@ -105,9 +107,12 @@ class Catalogue:
                 found.append(((not begins, not (begins or begins_a_word)), target))
         return [target for _, target in nsmallest(most, found, key=lambda pair: pair[0])]
 
-    def spelling(self, target: Target, taken: Mapping[str, Link]) -> str:
-        """Return the shortest thing to type for this target, in an entry that has these links."""
-        name = " ".join(re.sub(r"[\[\]|\\]", " ", target.name).split())
+    def spelling(self, target: Target, taken: Mapping[str, Link], name: str = "") -> str:
+        """Return the shortest thing to type for this target, in an entry that has these links.
+
+        `name` picks one of its names, if it has two.
+        """
+        name = " ".join(re.sub(r"[\[\]|\\]", " ", name or target.name).split())
         qualified = f"{target.kind}:{name}"
         numbered = f"{qualified} #{self._by_name[link_name(qualified)].index(target) + 1}"
         for typed in (name, qualified):
@@ -131,12 +136,10 @@ def _entries(viewer: Viewer) -> Iterator[Target]:
 
 
 def _sites(viewer: Viewer) -> Iterator[Target]:
-    seen = Room.objects.filter(site__campaign=viewer.campaign, seen=True)
-    known = set(seen.values_list("site", flat=True))
-    found = viewer.campaign.sites.filter(deleted=None).order_by("-id")
-    for pk, uid, name in found.values_list("pk", "uid", "name"):
-        if pk in known or viewer.is_referee:
-            yield Target(("site_id", pk), uid, name, is_secret=pk not in known)
+    to_an_onlooker = sites(Viewer(viewer.campaign)).filter(pk=OuterRef("pk"))
+    found = sites(viewer).annotate(is_known=Exists(to_an_onlooker))
+    for pk, uid, name, is_known in found.values_list("pk", "uid", "name", "is_known"):
+        yield Target(("site_id", pk), uid, name, is_secret=not is_known)
 
 
 def _sessions(viewer: Viewer) -> Iterator[Target]:

@@ -22,6 +22,9 @@ _ONLY_OPENS = re.compile(r":::\s*secret", re.IGNORECASE)
 _NEARLY_A_MARK = re.compile(
     r"(?<![\\:]):::|^[\s>*-]*(?:[:;] ?){2,9}secret|^\s*:secret\s*$|^\s*secret\s*::", re.IGNORECASE
 )
+# Comparing is slow, and is done under the write lock. Among more changed lines than this, a passage
+# keeps its distance from the first of them.
+_MOST_COMPARED = 500
 _HOW = f"A secret passage has a line “{OPENING}” above it, and a line “{CLOSING}” below it."
 
 
@@ -114,10 +117,22 @@ def with_passages_of(stored: str, typed: str) -> str:
 
 def _new_places(was: list[str], now: list[str]) -> list[int]:
     """Return where each gap between the old lines is among the new."""
-    places = [0]
-    for _, start, end, new_start, new_end in SequenceMatcher(None, was, now).get_opcodes():
-        places += [min(new_start + step, new_end) for step in range(1, end - start + 1)]
-    return places
+    head = _common_start(was, now)
+    tail = _common_start(was[head:][::-1], now[head:][::-1])
+    old, new = was[head : len(was) - tail], now[head : len(now) - tail]
+    runs = [(len(old), 0, len(new))]
+    if max(len(old), len(new)) <= _MOST_COMPARED:
+        changes = SequenceMatcher(None, old, new).get_opcodes()
+        runs = [(end - start, new_start, new_end) for _, start, end, new_start, new_end in changes]
+    places = list(range(head + 1))
+    for length, new_start, new_end in runs:
+        places += [head + min(new_start + step, new_end) for step in range(1, length + 1)]
+    return [*places, *range(len(now) - tail + 1, len(now) + 1)]
+
+
+def _common_start(some: list[str], others: list[str]) -> int:
+    pairs = enumerate(zip(some, others, strict=False))
+    return next((n for n, (one, other) in pairs if one != other), min(len(some), len(others)))
 
 
 def check_marks(text: str) -> None:

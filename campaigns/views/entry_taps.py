@@ -13,6 +13,7 @@ from .. import access
 from ..access import Viewer
 from ..actions import journal, showing
 from ..models import Entry, Person, Picture
+from ..presenters.entry_text import secret_links_warning
 from ..queries.secret_passages import has_passages
 from . import roll_memory
 from .evening.whereabouts import senders_evening
@@ -56,6 +57,8 @@ def show_entry(request: HttpRequest, uid: str) -> HttpResponse:
         "It is for referees only. Once it is shown, players can also read it in the journal.",
         "Any secret passages in it stay secret.",
     ]
+    if warning := secret_links_warning(viewer, entry):
+        consequences.append(warning)
     question = f"Make “{entry.title}” public?"
     return _ask(request, viewer, question, consequences, "Make it public and show it")
 

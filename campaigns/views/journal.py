@@ -15,10 +15,10 @@ from ..actions.pictures import add_picture
 from ..forms.journal import EntryForm
 from ..models import Entry, Person
 from ..models.base import MAX_NAME, MAX_NOTES
+from ..presenters.entry_text import secret_links_warning
 from ..queries import journal as queries
 from ..queries.entry_marks import picture_mark
-from ..queries.link_targets import Catalogue
-from ..queries.links import links_shown_to
+from ..queries.link_wording import Wording
 from ..queries.versions import Facts
 from .http import form_page, posted, previous_page
 from .identity import known_person, person_of
@@ -61,7 +61,7 @@ def shared_recaps(request: HttpRequest, token: str) -> HttpResponse:
 @require_safe
 def entry(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, found = access.entry(person_of(request), uid)
-    context = {"viewer": viewer, "entry": found, "can_edit": viewer.acts_for(found.author_id)}
+    context = {"viewer": viewer, "entry": found, "can_edit": viewer.can_change_for(found.author_id)}
     return render(request, "journal/entry_page.html", context)
 
 
@@ -82,6 +82,7 @@ def create(request: HttpRequest, uid: str) -> HttpResponse:
             facts = _facts_with_picture(person, viewer, form)
             if KEEP_WRITING not in request.POST:
                 journal.write_entry(person, viewer.campaign, facts)
+                _tell_of_secret_links(request, viewer, viewer.campaign.entries.latest("id"))
                 return redirect("journal", uid)
             form.retype("body", facts["body"])
     context = {"title": "Write in the journal", "back": reverse("journal", args=[uid])}
@@ -102,10 +103,17 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
             facts = _facts_with_picture(person, viewer, form)
             if KEEP_WRITING not in request.POST:
                 journal.edit_entry(person, found, facts, form.cleaned_data["seen"])
+                found.refresh_from_db()
+                _tell_of_secret_links(request, viewer, found)
                 return redirect(found)
             form.retype("body", facts["body"])
     context = {"title": "Edit the entry", "back": found.get_absolute_url(), "entry": found}
     return render(request, "journal/form.html", context | {"viewer": viewer, "form": form})
+
+
+def _tell_of_secret_links(request: HttpRequest, viewer: Viewer, entry: Entry) -> None:
+    if viewer.is_referee and not entry.secret and (warning := secret_links_warning(viewer, entry)):
+        messages.info(request, f"Saved. {warning}")
 
 
 def _facts_with_picture(person: Person, viewer: Viewer, form: EntryForm) -> Facts:
@@ -123,9 +131,10 @@ def _facts_with_picture(person: Person, viewer: Viewer, form: EntryForm) -> Fact
 def suggestions(request: HttpRequest, uid: str) -> HttpResponse:
     """Answer with what `[[` and the letters in `q` could link to, from the entry in `entry`."""
     viewer = access.campaign(person_of(request), uid, writing=True)
-    catalogue, written = Catalogue(viewer), request.GET.get("entry", "")
+    written = request.GET.get("entry", "")
     entry = queries.entries(viewer).filter(uid=written).first() if written.isalnum() else None
-    taken = {link.name: link for link in links_shown_to(viewer).filter(entry=entry)}
+    wording = Wording(viewer, entry)
+    catalogue, taken = wording.catalogue, wording.taken
     found = [
         {
             "name": target.name,

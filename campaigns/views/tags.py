@@ -20,6 +20,7 @@ from ..presenters.excerpts import Piece
 from ..presenters.guests import tell_belongings
 from ..presenters.journal import entry_icon
 from ..queries.under_way import is_being_played
+from .evening.shown import shown_notice
 from .fight_tags import campaigns_to_fight_in, fight_pick, speakers
 from .identity import guest_of
 from .journal_tags import backlinks, entry_text
@@ -38,7 +39,7 @@ register.filter(entry_icon)
 register.filter(is_being_played)
 register.filter(what_was_typed)
 register.simple_tag(reveal_tag, takes_context=True, name="reveal")
-for tag in (backlinks, campaigns_to_fight_in, entry_text, fight_pick, speakers):
+for tag in (backlinks, campaigns_to_fight_in, entry_text, fight_pick, shown_notice, speakers):
     register.simple_tag(tag, takes_context=True)
 RULING = mark_safe(' <span class="tag">ruling</span>')
 _OWN = format_html(" {}", own_tag())

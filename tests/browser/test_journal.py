@@ -43,3 +43,13 @@ def test_a_handout_is_written_shown_rolled_and_opened_again(visitor):
     expect(shown).to_be_hidden()
     press(player, "Open The letter")
     expect(shown).to_be_visible()
+
+    player.goto(player.url.split("tonight/")[0])
+    notice = player.locator("#shown-notice")
+    for way_out in ("Put it away", "See it"):
+        with referee.expect_response(re.compile("/show/")):
+            press(referee, "Show to the table", exact=False)
+        expect(notice).to_contain_text("The letter")
+        press(notice, way_out)
+        expect(notice).to_have_count(0)
+    expect(shown).to_be_visible()

@@ -1,15 +1,20 @@
 """What the referee is showing to the table. Each browser remembers what it has put away."""
 
+from django import template
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
 from ... import access
 from ...actions.showing import stop_showing
 from ...models import Campaign, Showing
 from ...models.counters import Counter
-from ...queries.showings import on_show, showings
-from ..http import is_htmx
+from ...queries.evening import evening_of
+from ...queries.showings import is_anything_on_show, on_show, showings
+from ..http import is_htmx, previous_page
 from ..identity import known_person, person_of
 from ..panels import Context, Panel, Screen, come_back, is_from_a_screen, show_here
 from .whereabouts import senders_evening, tonight_address
@@ -40,6 +45,20 @@ SHOWN = Panel("shown", "journal/shown.html", _present, follows=Counter.SHOWN)
 PANELS = (SHOWN,)
 
 
+def shown_notice(context: template.Context) -> SafeString:
+    """Return what leads a player to a showing, on a campaign's pages that don't hold it."""
+    viewer, request = context.get("viewer"), context.get("request")
+    if not (viewer and request and viewer.seats) or viewer.is_referee or "screen" in context:
+        return SafeString()
+    if not is_anything_on_show(viewer.campaign):
+        return SafeString()
+    showing = on_show(viewer.campaign, evening_of(viewer).table)
+    if showing is None or showing.pk <= _memory(request, viewer.campaign)[0]:
+        return SafeString()
+    values = {"viewer": viewer, "showing": showing, "csrf_token": context.get("csrf_token")}
+    return render_to_string("journal/shown_notice.html", values)
+
+
 @require_POST
 def open_or_close(request: HttpRequest, uid: str) -> HttpResponse:
     """Open or put away, in this browser only, the showing whose tag is `open` or `close`."""
@@ -52,6 +71,8 @@ def open_or_close(request: HttpRequest, uid: str) -> HttpResponse:
     elif "open" in request.POST:
         messages.info(request, "That is no longer there to open.")
     request.session[f"shown {campaign.uid}"] = put_away, opened
+    if "stay" in request.POST:
+        return redirect(previous_page(request))
     if is_htmx(request) and is_from_a_screen(request):
         return show_here(request, tonight_address(campaign), redraw=[SHOWN.name])
     return come_back(request, tonight_address(campaign))

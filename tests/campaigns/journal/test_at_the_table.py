@@ -8,6 +8,7 @@ from django.urls import reverse
 from campaigns.actions import showing, undo
 from campaigns.models import Campaign, Roll, Showing
 from campaigns.queries.entry_marks import dice_in, picture_mark
+from campaigns.queries.showings import is_anything_on_show
 
 from ...helpers import client_for, form_data, fresh, text_of
 
@@ -34,6 +35,8 @@ def on_screen(client, url):
         ("1d6*10 credits and 4d6kh3", ["1d6*10", "4d6kh3"]),
         ("1d6 - 3 of them flee; 1d8-1 stay", ["1d6", "1d8-1"]),
         ("R2D2, 3d printers, x.org/d20, d0, 999d6, 2d6ish", []),
+        ("R2-D2, D4-K, d66, 1d66+1, 3d6x10ft", []),
+        ("3d6x10, 2d4 x 1,000 or 1d8-1d4 xenos", ["3d6x10", "2d4 x 1,000", "1d8-1d4"]),
     ],
 )
 def test_dice_are_found_in_prose(text, dice):
@@ -64,7 +67,11 @@ def test_an_archived_campaign_offers_no_buttons(desk):
     entry = desk.write("Trap", "2d6")
     Campaign.objects.update(state=Campaign.State.ARCHIVED)
     assert buttons(desk.referees, entry) == []
-    assert "Show to the table" not in desk.referees.get(entry.get_absolute_url()).text
+    pages = "".join(
+        desk.referees.get(url).text for url in (entry.get_absolute_url(), desk.url("journal"))
+    )
+    offers = ("Show to the table", ">Edit<", ">Delete<", "Write an entry")
+    assert [offer for offer in offers if offer in pages] == []
     assert "is archived" in text_of(tap(desk.referees, entry, dice="2d6"))
     assert not Roll.objects.exists()
 
@@ -119,3 +126,28 @@ def test_only_its_own_table_is_shown_a_thing(desk):
     assert "Summons" in on_screen(desk.maras, desk.url("tonight"))
     Showing.objects.update(table=2)
     assert on_screen(desk.maras, desk.url("tonight")) == ""
+
+
+def test_a_notice_on_other_pages_leads_to_what_is_shown(desk, django_assert_num_queries):
+    def noticed(client):
+        pages = map(desk.url, ("roster", "journal", "market", "stash"))
+        return {"is showing Summons" in text_of(client.get(page)) for page in pages}
+
+    showing.show_entry(desk.referee, desk.write("Summons"))
+    theos, shown = (
+        client_for(desk.table.holder("Theo")),
+        desk.campaign.changes.filter(kind="journal.show").get(),
+    )
+    assert (noticed(desk.maras), noticed(desk.referees)) == ({True}, {False})
+    sent = form_data(desk.maras.get(desk.url("stash")), "stay") | {
+        "close": Showing.objects.get().tag
+    }
+    answer = desk.maras.post(
+        desk.url("tonight_shown"), sent, headers={"Referer": desk.url("stash")}
+    )
+    assert (answer.url, noticed(desk.maras), noticed(theos)) == (desk.url("stash"), {False}, {True})
+    undo.undo(desk.referee, shown)
+    assert noticed(theos) == {False}
+    campaign = fresh(desk.campaign)
+    with django_assert_num_queries(0):
+        assert not is_anything_on_show(campaign)

@@ -9,8 +9,8 @@ from campaigns.models import Campaign, Entry, Room, Site
 from campaigns.queries.entry_marks import picture_mark
 
 from ...factories import PersonFactory
-from ...helpers import AWKWARD_NAME, client_for, import_file, text_of
-from .test_secrets import api_client
+from ...helpers import AWKWARD_NAME, client_for, form_data, fresh, import_file, text_of
+from .test_secrets import api_client, edit_url
 
 
 def links_in(client, entry):
@@ -98,7 +98,7 @@ def test_suggestions_tell_namesakes_apart(desk):
     targets = (desk.rook, twin, place)
     assert links_in(desk.maras, entry) == [("Rook", each.get_absolute_url()) for each in targets]
     rename_character(desk.mara, desk.rook, "Raven")
-    assert suggested(desk, desk.maras, "rook", entry.uid)[0] == "[[character:Rook]]"
+    assert suggested(desk, desk.maras, "rook", entry.uid)[0] == "[[Rook]]"
 
 
 def test_old_entries_and_code_keep_their_brackets(desk):
@@ -148,3 +148,43 @@ def test_the_api_reads_the_journal(desk):
     stranger = api_client(PersonFactory())
     for path in (f"entries/{port.uid}", f"pictures/{picture.uid}"):
         assert stranger.get(f"/api/v1/{path}").status_code == 404
+
+
+def test_the_editor_has_current_names_and_an_old_name_can_be_used_again(desk):
+    first = desk.write("Port")
+    entry = desk.write("Notes", "[[Port]] [[port|there]]", by=desk.mara)
+    early = form_data(desk.maras.get(edit_url(entry)), "body")
+    desk.edit(first, title="Docks")
+    second = desk.write("Port")
+    old, new = first.get_absolute_url(), second.get_absolute_url()
+
+    desk.maras.post(edit_url(entry), early | {"body": "[[Port]] [[port|there]]!"})
+    assert links_in(desk.maras, entry) == [("Docks", old), ("there", old)]
+    form = form_data(desk.maras.get(edit_url(entry)), "body")
+    assert form["body"][0].strip() == "[[Docks]] [[Docks|there]]!"
+    desk.maras.post(edit_url(entry), form | {"body": f"{form['body'][0]} [[Port]]"})
+    assert links_in(desk.maras, entry) == [("Docks", old), ("there", old), ("Port", new)]
+
+
+def test_a_secrets_new_name_is_put_only_into_secret_passages(desk):
+    plot = desk.write("Plot", secret=True)
+    entry = desk.write("Notes", "[[Plot]]\n:::secret\n[[Plot]]\n:::")
+    desk.edit(plot, title="Treason")
+    form = form_data(desk.referees.get(edit_url(entry)), "body")
+    saved = desk.referees.post(
+        edit_url(entry), form | {"body": f"A {form['body'][0].strip()}"}, follow=True
+    )
+    assert fresh(entry).body == "A [[Plot]]\n:::secret\n[[Treason]]\n:::"
+    assert links_in(desk.referees, entry) == [("Treason", plot.get_absolute_url())] * 2
+    assert "they do read its words: “Plot”." in text_of(saved)
+
+
+def test_only_a_referee_is_told_that_public_text_names_a_secret(desk):
+    desk.site("Wreck", seen=False), desk.site("Hulk", seen=True), desk.table.own_monster("Grue")
+    sent = {"kind": "place", "title": "A", "body": "[[Wreck]] [[Hulk]] [[Grue|it]] [[Rook]]"}
+
+    def answer(client, **more):
+        return text_of(client.post(desk.url("entry_new"), sent | more, follow=True))
+
+    assert "they do read its words: “Wreck” and “it”." in answer(desk.referees)
+    assert "do read" not in answer(desk.referees, secret="on") + answer(desk.maras)

@@ -90,7 +90,7 @@ def test_no_secret_reaches_a_player(desk):
     assert api_client(desk.mara).get(calls[-1]).json()["backlinks"] == []
     exported = json.loads(desk.maras.get(desk.url("campaign_export")).content)
     assert {link["name"] for link in exported["links"]} == {"plot", "wreck", "grue"}
-    assert "Hull" not in text_of(desk.maras.get(f"{desk.url('campaign_search')}?q={WORD}"))
+    assert desk.maras.get(desk.url("campaign_search"), {"q": WORD}).context["total"] == 0
     assert list(queries.search(member(desk.mara, campaign), [WORD])) == []
     for picture, status in ((in_passage, 404), (in_entry, 404), (public, 200)):
         answers = (
@@ -189,3 +189,27 @@ def test_a_picture_is_withdrawn_with_its_entry(desk):
     assert desk.maras.get(picture.get_absolute_url(), **again).status_code == 304
     journal.delete_entry(desk.referee, entry)
     assert desk.maras.get(picture.get_absolute_url(), **again).status_code == 404
+
+
+def test_passages_outlast_a_players_deletion_and_the_player_sees_no_sign(desk):
+    entry = desk.write("Hull", "One.", by=desk.mara)
+    desk.edit(entry, body=f"One.\n:::secret\n{WORD} [[Rook]]\n:::")
+    for attempt in ("first", "second"):
+        desk.maras.post(edit_url(entry), {"delete": "", "key": attempt})
+        kept = Entry.objects.get(deleted=None)
+        assert (kept.title, kept.secret, kept.links.get().character) == ("Hull", True, desk.rook)
+        assert WORD in desk.referees.get(kept.get_absolute_url()).text
+        pages = [f"{desk.url('activity')}?all", *map(desk.url, ("campaign_export", "tonight"))]
+        read = "".join(desk.maras.get(page).text for page in pages)
+        assert [word for word in (WORD, "Kept", kept.uid) if word in read] == []
+        undo.undo(desk.mara, desk.latest_change())
+        assert "One." in desk.maras.get(entry.get_absolute_url()).text
+
+
+def test_a_passage_keeps_its_place_in_a_very_long_entry():
+    lines = "\n".join(str(number % 150) for number in range(8000))
+    stored = f"{lines}\n{PASSAGE}\n{lines}"
+    assert with_passages_of(stored, f"New\n{lines}\n{lines}") == f"New\n{stored}"
+    assert with_passages_of(stored, f"{lines}\n{lines}\nNew") == f"{stored}\nNew"
+    both_ends = f"New{lines}\n{lines}New"
+    assert with_passages_of(stored, both_ends) == f"New{stored}New"
