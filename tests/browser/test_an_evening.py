@@ -56,7 +56,7 @@ def test_an_evening_takes_twenty_taps_at_most_and_no_page_load(visitor):
     page.evaluate(COUNT_TAPS)  # which a page load would forget
 
     start(page)
-    expect(page.get_by_text("Under the altar is the shaft")).to_be_visible()
+    expect(page.locator("#site-map")).to_be_visible()  # where the party was left
     open_stage(page, "Tables")
     press(page, "Roll Wandering monsters")
     expect(page.locator("#tables").get_by_role("button", name="Fight these")).to_be_visible()

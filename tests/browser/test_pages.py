@@ -3,13 +3,14 @@ import pytest
 from . import axe
 from .tour import every_page
 
-# Controls that are too small to tap. Links inside a sentence are exempt. The panels of an evening
-# are packed closer for a mouse, down to the 24 px that WCAG asks for.
+# Controls that are too small to tap. Links and dice inside a sentence are exempt. The panels of an
+# evening are packed closer for a mouse, down to the 24 px that WCAG asks for.
 SMALL_TARGETS = """() => {
   const hasMouse = matchMedia("(pointer: fine)").matches;
-  const packed = "#party, #purse, #feed, #box, #prep, #fight, #loot";
+  const packed = "#party, #purse, #feed, #box, #prep, #fight, #loot, .tonight .these";
   const isPacked = (control) => hasMouse && control.closest(packed);
   return [...document.querySelectorAll("button, .button, summary, select, input")]
+    .filter((control) => !control.matches(".entry-dice"))
     .map((control) => control.closest("label") ?? control)
     .filter((control) => control.checkVisibility())
     .filter((control) => control.getBoundingClientRect().height < (isPacked(control) ? 23.9 : 43.9))
