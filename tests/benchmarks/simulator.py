@@ -2,7 +2,9 @@
 
 import random
 import time
+import timeit
 from dataclasses import replace
+from functools import partial
 from statistics import median
 
 from campaigns.exchange.site_files import colossus_of
@@ -44,16 +46,17 @@ def test_the_simulator():
         )
 
 
+def quickest(job):
+    return min(timeit.repeat(job, number=1, repeat=3))
+
+
 def test_rolling_a_large_colossus():
     """Against the simulator's quickest fight of five against eight, turn and turn about."""
     fight, ratios = fight_of(5, 8, ("mooniac",), 4), []
     colossus_of(0)  # which reads the tables
     for seed in range(30):
-        start = time.perf_counter()
-        present_deadliness(fight)
-        middle = time.perf_counter()
-        colossus_of(seed, "large", ("easy", "fair", "deadly")[seed % 3])
-        ratios.append((time.perf_counter() - middle) / (middle - start))
+        roll = partial(colossus_of, seed, "large", ("easy", "fair", "deadly")[seed % 3])
+        ratios.append(quickest(roll) / quickest(partial(present_deadliness, fight)))
     print(
         f"\nA large Colossus takes {median(ratios):.2f} times a simulation of 5 against 8, "
         f"and {max(ratios):.2f} at worst"

@@ -29,6 +29,7 @@ Monsters = tuple[tuple[book.Monster, int], ...]
 # For a first look at a fight, for the odds that it will state, and for the hardest fight.
 QUICK_RUNS, STATED_RUNS, CAREFUL_RUNS = 100, 250, 650
 MOST_TRIES = 4  # for the hardest fight, with each choice of bands
+WELL_INSIDE = 0.66  # of the way from the middle of a band of danger to its edge
 MOST_OF_ONE_KIND, MOST_FOLLOWERS = 40, 8
 # The log-odds of winning fall by about this much when the threat grows e-fold.
 STEEPNESS = 2.6
@@ -105,8 +106,9 @@ class Fitter:
         while left and len(tried) < MOST_TRIES:
             gang = min(left, key=lambda each: round(abs(each.threat - self.threat), 1))
             tried.append(gang)
-            if self.miss(gang) < 2:
-                self.odds(gang, CAREFUL_RUNS)
+            for runs in (STATED_RUNS, CAREFUL_RUNS):
+                if self._may_fit(gang):
+                    self.odds(gang, runs)
             if self.fits(gang):
                 self.threat = gang.threat
                 return gang
@@ -120,9 +122,15 @@ class Fitter:
         """Return how far its odds are from the middle of the band, where 1 is the band's edge."""
         return abs(self.odds(gang) - self.aim) / (self.high - self.aim)
 
+    def _may_fit(self, gang: Gang) -> bool:
+        """Return whether it is within a standard error or so of fitting, and worth more runs."""
+        odds, runs = self.odds(gang), self.results[gang.monsters][1]
+        error = math.sqrt(self.aim * (1 - self.aim) / runs)
+        return abs(odds - self.aim) <= WELL_INSIDE * (self.high - self.aim) + error
+
     def fits(self, gang: Gang) -> bool:
         """It must be well inside the band, since its odds are only an estimate."""
-        return self.miss(gang) <= 0.66
+        return self.miss(gang) <= WELL_INSIDE
 
     def lesser(self, faction: Faction, hardest: Gang, *, may_be_led: bool = False) -> Gang:
         """Return a gang that is easier than the hardest, or else the faction's least."""
