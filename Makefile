@@ -18,7 +18,7 @@ test-browser: .venv/.dev
 # What a database could change: locks, every kind of write, JSON and text lookups, snapshots and
 # backups. `make test-postgres ON_POSTGRES=tests` runs everything.
 ON_POSTGRES := \
-  tests/campaigns/session_rules \
+  $(addprefix tests/campaigns/,session_rules sites journal) \
   $(addprefix tests/campaigns/test_,two_at_once.py resending.py corrections.py) \
   $(addprefix tests/campaigns/test_,accounts.py between_games.py members.py search.py) \
   tests/campaigns/test_dormancy.py \
