@@ -73,6 +73,15 @@
       catchUp();
     });
   });
+  // A link changes what the page shows, so a refresh still under way would bring the old view back.
+  // The link's answer may also be older than a refresh that has just landed.
+  document.addEventListener("htmx:beforeSend", ({ detail }) => {
+    if (detail.requestConfig.verb !== "get" || detail.elt.id === "live") return;
+    detail.xhr.addEventListener("load", () => {
+      overtaken = true;
+      catchUp();
+    });
+  });
   document.addEventListener("htmx:beforeOnLoad", (event) => {
     if (overtaken && event.detail.elt.id === "live") event.preventDefault();
   });

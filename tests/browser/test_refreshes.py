@@ -40,6 +40,40 @@ def test_a_late_refresh_does_not_undo_what_was_done_meanwhile(sheet):
     expect(sheet.locator("#hp")).to_have_text("15 / 16 hit points")
 
 
+def open_market(sheet):
+    """Gives a button in a second tab, which gives the character a spyglass."""
+    steps.press(sheet, "Market")
+    steps.press(sheet, "Kit")
+    sheet.wait_for_url("**/*market=kit*")
+    tab = second_tab(sheet, sheet.url)
+    tab.get_by_label("Give for free").check()
+    return tab.get_by_role("button", name="Give Spyglass")
+
+
+def test_a_late_refresh_does_not_take_back_a_link_that_was_followed_meanwhile(sheet):
+    give = open_market(sheet)
+    refresh, old_page = hold_answer(sheet, sheet.url, give.click)
+    steps.press(sheet, "Back to gear")
+    expect(sheet.locator("#market")).to_have_count(0)
+    sheet.evaluate("addEventListener('refreshed', () => (document.title = 'Refreshed'))")
+    refresh.fulfill(response=old_page)
+    expect(sheet).to_have_title("Refreshed")
+    assert sheet.locator("#market").count() == 0
+    expect(sheet.locator("#gear")).to_contain_text("Spyglass")
+
+
+def test_a_late_answer_to_a_link_is_brought_up_to_date(sheet):
+    give = open_market(sheet)
+    back = sheet.get_by_role("link", name="Back to gear")
+    link, old_gear = hold_answer(sheet, "**/*picked=*", back.click)
+    give.click()
+    expect(sheet.locator("#market li", has_text="Spyglass")).to_contain_text("have 1")
+    link.fulfill(response=old_gear)
+    expect(sheet.locator("#market")).to_have_count(0)
+    # A longer wait would let the stream's repeat, after 15 quiet seconds, mend the page instead.
+    expect(sheet.locator("#gear")).to_contain_text("Spyglass", timeout=10_000)
+
+
 @pytest.mark.parametrize("arrives", [True, False])
 def test_a_refresh_waits_for_the_answer_to_a_roll_and_then_catches_up(sheet, arrives):
     sheet.locator("#roll-military").click()
