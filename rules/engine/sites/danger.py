@@ -124,9 +124,10 @@ class Fitter:
 
     def _may_fit(self, gang: Gang) -> bool:
         """Return whether it is within a standard error or so of fitting, and worth more runs."""
-        odds, runs = self.odds(gang), self.results[gang.monsters][1]
+        miss = self.miss(gang)  # which simulates the gang, if it is new
+        _, runs = self.results[gang.monsters]
         error = math.sqrt(self.aim * (1 - self.aim) / runs)
-        return abs(odds - self.aim) <= WELL_INSIDE * (self.high - self.aim) + error
+        return miss <= WELL_INSIDE + error / (self.high - self.aim)
 
     def fits(self, gang: Gang) -> bool:
         """It must be well inside the band, since its odds are only an estimate."""
