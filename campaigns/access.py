@@ -15,6 +15,7 @@ from .models import (
     Entry,
     Fight,
     Item,
+    Job,
     OwnMonster,
     OwnTable,
     Person,
@@ -276,8 +277,12 @@ def door(person: Person, uid: str) -> tuple[Viewer, Door]:
 
 def upload(person: Person, uid: str) -> tuple[Upload, Viewer | None]:
     """With the viewer of the campaign that it is for, if there is one."""
-    found = get_object_or_404(person.uploads.select_related("onto"), uid=uid)
+    found = get_object_or_404(person.uploads.select_related("onto").defer("content"), uid=uid)
     return found, member(person, found.onto, referee=True) if found.onto else None
+
+
+def job(person: Person, uid: str) -> Job:
+    return get_object_or_404(person.jobs.select_related("campaign"), uid=uid)
 
 
 def own_roll(person: Person, uid: str) -> Roll:

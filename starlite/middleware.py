@@ -17,6 +17,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.actions import limits
 from campaigns.actions.one_use import AlreadyDone
+from campaigns.views.heavy import NotYet
 from campaigns.views.http import is_htmx, is_refresh, previous_page
 from campaigns.views.identity import person_of
 from campaigns.views.panels import panels_for_redirect
@@ -96,6 +97,8 @@ class PageMiddleware:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         """A refusal that no form has caught goes back to the page that it came from."""
+        if isinstance(error, NotYet):
+            return error.response
         if isinstance(error, AlreadyDone):
             return answer_repeat(request, error.receipt)
         if not isinstance(error, Refusal):

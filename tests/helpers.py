@@ -224,11 +224,10 @@ def preview(client, content, url="/import/", name="log.csv", **options):
 
 
 def import_file(client, content, url="/import/", **options):
-    """Gives the upload, and the text of the page that showed its progress."""
+    """Gives the upload, and the text of the page that told how it went."""
     upload = preview(client, content, url, **options).context["upload"]
     page = client.post(upload.get_absolute_url(), options | {"import": ""})
-    text = unescape(strip_tags(b"".join(page.streaming_content).decode()))
-    return fresh(upload), " ".join(text.split())
+    return fresh(upload), text_of(page)
 
 
 def confirm(client, url, **sent):

@@ -13,7 +13,9 @@ from ..models.base import new_token
 from ..models.kinds import Kind
 from ..models.tokens import MAX_TOKENS
 from ..queries.accounts import fate_of, heir_of
+from .arrivals import clear_arrivals
 from .imports import KEPT_FOR
+from .jobs import clear_old_jobs
 from .members import vacate
 from .pack_versions import clear_unused_packs
 from .roster import refold
@@ -69,8 +71,10 @@ def erase(person: Person) -> None:
 
 
 def clear_away() -> int:
-    """Erase waiting files, unused packs and long-gone guests. Return the number of guests."""
+    """Erase waiting files, old jobs, unused packs and long-gone guests. Return how many guests."""
     Upload.objects.filter(done=False, created__lt=timezone.now() - KEPT_FOR).delete()
+    clear_old_jobs()
+    clear_arrivals()
     cutoff = timezone.localdate() - GUESTS_KEPT_FOR
     gone = list(Person.objects.filter(user=None, was_told=True, last_seen__lt=cutoff))
     for guest in gone:

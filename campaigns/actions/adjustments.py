@@ -14,7 +14,7 @@ from ..queries.sessions import latest_place
 from ..queries.versions import Facts, Version, merge
 from .edits import changed, insert, remove, update
 from .levels import set_level
-from .roster import refold
+from .roster import refold_edited
 from .writing import on_character
 
 LOGGED = ("streak", "rest", "adventures")
@@ -87,7 +87,7 @@ def _remove_fate(character: Character, *, by_referee: bool) -> None:
     for row in during:
         update(row, {"fate": ""})
     remove(*between)
-    refold(_campaign_of(character))
+    refold_edited(_campaign_of(character))
 
 
 def _campaign_of(character: Character) -> Campaign:
@@ -101,4 +101,4 @@ def _add_to_log(character: Character, values: Facts) -> None:
     insert(
         Adjustment(campaign=campaign, after=latest_place(campaign), character=character, **values)
     )
-    refold(campaign)
+    refold_edited(campaign)

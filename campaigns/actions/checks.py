@@ -19,7 +19,7 @@ from ..queries.versions import Facts
 from .dice import fair_dice
 from .edits import changing
 from .one_use import repeat_gives_first_result
-from .roster import refold
+from .roster import refold_edited
 from .writing import Writer, in_campaign
 
 
@@ -41,7 +41,7 @@ def roll_checks(
                     _judge(check, dice)
                 _await_its_player(check)
                 rolled.append(check)
-        refold(viewer.campaign)
+        refold_edited(viewer.campaign)
         return rolled
 
 
@@ -105,7 +105,7 @@ def rejudge_check(person: Person, check: Check, *, dice: Dice = fair_dice) -> Ch
 def _on_check(person: Person, check: Check, *, referee: bool) -> Iterator[tuple[Writer, Check]]:
     with in_campaign(person, check.session.campaign, referee=referee) as (writer, viewer):
         yield writer, access.check(person, check.uid)[1]
-        refold(viewer.campaign)
+        refold_edited(viewer.campaign)
 
 
 @contextmanager

@@ -36,6 +36,7 @@ _Row = TypeVar("_Row", bound=Model)
 class _Action:
     changes: list[Change] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
+    rows: list[Model] = field(default_factory=list)  # the one that each edit is about
 
 
 _current: ContextVar[_Action | None] = ContextVar("action", default=None)
@@ -94,6 +95,13 @@ def has_edits() -> bool:
     return bool(action and action.edits)
 
 
+def edits_so_far() -> list[tuple[Model, Edit]]:
+    """Return each row that the action under way has written, with the note of what changed."""
+    action = _current.get()
+    assert action, "only an action has edits"
+    return list(zip(action.rows, action.edits, strict=True))
+
+
 def facts_of(row: Model, names: Iterable[str] | None = None) -> Facts:
     """As they would come back from JSON."""
     untracked = ("id", "created", *DERIVED.get(table_of(row), ()))
@@ -115,6 +123,7 @@ def table_of(row: Model) -> str:
 def _note(row: Model, before: Facts | None, after: Facts | None) -> None:
     if (action := _current.get()) and before != after:
         action.edits.append(Edit(table=table_of(row), row=row.pk, before=before, after=after))
+        action.rows.append(row)
 
 
 def insert(row: _Row) -> _Row:

@@ -1,34 +1,34 @@
-"""Storing what a file holds. It has been read and checked by now, so the transaction is short."""
+"""Storing what a file holds, once it has been read and checked."""
 
 import datetime
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.utils import timezone
 
-from rules.engine.emblems import Wardrobe
 from rules.engine.packs.pack import Pack
 from rules.engine.refusal import Refusal
 
 from .. import access
-from ..models import Campaign, Character, Item, Person, Player, Portrait, Upload
+from ..models import Arrival, Campaign, Character, Item, Person, Player, Portrait, Upload
+from ..models.base import MAX_NAME
+from ..models.counters import Counter
 from ..models.kinds import Kind
-from ..queries.emblems import worn_in
-from ..queries.records import SECTIONS, Records, Row, packs_in
-from ..queries.uploads import earlier_import
+from ..queries.records import Records
+from ..queries.uploads import as_runs, earlier_import
 from ..queries.versions import Facts
+from .arrivals import check_still_wanted, clear_arrivals, turn_for
 from .characters import check_room
 from .emblems import count_as_chosen, tell_apart
+from .insertion import Insertion, new_campaign
 from .one_use import repeat_gives_first_result
 from .pack_versions import store_packs
-from .people import give_seat
+from .people import give_seat, new_guest
 from .refitting import check_rules_agree, seat
-from .roster import refold
+from .turns import short_turn
 from .writing import Writer, as_person, for_seat, lock_campaign
 
-BATCH = 2_000
 MOST_WAITING = 3
 KEPT_FOR = datetime.timedelta(days=1)
 
@@ -105,95 +105,119 @@ def import_upload(
 
     For an upload onto a campaign, `upload.onto` must be as it was when its log was read.
     """
-    with as_person(person) as writer:
-        onto = upload.onto and lock_campaign(upload.onto)
-        if Upload.objects.filter(pk=upload.pk, done=True).exists() or earlier_import(upload):
-            raise Refusal("This file has been imported already, so nothing was added.")
-        if campaigns and not onto and not person.user_id:
-            raise Refusal("Importing a campaign takes an account.")
-        if onto and upload.onto and onto.revision != upload.onto.revision:
-            raise Refusal("The campaign changed just now, so nothing was added. Try again.")
+    _check_is_new(upload)
+    if upload.onto:
+        yield from _import_onto(person, upload, upload.onto, campaigns, levels or {})
+        return
+    if campaigns and not person.user_id:
+        raise Refusal("Importing a campaign takes an account.")
+    upload.arrivals.update(upload=None)  # which a run that was killed has left
+    clear_arrivals()
+    arrivals: list[Arrival] = []
+    try:
+        yield from _store_out_of_sight(upload, campaigns, characters, arrivals)
+        _hand_over(person, upload, arrivals)
+    except BaseException:
+        Arrival.objects.filter(pk__in=[each.pk for each in arrivals]).update(upload=None)
+        clear_arrivals()
+        raise
+
+
+def _check_is_new(upload: Upload) -> None:
+    if Upload.objects.filter(pk=upload.pk, done=True).exists() or earlier_import(upload):
+        raise Refusal("This file has been imported already, so nothing was added.")
+
+
+def _store_out_of_sight(
+    upload: Upload,
+    campaigns: Sequence[Records],
+    characters: Sequence[NewCharacter],
+    arrivals: list[Arrival],
+) -> Iterator[float]:
+    """Store everything in many short transactions, and add each thing made to `arrivals`."""
+    total = len(characters) + sum(len(rows) for each in campaigns for rows in each.values()) + 1
+    done = 0
+    if characters:
+        with short_turn():
+            arrivals.append(arrival := upload.arrivals.create(keeper=(keeper := new_guest())))
         for new in characters:
-            upload.character = _store_character(writer, new, None)
-        total, done = sum(len(rows) for each in campaigns for rows in each.values()), 0
-        for records in campaigns:
-            inserting = _Insertion(records, onto)
-            for count in inserting.run():
-                done += count
-                yield done / (total + 1)
-            upload.campaign = inserting.finish(person, levels or {})
-        if onto:
-            referee = Writer(person, access.member(person, onto, referee=True))
-            referee.record(Kind.LOG_IMPORT, "Imported a spreadsheet")
-        upload.done, upload.content = True, b""
-        upload.save()
+            with turn_for(arrival):
+                _store_character(Writer(keeper), new, None)
+            yield (done := done + 1) / total
+    for records in campaigns:
+        with short_turn():
+            campaign = new_campaign(records)
+            arrivals.append(arrival := upload.arrivals.create(campaign=campaign))
+        insertion = Insertion(records, campaign, is_new=True)
+        for batch in insertion.batches():
+            with turn_for(arrival):
+                insertion.store(batch)
+            yield min((done := done + len(batch.ids)) / total, 1)
+        for links in insertion.late_links():
+            with turn_for(arrival):
+                insertion.fill_in(*links)
+        insertion.store_the_rest_of_the_fold()  # Nobody else can reach it, so this needs no lock.
 
 
-class _Insertion:
-    """Onto a campaign, the new rows are those whose ids are below zero."""
-
-    def __init__(self, records: Records, onto: Campaign | None) -> None:
-        self.records, self.onto = records, onto
-        self.keys: dict[str, dict[int, int]] = {name: {} for name in SECTIONS}
-        self.campaign = onto or _new_campaign(records)
-        self.wardrobe = Wardrobe(worn_in(onto) if onto else ())
-
-    def run(self) -> Iterator[int]:
-        for name, section in list(SECTIONS.items())[1:]:
-            rows = self._new_rows(name)
-            for start in range(0, len(rows), BATCH):
-                batch = rows[start : start + BATCH]
-                made = section.model._default_manager.bulk_create(
-                    section.model(**self._values(name, row)) for row in batch
-                )
-                self.keys[name] |= {row["id"]: new.pk for row, new in zip(batch, made, strict=True)}
-                yield len(batch)
-
-    def _new_rows(self, name: str) -> list[Row]:
-        return [row for row in self.records.get(name, ()) if not self.onto or row["id"] < 0]
-
-    def _values(self, name: str, row: Row) -> dict[str, Any]:
-        section, values = SECTIONS[name], _without_id(row)
-        for link, into in section.links.items():
-            pointer = values.pop(link)
-            if link not in section.late_links:
-                values[f"{link}_id"] = self.keys[into].get(pointer, pointer)
-        if section.paths == "campaign":
-            values["campaign"] = self.campaign
-        elif name == "items" and row["character"] is None:
-            values["stash"] = self.campaign
-        elif name == "characters" and row["id"] < 0:  # from a spreadsheet, which has no emblems
-            given = self.wardrobe.hand_out(row["name"], row["intended_class"])
-            values |= {"emblem": given.icon, "colour": given.colour}
-        return values
-
-    def _fill_in(self, name: str, link: str, into: str) -> None:
-        model = SECTIONS[name].model
-        linked = [
-            model(pk=self.keys[name][row["id"]], **{f"{link}_id": self.keys[into][row[link]]})
-            for row in self._new_rows(name)
-            if row[link]
-        ]
-        model._default_manager.bulk_update(linked, [link], batch_size=BATCH)
-
-    def finish(self, person: Person, levels: Mapping[int, int]) -> Campaign:
-        for name, section in SECTIONS.items():
-            for link, into in section.late_links.items():
-                self._fill_in(name, link, into)
-        for character, level in levels.items():
-            Character.objects.filter(pk=character, player__campaign=self.campaign).update(
-                level=level
-            )
-        if not self.onto:
-            give_seat(person, self.campaign.players.get(role=Player.Role.OWNER, left=None))
-        refold(self.campaign)
-        return self.campaign
+def _hand_over(person: Person, upload: Upload, arrivals: list[Arrival]) -> None:
+    with as_person(person):
+        check_still_wanted(arrivals)
+        _check_is_new(upload)
+        campaigns, characters = [], list[int]()
+        for arrival in arrivals:
+            if campaign := arrival.campaign:
+                give_seat(person, campaign.players.get(role=Player.Role.OWNER, left=None))
+                campaigns.append(campaign.pk)
+                upload.campaign = campaign
+                arrival.delete()
+            elif keeper := arrival.keeper:
+                characters += keeper.characters.order_by("id").values_list("id", flat=True)
+                upload.character_id = characters[-1]
+                keeper.characters.update(owner=person)
+                keeper.changes.update(person=person, author=person.name[:MAX_NAME])
+                keeper.delete()
+        _note_as_done(upload, {"campaign": campaigns, "characters": characters})
 
 
-def _new_campaign(records: Records) -> Campaign:
-    packs = store_packs(packs_in(records))
-    return Campaign.objects.create(**_without_id(records["campaign"][0]) | {"packs": packs})
+def _import_onto(
+    person: Person,
+    upload: Upload,
+    as_read: Campaign,
+    campaigns: Sequence[Records],
+    levels: Mapping[int, int],
+) -> Iterator[float]:
+    """Rows can't be hidden in a campaign that is in use, so they go in together, ready made."""
+    insertions = [Insertion(records, as_read, is_new=False) for records in campaigns]
+    batches, done, total = [], 0, sum(map(len, insertions)) + 1
+    for insertion in insertions:
+        for batch in insertion.batches():
+            batches.append((insertion, batch))
+            yield (done := done + len(batch.ids)) / total
+    with as_person(person):
+        onto = lock_campaign(as_read)
+        referee = Writer(person, access.member(person, onto, referee=True))
+        _check_is_new(upload)
+        changes = Counter.PAGE.name_for(referee=True)  # which no roll moves
+        if onto.counters.get(changes) != as_read.counters.get(changes):
+            raise Refusal("The campaign changed just now, so nothing was added. Try again.")
+        for insertion, batch in batches:
+            insertion.store(batch)
+        added: dict[str, list[int]] = {}
+        for insertion in insertions:
+            for links in insertion.late_links():
+                insertion.fill_in(*links)
+            insertion.store_the_rest_of_the_fold()
+            added |= insertion.added
+        levelled = Character.objects.filter(pk__in=levels, player__campaign=onto)
+        upload.levels_before = dict(levelled.values_list("id", "level"))
+        for character in upload.levels_before:
+            Character.objects.filter(pk=character).update(level=levels[character])
+        referee.record(Kind.LOG_IMPORT, "Imported a spreadsheet")
+        upload.campaign, upload.change = onto, onto.changes.latest("id")
+        _note_as_done(upload, added)
 
 
-def _without_id(row: Row) -> Row:
-    return {name: value for name, value in row.items() if name != "id"}
+def _note_as_done(upload: Upload, added: Mapping[str, list[int]]) -> None:
+    upload.added = {section: as_runs(keys) for section, keys in added.items() if keys}
+    upload.done, upload.content = True, b""
+    upload.save()

@@ -1,11 +1,21 @@
-"""How often someone may do a thing. Counts live in the database's cache, which workers share."""
+"""How often someone may do a thing.
+
+Counts live in the database's cache, which all servers share. A process takes a little of an
+allowance at a time and hands that out from memory, so that counting a tap isn't a write of its own.
+"""
 
 import ipaddress
 import time
+from threading import Lock
 
+from cachetools import LRUCache
 from django.core.cache import cache
 
 from rules.engine.refusal import Refusal
+
+PORTIONS = 50  # in an allowance
+_in_hand: LRUCache[tuple[str, int], int] = LRUCache(4096)
+_lock = Lock()
 
 
 class TooOften(Refusal):
@@ -15,12 +25,21 @@ class TooOften(Refusal):
 
 
 def spend(bucket: str, most: int, seconds: int, message: str, cost: int = 1) -> None:
-    """Requests at the very same moment may count as one, which is near enough."""
+    """With several servers, the refusal may come while the others still hold a portion each."""
     window, elapsed = divmod(int(time.time()), seconds)
     key = f"limit:{bucket}:{window}"
-    if (count := cache.get(key, 0)) >= most:
+    with _lock:
+        held = _in_hand.pop((key, most), 0)
+        if held >= cost:
+            _in_hand[key, most] = held - cost
+            return
+    # Requests at the very same moment may count as one, which is near enough.
+    if (count := cache.get(key, 0)) - held >= most:
         raise TooOften(message, seconds - elapsed)
-    cache.set(key, count + cost, seconds - elapsed)
+    taken = max(min(most // PORTIONS, most - count), cost - held)
+    cache.set(key, count + taken, seconds - elapsed)
+    with _lock:
+        _in_hand[key, most] = _in_hand.get((key, most), 0) + held + taken - cost
 
 
 def address_of(remote: str) -> str:

@@ -20,7 +20,7 @@ from .attendance import Part, WalkIn
 from .edits import insert, remove, update
 from .encounters import enlist, remove_combatant
 from .one_use import repeat_gives_nothing
-from .roster import refold
+from .roster import refold_edited
 from .side_by_side import check_at_no_other_table
 from .writing import Writer, in_campaign
 
@@ -49,7 +49,7 @@ def arrive(person: Person, session: Session, who: Part | WalkIn) -> None:
         left_out = list(session.left_out.values_list("uid", flat=True))
         facts = attendance.party_facts(person, campaign, parts, left_out)
         attendance.store_attendance(session, facts, parts, past=past)
-        refold(campaign)
+        refold_edited(campaign)
         row = session.attendance.exclude(pk__in=[row.pk for row in rows]).get()
         _join_the_fight(row)
         _record(writer, row, Event.ARRIVED)
@@ -90,7 +90,7 @@ def strike_off(person: Person, session: Session, character: Character) -> None:
             _set_left_out(row, False)
         _take_out_of_the_fight(row)
         remove(row)
-        refold(session.campaign)
+        refold_edited(session.campaign)
         _record(writer, row, Event.NEVER_HERE)
 
 

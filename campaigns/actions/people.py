@@ -40,4 +40,5 @@ def adopt(guest: Person, user: Any) -> None:
         person.drafts.filter(subject__in=guest.drafts.values("subject")).delete()
         guest.drafts.update(person=person)
         guest.uploads.update(person=person)
+        guest.jobs.update(person=person)
         guest.delete()

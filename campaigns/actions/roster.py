@@ -1,29 +1,73 @@
-"""Keeping all that is derived from the log equal to its fold."""
+"""Keeping all that is derived from the log equal to its fold.
 
+Call these under the campaign's lock, after a change to its log. They write only what differs.
+"""
+
+import math
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from django.db.models import F
+from django.db.models import F, Q
 
 from rules.engine import fold
 
-from ..models import Adventure, Attendance, Campaign, Character, Check, Rest, Session
+from ..models import (
+    Adjustment,
+    Adventure,
+    Attendance,
+    Bookmark,
+    Campaign,
+    Character,
+    Check,
+    Rest,
+    Session,
+)
 from ..queries.characters import characters_in
-from ..queries.log import log_entries
+from ..queries.log import log_entries, sessions_from
 from ..queries.sessions import numbered
+from . import bulk
+from .edits import edits_so_far
+
+# The bookmark stays this far from the end, so that last month's check needs no whole fold either.
+SESSIONS_AFTER_BOOKMARK = 8
+_BEARING_ON_ALL = {"player_id", "earlier_sessions"}  # columns of a character and of a campaign
+
+
+@dataclass(frozen=True)
+class _Stretch:
+    """The part of a log that is folded: all of it, or all from a bookmark on."""
+
+    campaign: Campaign
+    first: Session | None = None
+    start: fold.Bookmark | None = None
+
+    def holding(self, link: str) -> Q:
+        """Return a filter for the rows whose link of this name leads to one of its sessions."""
+        return Q((f"{link}__in", sessions_from(self.campaign, self.first)))
 
 
 def refold(campaign: Campaign) -> None:
-    """Call under the campaign's lock, after any change to its log. Writes only what differs."""
-    _store_numbers(campaign)
-    rows = list(characters_in(campaign).values_list("id", "player_id", *fold.Standing._fields))
-    folded = fold.fold({row[0]: row[1] for row in rows}, log_entries(campaign))
-    for character, _, *stored in rows:
-        standing = folded.standings[character]
-        if standing != fold.Standing.of(stored):
-            Character.objects.filter(pk=character).update(**standing._asdict())
-    _store_due_checks(campaign, dict(folded.due))
-    _store_irregular(campaign, folded.irregular)
-    _store_rests(campaign, set(folded.rests))
+    """Fold the whole log, which is right however it was changed."""
+    _fold(_Stretch(campaign))
+
+
+def refold_edited(campaign: Campaign) -> None:
+    """Fold from the bookmark, unless this action has changed anything before that.
+
+    It is for an action that has written all its facts through `edits`.
+    """
+    bookmark = Bookmark.objects.select_related("session").filter(campaign=campaign).first()
+    if bookmark and all(position > bookmark.session.position for position in _positions_edited()):
+        _fold(_Stretch(campaign, bookmark.session, fold.Bookmark(*bookmark.state)))
+    else:
+        refold(campaign)
+
+
+def store_fold(campaign: Campaign, folded: fold.Folded) -> None:
+    """Store a fold of the whole log that was worked out before the lock was taken."""
+    _store(_Stretch(campaign), folded)
+    Bookmark.objects.filter(campaign=campaign).delete()
 
 
 def clear_standing(character: Character) -> None:
@@ -31,13 +75,64 @@ def clear_standing(character: Character) -> None:
     Character.objects.filter(pk=character.pk).update(**fold.Standing()._asdict())
 
 
-def _store_numbers(campaign: Campaign) -> None:
+def _positions_edited() -> Iterator[float]:
+    """Yield the places in the log, past and present, on which this action's edits bear."""
+    sessions: set[int | None] = set()  # None is the place before the first session
+    for row, edit in edits_so_far():
+        before = edit.before or {}
+        if isinstance(row, Session):
+            sessions.add(edit.row)
+            yield before.get("position", math.inf)
+        elif isinstance(row, Attendance | Check | Session.left_out.through):
+            link = vars(row)["session_id"]
+            sessions |= {link, before.get("session_id", link)}
+        elif isinstance(row, Adjustment):
+            sessions |= {row.after_id, before.get("after_id", row.after_id)}
+        elif isinstance(row, Character | Campaign) and before.keys() & _BEARING_ON_ALL:
+            sessions.add(None)
+    if None in sessions:
+        yield -math.inf
+    yield from Session.objects.filter(pk__in=sessions).values_list("position", flat=True)
+
+
+def _fold(stretch: _Stretch) -> None:
+    campaign = stretch.campaign
+    closed = sessions_from(campaign, stretch.first).filter(state=Session.State.CLOSED)
+    latest = list(closed.reverse().values_list("id", flat=True)[:SESSIONS_AFTER_BOOKMARK])
+    marked = latest[-1] if latest else None
+    players = dict(characters_in(campaign).values_list("id", "player_id"))
+    log = log_entries(campaign, stretch.first)
+    folded = fold.fold(players, log, start=stretch.start, bookmark_at=marked)
+    _store(stretch, folded)
+    if marked is None:
+        Bookmark.objects.filter(campaign=campaign).delete()
+    elif stretch.first is None or stretch.first.pk != marked:
+        Bookmark(campaign=campaign, session_id=marked, state=folded.bookmark).save()
+
+
+def _store(stretch: _Stretch, folded: fold.Folded) -> None:
+    _store_numbers(stretch)
+    _store_standings(stretch.campaign, folded.standings)
+    _store_due_checks(stretch, dict(folded.due))
+    _store_irregular(stretch, folded.irregular)
+    _store_rests(stretch, set(folded.rests))
+
+
+def _store_numbers(stretch: _Stretch) -> None:
     """Sessions are numbered in order, and an adventure is named after its first."""
-    earlier = Campaign.objects.values_list("earlier_sessions", flat=True).get(pk=campaign.pk)
-    rows = campaign.sessions.order_by("position", "id").values_list(
+    campaign, first = stretch.campaign, stretch.first
+    rows = sessions_from(campaign, first).values_list(
         "id", "state", "skipped", "number", "title", "adventure_id", "adventure__name"
     )
-    numbers, shifts, named = numbered(earlier, (row[:3] for row in rows)), defaultdict(list), set()
+    if first:
+        earlier = first.number - first.skipped - 1
+        related = Session.objects.filter(adventure__in={row[5] for row in rows})
+        counted = related.filter(state__in=Session.NUMBERED).exclude(stretch.holding("id"))
+        named = set(counted.values_list("adventure_id", flat=True))
+    else:
+        earlier = Campaign.objects.values_list("earlier_sessions", flat=True).get(pk=campaign.pk)
+        named = set()
+    numbers, shifts = numbered(earlier, (row[:3] for row in rows)), defaultdict(list)
     for pk, state, _, stored, title, adventure, name in rows:
         if stored != numbers[pk]:
             shifts[numbers[pk] - stored].append(pk)
@@ -49,12 +144,23 @@ def _store_numbers(campaign: Campaign) -> None:
         Session.objects.filter(pk__in=sessions).update(number=F("number") + shift)
 
 
-def _store_due_checks(campaign: Campaign, due: dict[tuple[int, int], fold.Due]) -> None:
-    checks = Check.objects.filter(session__campaign=campaign).order_by()
+def _store_standings(campaign: Campaign, standings: dict[int, fold.Standing]) -> None:
+    for character, *stored in characters_in(campaign).values_list("id", *fold.Standing._fields):
+        if standings[character] != fold.Standing.of(stored):
+            Character.objects.filter(pk=character).update(**standings[character]._asdict())
+
+
+def _store_due_checks(stretch: _Stretch, due: dict[tuple[int, int], fold.Due]) -> None:
+    # A check that is owed from before the bookmark lapses if its character dies after it.
+    owed_before = {(row[0], row[1]) for row in stretch.start.owed} if stretch.start else set()
+    earlier = {session for session, _ in owed_before}
+    checks = Check.objects.filter(stretch.holding("session") | Q(session__in=earlier)).order_by()
     lapsed, moved = [], defaultdict(list)
     for pk, session, character, state, level, streak in checks.values_list(
         "id", "session_id", "character_id", "state", "due_level", "due_streak"
     ):
+        if session in earlier and (session, character) not in owed_before:
+            continue
         now = due.pop((session, character), (None, None))
         if now[0] is None and state == Check.State.OWED:
             lapsed.append(pk)
@@ -69,8 +175,8 @@ def _store_due_checks(campaign: Campaign, due: dict[tuple[int, int], fold.Due]) 
     )
 
 
-def _store_irregular(campaign: Campaign, irregular: dict[tuple[int, int], str]) -> None:
-    marked = Attendance.objects.filter(session__campaign=campaign).exclude(irregular="")
+def _store_irregular(stretch: _Stretch, irregular: dict[tuple[int, int], str]) -> None:
+    marked = Attendance.objects.filter(stretch.holding("session")).exclude(irregular="")
     stored = {
         (s, c): why for s, c, why in marked.values_list("session_id", "character_id", "irregular")
     }
@@ -79,11 +185,15 @@ def _store_irregular(campaign: Campaign, irregular: dict[tuple[int, int], str]) 
             Attendance.objects.filter(session=session, character=character).update(irregular=why)
 
 
-def _store_rests(campaign: Campaign, rests: set[fold.Rest]) -> None:
-    rows = Rest.objects.filter(first__campaign=campaign).values_list("id", *fold.Rest._fields)
-    stored = {fold.Rest._make(values): pk for pk, *values in rows}
+def _store_rests(stretch: _Stretch, rests: set[fold.Rest]) -> None:
+    # A rest that was running at the bookmark may end after it.
+    running = dict(stretch.start.resting_since) if stretch.start else {}
+    earlier = set(running.values())
+    rows = Rest.objects.filter(stretch.holding("first") | Q(first__in=earlier))
+    stored = {
+        fold.Rest(character, first, last): pk
+        for pk, character, first, last in rows.values_list("id", *fold.Rest._fields)
+        if first not in earlier or running.get(character) == first
+    }
     Rest.objects.filter(pk__in=[stored[rest] for rest in stored.keys() - rests]).delete()
-    Rest.objects.bulk_create(
-        Rest(character_id=character, first_id=first, last_id=last)
-        for character, first, last in rests - stored.keys()
-    )
+    bulk.insert(Rest, ("character_id", "first_id", "last_id"), list(rests - stored.keys()))

@@ -13,7 +13,7 @@ from ..queries.headlines import session_headline
 from ..queries.versions import Facts
 from . import positions, series, side_by_side
 from .edits import remove, update
-from .roster import refold
+from .roster import refold_edited
 from .writing import Writer, in_campaign
 
 
@@ -103,7 +103,7 @@ def _set_state(
     update(session, after)
     if session.series_id:
         series.keep_planned(session.campaign)
-    refold(session.campaign)
+    refold_edited(session.campaign)
     session.refresh_from_db()
     if follower:
         after["followed_by"] = follower.uid

@@ -23,7 +23,7 @@ from .edits import changed, has_edits, insert, update
 from .hit_points import heal_party
 from .levels import take_level
 from .one_use import repeat_gives_first_result
-from .roster import refold
+from .roster import refold_edited
 from .writing import Writer, in_campaign
 
 
@@ -68,7 +68,7 @@ def start_session(
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         session, entry, stored = _running(viewer, entry, session)
         facts = _store_play(writer, session, entry, stored, seen)
-        refold(viewer.campaign)
+        refold_edited(viewer.campaign)
         return _record(writer, Kind.SESSION_SAVE, session, stored, facts)
 
 
@@ -327,7 +327,7 @@ def _adventure(session: Session, uid: str, *, past: bool) -> Adventure:
 def _close(session: Session, outcome: str) -> None:
     update(session, {"state": Session.State.CLOSED, "outcome": outcome})
     attendance.take_over_fates(session)
-    refold(session.campaign)
+    refold_edited(session.campaign)
     session.refresh_from_db()
 
 

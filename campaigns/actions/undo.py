@@ -14,6 +14,7 @@ from rules.engine.words import listed
 from .. import access
 from ..access import Viewer
 from ..models import (
+    Bookmark,
     Campaign,
     Change,
     Character,
@@ -42,7 +43,7 @@ from .attendance import check_plays_no_other
 from .edits import facts_of, insert, remove, table_of, update
 from .links import tie_links
 from .positions import leave_evening
-from .roster import refold
+from .roster import refold_edited
 from .side_by_side import check_party_is_free
 from .writing import Writer, in_campaign
 
@@ -94,12 +95,21 @@ def undo(person: Person, change: Change) -> None:
             )
         for entry in entries.all():
             tie_links(viewer, entry, is_undo=True)
-        refold(viewer.campaign)
+        _refold_after(change, viewer.campaign)
         Change.objects.filter(pk=change.pk).update(undone=True)
         if change.kind == Kind.UNDO:  # a redo makes the first change stand again
             first = viewer.campaign.changes.filter(uid=change.after.get("first"))
             first.update(undone=change.after["is_redo"])
         _record(writer, Change.objects.get(pk=change.pk))  # its character or session may have gone
+
+
+def _refold_after(change: Change, campaign: Campaign) -> None:
+    """The fold drops a check that is owed again but no longer due. A redo needs a note of that."""
+    edited = change.edits.filter(table="check").values("row")
+    owed = Check.objects.filter(pk__in=edited, state=Check.State.OWED)
+    before = set(owed.all())
+    refold_edited(campaign)
+    remove(*before.difference(owed.all()))
 
 
 def _standing_redo_of(change: Change) -> Change | None:
@@ -271,7 +281,7 @@ def _check_nothing_needs(change: Change, row: Model) -> None:
             link.auto_created
             and not link.concrete
             and not link.many_to_many
-            and model not in (Change, Roll, Rest, Note, Link, Expedition)
+            and model not in (Bookmark, Change, Roll, Rest, Note, Link, Expedition)
         ):
             others = model.objects.filter(**{link.field.name: row})  # type: ignore[union-attr]
             if model is Check:

@@ -4,11 +4,12 @@ import io
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
-from typing import Any
+from typing import IO, Any
 
 from rules.engine.refusal import Refusal
 
 from . import campaign_file, files
+from .shelf import scratch_file, size_of
 
 IN_CAMPAIGNS = "in campaigns"  # the folder for characters that a campaign file beside it holds
 MAX_CAMPAIGNS = 200
@@ -44,23 +45,28 @@ def load(
     return files.parse_json(text, allowance), encoding
 
 
-def pack(members: Members) -> bytes:
+def pack(members: Members) -> IO[bytes]:
     """Return a zip of any size."""
-    with zipfile.ZipFile(result := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(result := scratch_file(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, pieces in members.items():
             with io.BufferedWriter(archive.open(name, "w")) as member:
                 member.writelines(pieces)
-    return result.getvalue()
+    return result
 
 
-def is_within_limits(content: bytes) -> bool:
+def is_within_limits(packed: IO[bytes]) -> bool:
     """Return whether an import would take a zip of ours, as far as its size goes."""
-    allowance = files.Allowance.for_upload(len(content))
+    if (size := size_of(packed)) > files.MAX_BYTES:
+        return False
+    allowance = files.Allowance.for_upload(size)
     try:
-        files.check_size(content)
-        with files.open_zip(content) as archive:
+        with files.open_zip(packed.read()) as archive:
             for member in own_files(archive):
-                load(archive, member, allowance)
+                with archive.open(member) as source:
+                    if member.file_size > files.MAX_BYTES:
+                        campaign_file.parse_by_line(source, allowance, with_rows=False)
+                    else:
+                        files.charge_json(source.read().decode(), allowance)
     except Refusal:
         return False
     return True

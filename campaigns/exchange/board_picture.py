@@ -1,7 +1,6 @@
 """The roster as a picture, for chat apps to show beside its link."""
 
 import datetime
-import json
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +14,7 @@ from ..presenters.board import board
 from ..presenters.emblem import for_picture
 from ..presenters.history import LAPTOP, Strip
 from ..presenters.roster import MOST_NAMED, Card, Stable, present_roster
-from .paper import typefaces
+from .paper.typesetting import typeset, undrawable
 
 SIZE = (1200, 630)  # pixels, which is what chat apps expect
 MOST_ROWS = 6
@@ -29,17 +28,7 @@ def draw(campaign: Campaign) -> bytes:
 
 @lru_cache(maxsize=8)
 def _draw(campaign: Campaign, revision: int, changed: datetime.datetime) -> bytes:
-    import typst  # slow to import, and rarely needed
-
-    picture = typst.compile(
-        LAYOUT,
-        font_paths=typefaces.load(),
-        sys_inputs={"data": json.dumps(contents(campaign))},
-        format="png",
-        ppi=72,
-    )
-    assert isinstance(picture, bytes)
-    return picture
+    return typeset(LAYOUT, contents(campaign), "png")
 
 
 def contents(campaign: Campaign) -> dict[str, Any]:
@@ -56,7 +45,7 @@ def contents(campaign: Campaign) -> dict[str, Any]:
     names = {card.uid: card.name for stable in roster.stables for card in stable.active}
     return {
         "size": SIZE,
-        "name": typefaces.drawable(campaign.name) or "A Star Lite campaign",
+        "name": _drawable(campaign.name) or "A Star Lite campaign",
         "headline": roster.headline,
         "numbers": shared.history.numbers,
         "ahead": LAPTOP.ahead,
@@ -70,9 +59,9 @@ def contents(campaign: Campaign) -> dict[str, Any]:
 
 def _with_drawable_names(stable: Stable, drawn: set[str]) -> Stable:
     def renamed(card: Card) -> Card:
-        if name := typefaces.drawable(card.name):
+        if name := _drawable(card.name):
             return replace(card, name=name)
-        return replace(card, name=f"{typefaces.drawable(stable.name) or 'Someone'}'s character")
+        return replace(card, name=f"{_drawable(stable.name) or 'Someone'}'s character")
 
     active = [renamed(card) if card.uid in drawn else card for card in stable.active]
     return replace(stable, active=active)
@@ -87,3 +76,13 @@ def _row(card: Card, name: str, strip: Strip) -> dict[str, Any]:
         "state": words.get(card.status, card.status.capitalize()),
         "marks": [cell.mark for cell in strip.cells],
     }
+
+
+@lru_cache(maxsize=1024)
+def _drawable(text: str) -> str:
+    """Return the text without what no font has, or "" unless most of its letters are left."""
+    missing = undrawable({text, *text})
+    if text not in missing:
+        return text
+    left = " ".join("".join(letter for letter in text if letter not in missing).split())
+    return left if 2 * sum(map(str.isalnum, left)) > sum(map(str.isalnum, text)) else ""

@@ -5,7 +5,7 @@ import datetime
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import IO, Any
@@ -34,7 +34,7 @@ from ..queries.records import (
     blank_row,
     check_limits,
     dump,
-    renumbered,
+    each_renumbered,
     rulebook_in,
 )
 from . import files, site_schema
@@ -87,7 +87,7 @@ _OMISSIONS = {
 class Export:
     """A campaign on its way into a file."""
 
-    records: Records
+    records: dict[str, Sequence[Row]]
     seat: int | None  # of whoever is exporting it
     omitted: set[Omission] = field(default_factory=set)
 
@@ -115,13 +115,13 @@ def seat_of(viewer: Viewer) -> int | None:
 
 def write(viewer: Viewer) -> bytes:
     """Return the complete file, whatever its size."""
-    return b"".join(lines(Export(dump(viewer), seat_of(viewer))))
+    return b"".join(lines(Export(dict(dump(viewer)), seat_of(viewer))))
 
 
 def lines(export: Export) -> Iterator[bytes]:
     """Yield the file in pieces. It has a row to a line, so that it can be read in pieces too."""
     seats = [row["id"] for row in export.records["players"]]
-    records = renumbered(export.records)
+    records = dict(each_renumbered(export.records))
     [campaign] = records.pop("campaign")
     del campaign["id"]
     yield _OPENING + f'  "campaign": {_json(campaign)}'.encode()
@@ -133,12 +133,15 @@ def lines(export: Export) -> Iterator[bytes]:
         yield f',\n  "{name}": ['.encode()
         for place, row in enumerate(rows):
             yield f"{',' if place else ''}\n    {_json(row)}".encode()
-        yield b"\n  ]" if rows else b"]"
+        yield b"\n  ]" if export.records[name] else b"]"
     yield b"\n}\n"
 
 
-def parse_by_line(source: IO[bytes], allowance: files.Allowance) -> Any:
-    """Return the data in a file that `lines` wrote, without ever holding all of its text."""
+def parse_by_line(source: IO[bytes], allowance: files.Allowance, *, with_rows: bool = True) -> Any:
+    """Return the data in a file that `lines` wrote, without ever holding all of its text.
+
+    Without its rows, it is charged to the allowance all the same.
+    """
     not_ours = Refusal(
         f"it is over the limit of {files.MAX_BYTES // files.MEGABYTE} MB, which only a campaign "
         "file exactly as it was exported may pass."
@@ -153,7 +156,11 @@ def parse_by_line(source: IO[bytes], allowance: files.Allowance) -> Any:
         if len(line) == _LONGEST_LINE or len(outline) > longest_outline:
             raise not_ours
         if line.startswith(b"    {"):
-            rows[section].append(files.parse_json(line.rstrip(b",\r\n").decode(), allowance))
+            text = line.rstrip(b",\r\n").decode()
+            if with_rows:
+                rows[section].append(files.parse_json(text, allowance))
+            else:
+                files.charge_json(text, allowance)
         else:
             outline += line
             if opening := re.fullmatch(rb'  "(\w+)": \[\n', line):

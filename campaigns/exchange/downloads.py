@@ -1,11 +1,13 @@
 """Whole downloads: a campaign in each of its forms, and everything that is one person's.
 
 Each is read from one snapshot. Unless a complete copy is asked for, each is also small enough to
-import, and says what had to be left out for that.
+import, and says what had to be left out for that. Rows wait on a shelf, and never all in memory.
 """
 
-from collections.abc import Iterable
+import io
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import IO
 
 from django.utils import timezone
 
@@ -14,7 +16,7 @@ from ..access import Viewer
 from ..models import Campaign, Person
 from ..presenters.records import roster_rows
 from ..queries.characters import characters_of
-from ..queries.records import LOG, SECTIONS, Records, dump, newest_changes_first
+from ..queries.records import LOG, SECTIONS, Records, dump, each_row
 from ..queries.snapshot import snapshot
 from . import (
     archives,
@@ -28,6 +30,8 @@ from . import (
 )
 from .archives import IN_CAMPAIGNS
 from .campaign_file import Export
+from .progress import Tell, tell_nobody
+from .shelf import Shelf, scratch_file, shelf
 
 TABLES = ("roster", "log")
 FORMATS = ("csv", "xlsx")
@@ -35,6 +39,7 @@ _NO_COPIES = (
     "To be small enough to import, it leaves out the spreadsheets and the separate files of "
     "characters that are in its campaigns."
 )
+_SHORTENING = "Shortening it, so that it can be imported"
 _FOR_A_HOST = (
     "It is too large to import on a page. Import its files one at a time, or ask whoever hosts "
     "the site to run “starlite load”."
@@ -43,56 +48,72 @@ _FOR_A_HOST = (
 
 @dataclass(frozen=True)
 class Download:
-    content: bytes
+    file: IO[bytes]
     format: str
     notices: list[str] = field(default_factory=list)
     is_shortened: bool = False
+
+    def read(self) -> bytes:
+        """Return the whole of the file, and close it."""
+        with self.file:
+            self.file.seek(0)
+            return self.file.read()
 
 
 def campaign(viewer: Viewer) -> tuple[bytes, str]:
     """Return the campaign's file and its format, as `campaign_download` makes them."""
     made = campaign_download(viewer)
-    return made.content, made.format
+    return made.read(), made.format
 
 
-def campaign_download(viewer: Viewer, *, complete: bool = False) -> Download:
+def campaign_download(
+    viewer: Viewer, *, complete: bool = False, tell: Tell = tell_nobody
+) -> Download:
     """Return the campaign as JSON, or zipped if it is too large to import as it is."""
-    if complete:
-        lines = campaign_file.lines(Export(dump(viewer), campaign_file.seat_of(viewer)))
-        return Download(archives.pack({"campaign.json": lines}), "zip")
-    export = _export(viewer, among=1)
-    for _ in shortening.shortened([export]):
-        notices = campaign_file.tell_omissions(export.omitted)
-        if content := _as_plain_file(export):
-            return Download(content, "json", notices, bool(export.omitted))
-        content = archives.pack({"campaign.json": campaign_file.lines(export)})
-        if archives.is_within_limits(content):
-            return Download(content, "zip", notices, bool(export.omitted))
-    return Download(campaign_download(viewer, complete=True).content, "zip", [_FOR_A_HOST])
+    with shelf() as kept:
+        export = _export(viewer, kept, tell, among=None if complete else 1)
+        tell("Writing the file")
+        if complete:
+            return Download(archives.pack({"campaign.json": campaign_file.lines(export)}), "zip")
+        for _ in shortening.shortened([export], kept):
+            notices = campaign_file.tell_omissions(export.omitted)
+            if plain := _as_plain_file(export):
+                return Download(plain, "json", notices, bool(export.omitted))
+            packed = archives.pack({"campaign.json": campaign_file.lines(export)})
+            if archives.is_within_limits(packed):
+                return Download(packed, "zip", notices, bool(export.omitted))
+            packed.close()
+            tell(_SHORTENING)
+    return replace(campaign_download(viewer, complete=True, tell=tell), notices=[_FOR_A_HOST])
 
 
-def _export(viewer: Viewer, *, among: int) -> Export:
-    """Return one campaign among so many in a download.
+def _export(viewer: Viewer, kept: Shelf, tell: Tell, *, among: int | None) -> Export:
+    """Return one campaign among so many in a download or, with None, a complete copy.
 
-    Earlier versions of notes can be far more than fits in memory, so they are cut as they are read.
+    Earlier versions of notes can be far more than an import takes, so they are cut as they come.
     """
-    room = files.MAX_BYTES // among
+    export = Export({}, campaign_file.seat_of(viewer))
     with snapshot():
-        records = dump(viewer, [name for name in SECTIONS if name != "changes"])
-        export = Export(records, campaign_file.seat_of(viewer))
-        changes = newest_changes_first(viewer)
-        records["changes"] = shortening.with_old_texts_cut(export, changes, room)
+        for done, name in enumerate(SECTIONS):
+            tell(f"Reading {viewer.campaign.name}", done / len(SECTIONS))
+            if name == "changes" and among:
+                changes = each_row(viewer, name, newest_first=True)
+                cut = shortening.with_old_texts_cut(export, changes, files.MAX_BYTES // among)
+                export.records[name] = kept.keep(cut)[::-1]
+            else:
+                export.records[name] = kept.keep(each_row(viewer, name))
     return export
 
 
-def _as_plain_file(export: Export) -> bytes:
-    """Return the campaign's JSON, or nothing if that is over the limit for an upload."""
-    content = bytearray()
+def _as_plain_file(export: Export) -> IO[bytes] | None:
+    """Return the campaign's JSON, unless that is over the limit for an upload."""
+    file, size = scratch_file(), 0
     for line in campaign_file.lines(export):
-        content += line
-        if len(content) > files.MAX_BYTES:
-            return b""
-    return bytes(content)
+        size += file.write(line)
+        if size > files.MAX_BYTES:
+            file.close()
+            return None
+    return file
 
 
 def spreadsheet(viewer: Viewer, table: str, format: str) -> bytes:
@@ -104,10 +125,10 @@ def spreadsheet_download(viewer: Viewer, table: str, format: str) -> Download:
     """Return the roster or the log. A log that is too long to import comes as a zip of parts."""
     parts = _spreadsheet_parts(dump(viewer, LOG), table, format)
     if len(parts) == 1:
-        return Download(parts[0], format)
+        return Download(io.BytesIO(parts[0]), format)
     members = {f"{table} {number}.{format}": part for number, part in enumerate(parts, 1)}
     notice = "The log is in parts. Import the first, then add each of the others to that campaign."
-    return Download(files.write_zip(members), "zip", [notice])
+    return Download(io.BytesIO(files.write_zip(members)), "zip", [notice])
 
 
 def _rows(records: Records, table: str) -> spreadsheets.Table:
@@ -131,8 +152,8 @@ class _Belongings:
     """All that is one person's, by where it goes in their zip."""
 
     campaigns: dict[str, Export] = field(default_factory=dict)
-    characters: dict[str, list[bytes]] = field(default_factory=dict)  # those in no campaign
-    copies: dict[str, list[bytes]] = field(default_factory=dict)  # of what the campaigns hold
+    characters: dict[str, Sequence[bytes]] = field(default_factory=dict)  # those in no campaign
+    copies: dict[str, Sequence[bytes]] = field(default_factory=dict)  # of what the campaigns hold
     taken: set[str] = field(default_factory=set)
 
     def path_for(self, folder: str, name: str, suffix: str) -> str:
@@ -147,13 +168,22 @@ class _Belongings:
 
 def everything(person: Person) -> bytes:
     """Return the zip that `everything_download` makes."""
-    return everything_download(person).content
+    return everything_download(person).read()
 
 
-def everything_download(person: Person, *, complete: bool = False) -> Download:
+def everything_download(
+    person: Person, *, complete: bool = False, tell: Tell = tell_nobody
+) -> Download:
     """Return a zip of the person's campaigns and characters."""
-    mine = _belongings(person, complete=complete)
+    with shelf() as kept:
+        mine = _belongings(person, kept, tell, complete=complete)
+        tell("Writing the file")
+        return _zipped(person, mine, kept, tell, complete=complete)
 
+
+def _zipped(
+    person: Person, mine: _Belongings, kept: Shelf, tell: Tell, *, complete: bool
+) -> Download:
     def packed(notices: list[str], copies: archives.Members) -> Download:
         omitted = {kind for export in mine.campaigns.values() for kind in export.omitted}
         notices = notices + campaign_file.tell_omissions(omitted)
@@ -169,16 +199,17 @@ def everything_download(person: Person, *, complete: bool = False) -> Download:
     if complete:
         return whole
     if len(mine.campaigns) <= archives.MAX_CAMPAIGNS:
-        if archives.is_within_limits(whole.content):
+        if archives.is_within_limits(whole.file):
             return whole
         if archives.is_within_limits(archives.pack(mine.characters)):
-            for _ in shortening.shortened(list(mine.campaigns.values())):
-                if archives.is_within_limits((shorter := packed([_NO_COPIES], {})).content):
+            for _ in shortening.shortened(list(mine.campaigns.values()), kept):
+                tell(_SHORTENING)
+                if archives.is_within_limits((shorter := packed([_NO_COPIES], {})).file):
                     return shorter
     return replace(whole, notices=[_FOR_A_HOST, *whole.notices])
 
 
-def _belongings(person: Person, *, complete: bool) -> _Belongings:
+def _belongings(person: Person, kept: Shelf, tell: Tell, *, complete: bool) -> _Belongings:
     mine = _Belongings()
     with snapshot():
         campaigns = dict.fromkeys(s.campaign for s in person.seats.select_related("campaign"))
@@ -186,18 +217,17 @@ def _belongings(person: Person, *, complete: bool) -> _Belongings:
         viewers = [v for v in viewers if v.campaign.state != Campaign.State.DELETED or v.is_owner]
         for viewer in viewers:
             name = viewer.campaign.name
-            if complete:
-                export = Export(dump(viewer), campaign_file.seat_of(viewer))
-            else:
-                export = _export(viewer, among=len(viewers))
+            export = _export(viewer, kept, tell, among=None if complete else len(viewers))
             mine.campaigns[mine.path_for("campaigns", name, ".json")] = export
+            log = {section: list(export.records[section]) for section in LOG}
             for table in TABLES:
-                for part in _spreadsheet_parts(export.records, table, "csv"):
-                    mine.copies[mine.path_for("spreadsheets", f"{name} {table}", ".csv")] = [part]
+                for part in _spreadsheet_parts(log, table, "csv"):
+                    path = mine.path_for("spreadsheets", f"{name} {table}", ".csv")
+                    mine.copies[path] = kept.keep([part])
         held = {viewer.campaign for viewer in viewers}
-        for character in characters_of(person).prefetch_related("items"):
+        for character in characters_of(person).prefetch_related("items").iterator(50):
             name = f"{character.name} (deleted)" if character.deleted else character.name
-            content = [files.write_json(character_file.write(character))]
+            content = kept.keep([files.write_json(character_file.write(character))])
             if character.campaign in held:
                 mine.copies[mine.path_for(f"characters/{IN_CAMPAIGNS}", name, ".json")] = content
             else:

@@ -90,7 +90,18 @@ def encoding_notices(encoding: str) -> list[str]:
 
 def parse_json(text: str, allowance: Allowance | None = None) -> Any:
     """Return the data. It is charged to `allowance`, or else to one of its own."""
-    allowance = allowance or Allowance.for_upload(len(text))
+    charge_json(text, allowance or Allowance.for_upload(len(text)))
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise Refusal(f"the file isn't valid JSON at {place}: {error.msg}.") from error
+    except ValueError as error:
+        raise Refusal("the file holds too long a number.") from error
+
+
+def charge_json(text: str, allowance: Allowance) -> None:
+    """Spend what parsing this text would take, or refuse it."""
     allowance.spend(text=sys.getsizeof(text))
     depth = 0
     for stretch in _STRETCH.finditer(text):
@@ -101,13 +112,6 @@ def parse_json(text: str, allowance: Allowance | None = None) -> Any:
                 raise Refusal(f"the file is nested too deeply: the limit is {MAX_DEPTH} levels.")
         objects = structure.count("{") + structure.count("[")
         allowance.spend(objects=objects, values=structure.count(","))
-    try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise Refusal(f"the file isn't valid JSON at {place}: {error.msg}.") from error
-    except ValueError as error:
-        raise Refusal("the file holds too long a number.") from error
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The part of a spreadsheet that a campaign's log has already. An import never changes that."""
 
 from ..models import Check, Session
-from ..presenters.records import grouped, in_order
+from ..queries.folded_records import grouped, in_order
 from ..queries.records import Row
 from .ledger import Ledger
 from .log_sessions import Night

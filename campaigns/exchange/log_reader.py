@@ -5,7 +5,8 @@ from dataclasses import asdict
 from rules.engine import book, fold, sanity
 
 from ..models import Adventure, Check, Session
-from ..presenters.records import fold_records, in_order, name_key, rules_of
+from ..presenters.records import name_key, rules_of
+from ..queries.folded_records import fold_records, in_order
 from ..queries.records import Row
 from .ledger import Ledger
 from .log_overlap import already_logged, warn_of_a_repeat

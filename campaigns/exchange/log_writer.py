@@ -8,7 +8,8 @@ from rules.engine.fold import CONTINUES, Due
 from rules.engine.house_rules import DEFAULT_RULES
 
 from ..models import Check, Session
-from ..presenters.records import class_name, fold_records, grouped, in_order, labels, name_key
+from ..presenters.records import class_name, labels, name_key
+from ..queries.folded_records import fold_records, grouped, in_order
 from ..queries.records import Records, Row, rulebook_in
 from .columns import HELD, LOG_COLUMNS
 from .spreadsheets import Table

@@ -3,7 +3,8 @@
 from rules.engine import book, fold
 
 from ..models import Player
-from ..presenters.records import RosterRow, in_order
+from ..presenters.records import RosterRow
+from ..queries.folded_records import in_order
 from .columns import FATE_COLUMNS, NOTE_COLUMNS, ROSTER_COLUMNS
 from .ledger import Entry, Ledger
 from .log_sessions import Part

@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from ..models import Player
-from ..presenters.records import grouped
+from ..queries.folded_records import grouped
 from ..queries.records import Records, Row
 from .files import file_stem
 

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -67,36 +68,43 @@ class OptionsForm(Form):
         self.is_valid()
         return {name: value for name, value in self.cleaned_data.items() if value}
 
-    def ask_for_seats(self, reading: Reading) -> list[int]:
-        """Add a question for each campaign file, and return the seat chosen in each."""
-        self.is_valid()  # The questions come too late to be validated, so they are read here.
-        self.data, chosen = dict(self.data.items()), []
-        for number, usual in enumerate(reading.seats):
-            records, name = reading.campaigns[number], f"seat_{number}"
-            choices = {str(row["id"]): row["name"] for row in seats.open_seats(records)}
-            if self.data.get(name) not in choices:
-                self.data[name] = str(usual)
-            chosen.append(int(self.data[name]))
-            if len(choices) > 1:
-                self.fields[name] = forms.ChoiceField(
-                    label=f"Your seat in {records['campaign'][0]['name']}",
-                    help_text="Its characters are yours. You own this copy whichever you choose, "
-                    "so that you can invite the others.",
-                    choices=choices.items(),
-                )
-        return chosen
+    def typed(self) -> dict[str, str]:
+        """Return the options as they were sent, with any choices of seat."""
+        sent = ((name, value.replace("\0", "")) for name, value in self.data.items())
+        return {k: v for k, v in sent if k in self.fields or re.fullmatch(r"seat_\d{1,3}", k)}
 
-    def keep_what_matters(self, reading: Reading, *, is_new: bool) -> None:
-        is_sheet = reading.kind != OWN_FILES
+    def seat_questions(self, reading: Reading) -> list[dict[str, Any]]:
+        """Return, for each campaign file, the seats that can be chosen and the one that is."""
+        questions = []
+        for number, usual in enumerate(reading.seats):
+            records, typed = reading.campaigns[number], self.data.get(f"seat_{number}")
+            choices = [[str(row["id"]), row["name"]] for row in seats.open_seats(records)]
+            chosen = typed if typed in dict(choices) else str(usual)
+            name = records["campaign"][0]["name"]
+            questions.append({"campaign": name, "choices": choices, "chosen": chosen})
+        return questions
+
+    def ask_what_matters(self, reading: dict[str, Any], *, is_new: bool) -> None:
+        """Keep only the questions that this preview's file raises."""
+        self.is_valid()  # The questions of seats come too late, and were judged with the file.
+        is_sheet = reading["kind"] != OWN_FILES
         matters = {
             "name": is_sheet and is_new,
             "kind": is_sheet and is_new,
-            "date_order": reading.unclear_date,
-            "outcome": reading.lacks_outcomes,
-            "renumber": reading.kind in (LOG, ATTENDANCE) and not is_new,
+            "date_order": reading["unclear_date"],
+            "outcome": reading["lacks_outcomes"],
+            "renumber": reading["kind"] in (LOG, ATTENDANCE) and not is_new,
         }
-        question = f"Is the day or the month first in “{reading.unclear_date}”?"
-        self.fields["date_order"].label = question
-        self.fields = {
-            name: field for name, field in self.fields.items() if matters.get(name, True)
-        }
+        label = f"Is the day or the month first in “{reading['unclear_date']}”?"
+        self.fields["date_order"].label = label
+        self.fields = {name: field for name, field in self.fields.items() if matters[name]}
+        self.data = dict(self.data.items())
+        for number, question in enumerate(reading["seat_questions"]):
+            if len(question["choices"]) > 1:
+                self.data[f"seat_{number}"] = question["chosen"]
+                self.fields[f"seat_{number}"] = forms.ChoiceField(
+                    label=f"Your seat in {question['campaign']}",
+                    help_text="Its characters are yours. You own this copy whichever you choose, "
+                    "so that you can invite the others.",
+                    choices=question["choices"],
+                )

@@ -1,8 +1,10 @@
+from .bookmarks import Bookmark
 from .campaigns import Campaign, Player
 from .changes import Change, Edit
 from .characters import Character, Draft, Portrait
 from .fights import Combatant, Fight, OwnMonster
 from .items import Item
+from .jobs import Job, JobPiece
 from .journal import Entry, Link, Picture, Showing
 from .log import Adjustment, Adventure, Attendance, Check, Session
 from .notes import Note, Scratchpad
@@ -17,14 +19,16 @@ from .sites import Door, Expedition, Room, Site, SitePicture
 from .steps import Step
 from .tables import OwnTable
 from .tokens import ApiToken
-from .uploads import Upload
+from .uploads import Arrival, Upload
 
 __all__ = [
     "Adjustment",
     "Adventure",
     "Answer",
     "ApiToken",
+    "Arrival",
     "Attendance",
+    "Bookmark",
     "Campaign",
     "Change",
     "Character",
@@ -38,6 +42,8 @@ __all__ = [
     "Expedition",
     "Fight",
     "Item",
+    "Job",
+    "JobPiece",
     "Link",
     "Note",
     "OwnMonster",

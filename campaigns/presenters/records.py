@@ -1,16 +1,14 @@
 """The roster that plain rows lead to. It needs no database."""
 
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.engine import fold, sanity
-from rules.engine.house_rules import SESSIONS_ATTENDED, HouseRules
+from rules.engine.house_rules import HouseRules
 from rules.engine.rulebook import Rulebook
 from rules.engine.words import percent
 
-from ..models import Check, Session
+from ..queries.folded_records import fold_records
 from ..queries.records import Records, Row, rulebook_in
 
 
@@ -28,54 +26,6 @@ class RosterRow(NamedTuple):
 
 def rules_of(records: Records) -> HouseRules:
     return HouseRules.of(records["campaign"][0]["house_rules"])
-
-
-def in_order(records: Records) -> list[Row]:
-    return sorted(records["sessions"], key=lambda session: session["position"])
-
-
-def grouped(rows: list[Row], link: str) -> defaultdict[int | None, list[Row]]:
-    groups: defaultdict[int | None, list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[row[link]].append(row)
-    return groups
-
-
-def fold_records(records: Records) -> fold.Folded:
-    return fold.fold({row["id"]: row["player"] for row in records["characters"]}, _log(records))
-
-
-def _log(records: Records) -> Iterator[fold.Session | fold.Adjustment]:
-    played, checks, left_out = (
-        grouped(records[name], "session") for name in ("attendance", "checks", "left_out")
-    )
-    adjustments = grouped(records["adjustments"], "after")
-
-    def made_after(session: int | None) -> list[fold.Adjustment]:
-        names = fold.Adjustment._fields
-        return [fold.Adjustment(*(row[name] for name in names)) for row in adjustments[session]]
-
-    yield from made_after(None)
-    for session in in_order(records):
-        pk = session["id"]
-        if session["state"] == Session.State.CLOSED:
-            yield fold.Session(
-                pk,
-                session["adventure"],
-                session["outcome"],
-                tuple(
-                    fold.Played(*(row[name] for name in fold.Played._fields)) for row in played[pk]
-                ),
-                tuple(
-                    fold.Verdict(row["character"], row["rest"] * row["broke"], row["quirk"])
-                    for row in checks[pk]
-                    if row["state"] != Check.State.OWED
-                ),
-                frozenset(row["character"] for row in left_out[pk]),
-                session["same_evening"],
-                session["house_rules"].get("rest_counts") == SESSIONS_ATTENDED,
-            )
-        yield from made_after(pk)
 
 
 def labels(records: Records) -> tuple[dict[int, str], dict[int, str]]:

@@ -243,17 +243,16 @@ def dump(viewer: Viewer, sections: Iterable[str] = SECTIONS) -> Records:
     Only a referee's hold the secrets.
     """
     with snapshot():
-        records = {name: list(_rows(viewer, name, "pk")) for name in sections}
-    for session in records.get("sessions", ()):
-        session["number"] *= session["state"] in Session.NUMBERED  # the others' mean nothing
-    if not viewer.is_referee:
-        _drop_secrets(records, viewer)
-    return records
+        return {name: list(each_row(viewer, name)) for name in sections}
 
 
-def newest_changes_first(viewer: Viewer) -> Iterator[Row]:
-    """Yield the rows of `changes`, a few at a time. Call it inside a `snapshot`."""
-    return _rows(viewer, "changes", "-pk")
+def each_row(viewer: Viewer, section: str, *, newest_first: bool = False) -> Iterator[Row]:
+    """Yield one section of `dump`, reading a few rows at a time. Call it inside a `snapshot`."""
+    rows = _rows(viewer, section, "-pk" if newest_first else "pk")
+    if viewer.is_referee:
+        return rows
+    public = (row | _in_place_of_secrets(viewer, section, row) for row in rows)
+    return site_secrets.without_secrets(section, public)
 
 
 def _rows(viewer: Viewer, section: str, order: str) -> Iterator[Row]:
@@ -265,10 +264,13 @@ def _rows(viewer: Viewer, section: str, order: str) -> Iterator[Row]:
     if section == "scratchpads" and not viewer.is_owner:  # whose file is the campaign's backup
         rows = rows.filter(player__in=viewer.seats)
     names = tuple(SECTIONS[section].fields)
-    for values in rows.values_list("pk", *names).iterator(chunk_size=200):
+    at_once = 5 if "jpeg" in names else 50
+    for values in rows.values_list("pk", *names).iterator(chunk_size=at_once):
         row = dict(zip(("id", *names), values, strict=True))
         if section == "campaign":  # A digest means nothing on another site.
             row["packs"] = [pack.data() for pack in rulebook_for(row["packs"]).packs]
+        elif section == "sessions" and row["state"] not in Session.NUMBERED:
+            row["number"] = 0  # What is stored is some other session's.
         yield row
 
 
@@ -280,36 +282,41 @@ def rulebook_in(records: Records) -> Rulebook:
     return rulebook_of(packs_in(records))
 
 
-def _drop_secrets(records: Records, viewer: Viewer) -> None:
-    for row in records.get("characters", ()):
-        if not viewer.acts_for(row["player"]):
-            row |= dict.fromkeys(TEXT_FIELDS if row["deleted"] else ["private_notes"], "")
-        if row["deleted"]:
-            row["portrait_tag"] = ""
-    for row in records.get("entries", ()):
-        row |= {"pinned": False, "body": public_text(row["body"])}
-    for row in records.get("rolls", ()):
-        row["monsters"] = []  # which would tell of a referee's own
-    for row in records.get("fights", ()):
-        row |= {"loot": [], "loot_credits": 0}
-    site_secrets.drop_from(records)
-    for row in records.get("steps", ()):
-        row["lines"] = row["public"]
-    for row in records.get("ship_combats", ()):
-        if not row["choice"]:
-            row["foe_choice"] = ""
+def _in_place_of_secrets(viewer: Viewer, section: str, row: Row) -> Row:
+    match section:
+        case "characters":
+            hidden = TEXT_FIELDS if row["deleted"] else ("private_notes",)
+            texts = () if viewer.acts_for(row["player"]) else hidden
+            return dict.fromkeys((*texts, "portrait_tag") if row["deleted"] else texts, "")
+        case "entries":
+            return {"pinned": False, "body": public_text(row["body"])}
+        case "rolls":
+            return {"monsters": []}  # which would tell of a referee's own
+        case "fights":
+            return {"loot": [], "loot_credits": 0}
+        case "steps":
+            return {"lines": row["public"]}
+        case "ship_combats" if not row["choice"]:
+            return {"foe_choice": ""}
+    return {}
 
 
 def renumbered(records: Records) -> Records:
-    """Ids from 1, so that a file doesn't depend on its database. A link to a row that was
-    left out becomes null."""
-    ids = {name: {row["id"]: n for n, row in enumerate(rows, 1)} for name, rows in records.items()}
-    return {
-        name: [
-            row
-            | {"id": ids[name][row["id"]]}
-            | {link: ids[into].get(row[link]) for link, into in SECTIONS[name].links.items()}
-            for row in rows
-        ]
-        for name, rows in records.items()
-    }
+    """Return the rows with ids from 1, so that a file doesn't depend on its database.
+
+    A link to a row that was left out becomes null.
+    """
+    return {name: list(rows) for name, rows in each_renumbered(records)}
+
+
+def each_renumbered(records: Mapping[str, Iterable[Row]]) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Yield the sections of `renumbered`, holding only the ids of rows that links can point at."""
+    targets = {into for name in records for into in SECTIONS[name].links.values()}
+    ids = {name: {row["id"]: n for n, row in enumerate(records[name], 1)} for name in targets}
+
+    def rows_of(name: str) -> Iterator[Row]:
+        links = SECTIONS[name].links.items()
+        for number, row in enumerate(records[name], 1):
+            yield row | {"id": number} | {link: ids[into].get(row[link]) for link, into in links}
+
+    return ((name, rows_of(name)) for name in records)

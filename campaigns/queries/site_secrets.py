@@ -1,7 +1,7 @@
 """What of a site goes into a player's copy of a campaign: only what their own map shows."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from django.db.models import Model, Q
 
@@ -27,17 +27,20 @@ _KNOWN: dict[str, tuple[type[Model], tuple[str, ...]]] = {
 }
 
 
-def drop_from(records: dict[str, list[dict[str, Any]]]) -> None:
-    for section, (model, known) in _KNOWN.items():
-        secret = (field for field in model._meta.fields if field.name not in ("id", *known))
-        blanks = {field.name: field.get_default() for field in secret}
-        for row in records.get(section, ()):
-            row |= {name: blank for name, blank in blanks.items() if name in row}
-    # A gap in the doors' numbers would tell of a hidden one.
-    counts = Counter[int]()
-    for door in records.get("doors", ()):
-        counts[door["site"]] += 1
-        door["number"] = counts[door["site"]]
+def without_secrets(section: str, rows: Iterable[Facts]) -> Iterator[Facts]:
+    """Yield the rows of any section, with what players don't know of a site blanked."""
+    if section not in _KNOWN:
+        yield from rows
+        return
+    model, known = _KNOWN[section]
+    secret = (field for field in model._meta.fields if field.name not in ("id", *known))
+    blanks, doors = {field.name: field.get_default() for field in secret}, Counter[int]()
+    for row in rows:
+        row |= {name: blank for name, blank in blanks.items() if name in row}
+        if section == "doors":  # A gap in their numbers would tell of a hidden one.
+            doors[row["site"]] += 1
+            row["number"] = doors[row["site"]]
+        yield row
 
 
 def is_visible(table: str, row: int, before: Facts, after: Facts) -> bool:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from ..views import accounts, exports, gallery, guests, home, imports, search
+from ..views import accounts, exports, gallery, guests, home, imports, jobs, search
 
 urlpatterns = [
     # Site
@@ -12,6 +12,10 @@ urlpatterns = [
     # Importing and exporting
     path("import/", imports.start, name="import"),
     path("import/<slug:uid>/", imports.upload, name="upload"),
+    path("import/<slug:uid>/undo/", imports.undo, name="upload_undo"),
+    path("jobs/<slug:uid>/", jobs.job, name="job"),
+    path("jobs/<slug:uid>/cancel/", jobs.cancel, name="job_cancel"),
+    path("jobs/<slug:uid>/file", jobs.file, name="job_file"),
     path("campaigns/<slug:uid>/import/", imports.start_onto, name="campaign_import"),
     path("campaigns/<slug:uid>/export/", exports.campaign_page, name="campaign_exports"),
     path("campaigns/<slug:uid>/export/campaign", exports.campaign, name="campaign_export"),

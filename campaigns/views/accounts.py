@@ -8,13 +8,15 @@ from ..actions import accounts
 from ..forms.accounts import PasswordForm, TokenForm
 from ..queries.accounts import characters_erased_with, fate_of
 from ..queries.campaigns import deleted_campaigns, seats_of
+from ..queries.jobs import jobs_of
 from .http import form_page, posted
 from .identity import any_person, keeping_guest, person_of
 
 
 @require_safe
 def data(request: HttpRequest) -> HttpResponse:
-    return render(request, "account/data.html", {"person": person_of(request)})
+    person = person_of(request)
+    return render(request, "account/data.html", {"person": person, "jobs": jobs_of(person)})
 
 
 @login_required

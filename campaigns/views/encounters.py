@@ -27,6 +27,7 @@ from ..presenters.deadliness import present_deadliness
 from ..queries import fights as queries
 from .evening.whereabouts import senders_evening
 from .fight_answers import ALL, open_afresh, show_with, stage_address
+from .heavy import slow
 from .http import form_page
 from .identity import known_person, person_of
 from .panels import Context, come_back, show_here
@@ -169,6 +170,7 @@ def add_name_only(request: HttpRequest, uid: str) -> HttpResponse:
     return show_with(request, fight, name_only_form=form)
 
 
+@slow
 @require_safe
 def deadliness(request: HttpRequest, uid: str) -> HttpResponse:
     """It takes a while to work out, so it is in this answer only and no redraw repeats it."""

@@ -1,7 +1,8 @@
+from collections.abc import Iterable
 from urllib.parse import urlsplit, urlunsplit
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict, StreamingHttpResponse
 from django.urls import reverse
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
@@ -53,8 +54,17 @@ def absolute(request: HttpRequest, path: str) -> str:
 
 
 def download(content: bytes, name: str, format: str) -> HttpResponse:
-    response = HttpResponse(content, content_type=CONTENT_TYPES[format])
-    response["Content-Disposition"] = (
-        content_disposition_header(True, f"{file_stem(name)}.{format}") or ""
-    )
-    return response
+    return HttpResponse(content, headers=_file_headers(name, format))
+
+
+def streamed_download(
+    pieces: Iterable[bytes], name: str, format: str, size: int
+) -> StreamingHttpResponse:
+    # Naming an encoding keeps gzip from spending a web thread on a large file.
+    headers = {"Content-Length": str(size), "Content-Encoding": "identity"}
+    return StreamingHttpResponse(pieces, headers=headers | _file_headers(name, format))
+
+
+def _file_headers(name: str, format: str) -> dict[str, str]:
+    disposition = content_disposition_header(True, f"{file_stem(name)}.{format}")
+    return {"Content-Type": CONTENT_TYPES[format], "Content-Disposition": disposition or ""}

@@ -1,31 +1,34 @@
-"""Importing: a file is kept, previewed, and then stored while the page shows how far it has got."""
+"""Importing: a file is kept, previewed, and then stored by a job."""
 
-from collections.abc import Iterator
 from pathlib import PurePath
-from typing import Any
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.http.response import HttpResponseBase
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
 
 from rules.engine.refusal import Refusal
 
 from .. import access
 from ..access import Viewer
 from ..actions import imports
-from ..exchange import files, reading, seats
+from ..actions.import_undo import check_can_be_undone
+from ..actions.jobs import Order
+from ..exchange import files, reading
 from ..forms.imports import OptionsForm, UploadForm
-from ..models import Campaign, Person, Upload
+from ..jobs.importing import as_sentence
+from ..models import Campaign, Job, Upload
 from ..models.base import MAX_NAME
-from ..presenters.imports import present_campaign
-from ..queries.records import LOG, dump
+from ..queries.jobs import jobs_of
+from ..queries.records import LOG
+from ..queries.sizes import is_large, size_of_upload
 from ..queries.uploads import earlier_import
+from .heavy import PROGRESS, finished_job, job_named_in, outcome_of, slow, wants_progress
 from .http import form_page, posted
 from .identity import any_person, known_person, person_of
+from .jobs import job_page
 
-MOST_PROBLEMS = 500
-SLOT = "<!-- progress -->"
+MOST_PREVIEWED_AT_ONCE = 20_000  # bytes
 
 
 @form_page
@@ -45,95 +48,62 @@ def _start(request: HttpRequest, viewer: Viewer | None) -> HttpResponse:
         try:
             files.check_size(content)
             onto = viewer.campaign if viewer else None
-            return redirect(imports.keep_upload(any_person(request), name, content, onto))
+            address = imports.keep_upload(
+                any_person(request), name, content, onto
+            ).get_absolute_url()
+            return redirect(f"{address}?{PROGRESS}" if wants_progress(request) else address)
         except Refusal as refusal:
-            form.refuse("file", _sentence(refusal))
-    return render(request, "imports/start.html", {"form": form, "viewer": viewer})
+            form.refuse("file", as_sentence(refusal))
+    jobs = jobs_of(person_of(request)).exclude(upload=None)
+    return render(request, "imports/start.html", {"form": form, "viewer": viewer, "jobs": jobs})
 
 
-def _sentence(refusal: Refusal) -> str:
-    return str(refusal)[0].upper() + str(refusal)[1:]
-
-
+@slow
 @form_page
-def upload(request: HttpRequest, uid: str) -> HttpResponseBase:
+def upload(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     found, viewer = access.upload(person, uid)
+    earlier_job = job_named_in(request, person)
     if found.done:
-        return redirect(found.result_url)
+        return job_page(request, earlier_job) if earlier_job else redirect(found.result_url)
     usual = {"name": PurePath(found.name).stem[:MAX_NAME], "kind": Campaign.Kind.REGULAR}
-    form = OptionsForm(posted(request) or usual | {"outcome": reading.Options.outcome})
+    usual |= {"outcome": reading.Options.outcome}
+    form = OptionsForm(posted(request) or (earlier_job.arguments if earlier_job else usual))
     if "import" in request.POST and form.is_valid():
-        return _progress_page(request, _importing(person, found, viewer, form))
-    context: dict[str, Any] = {
+        order = _order(Job.Kind.IMPORT, "Import of", found, form.typed())
+        return job_page(request, finished_job(request, person, order))
+    if under_way := found.jobs.filter(kind=Job.Kind.IMPORT, state__in=Job.UNFINISHED).first():
+        return redirect(under_way)
+
+    def is_heavy() -> bool:
+        is_long = size_of_upload(found) > MOST_PREVIEWED_AT_ONCE
+        return is_long or bool(found.onto and is_large(found.onto, LOG))
+
+    order = _order(Job.Kind.PREVIEW, "Preview of", found, form.typed())
+    result = outcome_of(request, person, order, is_heavy=is_heavy).result
+    if read := result.get("reading"):
+        form.ask_what_matters(read, is_new=not viewer)
+    context = result | {
         "viewer": viewer,
         "upload": found,
         "form": form,
         "earlier": earlier_import(found),
-    }
-    try:
-        read = _read(person, found, viewer, form)
-    except Refusal as refusal:
-        return render(request, "imports/preview.html", context | {"refusal": _sentence(refusal)})
-    form.keep_what_matters(read, is_new=not viewer)
-    shown = [
-        present_campaign(each, only_new=bool(viewer)) for each in read.campaigns if not read.errors
-    ]
-    context |= {
-        "reading": read,
-        "problems": read.problems[:MOST_PROBLEMS],
-        "more_problems": max(len(read.problems) - MOST_PROBLEMS, 0),
-        "campaigns": shown,
-        "adds_nothing": not read.characters
-        and not any(each.counts or not viewer for each in shown),
-        "needs_account": read.campaigns and not viewer and not person.user_id,
+        "needs_account": read and read["has_campaigns"] and not viewer and not person.user_id,
     }
     return render(request, "imports/preview.html", context)
 
 
-def _read(
-    person: Person, found: Upload, viewer: Viewer | None, form: OptionsForm
-) -> reading.Reading:
-    options = reading.Options(**form.chosen(), owner=person.name[:MAX_NAME])
-    read = reading.read(bytes(found.content), options, dump(viewer, LOG) if viewer else None)
-    if viewer and read.kind == reading.OWN_FILES:
-        raise Refusal("only a spreadsheet can be added to a campaign. Import this from Campaigns.")
-    if chosen := form.ask_for_seats(read):
-        read.campaigns = list(map(seats.owned_from, read.campaigns, chosen))
-    return read
+@require_POST
+def undo(request: HttpRequest, uid: str) -> HttpResponse:
+    person = known_person(request)
+    found, _ = access.upload(person, uid)
+    if not found.added:
+        messages.info(request, "That import added nothing, so there is nothing to undo.")
+        return redirect("data")
+    check_can_be_undone(found)
+    order = _order(Job.Kind.UNDO_IMPORT, "Undoing the import of", found, {})
+    return job_page(request, finished_job(request, person, order))
 
 
-def _importing(
-    person: Person, found: Upload, viewer: Viewer | None, form: OptionsForm
-) -> Iterator[dict[str, Any]]:
-    yield {"doing": "Reading the file"}
-    try:
-        read = _read(person, found, viewer, form)
-        if read.errors:
-            raise Refusal(str(read.errors[0]))
-        if read.unclear_date and not form.chosen().get("date_order"):
-            raise Refusal(f"Say whether the day or the month is first in “{read.unclear_date}”.")
-        characters = [character.to_store() for character in read.characters]
-        for done in imports.import_upload(person, found, read.campaigns, characters, read.levels):
-            yield {"doing": "Saving", "percent": int(100 * done)}
-    except Refusal as refusal:
-        yield {"refusal": _sentence(refusal), "upload": found}
-    else:
-        yield {"upload": found}
-
-
-def _progress_page(request: HttpRequest, states: Iterator[dict[str, Any]]) -> StreamingHttpResponse:
-    """Each state is sent as it comes, and the page shows only the latest. That needs no script,
-    and no second connection, which couldn't see into the transaction."""
-    head, tail = render_to_string("imports/progress.html", request=request).split(SLOT)
-
-    def parts() -> Iterator[str]:
-        yield head
-        for state in states:
-            yield render_to_string("imports/state.html", state)
-        yield tail
-
-    # Neither gzip nor a proxy may hold the parts back.
-    return StreamingHttpResponse(
-        parts(), headers={"Content-Encoding": "identity", "X-Accel-Buffering": "no"}
-    )
+def _order(kind: Job.Kind, title: str, upload: Upload, options: dict[str, str]) -> Order:
+    return Order(kind, f"{title} {upload.name or 'pasted cells'}", options, upload.onto, upload)

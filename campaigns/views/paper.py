@@ -2,24 +2,30 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from rules.engine.refusal import Refusal
+from rules.engine.words import counted
 
 from .. import access
 from ..access import Viewer
 from ..actions import profile
+from ..actions.jobs import Order
 from ..exchange import sheet_formats
 from ..exchange.paper import PAPERS, NoFont, blank_pdf
-from ..exchange.paper.limits import MAX_SHEETS, as_many_as_fit
+from ..exchange.paper.limits import MAX_SHEETS
 from ..forms.printing import PartyForm
-from ..models import Character
+from ..models import Character, Item, Job
 from ..presenters.sheet import Sheet, present_for_paper
 from ..queries.characters import party
+from ..queries.sizes import are_large
 from ..queries.snapshot import snapshot
+from .heavy import outcome_of, send_file, slow
 from .http import download, public_link
 from .identity import known_person, person_of
+
+MOST_SHEETS_AT_ONCE = 12  # in a file that is made without a job
 
 
 @require_safe
@@ -46,6 +52,7 @@ def set_link(request: HttpRequest, uid: str) -> HttpResponse:
     return redirect("character_share", uid)
 
 
+@slow
 @require_safe
 def sheet_file(request: HttpRequest, uid: str) -> HttpResponse:
     person = person_of(request)
@@ -55,6 +62,7 @@ def sheet_file(request: HttpRequest, uid: str) -> HttpResponse:
     return _download(request, sheet.build.name, sheet, rights.viewer)
 
 
+@slow
 @require_safe
 def shared_sheet_file(request: HttpRequest, token: str) -> HttpResponse:
     with snapshot():
@@ -77,37 +85,51 @@ def party_page(request: HttpRequest, uid: str) -> HttpResponse:
     return render(request, "paper/party.html", context)
 
 
+@slow
 @require_safe
-def party_file(request: HttpRequest, uid: str) -> HttpResponse:
+def party_file(request: HttpRequest, uid: str) -> HttpResponseBase:
     """Return the chosen sheets as one file, or a page that offers them in parts."""
-    viewer, format = access.campaign(person_of(request), uid), _format(request)
-    with snapshot():
-        form = PartyForm(request.GET, viewer.campaign)
-        if not form.is_valid():
-            raise Refusal("Those sheets aren't here any more. Choose again.")
-        characters = form.characters().select_related("portrait").prefetch_related("items")
-        places = form.places(characters.count())
-        too_many = format == "pdf" and len(places) > MAX_SHEETS
-        chosen = [] if too_many else characters[places.start : places.stop].iterator(MAX_SHEETS)
-        sheets = as_many_as_fit(map(present_for_paper, chosen), format)
-    if len(sheets) == len(places):
-        return _download(request, _party_file_name(form, places), sheets, viewer)
-
-    if too_many:
+    person = known_person(request)
+    viewer, format = access.campaign(person, uid), _format(request)
+    form = PartyForm(request.GET, viewer.campaign)
+    characters, places = form.chosen()
+    if format == "pdf" and len(places) > MAX_SHEETS:
         parts = [places[start : start + MAX_SHEETS] for start in range(0, len(places), MAX_SHEETS)]
-    else:
-        parts = [places[: len(sheets)], places[len(sheets) :]]
+        return _offer_parts(request, viewer, form, parts, too_many=True)
+
+    def is_heavy() -> bool:
+        if len(places) > MOST_SHEETS_AT_ONCE:
+            return True
+        chosen = list(characters.values_list("pk", flat=True))
+        items = Item.objects.filter(character__in=chosen)
+        return are_large([Character.objects.filter(pk__in=chosen), items])
+
+    asked = {"choice": form.typed(), "format": format, "paper": paper_asked_for(request)}
+    title = f"{counted(len(places), 'sheet')} from {viewer.campaign.name}"
+    order = Order(Job.Kind.SHEETS, title, asked, viewer.campaign)
+    made = outcome_of(request, person, order, is_heavy=is_heavy)
+    if fit := made.result.get("fit"):
+        return _offer_parts(request, viewer, form, [places[:fit], places[fit:]], too_many=False)
+    if reason := made.result.get("no_font"):
+        return render(request, "paper/no_font.html", {"viewer": viewer, "reason": reason})
+    return send_file(request, made)
+
+
+def _offer_parts(
+    request: HttpRequest, viewer: Viewer, form: PartyForm, parts: list[range], *, too_many: bool
+) -> HttpResponse:
     context = {
         "viewer": viewer,
         "form": form,
         "too_many": too_many,
-        "count": len(places),
+        "count": sum(map(len, parts)),
         "most": MAX_SHEETS,
         "parts": [(part.start + 1, part.stop) for part in parts],
     }
     return render(request, "paper/too_many.html", context)
 
 
+@slow
 @require_safe
 def blank(request: HttpRequest) -> HttpResponse:
     return download(blank_pdf(request.GET.get("paper", "")), "Star Lite blank sheet", "pdf")
@@ -118,10 +140,9 @@ def _sheet(character: Character, *, private: bool) -> Sheet:
     return present_for_paper(character, private=private)
 
 
-def _party_file_name(form: PartyForm, places: range) -> str:
-    if form.cleaned_data["first"]:
-        return f"{form.campaign.name} {places.start + 1}-{places.stop}"
-    return form.campaign.name
+def paper_asked_for(request: HttpRequest) -> str:
+    paper = request.GET.get("paper", "")
+    return paper if paper in PAPERS else ""
 
 
 def _format(request: HttpRequest) -> str:
@@ -131,12 +152,12 @@ def _format(request: HttpRequest) -> str:
 
 
 def _download(
-    request: HttpRequest, name: str, sheets: Sheet | list[Sheet], viewer: Viewer | None = None
+    request: HttpRequest, name: str, sheet: Sheet, viewer: Viewer | None = None
 ) -> HttpResponse:
     format = _format(request)
     try:
         return download(
-            sheet_formats.write(sheets, format, request.GET.get("paper", "")), name, format
+            sheet_formats.write(sheet, format, request.GET.get("paper", "")), name, format
         )
     except NoFont as refusal:
         return render(request, "paper/no_font.html", {"viewer": viewer, "reason": refusal})

@@ -52,7 +52,7 @@ TABS = (
         (
             *("manage", "settings", "player", "invite", "house_rules", "activity", "undo"),
             *("party", "discord", "campaign_export", "campaign_import", "campaign_state"),
-            *("upload", "own_rules", "rulebook"),
+            *("upload", "job", "own_rules", "rulebook"),
         ),
     ),
 )

@@ -10,6 +10,7 @@ from .. import access
 from ..exchange import board_picture
 from ..models import Campaign
 from ..presenters.roster import RosterView
+from .heavy import slow
 from .http import absolute
 
 
@@ -27,6 +28,7 @@ def unfurled(request: HttpRequest, campaign: Campaign, roster: RosterView) -> Un
     return Unfurl(campaign.name, roster.headline, absolute(request, path))
 
 
+@slow
 @require_safe
 def picture(request: HttpRequest, token: str) -> HttpResponse:
     campaign = access.shared_roster(token).campaign

@@ -5,7 +5,7 @@ Characters, players, sessions and adventures are plain integers here.
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Any, NamedTuple
 
 SUCCESS, FAILURE, CONTINUES = "success", "failure", "continues"
@@ -84,6 +84,19 @@ class Standing(NamedTuple):
         return self.fate or (RESTING if self.rest else OWED if self.checks_owed else READY)
 
 
+class Bookmark(NamedTuple):
+    """All that a fold knew as one session began, so that a later fold can start there.
+
+    It holds only numbers, strings and sequences of them, and so survives being stored as JSON.
+    """
+
+    states: list[Any]  # of the characters to whom anything has happened
+    parties: list[Any]  # of the adventures that go on
+    owed: list[Any]  # each check's session, character, level and streak
+    resting_since: list[Any]  # each resting character, and the first session of its run
+    latest_session: int
+
+
 @dataclass(frozen=True)
 class Folded:
     standings: dict[int, Standing]
@@ -91,22 +104,36 @@ class Folded:
     irregular: dict[tuple[int, int], str]  # who played while resting, dead or retired
     resting: dict[int, frozenset[int]]  # as each watched session began
     rests: tuple[Rest, ...] = ()
+    bookmark: Bookmark | None = None
 
 
 def fold(
-    players: Mapping[int, int], log: Iterable[Session | Adjustment], watch: Container[int] = ()
+    players: Mapping[int, int],
+    log: Iterable[Session | Adjustment],
+    watch: Container[int] = (),
+    *,
+    start: Bookmark | None = None,
+    bookmark_at: int | None = None,
 ) -> Folded:
-    """`players` says whose each character is, until a session says otherwise."""
-    table = _Table(players)
+    """`players` says whose each character is, until a session says otherwise.
+
+    With `start`, the log begins at that bookmark's session. Of all that came before it, the result
+    then holds only the checks that were still owed and the rests that were still running.
+    """
+    table, bookmark = _Table(players), None
+    if start:
+        table.resume(start)
     for entry in log:
         if isinstance(entry, Session):
+            if entry.id == bookmark_at:
+                bookmark = table.bookmark(players)
             table.note_rests(entry.id)
             if entry.id in watch:
                 table.watched[entry.id] = frozenset(table.resting_since)
             table.close(entry)
         else:
             table.adjust(entry)
-    return table.roster()
+    return replace(table.roster(), bookmark=bookmark)
 
 
 @dataclass(slots=True)
@@ -135,6 +162,35 @@ class _Table:
         # A session touches only these characters, however large the stables grow.
         self.resting: set[int] = set()
         self.on_streak: set[int] = set()
+
+    def bookmark(self, players: Mapping[int, int]) -> Bookmark:
+        return Bookmark(
+            states=[
+                (character, *astuple(state))
+                for character, state in self.states.items()
+                if character not in players or state != _State(players[character])
+            ],
+            parties=[(adventure, list(party.items())) for adventure, party in self.parties.items()],
+            owed=[
+                (session, character, *self.due[session, character])
+                for character, state in self.states.items()
+                for session in state.owed
+            ],
+            resting_since=list(self.resting_since.items()),
+            latest_session=self.latest_session,
+        )
+
+    def resume(self, bookmark: Bookmark) -> None:
+        for character, *values, owed, quirks in bookmark.states:
+            self.states[character] = replace(
+                _State(*values), owed=tuple(owed), quirks=tuple(quirks)
+            )
+        self.parties.update((adventure, dict(party)) for adventure, party in bookmark.parties)
+        self.due = {(session, who): Due(*due) for session, who, *due in bookmark.owed}
+        self.resting_since = dict(bookmark.resting_since)
+        self.latest_session = bookmark.latest_session
+        self.resting = {character for character, state in self.states.items() if state.rest}
+        self.on_streak = {character for character, state in self.states.items() if state.streak}
 
     def note_rests(self, session: int) -> None:
         """Call as each session begins."""

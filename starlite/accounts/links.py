@@ -1,16 +1,17 @@
 """One-use links that whoever hosts the site can hand out."""
 
+import datetime
 import hashlib
 import secrets
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
-from django.core.cache import cache
 from django.urls import reverse
+from django.utils import timezone
 
-from .models import User
+from .models import Invitation, User
 
-INVITATION_SECONDS = 7 * 24 * 60 * 60
+INVITATION_LASTS = datetime.timedelta(days=7)
 
 
 def reset_path(user: User) -> str:
@@ -20,17 +21,19 @@ def reset_path(user: User) -> str:
 
 
 def signup_path() -> str:
-    cache.set(_key(token := secrets.token_urlsafe(20)), True, INVITATION_SECONDS)
+    token, now = secrets.token_urlsafe(20), timezone.now()
+    Invitation.objects.filter(expires__lte=now).delete()
+    Invitation.objects.create(digest=_digest(token), expires=now + INVITATION_LASTS)
     return f"{reverse('account_signup')}?invitation={token}"
 
 
 def is_invitation(token: str) -> bool:
-    return bool(cache.get(_key(token)))
+    return Invitation.objects.filter(digest=_digest(token), expires__gt=timezone.now()).exists()
 
 
 def use_invitation(token: str) -> None:
-    cache.delete(_key(token))
+    Invitation.objects.filter(digest=_digest(token)).delete()
 
 
-def _key(token: str) -> str:
-    return f"invitation:{hashlib.sha256(token.encode()).hexdigest()}"
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

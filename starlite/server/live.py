@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 import signal
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
 from types import FrameType
 
 from django.db import Error, connection
@@ -32,12 +32,10 @@ Inbox = asyncio.Queue[Progress | None]  # None ends the stream
 class Streams:
     """Serves the streams, and passes every other request on to `pages`."""
 
-    def __init__(self, pages: App) -> None:
-        self.pages = pages
+    def __init__(self, pages: App, reader: Executor) -> None:
+        self.pages, self.reader = pages, reader
         self.listeners: dict[str, set[Inbox]] = {}
         self.announced: dict[str, Progress] = {}
-        # The ORM can't run on the event loop. One thread means one lasting connection.
-        self.reader = ThreadPoolExecutor(1, "live")
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

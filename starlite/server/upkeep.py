@@ -1,16 +1,16 @@
 """Runs `starlite upkeep` once a day, in a process of its own so that the server stays small."""
 
 import subprocess
-import sys
 import threading
 import time
 from pathlib import Path
 
 from django.conf import settings
 
+from ..processes import STARLITE
+
 A_DAY = 24 * 60 * 60
-# Without -P, Python would run any copy of Star Lite in the current folder in place of this one.
-UPKEEP = [sys.executable, "-P", "-c", "from starlite.cli import main; main()", "upkeep"]
+UPKEEP = [*STARLITE, "upkeep"]
 
 
 def keep_up(stop: threading.Event, first_wait: float = 60, wait: float = 3600) -> None:

@@ -17,6 +17,7 @@ from campaigns.actions import (
     hit_points,
     inventory,
     members,
+    roster,
     session_states,
 )
 from campaigns.actions.attendance import Part
@@ -117,7 +118,8 @@ class History(RuleBasedStateMachine):
         self.table = Table()
         self.referee = self.table.referee
         self.cast = [self.table.add(f"Player {n % 2}", f"Hero {n}") for n in range(4)]
-        self.table.play(*self.cast[:2])
+        for first in (0, 2, 0):
+            self.table.play(*self.cast[first : first + 2])
 
     def teardown(self):
         try:
@@ -264,6 +266,8 @@ class History(RuleBasedStateMachine):
         assert due == folded.due
         rests = models.Rest.objects.values_list("character", "first", "last")
         assert Counter(rests) == Counter(folded.rests)
+        marked = models.Attendance.objects.exclude(irregular="")
+        assert {(a.session_id, a.character_id): a.irregular for a in marked} == folded.irregular
         positions = list(campaign.sessions.values_list("position", flat=True))
         assert len(set(positions)) == len(positions)
         unplayed = campaign.sessions.filter(state="live", outcome="").first()
@@ -272,9 +276,20 @@ class History(RuleBasedStateMachine):
         )
         counted = campaign.sessions.filter(state__in=["live", "closed"]).order_by("position", "id")
         assert [session.number for session in counted] == list(range(1, len(counted) + 1))
+        firsts = {session.adventure: session for session in counted.reverse()}
+        for adventure, first in firsts.items():
+            assert adventure.name == (first.title or f"the adventure of session {first.number}")
 
 
-def test_any_history(db):
+def test_any_history(db, monkeypatch):
+    monkeypatch.setattr(roster, "SESSIONS_AFTER_BOOKMARK", 2)  # so that these short logs have one
+    starts, whole_fold = [], fold.fold
+
+    def noting_its_start(*arguments, **options):
+        starts.append(options.get("start"))
+        return whole_fold(*arguments, **options)
+
+    monkeypatch.setattr(fold, "fold", noting_its_start)
     # No shrinking: against a database it takes minutes, and fifteen steps can be read as they are.
     run_state_machine_as_test(
         History,
@@ -286,3 +301,4 @@ def test_any_history(db):
         ),
     )
     assert History.undos > 30
+    assert sum(map(bool, starts)) > 50

@@ -5,14 +5,13 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 import pytest
-import typst
 from django.urls import reverse
 from PIL import Image
 from pypdf import PdfReader
 
 from campaigns.actions import adjustments, inventory, profile
 from campaigns.exchange import board_picture, paper
-from campaigns.exchange.paper import typefaces
+from campaigns.exchange.paper import typesetting
 from campaigns.exchange.portraits import shrink
 from campaigns.models import Campaign
 from campaigns.presenters.sheet import present_sheet
@@ -28,8 +27,7 @@ SIZES = {"a4": (595, 842), "letter": (612, 792)}
 @pytest.fixture(autouse=True)
 def only_our_fonts(monkeypatch):
     """As on a bare server, whatever this machine has installed."""
-    fonts = typst.Fonts(include_system_fonts=False, font_paths=[typefaces.FOLDER])
-    monkeypatch.setattr(typefaces, "load", lambda: fonts)
+    monkeypatch.setitem(typesetting.FONTS, "include_system_fonts", False)
 
 
 def pages(content):
@@ -182,7 +180,7 @@ def offers(page):
 
 
 def names_in(response):
-    return [page.extract_text().split()[0] for page in pages(response.content)]
+    return [page.extract_text().split()[0] for page in pages(response.getvalue())]
 
 
 def test_past_a_hundred_sheets_the_party_is_offered_in_parts(table):
@@ -203,7 +201,7 @@ def test_past_a_hundred_sheets_the_party_is_offered_in_parts(table):
     table.play(pike, outcome="")
     assert names_in(client.get(offered["Tonight's party"])) == ["Pike"]
     assert "at most 100 sheets" in text_of(client.get(url, {"first": 1, "last": 101}))
-    assert client.get(url, {"format": "html"}).text.count("<article>") == 102
+    assert client.get(url, {"format": "html"}).getvalue().count(b"<article>") == 102
 
 
 def test_sheets_with_very_long_notes_are_offered_in_parts(table):

@@ -63,15 +63,15 @@ def test_a_download_made_during_play_is_of_one_moment(transactional_db, kind):
 
     def play_after_the_characters_are_read(execute, sql, *rest):
         result = execute(sql, *rest)
-        if 'FROM "campaigns_character"' in sql and not has_played:
+        if 'FROM "campaigns_character"' in sql and connection.in_atomic_block and not has_played:
             has_played.append(True)
             on_another_connection(play)  # It would time out if the download held the write lock.
         return result
 
     def contents(response):
         if kind != "everything":
-            return response.content
-        archive = zipfile.ZipFile(io.BytesIO(response.content))
+            return response.getvalue()
+        archive = zipfile.ZipFile(io.BytesIO(response.getvalue()))
         return [archive.read(name) for name in archive.namelist()]
 
     before = contents(client.get(url))
@@ -95,7 +95,7 @@ def seat_and_characters(person):
 @pytest.mark.parametrize("kind", ["campaign", "everything"])
 def test_a_player_gets_their_own_seat_and_owns_their_copy(table, mara, kind):
     url = url_of(table) if kind == "campaign" else reverse("export_everything")
-    person, copy = imported_by_a_newcomer(client_for(mara).get(url).content)
+    person, copy = imported_by_a_newcomer(client_for(mara).get(url).getvalue())
     assert seat_and_characters(person) == ("Mara", "owner", ["Rook"])
     referee = copy.players.get(name=table.referee.name)
     assert (referee.role, referee.holders.count()) == ("referee", 0)
@@ -103,12 +103,12 @@ def test_a_player_gets_their_own_seat_and_owns_their_copy(table, mara, kind):
 
 def test_a_referee_who_also_holds_a_players_seat_keeps_their_own(table, mara):
     table.seat("Theo").holders.add(table.referee)
-    person, _ = imported_by_a_newcomer(table.client.get(reverse("export_everything")).content)
+    person, _ = imported_by_a_newcomer(table.client.get(reverse("export_everything")).getvalue())
     assert seat_and_characters(person) == (table.referee.name, "owner", [])
 
 
 def test_another_seat_can_be_chosen(table, mara):
-    content = client_for(mara).get(url_of(table)).content
+    content = client_for(mara).get(url_of(table)).getvalue()
     page = preview(client_for(PersonFactory()), content)
     assert "Your seat in The Ninth Colossus" in text_of(page)
     assert '<option value="3" selected>Mara</option>' in page.text
@@ -118,7 +118,7 @@ def test_another_seat_can_be_chosen(table, mara):
 
 def test_a_download_too_old_to_name_its_seat_shows_it_by_its_characters(table, mara):
     archive = zipfile.ZipFile(
-        io.BytesIO(client_for(mara).get(reverse("export_everything")).content)
+        io.BytesIO(client_for(mara).get(reverse("export_everything")).getvalue())
     )
     members = {name: archive.read(name) for name in archive.namelist()}
     data = json.loads(members[name := "campaigns/The Ninth Colossus.json"])
@@ -199,8 +199,9 @@ def test_a_campaign_past_the_limits_is_shortened_to_import_and_says_so(
     assert "(shortened)" in response["Content-Disposition"]
     notice = f"leaves out {left_out}."
     assert notice in text_of(client.get(table.campaign.get_absolute_url()))
-    assert notice in text_of(preview(client, response.content))
-    _, copy = imported_by_a_newcomer(response.content)
+    content = response.getvalue()
+    assert notice in text_of(preview(client, content))
+    _, copy = imported_by_a_newcomer(content)
     assert roster_of(client, copy) == roster_of(client, table.campaign)
     assert copy.entries.count() == table.campaign.entries.count()
     assert Character.objects.get(player__campaign=copy, name="Rook").notes == noise(0, 20_000)
@@ -211,7 +212,7 @@ def test_a_campaign_that_fits_when_zipped_loses_nothing(table, small_limits):
     written_about_at_length(table, table.add("Mara", "Rook"), lambda n: f"🚀{n}" + "[{," * 10_000)
     response = table.client.get(url_of(table))
     assert response["Content-Disposition"].endswith('Colossus.zip"')
-    _, copy = imported_by_a_newcomer(response.content)
+    _, copy = imported_by_a_newcomer(response.getvalue())
     bodies = [list(c.entries.order_by("id").values_list("body")) for c in (copy, table.campaign)]
     assert bodies[0] == bodies[1]
 
@@ -219,7 +220,7 @@ def test_a_campaign_that_fits_when_zipped_loses_nothing(table, small_limits):
 def test_a_host_can_load_a_complete_copy_of_any_size(table, small_limits, tmp_path):
     saved_many_times(table, table.add("Mara", "Rook"))
     (file := tmp_path / "copy.zip").write_bytes(
-        table.client.get(url_of(table) + "?complete").content
+        table.client.get(url_of(table) + "?complete").getvalue()
     )
     assert file.stat().st_size > files.MAX_BYTES
     person = PersonFactory()
@@ -239,7 +240,7 @@ def test_a_log_past_the_limit_of_rows_comes_in_parts_that_import(table, monkeypa
     first = table.play(rook, quill, outcome="continues", title="Hull")
     table.roll(table.play(rook, adventure=first.adventure.uid), quill, 20, 3)
     url = reverse("campaign_spreadsheet", args=[table.campaign.uid, "log", "csv"])
-    archive = zipfile.ZipFile(io.BytesIO(table.client.get(url).content))
+    archive = zipfile.ZipFile(io.BytesIO(table.client.get(url).getvalue()))
     assert archive.namelist() == ["log 1.csv", "log 2.csv"]
     copy = import_file(table.client, archive.read("log 1.csv"))[0].campaign
     import_file(
@@ -255,5 +256,5 @@ def test_names_that_look_like_something_else_come_back(table, kind, format):
     cast = [table.add(name, name) for name in names]
     table.play(*cast, outcome="failure", title="#N/A", date=timezone.localdate())
     url = reverse("campaign_spreadsheet", args=[table.campaign.uid, kind, format])
-    _, copy = imported_by_a_newcomer(table.client.get(url).content)
+    _, copy = imported_by_a_newcomer(table.client.get(url).getvalue())
     assert roster_of(table.client, copy) == roster_of(table.client, table.campaign)

@@ -18,7 +18,9 @@ from .test_spreadsheets import HEAD, LOG, ROSTER
 
 
 def sheet_of(client, campaign, table, format="csv"):
-    return client.get(reverse("campaign_spreadsheet", args=[campaign.uid, table, format])).content
+    return client.get(
+        reverse("campaign_spreadsheet", args=[campaign.uid, table, format])
+    ).getvalue()
 
 
 def roster_of(client, campaign):
@@ -41,15 +43,15 @@ def onto(table):
     return reverse("campaign_import", args=[table.campaign.uid])
 
 
-def test_a_log_is_previewed_and_then_imported_with_its_progress(db):
+def test_a_log_is_previewed_and_then_imported(db):
     client = client_for(PersonFactory())
     shown = text_of(preview(client, LOG + ",,,,,,,,,,\n", name="Ninth.csv"))
     assert "Ninth: 4 players, 7 characters, 8 sessions and 20 sanity checks." in shown
     assert "Sanity roll Sanity roll 17" in shown
     assert "Ka'Reth Mara · Warrior 2 Sits out 2" in shown
     assert not Campaign.objects.exists()
-    upload, progress = import_file(client, LOG)
-    assert progress.count("Saving") > 3
+    upload, said = import_file(client, LOG)
+    assert "It is all in." in said
     assert roster_of(client, upload.campaign) == expected(ROSTER)
     assert "Warrior 2 · name only" in text_of(client.get(upload.result_url))
     assert not any(
@@ -120,7 +122,7 @@ def test_a_guest_previews_pasted_cells_and_imports_them_after_signing_up(db, cli
     page = client.post("/import/", {"cells": cells}, follow=True)
     assert "Make an account to import it" in text_of(page)
     client.post(reverse("account_signup"), {"username": "ref", "password1": "open the pod bay"})
-    list(client.post(page.request["PATH_INFO"], {"import": ""}).streaming_content)
+    client.post(page.request["PATH_INFO"], {"import": ""})
     rook = Character.objects.get()
     assert (rook.player.name, rook.level, rook.intended_class) == ('"Big" Al', 2, "warrior")
     assert client.get(reverse("character_edit", args=[rook.uid])).status_code == 200
@@ -205,7 +207,7 @@ def test_everything_keeps_a_character_whose_campaign_was_deleted(table):
     table.add("Mara", "Rook")
     client = client_for(table.holder("Mara"))
     campaigns.set_state(table.referee, table.campaign, "deleted")
-    download = client.get(reverse("export_everything")).content
+    download = client.get(reverse("export_everything")).getvalue()
     assert import_file(client, download)[0].character.name == "Rook"
 
 

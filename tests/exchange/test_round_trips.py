@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from campaigns import access
 from campaigns.actions import characters, imports
+from campaigns.actions.roster import refold
 from campaigns.exchange import campaign_file, character_file, files
 from campaigns.models import Campaign, Character, Item
 from campaigns.models.characters import BUILD_FIELDS
@@ -40,9 +41,9 @@ NOT_EXPORTED = {
     "accounts on this site": "player.account player_holders.* person.* apitoken.* character.owner "
     "character.stands_in_for roll.person change.person",
     "derived": "campaign.revision campaign.counters campaign.changed attendance.irregular "
-    "check.due_level check.due_streak rest.* "
+    "check.due_level check.due_streak rest.* bookmark.* "
     + " ".join(f"character.{name}" for name in Standing._fields),
-    "work in progress": "draft.* upload.* edit.* change.undoable",
+    "work in progress": "draft.* upload.* arrival.* job.* jobpiece.* edit.* change.undoable",
     "in the file as whole packs, or only outside a campaign": "packversion.* character.packs "
     "character.asks_to_join character.was_turned_away",
     "one-use keys": "receipt.* change.key roll.key",
@@ -145,7 +146,7 @@ def test_a_campaign_comes_back_the_same_whatever_its_fields_hold(table):
     def check(data):
         for name, section in SECTIONS.items():
             scramble(data, name, section.rows_of(table.campaign)[:2])
-        imports.refold(table.campaign)
+        refold(table.campaign)
         exported, person = campaign_file.write(viewer), PersonFactory()
         records = campaign_file.read(json.loads(exported))
         upload = imports.keep_upload(person, "", exported, None)

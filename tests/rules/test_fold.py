@@ -1,3 +1,4 @@
+import json
 from fractions import Fraction
 
 import pytest
@@ -5,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.engine import sanity
-from rules.engine.fold import Adjustment, Due, Played, Session, Standing, Verdict, fold
+from rules.engine.fold import Adjustment, Bookmark, Due, Played, Session, Standing, Verdict, fold
 from rules.engine.house_rules import DEFAULT_RULES, HouseRules
 
 # The tens digit of a character is its player.
@@ -205,3 +206,30 @@ def test_dead_outranks_retired():
     assert (
         after(session(1, 10, fates={10: "dead"}), Adjustment(10, fate="retired"))[10].fate == "dead"
     )
+
+
+adjustments = st.builds(
+    Adjustment,
+    characters,
+    streak=st.none() | st.integers(0, 3),
+    rest=st.none() | st.integers(0, 3),
+    fate=st.sampled_from(["", "", "", "retired"]),
+    player=st.none() | st.integers(1, 3),
+)
+
+
+@given(logs(), st.data())
+def test_folding_on_from_a_stored_bookmark_equals_a_fresh_fold(sessions, data):
+    log = [e for s in sessions for e in (*data.draw(st.lists(adjustments, max_size=1)), s)]
+    marked = data.draw(st.sampled_from(sessions))
+    place = log.index(marked)
+    # The bookmark was left when the log went no further than its own session.
+    stored = json.dumps(fold(PLAYERS, log[: place + 1], bookmark_at=marked.id).bookmark)
+    resumed = fold(PLAYERS, log[place:], start=Bookmark(*json.loads(stored)))
+
+    fresh, before = fold(PLAYERS, log), fold(PLAYERS, log[:place])
+    settled = {(s.id, v.character) for s in sessions if s.id < marked.id for v in s.verdicts}
+    assert resumed.standings == fresh.standings
+    assert resumed.due == {key: due for key, due in fresh.due.items() if key not in settled}
+    assert before.irregular | resumed.irregular == fresh.irregular
+    assert {rest for rest in before.rests if rest.last} | set(resumed.rests) == set(fresh.rests)

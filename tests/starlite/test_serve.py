@@ -170,7 +170,7 @@ def test_checking_the_port_lets_nobody_connect(monkeypatch):
 
 def test_a_quiet_stream_repeats_its_revision(monkeypatch):
     monkeypatch.setattr(live, "KEEP_ALIVE_SECONDS", 0.01)
-    streams, bodies = live.Streams(pages=None), []
+    streams, bodies = live.Streams(pages=None, reader=None), []
     streams.announced["quiet"] = live.Progress(7, {})
 
     async def listen():

@@ -17,7 +17,7 @@ from ...presenters.emblem import for_paper
 from ...presenters.markdown import as_tree
 from ...presenters.screen import present_screen
 from ...presenters.sheet import OWN_MARK, Sheet, tell_terms
-from . import typefaces
+from .typesetting import TypstError, typeset
 
 HERE = Path(__file__).parent
 PAPERS = {"a4": "A4", "letter": "Letter"}
@@ -145,8 +145,6 @@ def _compile(
     layout: str = "sheet.typ",
     pictures: dict[str, bytes] | None = None,
 ) -> bytes:
-    import typst  # slow to import, and rarely needed
-
     data = {"title": title, "paper": {"letter": "us-letter"}.get(paper, "a4"), "pages": pages}
     files = {path.name: path.read_bytes() for path in HERE.glob("*.typ")} | (pictures or {})
     try:
@@ -154,15 +152,9 @@ def _compile(
         with TemporaryDirectory() as folder:
             for name, content in files.items():
                 Path(folder, name).write_bytes(content)
-            compiler = typst.Compiler(
-                Path(folder, layout),
-                font_paths=typefaces.load(),
-                sys_inputs={"data": json.dumps(data)},
-            )
-            # PDF/A refuses a missing glyph, where an ordinary PDF would drop it in silence.
-            pdf = compiler.compile(format="pdf", pdf_standards=["a-2b"], pdf_tags=False)
-    except typst.TypstError as error:
-        if found := re.search(r'the text `"(.+?)"`', error.message):
+            return typeset(Path(folder, layout), data, "pdf")
+    except TypstError as error:
+        if found := re.search(r'the text `"(.+?)"`', str(error)):
             glyph = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), found[1])
             whose = [
                 page["name"]
@@ -177,5 +169,3 @@ def _compile(
                 f"No font on this machine can print “{glyph}” (U+{ord(glyph[0]):04X}){advice}"
             ) from error
         raise
-    assert isinstance(pdf, bytes)
-    return pdf

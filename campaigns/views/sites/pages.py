@@ -2,6 +2,7 @@
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -11,18 +12,21 @@ from rules.engine.sites.rerolls import ROOM_PARTS
 
 from ... import access
 from ...access import Viewer
-from ...exchange import site_files
+from ...actions.jobs import Order
 from ...forms.sites import ColossusForm, DangerForm, EmptySiteForm
-from ...models import SitePicture
+from ...models import Job, SitePicture
 from ...presenters import site_key
 from ...presenters.site_map import ON_A_PAGE, draw
-from ...queries.fights import own_monsters
 from ...queries.sites import Loaded, last_edit_of, load, picture_of, sites, with_progress
-from ..http import download
-from ..identity import person_of
+from ...queries.sizes import are_large
+from ..heavy import outcome_of, send_file, slow
+from ..identity import known_person, person_of
 from ..panels import Context
+from ..paper import paper_asked_for
 
 PAGE_SIZE = 30
+
+MOST_ROOMS_AT_ONCE = 40  # in a PDF that is drawn without a job
 
 
 @require_safe
@@ -91,18 +95,15 @@ def picture(request: HttpRequest, uid: str) -> HttpResponse:
     return HttpResponse(bytes(found.jpeg), content_type="image/jpeg", headers=headers)
 
 
+@slow
 @require_safe
-def pdf(request: HttpRequest, uid: str) -> HttpResponse:
-    found = access.site(person_of(request), uid)[1]
-    loaded, campaign = load(found), found.campaign
-    plan, own = loaded.chart.plan, [each.monster for each in own_monsters(campaign)]
-    uploaded = SitePicture.objects.filter(site=found).first()
-    content = site_files.as_pdf(
-        plan,
-        request.GET.get("paper", ""),
-        site_key.monsters_in_site(plan, campaign.rulebook, own),
-        campaign.rules,
-        picture=(bytes(uploaded.jpeg), uploaded.width, uploaded.height) if uploaded else None,
-        notes={number: room.note for number, room in loaded.rooms.items()},
-    )
-    return download(content, found.name, "pdf")
+def pdf(request: HttpRequest, uid: str) -> HttpResponseBase:
+    person = known_person(request)
+    found = access.site(person, uid)[1]
+    asked = {"site": uid, "paper": paper_asked_for(request)}
+    order = Order(Job.Kind.SITE, f"{found.name}, as a PDF", asked, found.campaign)
+
+    def is_heavy() -> bool:
+        return found.rooms.count() > MOST_ROOMS_AT_ONCE or are_large([found.rooms.all()])
+
+    return send_file(request, outcome_of(request, person, order, is_heavy=is_heavy))

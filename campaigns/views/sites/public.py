@@ -14,9 +14,11 @@ from ...forms.sites import PublicColossusForm
 from ...presenters import site_key
 from ...presenters.site_map import draw
 from ...queries.sites import Chart
+from ..heavy import slow
 from ..http import download
 
 
+@slow
 @require_safe
 def colossus(request: HttpRequest) -> HttpResponse:
     form, format = PublicColossusForm(request.GET), request.GET.get("format", "")

@@ -1,9 +1,11 @@
 import hashlib
 import os
+import signal
 import socket
+import sys
 import threading
 from argparse import ArgumentParser
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,8 +20,10 @@ from ...accounts import links
 from ...accounts.models import User
 from ...database import backups
 from ...server.addresses import as_in_url, every_ipv4_address, family_of, network_addresses
+from ...server.protocol import Http
 from ...server.upkeep import keep_up
 from ...static_files import BUNDLES
+from ...worker.keeping import worker_beside
 from ..base import SiteCommand
 
 WITH_STATIC_FILES = ("django", "django-htmx", "django-ninja")
@@ -35,8 +39,13 @@ class Command(SiteCommand):
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--workers", type=int, default=1)
         parser.add_argument("--lan", action="store_true", help="serve the local network")
+        parser.add_argument(
+            "--no-worker", action="store_true", help="leave heavy jobs to `starlite worker`"
+        )
 
-    def handle(self, *, host: str | None, port: int, workers: int, lan: bool, **_: Any) -> None:
+    def handle(
+        self, *, host: str | None, port: int, workers: int, lan: bool, **options: Any
+    ) -> None:
         host = host or ("0.0.0.0" if lan else "127.0.0.1")
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
@@ -59,18 +68,26 @@ class Command(SiteCommand):
         self.stdout.flush()
         connection.close()
         threading.Thread(target=keep_up, args=[threading.Event()], daemon=True).start()
-        uvicorn.run(
-            "starlite.asgi:application",
-            host=host,
-            port=port,
-            workers=workers,
-            ws="none",
-            access_log=False,  # paths hold personal links
-            log_level="warning",
-            server_header=False,
-            forwarded_allow_ips=settings.TRUSTED_PROXIES,
-            timeout_graceful_shutdown=5,
-        )
+        with nullcontext() if options["no_worker"] else worker_beside():
+            _run_uvicorn(host, port, workers)
+
+
+def _run_uvicorn(host: str, port: int, workers: int) -> None:
+    # uvicorn raises the signal again once it has stopped, and the worker must be waited for.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    uvicorn.run(
+        "starlite.asgi:application",
+        host=host,
+        port=port,
+        workers=workers,
+        http=Http,
+        ws="none",
+        access_log=False,  # paths hold personal links
+        log_level="warning",
+        server_header=False,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        timeout_graceful_shutdown=5,
+    )
 
 
 def _check_port(host: str, port: int) -> None:

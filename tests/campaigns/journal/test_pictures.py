@@ -6,6 +6,7 @@ from PIL import ExifTags, Image
 
 from campaigns.exchange import pictures, shortening
 from campaigns.exchange.campaign_file import Export, Omission
+from campaigns.exchange.shelf import Shelf
 from campaigns.models import Entry, Picture
 from campaigns.queries.entry_marks import picture_mark
 from campaigns.queries.records import SECTIONS
@@ -47,10 +48,10 @@ def test_a_large_download_shrinks_pictures_and_maps_before_portraits():
         "pictures": [{"jpeg": large}],
         "site_pictures": [{"jpeg": large, "width": 1600, "height": 800}],
     }
-    steps = shortening.shortened([export := Export(records, None)])
+    steps = shortening.shortened([export := Export(records, None)], Shelf(io.BytesIO()))
     next(steps), next(steps)
     assert export.omitted == {Omission.PICTURES}
-    assert records["portraits"] == [{"jpeg": face}]
+    assert list(records["portraits"]) == [{"jpeg": face}]
     for section in ("pictures", "site_pictures"):
         assert pictures.side_of(records[section][0]["jpeg"]) < 1600
     assert records["site_pictures"][0]["width"] == 1600

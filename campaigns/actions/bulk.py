@@ -1,0 +1,59 @@
+"""Inserting many rows, with the slow part kept apart so that it can be done before taking a lock.
+
+`bulk_create` spends nine tenths of its time making models and converting their values, and it does
+so inside its transaction.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Field, Model
+
+MOST_PARAMETERS = 10_000  # in one statement. SQLite takes 32,766.
+
+
+def columns_of(model: type[Model]) -> list[str]:
+    return [field.attname for field in _fields(model)]
+
+
+def prepare(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> list[list[Any]]:
+    """Return each row's values for `columns_of`, as the database takes them, defaults included."""
+    connection, fields = connections[DEFAULT_DB_ALIAS], _fields(model)
+
+    def value(field: "Field[Any, Any]", row: Mapping[str, Any]) -> Any:
+        given = row[field.attname] if field.attname in row else field.get_default()
+        return given if type(given) is int else field.get_db_prep_save(given, connection)
+
+    return [[value(field, row) for field in fields] for row in rows]
+
+
+def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[int]:
+    """Store rows that need no more converting, and return their keys."""
+    connection, keys = connections[DEFAULT_DB_ALIAS], list[int]()
+    quote, at_once = connection.ops.quote_name, MOST_PARAMETERS // len(columns)
+    table, key = quote(model._meta.db_table), quote(str(model._meta.pk.column))
+    names, places = ", ".join(map(quote, columns)), f"({', '.join(['%s'] * len(columns))})"
+    with connection.cursor() as cursor:
+        for start in range(0, len(rows), at_once):
+            batch = rows[start : start + at_once]
+            values = ", ".join([places] * len(batch))
+            cursor.execute(
+                f"INSERT INTO {table} ({names}) VALUES {values} RETURNING {key}",
+                [value for row in batch for value in row],
+            )
+            keys += [pk for (pk,) in cursor.fetchall()]
+    return keys
+
+
+def set_column(model: type[Model], column: str, pairs: Sequence[tuple[int, int]]) -> None:
+    """Store a number in each of these rows. A pair is the number and then the row's key."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    names = (model._meta.db_table, column, str(model._meta.pk.column))
+    table, column, key = map(connection.ops.quote_name, names)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {table} SET {column} = %s WHERE {key} = %s", pairs)
+
+
+def _fields(model: type[Model]) -> "list[Field[Any, Any]]":
+    return [field for field in model._meta.fields if field is not model._meta.auto_field]

@@ -1,0 +1,19 @@
+"""Long work that shares SQLite's one write lock with people who are playing."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+PAUSE = 3  # times as long as the turn took
+
+
+@contextmanager
+def short_turn() -> Iterator[None]:
+    """A transaction among many. SQLite keeps no queue, so a tap gets in only during a pause."""
+    start = time.monotonic()
+    with transaction.atomic():
+        yield
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(PAUSE * min(time.monotonic() - start, 0.05))

@@ -1,0 +1,59 @@
+"""Jobs, as their pages and the worker see them."""
+
+import datetime
+from collections.abc import Iterator
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from ..models import Campaign, Job, Person
+
+KEPT_FOR = datetime.timedelta(days=1)
+# A running job gives a sign of life every second. After this long without, it is run again.
+SILENCE = datetime.timedelta(seconds=20)
+
+
+def jobs_of(person: Person | None) -> QuerySet[Job]:
+    """Return those worth coming back to, the newest first."""
+    listed = Job.objects.filter(person=person, created__gt=timezone.now() - KEPT_FOR)
+    listed = listed.exclude(kind__in=(Job.Kind.PREVIEW, Job.Kind.CLEAR_ARRIVALS))
+    return listed.order_by("-id") if person else listed.none()
+
+
+def seats_now(person: Person, campaign: Campaign | None) -> list[list[object]]:
+    """Return each seat and its role that this person has in one campaign, or else in any."""
+    seats = person.seats.filter(campaign=campaign) if campaign else person.seats.all()
+    shown = seats.filter(~Q(campaign__state=Campaign.State.DELETED) | Q(role="owner"))
+    return [list(seat) for seat in shown.order_by("id").values_list("id", "role")]
+
+
+def may_have_file(job: Job) -> bool:
+    """Return whether its asker may still see all that they could when it was made."""
+    now = seats_now(job.person, job.campaign)
+    return all(seat in now for seat in job.seats)
+
+
+def each_piece(job: Job) -> Iterator[bytes]:
+    pieces = job.pieces.filter(run=job.run)
+    for key in list(pieces.order_by("id").values_list("id", flat=True)):
+        yield bytes(pieces.values_list("content", flat=True).get(pk=key))
+
+
+def ready_to_run() -> QuerySet[Job]:
+    """Return the oldest first. Each person's take turns, so nobody's can fill every worker."""
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
+    earlier = unfinished.filter(person=OuterRef("person"), pk__lt=OuterRef("pk"))
+    is_free = Q(state=Job.State.WAITING) | Q(heard__lt=timezone.now() - SILENCE)
+    return unfinished.filter(is_free, ~Exists(earlier)).order_by("id")
+
+
+def is_unattended(job: Job) -> bool:
+    """Return whether it has waited for long enough to show that no worker is running."""
+    since = timezone.now() - 2 * SILENCE
+    if job.is_finished or job.created > timezone.now() - SILENCE / 2:
+        return False
+    return not Job.objects.filter(heard__gt=since).exists()
+
+
+def is_unfinished(uid: str) -> bool:
+    return Job.objects.filter(uid=uid, state__in=Job.UNFINISHED).exists()

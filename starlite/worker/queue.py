@@ -1,0 +1,50 @@
+"""Takes jobs from the queue, and gives each a process, whose end gives its memory back.
+
+This process stays small, so nothing here may import the code that does the work.
+"""
+
+import logging
+import subprocess
+import threading
+
+from django.db import Error, connection
+
+from campaigns.actions import job_runs
+from campaigns.models import Job
+
+from ..database.presence import require_data
+from ..processes import STARLITE
+
+AT_ONCE = 2  # so that one long job doesn't keep everyone else's waiting
+POLL_SECONDS = 0.25
+logger = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.running: dict[subprocess.Popen[bytes], Job] = {}
+        self.last_fault = ""
+
+    def work_until(self, stop: threading.Event) -> None:
+        while not stop.wait(POLL_SECONDS):
+            try:
+                require_data()
+                self._note_ended()
+                while len(self.running) < AT_ONCE and (job := job_runs.claim_next()):
+                    command = [*STARLITE, "worker", "--job", job.uid, "--run", str(job.run)]
+                    self.running[subprocess.Popen(command, stdin=subprocess.PIPE)] = job
+                self.last_fault = ""
+            except (Error, OSError) as error:
+                if str(error) != self.last_fault:
+                    logger.warning("The worker has to wait: %s", error)
+                self.last_fault = str(error)
+                connection.close()  # the next look connects afresh
+        for process, job in self.running.items():
+            process.communicate()  # which closes its input, and so stops it
+            job_runs.put_back(job, has_crashed=False)
+
+    def _note_ended(self) -> None:
+        for process, job in list(self.running.items()):
+            if process.poll() is not None:
+                job_runs.put_back(job, has_crashed=True)
+                del self.running[process]

@@ -1,0 +1,82 @@
+"""One run of one job, in a process that is there for nothing else.
+
+It is stopped by being killed, whatever the reason, since every job must survive that anyway.
+"""
+
+import gc
+import logging
+import os
+import signal
+import threading
+import time
+from contextlib import suppress
+
+import psutil
+from django.db import Error, connection
+
+from campaigns.actions import job_runs
+from campaigns.models import Job
+
+from ..logs import storage_fault
+from ..processes import when_input_ends
+
+SECONDS_BETWEEN_REPORTS = 1
+NICENESS = 10
+logger = logging.getLogger(__name__)
+
+
+class _Reporter:
+    """Reports from a thread, since the work's own connection may be in a long transaction."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.latest: tuple[str, int | None] = ("", None)
+
+    def __call__(self, doing: str, done: float | None = None, /) -> None:
+        self.latest = (doing, None if done is None else int(100 * done))
+
+    def report_until(self, finished: threading.Event) -> None:
+        while not finished.wait(SECONDS_BETWEEN_REPORTS):
+            try:
+                if not job_runs.report(self.job, *self.latest):
+                    _die()
+            except Error:
+                connection.close()  # the next report connects afresh
+
+
+def run(uid: str, number: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the worker to act on.
+    when_input_ends(_die)
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    gc.set_threshold(100_000)  # A large file makes a million objects, and hardly any garbage.
+    if job := Job.objects.filter(uid=uid, run=number, state=Job.State.RUNNING).first():
+        reporter, finished = _Reporter(job), threading.Event()
+        threading.Thread(target=reporter.report_until, args=[finished], daemon=True).start()
+        _perform(job, reporter)
+        finished.set()
+
+
+def _perform(job: Job, reporter: _Reporter) -> None:
+    from campaigns.jobs.work import perform  # which the worker's own process does without
+
+    start = time.perf_counter()
+    try:
+        perform(job, reporter)
+    except Exception as error:
+        if fault := storage_fault(error):
+            logger.error("Storage has failed: %s", str(fault).strip().partition("\n")[0])
+            reason = "The server's disk or database failed, so nothing was saved. Try again later."
+        else:
+            logger.exception("Error in a job: %s", job.kind)
+            reason = "Something went wrong on the server, so nothing was saved."
+        connection.close()
+        job_runs.refuse(job, reason)
+    logger.info("Job %s %.0f ms", job.kind, 1000 * (time.perf_counter() - start))
+
+
+def _die() -> None:
+    for helper in psutil.Process().children(recursive=True):  # such as typst
+        with suppress(psutil.Error):
+            helper.kill()
+    os._exit(1)
