@@ -4,7 +4,8 @@ PYTEST := $(BIN)/pytest -n auto --dist worksteal
 # Each of the many processes that the tests start would compile the site afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-browser test-postgres test-sweeps test-faults test-hosting check bench pictures
+.PHONY: run test test-browser test-postgres test-sweeps test-faults test-hosting check \
+  bench bench-capacity pictures
 
 run: .venv/.run
 	$(BIN)/starlite serve $(ARGS)
@@ -39,10 +40,16 @@ test-faults: .venv/.dev
 test-hosting: .venv/.dev
 	$(PYTEST) tests/hosting $(ARGS)
 
-BENCHMARKS := $(addprefix tests/benchmarks/,pages.py corrections.py simulator.py importing.py)
+BENCHMARKS := $(addprefix tests/benchmarks/,pages.py history.py neighbours.py tables.py) \
+  $(addprefix tests/benchmarks/,corrections.py simulator.py)
 
+# `make bench REF=main~3` also measures that commit, turn and turn about with the working tree.
 bench: .venv/.dev
-	$(BIN)/pytest -q -s $(BENCHMARKS) $(ARGS)
+	BENCH_REF='$(REF)' $(BIN)/pytest -q -s $(BENCHMARKS) $(ARGS)
+
+bench-capacity: .venv/.dev
+	$(BIN)/pytest -q -s tests/benchmarks/capacity.py $(ARGS)
+	tests/postgres --durable $(BIN)/pytest -q -s tests/benchmarks/capacity.py $(ARGS)
 
 pictures: .venv/.dev
 	$(BIN)/python -m tests.browser.pictures
@@ -54,7 +61,7 @@ check: .venv/.dev
 	$(BIN)/djlint templates --lint --check
 	$(BIN)/lint-imports
 	DATABASE_URL=sqlite://:memory: $(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
-	$(BIN)/pytest --setup-plan -qq $(BENCHMARKS)
+	$(BIN)/pytest --setup-plan -qq $(BENCHMARKS) tests/benchmarks/capacity.py
 
 # Makes .venv, or makes it again if it has too old a Python or was left without pip.
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))

@@ -1,7 +1,9 @@
 """Who may see and do what. Someone with no right to a thing is told that it isn't there."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -30,6 +32,9 @@ from .models import (
     Step,
     Upload,
 )
+from .models.compiled import compiled
+
+_Row = TypeVar("_Row")
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,27 @@ def require(allowed: object) -> None:
 
 
 def seats_held(person: Person | None, campaign: Campaign) -> tuple[Player, ...]:
-    return tuple(person.seats.filter(campaign=campaign).order_by("id")) if person else ()
+    return tuple(_seats(person, campaign)) if person else ()
+
+
+@compiled
+def _seats(person: Person, campaign: Campaign) -> QuerySet[Player]:
+    return Player.objects.filter(holders=person, campaign=campaign).order_by("id")
+
+
+@compiled
+def _campaign(uid: str) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(uid=uid)
+
+
+@compiled
+def _character(uid: str) -> QuerySet[Character]:
+    return Character.objects.select_related("player__campaign").filter(uid=uid)
+
+
+def the_one(rows: list[_Row]) -> _Row:
+    require(rows)
+    return rows[0]
 
 
 def member(
@@ -126,7 +151,7 @@ def _unless_deleted(viewer: Viewer) -> Viewer:
 def campaign(
     person: Person | None, uid: str, *, referee: bool = False, writing: bool = False
 ) -> Viewer:
-    return member(person, get_object_or_404(Campaign, uid=uid), referee=referee, writing=writing)
+    return member(person, the_one(_campaign(uid)), referee=referee, writing=writing)
 
 
 def owned_campaign(person: Person, uid: str) -> Viewer:
@@ -192,7 +217,7 @@ def check(person: Person | None, uid: str) -> tuple[Viewer, Check]:
 def character(
     person: Person | None, uid: str, *, edit: bool = False, referee: bool = False
 ) -> CharacterAccess:
-    found = get_object_or_404(Character.objects.select_related("player__campaign"), uid=uid)
+    found = the_one(_character(uid))
     if found.campaign and found.campaign.state == Campaign.State.DELETED:
         # Its player can still read it, print it and copy it.
         require(found.player in seats_held(person, found.campaign))

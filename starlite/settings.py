@@ -110,6 +110,7 @@ MESSAGE_STORAGE = "starlite.cookies.MessageStorage"
 # Cookies are named after the secret key. It tells two sites on one host apart, and it stays with
 # a site through a restart, a new port and a restore, as the sessions that it signs need it to.
 _site = hmac.new(SECRET_KEY.encode(), b"cookie names", "sha256").hexdigest()[:8]
+SESSION_ENGINE = "starlite.sessions"
 SESSION_COOKIE_NAME = f"starlite_{_site}_session"
 CSRF_COOKIE_NAME = f"starlite_{_site}_csrf"
 MESSAGE_COOKIE_NAME = f"starlite_{_site}_messages"

@@ -88,11 +88,17 @@ def new_site():
 
 
 class Server:
-    def __init__(self, folder, *arguments, from_nothing=False, **extra):
+    def __init__(self, folder, *arguments, from_nothing=False, program=None, **extra):
         self.port, self.data = free_port(), folder / "data"
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / "server.log"
-        self.command = [sys.executable, MANAGE, "serve", "--port", str(self.port), *arguments]
+        self.command = [
+            *(program or (sys.executable, MANAGE)),
+            "serve",
+            "--port",
+            str(self.port),
+            *arguments,
+        ]
         self.settings = extra if "DATABASE_URL" in extra else new_database() | extra
         self.environment = environment(self.data, **self.settings)
         self.may_copy_database = not from_nothing and "DATABASE_URL" not in extra
@@ -154,9 +160,9 @@ class Browser(requests.Session):
         return super().request(method, address, **{"timeout": 60} | options)
 
     def csrf_token(self):
-        if not any(name.endswith("_csrf") for name in self.cookies.get_dict()):
+        if not any("csrf" in name for name in self.cookies.get_dict()):
             self.get("/accounts/login/")
-        return next(cookie.value for cookie in self.cookies if cookie.name.endswith("_csrf"))
+        return next(cookie.value for cookie in self.cookies if "csrf" in cookie.name)
 
     def post(self, url, *more, follow=True, **fields):
         data = dict(*more) | fields | {"csrfmiddlewaretoken": self.csrf_token()}

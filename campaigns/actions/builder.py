@@ -10,9 +10,10 @@ from rules.engine.build import Build
 from rules.engine.dice import Dice
 
 from ..models import Person
+from ..queries.builder import drafts_of
 from ..queries.receipts import receipt_for
 from ..queries.versions import Version
-from . import one_use
+from . import bulk, one_use
 from .dice import fair_dice
 from .writing import as_person
 
@@ -45,7 +46,9 @@ def keep_draft(person: Person, subject: str, work: Revised, seen: Version, key: 
     with one_use.using(""), as_person(person):
         if not receipt_for(person, key):  # a keystroke can arrive after the save that followed it
             values = {"build": work.build.as_dict(), "set_aside": work.set_aside, "seen": seen}
-            if not person.drafts.filter(subject=subject).update(**values):
+            if draft := drafts_of.first(person, subject):
+                bulk.update_row(draft, values)
+            else:
                 person.drafts.create(subject=subject, **values)
 
 

@@ -46,6 +46,17 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
     return keys
 
 
+def update_row(row: Model, values: Mapping[str, Any]) -> None:
+    """Store these values in a row, and leave our copy alone. It is for what every tap writes."""
+    connection, meta = connections[DEFAULT_DB_ALIAS], row._meta
+    quote, fields = connection.ops.quote_name, [f for f in meta.fields if f.name in values]
+    changes = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
+    stored = [field.get_db_prep_save(values[field.name], connection) for field in fields]
+    with connection.cursor() as cursor:
+        table, key = quote(meta.db_table), quote(str(meta.pk.column))
+        cursor.execute(f"UPDATE {table} SET {changes} WHERE {key} = %s", [*stored, row.pk])
+
+
 def set_column(model: type[Model], column: str, pairs: Sequence[tuple[int, int]]) -> None:
     """Store a number in each of these rows. A pair is the number and then the row's key."""
     connection = connections[DEFAULT_DB_ALIAS]

@@ -15,10 +15,12 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from django.apps import apps
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Model
 
 from ..models import Person, Receipt
+from ..queries.receipts import receipt_for
+from . import bulk
 
 ALREADY_DONE = "That was already saved, so it wasn't done again."
 _Arguments = ParamSpec("_Arguments")
@@ -59,10 +61,23 @@ def claim(person: Person) -> None:
     """Call inside the action's transaction, so that a refusal or a preview gives the key back."""
     in_use = _current.get()
     if in_use and in_use.key:
-        receipt, is_new = Receipt.objects.get_or_create(person=person, key=in_use.key)
-        if not is_new and receipt != in_use.receipt:
+        if receipt := _new_receipt(person, in_use.key):
+            in_use.receipt = receipt
+        elif (receipt := receipt_for(person, in_use.key)) != in_use.receipt:
+            assert receipt
             raise AlreadyDone(receipt)
-        in_use.receipt = receipt
+
+
+def _new_receipt(person: Person, key: str) -> Receipt | None:
+    """Store a receipt unless there is one. On PostgreSQL this waits for a twin request to end."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {Receipt._meta.db_table} (person_id, key, next_page) VALUES (%s, %s, '') "
+            "ON CONFLICT DO NOTHING RETURNING id",
+            [person.pk, key],
+        )
+        stored = cursor.fetchall()
+    return Receipt(pk=stored[0][0], person=person, key=key) if stored else None
 
 
 def note_next_page(in_use: KeyInUse, address: str) -> bool:
@@ -99,7 +114,7 @@ def repeat_gives_first_result(
             with _own_key_or_current(kwargs.get("key")) as in_use, transaction.atomic():
                 result = action(*args, **kwargs)
                 if in_use and in_use.receipt:
-                    Receipt.objects.filter(pk=in_use.receipt.pk).update(result=_stored(result))
+                    bulk.update_row(in_use.receipt, {"result": _stored(result)})
                 return result
         except AlreadyDone as repeat:
             if repeat.receipt.result is None:  # the key was used for something else

@@ -17,9 +17,10 @@ def person_for(user: Any) -> Person:
 def note_visit(guest: Person) -> bool:
     """Whether this is their first visit today."""
     today = timezone.localdate()
-    return guest.last_seen < today and bool(
-        Person.objects.filter(pk=guest.pk).update(last_seen=today, was_told=True)
-    )
+    if guest.last_seen >= today:
+        return False
+    guest.last_seen = today
+    return bool(Person.objects.filter(pk=guest.pk).update(last_seen=today, was_told=True))
 
 
 def give_seat(person: Person, player: Player) -> None:

@@ -12,9 +12,10 @@ An action looks like this:
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
-from django.db import transaction
-from django.shortcuts import get_object_or_404
+from django.db import connection, transaction
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -24,11 +25,12 @@ from .. import access
 from ..access import CharacterAccess, Viewer
 from ..models import Campaign, Change, Character, Note, Person, Player, Room, Session, Step
 from ..models.base import MAX_NAME
+from ..models.compiled import compiled
 from ..models.counters import Counter, moved
 from ..models.kinds import SeenBy, traits_of
 from ..queries.evening import session_in_play
 from ..queries.versions import Facts
-from . import one_use
+from . import bulk, one_use
 from .edits import note_change, one_action
 
 MOST_RECORDED = 500  # characters of any one text
@@ -104,11 +106,11 @@ class Writer:
     ) -> None:
         """Make open pages fetch whatever follows these counters. Only referees' hear a secret."""
         if self.campaign:
-            stored = Campaign.objects.filter(pk=self.campaign.pk)
             # An action inside this one may have moved them since our copy of the campaign was read.
-            revision, values = stored.values_list("revision", "counters").get()
+            revision, values = _progress(self.campaign.pk)[0]
             values |= moved(counters, revision + 1, secret=secret)
-            stored.update(revision=revision + 1, counters=values, changed=timezone.now())
+            news = {"revision": revision + 1, "counters": values, "changed": timezone.now()}
+            bulk.update_row(self.campaign, news)
 
 
 def _abridged(facts: Facts) -> Facts:
@@ -124,18 +126,42 @@ def spent(person: Person, key: str) -> Change | None:
     return person.changes.filter(key=key).last() if key else None
 
 
-def lock_campaign(campaign: Campaign, *, archived: bool = False) -> Campaign:
+@compiled
+def _progress(campaign: int) -> QuerySet[Campaign, tuple[int, Any]]:
+    return Campaign.objects.filter(pk=campaign).values_list("revision", "counters")
+
+
+@compiled
+def _locked(pk: int, *, model: type[Model]) -> QuerySet[Any]:
     # SQLite ignores row locks, but its transactions already take turns.
-    campaign = get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign.pk)
-    if campaign.state == Campaign.State.ARCHIVED and not archived:
-        raise Refusal(
-            f"{campaign.name} is archived, so nothing in it changes. Its owner can bring it back."
-        )
+    return model._default_manager.select_for_update(no_key=True).filter(pk=pk)
+
+
+def lock_campaign(campaign: Campaign, *, archived: bool = False) -> Campaign:
+    campaign = access.the_one(_locked(campaign.pk, model=Campaign))
+    if not archived:
+        _refuse_if_archived(campaign)
     return campaign
 
 
+def _refuse_if_archived(campaign: Campaign) -> None:
+    if campaign.state == Campaign.State.ARCHIVED:
+        raise Refusal(
+            f"{campaign.name} is archived, so nothing in it changes. Its owner can bring it back."
+        )
+
+
 def _lock_person(person: Person) -> Person:
-    return get_object_or_404(Person.objects.select_for_update(no_key=True), pk=person.pk)
+    locked: Person = access.the_one(_locked(person.pk, model=Person))
+    return locked
+
+
+def _lock_character(person: Person, character: Character) -> None:
+    if character.campaign:
+        lock_campaign(character.campaign, archived=True)
+    else:  # one person's characters can give each other things
+        _lock_person(person)
+    access.the_one(_locked(character.pk, model=Character))
 
 
 @contextmanager
@@ -182,14 +208,13 @@ def on_character(
 ) -> Iterator[tuple[Writer, CharacterAccess]]:
     """Gives the character as it stands once the lock is held."""
     with action_by(person):
-        if character.campaign:
-            lock_campaign(character.campaign)
-        else:  # one person's characters can give each other things
-            _lock_person(person)
-        get_object_or_404(Character.objects.select_for_update().only("id"), pk=character.pk)
+        if connection.features.has_select_for_update:
+            _lock_character(person, character)
         rights = access.character(person, character.uid, edit=True, referee=referee)
-        if rights.character.campaign and not character.campaign:  # it has only just joined
-            lock_campaign(rights.character.campaign)
+        if campaign := rights.character.campaign:
+            if not character.campaign:  # it has only just joined
+                lock_campaign(campaign)
+            _refuse_if_archived(campaign)
         if rights.character.deleted and not deleted:
             raise Refusal(f"{rights.character.name} has been deleted. Restore them first.")
         yield Writer(person, rights.viewer), rights

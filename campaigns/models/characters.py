@@ -1,4 +1,6 @@
 import hashlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.urls import reverse
@@ -13,8 +15,12 @@ from rules.engine.unknown import readable
 
 from .base import MAX_NAME, Addressed
 from .campaigns import Campaign, Player
+from .compiled import compiled
 from .packs import rulebook_for
 from .people import Person
+
+if TYPE_CHECKING:
+    from .items import Item
 
 MAX_EFFECTS = 20
 MAX_CREDITS = 1_000_000_000
@@ -122,8 +128,12 @@ class Character(Addressed):
     def _effects_under(self, rulebook: Rulebook) -> tuple[Effect, ...]:
         return tuple(Effect.of(rulebook=rulebook, **effect) for effect in self.effects)
 
+    def _items(self) -> "Iterable[Item]":
+        is_prefetched = "items" in getattr(self, "_prefetched_objects_cache", ())
+        return self.items.all() if is_prefetched else _items_of(self)
+
     def kit_under(self, rulebook: Rulebook) -> Kit:
-        gear = tuple(item.gear_under(rulebook) for item in self.items.all())
+        gear = tuple(item.gear_under(rulebook) for item in self._items())
         build = readable(self.build_under(rulebook))
         return Kit(build, gear, self._effects_under(rulebook), self.rules)
 
@@ -160,6 +170,12 @@ class Character(Addressed):
         rulebook = rulebook or self.rulebook
         earned = rulebook.earned_level(rules, self.adventures, self.character_class)
         return self.level + 1 if earned > self.level and not self.fate else None
+
+
+@compiled
+def _items_of(character: Character) -> "models.QuerySet[Item]":
+    items: type[Item] = Character.items.field.model
+    return items.objects.filter(character=character)
 
 
 class Portrait(models.Model):

@@ -82,6 +82,7 @@ class Session(Addressed):
         indexes = [
             models.Index(fields=["campaign", "state", "position"]),
             models.Index(fields=["campaign", "position"]),
+            models.Index(fields=["campaign", "state", "ended"]),
         ]
         constraints = [
             models.UniqueConstraint(

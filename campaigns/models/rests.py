@@ -14,3 +14,6 @@ class Rest(models.Model):
     first = models.ForeignKey(Session, models.CASCADE, related_name="+")
     # Null while the run reaches the latest session, so that one more session rewrites nothing.
     last = models.ForeignKey(Session, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["character", "last"])]

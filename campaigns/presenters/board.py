@@ -1,4 +1,4 @@
-"""What the roster and the sheets show everyone alike. After a change, every open page asks for it
+"""What the roster shows everyone alike. After a change, every open page asks for it
 at once, so each process works it out once for each revision of a campaign."""
 
 import datetime
@@ -9,8 +9,8 @@ from rules.engine.fold import Standing
 
 from ..models import Campaign, Session
 from ..queries.fights import under_way
-from ..queries.plans import planned
-from ..queries.roster import Calendar, Roster, calendar, roster
+from ..queries.plans import plans_without_notes
+from ..queries.roster import Roster, roster
 from ..queries.timeline import window
 from .forecast import present_forecasts
 from .history import History, present_history
@@ -48,7 +48,7 @@ def _board(campaign: Campaign, revision: int, changed: datetime.datetime) -> Boa
     return Board(
         roster=found,
         cards=cards,
-        plans=list(planned(campaign).defer("notes")),
+        plans=plans_without_notes(campaign),
         under_way=under_way(campaign),
         history=present_history(latest),
         forecasts=present_forecasts(found, cards),
@@ -60,15 +60,3 @@ def history_until(campaign: Campaign, number: int) -> History:
     """Return the page of history that ends at this session, or at the log's first."""
     number = max(number, campaign.earlier_sessions + 1)
     return present_history(window(campaign, number, board(campaign).roster), number)
-
-
-def goings_on(campaign: Campaign) -> tuple[Calendar, list[tuple[str, str, str]]]:
-    """The little of it that a sheet shows."""
-    return _goings_on(campaign, campaign.revision, campaign.changed)
-
-
-@lru_cache(maxsize=32)
-def _goings_on(
-    campaign: Campaign, revision: int, changed: datetime.datetime
-) -> tuple[Calendar, list[tuple[str, str, str]]]:
-    return calendar(campaign), under_way(campaign)

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+from django.db.models import QuerySet
+
 from rules.engine.action import Term
 from rules.engine.attempts import Situation
 from rules.engine.combat.state import FOES, PARTY
 from rules.engine.ships import crew_hindrances
 
-from ..models import Character, Fight, Ship
+from ..models import Campaign, Character, Fight, Ship
+from ..models.compiled import compiled
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ def venue_of(fight: Fight, aboard: str) -> Venue | None:
     The other ship is the one whose combat led to this fight, or else the one met most recently.
     """
     if aboard == Fight.Aboard.OURS:
-        ship = Ship.objects.filter(campaign=fight.campaign).first()
+        ship = _ship_of.first(fight.campaign)
         return Venue(ship.name, PARTY, crew_hindrances(ship.damage)) if ship else None
     if aboard == Fight.Aboard.THEIRS:
         combats = fight.campaign.ship_combats.order_by("id")
@@ -37,10 +40,15 @@ def venue_of(fight: Fight, aboard: str) -> Venue | None:
 def with_hindrances(situation: Situation, character: Character) -> Situation:
     """Return the situation of a roll from this character's sheet, with any leak that it is in."""
     campaign = character.campaign
-    ship = Ship.objects.filter(campaign=campaign).first() if campaign else None
+    ship = _ship_of.first(campaign) if campaign else None
     if ship and (hindrances := crew_hindrances(ship.damage)) and _is_aboard(character, ship):
         return replace(situation, hindrances=hindrances)
     return situation
+
+
+@compiled
+def _ship_of(campaign: Campaign) -> QuerySet[Ship]:
+    return Ship.objects.filter(campaign=campaign)
 
 
 def _is_aboard(character: Character, ship: Ship) -> bool:

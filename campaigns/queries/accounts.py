@@ -1,6 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from ..models import ApiToken, Campaign, Character, Person, Player
+from ..models.compiled import compiled
 
 
 def token_for(secret: str) -> ApiToken | None:
@@ -32,3 +33,12 @@ def characters_erased_with(person: Person) -> QuerySet[Character]:
     """Return their own characters, and those of the seats that their account is attached to."""
     theirs = Q(owner=person) | Q(player__account=person)
     return Character.objects.filter(theirs).order_by("name")
+
+
+def guest_with(token: str) -> Person | None:
+    return _guests_with.first(token)
+
+
+@compiled
+def _guests_with(token: str) -> QuerySet[Person]:
+    return Person.objects.filter(token=token, user=None)

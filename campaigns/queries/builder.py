@@ -1,6 +1,8 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from django.db.models import QuerySet
+
 from rules.engine import book
 from rules.engine.amend import Revised, revise
 from rules.engine.build import Build
@@ -9,7 +11,8 @@ from rules.engine.kit import Kit
 from rules.engine.rulebook import BOOK, Rulebook
 
 from ..access import Viewer
-from ..models import Campaign, Character, Item, Person, Player
+from ..models import Campaign, Character, Draft, Item, Person, Player
+from ..models.compiled import compiled
 from .inventory import after_swap
 from .versions import Version, rebase, version_of
 
@@ -63,10 +66,15 @@ class Subject:
         return build
 
 
+@compiled
+def drafts_of(person: Person, subject: str) -> QuerySet[Draft]:
+    return Draft.objects.filter(person=person, subject=subject)
+
+
 def resume(person: Person | None, subject: Subject) -> tuple[Revised, Version]:
     """The draft, with anything that has changed since in the character itself."""
     stored = subject.stored
-    kept = person.drafts.filter(subject=subject.uid).first() if person else None
+    kept = drafts_of.first(person, subject.uid) if person else None
     if kept is None:
         return replace(stored, build=subject.starting_point), version_of(stored.build.as_dict())
     merged = rebase(kept.seen, kept.build, stored.build.as_dict())

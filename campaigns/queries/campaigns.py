@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from ..models import Campaign, Person, Player
+from ..models.compiled import compiled
 from .versions import Facts
 
 
@@ -35,7 +36,12 @@ def seats_of(person: Person | None) -> list[Player]:
 
 
 def players(campaign: Campaign) -> list[Player]:
-    return sorted(campaign.players.all(), key=lambda player: player.name.casefold())
+    return sorted(_players(campaign), key=lambda player: player.name.casefold())
+
+
+@compiled
+def _players(campaign: Campaign) -> QuerySet[Player]:
+    return Player.objects.filter(campaign=campaign)
 
 
 def deleted_campaigns(person: Person | None) -> list[Campaign]:

@@ -13,7 +13,8 @@ def characters_of(person: Person | None) -> QuerySet[Character]:
     """Deleted ones too."""
     if person is None:
         return Character.objects.none()
-    theirs = Character.objects.filter(Q(owner=person) | Q(player__in=person.seats.all()))
+    seats = Player.objects.filter(holders=person)
+    theirs = Character.objects.filter(Q(owner=person) | Q(player__in=seats))
     return theirs.select_related("player__campaign").order_by("name", "id")
 
 

@@ -4,12 +4,13 @@ import datetime
 from collections.abc import Iterable, Sized
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from ..access import Viewer
 from ..models import Attendance, Campaign, Character, Session
 from ..models.base import FIRST_TABLE, MAX_TABLES
+from ..models.compiled import compiled
 
 # Not "until midnight", because a game can run past it.
 AN_EVENING = datetime.timedelta(hours=12)
@@ -38,7 +39,12 @@ class Evening:
 
 
 def live_sessions(campaign: Campaign) -> list[Session]:
-    return list(campaign.sessions.filter(state=Session.State.LIVE).order_by("position"))
+    return _live(campaign)
+
+
+@compiled
+def _live(campaign: Campaign) -> QuerySet[Session]:
+    return Session.objects.filter(campaign=campaign, state=Session.State.LIVE).order_by("position")
 
 
 def session_at(campaign: Campaign, table: int) -> Session | None:
@@ -108,9 +114,13 @@ def tables_to_switch(evening: Evening) -> list[Session]:
 
 
 def _ended_lately(campaign: Campaign) -> list[Session]:
-    since = timezone.now() - AN_EVENING
-    lately = campaign.sessions.filter(state=Session.State.CLOSED, ended__gt=since)
-    return list(lately.order_by("-ended"))
+    return _ended_since(campaign, timezone.now() - AN_EVENING)
+
+
+@compiled
+def _ended_since(campaign: Campaign, since: datetime.datetime) -> QuerySet[Session]:
+    ended = Session.objects.filter(campaign=campaign, state=Session.State.CLOSED, ended__gt=since)
+    return ended.order_by("-ended")
 
 
 def _latest_by_table(live: Iterable[Session], ended: list[Session]) -> dict[int, Session]:

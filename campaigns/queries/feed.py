@@ -1,23 +1,24 @@
 """What has happened at the table: rolls and changes, merged, the newest first."""
 
+import datetime
 import heapq
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, prefetch_related_objects
 
-from ..access import Viewer
-from ..models import Change, Roll, Session
+from ..models import Campaign, Change, Roll, Session
 from ..models.characters import TEXT_FIELDS
+from ..models.compiled import compiled
 from ..models.kinds import Kind, kinds_where
 from .evening import Evening
 from .headlines import ABOUT_A_CHECK
-from .rolls import roll_log
+from .rolls import rolls_in
 
 Happening = Roll | Change
-_Row = TypeVar("_Row", Roll, Change)
 IN_FEED = kinds_where(lambda traits: traits.is_in_feed)
 # Any other part of an action is told by its whole.
 TOLD_EVEN_AS_A_PART = (*ABOUT_A_CHECK, Kind.FIGHT_STEP, Kind.SESSION_CLOCK)
@@ -86,39 +87,70 @@ def _place_of(happenings: list[Happening], otherwise: Place) -> Place:
 
 def _between(evening: Evening, most: int, after: Place, up_to: Place | None) -> list[Happening]:
     """Return up to `most` rolls and as many changes, so that the first `most` lack none."""
-    rolls = _at_this_table(roll_log(evening.viewer), evening).filter(pk__gt=after.roll)
-    changes = _at_this_table(_changes(evening.viewer), evening).filter(pk__gt=after.change)
-    if up_to is not None:
-        rolls, changes = rolls.filter(pk__lte=up_to.roll), changes.filter(pk__lte=up_to.change)
-    both: list[list[Happening]] = [list(rolls[:most]), list(changes[:most])]
+    viewer, session = evening.viewer, evening.session
+    table = (viewer.campaign, session, session.created if session else None)
+    shape: Any = {"most": most, "is_referee": viewer.is_referee}
+    rolls = _rolls(*table, after.roll, up_to.roll if up_to else None, **shape)
+    changes = _changes(*table, after.change, up_to.change if up_to else None, **shape)
+    if in_rooms := [change for change in changes if change.room_id]:
+        prefetch_related_objects(in_rooms, "room__site")
+    both: list[Iterable[Happening]] = [rolls, changes]
     return list(heapq.merge(*both, key=lambda happening: happening.created, reverse=True))
 
 
-def _at_this_table(rows: QuerySet[_Row], evening: Evening) -> QuerySet[_Row]:
-    """Leave out other sessions' lines, unless those sessions were over before this one began."""
-    session = evening.session
-    if session is None:
-        return rows
-    beside = evening.campaign.sessions.filter(
-        Q(state=Session.State.LIVE) | Q(ended__gt=session.created)
-    )
-    earlier = Q(created__lt=session.created) & ~Q(during__in=beside)
-    return rows.filter(Q(during=session) | Q(during=None) | earlier)
+@compiled
+def _rolls(
+    campaign: Campaign,
+    session: Session | None,
+    began: datetime.datetime | None,
+    after: int,
+    up_to: int | None,
+    *,
+    most: int,
+    is_referee: bool,
+) -> QuerySet[Roll]:
+    rolls = rolls_in(campaign, with_secrets=is_referee)
+    return rolls.filter(_at_this_table(campaign, session, began), _within(after, up_to))[:most]
 
 
-def _changes(viewer: Viewer) -> QuerySet[Change]:
+@compiled
+def _changes(
+    campaign: Campaign,
+    session: Session | None,
+    began: datetime.datetime | None,
+    after: int,
+    up_to: int | None,
+    *,
+    most: int,
+    is_referee: bool,
+) -> QuerySet[Change]:
     """Return those that the feed tells. A player's never hold a secret or the referee's lines."""
     changes = (
-        viewer.campaign.changes.filter(kind__in=IN_FEED)
+        Change.objects.filter(campaign=campaign, kind__in=IN_FEED)
         .filter(Q(part_of=None) | Q(kind__in=TOLD_EVEN_AS_A_PART))
+        .filter(_at_this_table(campaign, session, began), _within(after, up_to))
         .annotate(is_whole_undone=F("part_of__undone"))
         .select_related("character", "session", "step", "note")
-        .prefetch_related("room__site")
         .defer(*_LONG_TEXTS)
         .order_by("-id")
     )
-    if viewer.is_referee:
-        return changes
+    if is_referee:
+        return changes[:most]
     standing_note = Q(note__withdrawn=False, note__secret=False)
     shown = changes.filter(~Q(kind=Kind.SESSION_NOTE) | standing_note, secret=False)
-    return shown.defer("step__lines")
+    return shown.defer("step__lines")[:most]
+
+
+def _within(after: int, up_to: int | None) -> Q:
+    return Q(pk__gt=after) if up_to is None else Q(pk__gt=after, pk__lte=up_to)
+
+
+def _at_this_table(
+    campaign: Campaign, session: Session | None, began: datetime.datetime | None
+) -> Q:
+    """Leave out other sessions' lines, unless those sessions were over before this one began."""
+    if session is None:
+        return Q()
+    beside = Session.objects.filter(Q(state=Session.State.LIVE) | Q(ended__gt=began))
+    earlier = Q(created__lt=began) & ~Q(during__in=beside.filter(campaign=campaign))
+    return Q(during=session) | Q(during=None) | earlier

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db.models import Q, QuerySet, Value
 
@@ -24,6 +25,7 @@ from ..models import (
     ShipCombat,
     Step,
 )
+from ..models.compiled import compiled
 from .aboard import Venue, venue_of
 from .characters import characters_in, party
 from .evening import session_at
@@ -52,17 +54,31 @@ def live_fight(campaign: Campaign, table: int) -> Fight | None:
 
 def fight_of(character: Character) -> Fight | None:
     """Return the fight under way that this character is in."""
+    fight = _fights_of.first(character)
+    return None if fight and _is_gone(character, fight.campaign_id, fight.table) else fight
+
+
+@compiled
+def _fights_of(character: Character) -> QuerySet[Fight]:
     live = Fight.objects.filter(state=Fight.State.LIVE, combatants__character=character)
-    fight = live.select_related("campaign").last()
-    return None if fight and gone_tonight(fight).filter(character=character).exists() else fight
+    return live.select_related("campaign").order_by("-id")[:1]
+
+
+@compiled
+def _is_gone(character: Character, campaign: int, table: int) -> QuerySet[Attendance, int]:
+    return _gone_from(campaign, table).filter(character=character).values_list("id", flat=True)
 
 
 def gone_tonight(fight: Fight) -> QuerySet[Attendance]:
     """Return the parts of those who have died or retired tonight, or have left this table."""
+    return _gone_from(fight.campaign_id, fight.table)
+
+
+def _gone_from(campaign: int, table: int) -> QuerySet[Attendance]:
     tonight = Attendance.objects.filter(
-        session__campaign=fight.campaign_id, session__state=Session.State.LIVE
+        session__campaign=campaign, session__state=Session.State.LIVE
     )
-    return tonight.filter(~Q(fate="") | Q(left_early=True, session__table=fight.table))
+    return tonight.filter(~Q(fate="") | Q(left_early=True, session__table=table))
 
 
 def could_join(fight: Fight) -> QuerySet[Character]:
@@ -160,11 +176,16 @@ def fights(viewer: Viewer) -> QuerySet[Fight]:
 
 def under_way(campaign: Campaign) -> list[tuple[str, str, str]]:
     """The route, address and name of a live fight and a live ship combat, in one query."""
-    fight = campaign.fights.filter(state=Fight.State.LIVE).values_list(
-        Value("fight"), "uid", "name"
+    return _under_way(campaign)
+
+
+@compiled
+def _under_way(campaign: Campaign) -> QuerySet[Fight, Any]:
+    fights = Fight.objects.filter(campaign=campaign, state=Fight.State.LIVE)
+    ships = ShipCombat.objects.filter(campaign=campaign, ending="")
+    return fights.values_list(Value("fight"), "uid", "name").union(
+        ships.values_list(Value("ship_combat"), "uid", "foe_name")
     )
-    ships = campaign.ship_combats.filter(ending="")
-    return list(fight.union(ships.values_list(Value("ship_combat"), "uid", "foe_name")))
 
 
 def steps(owner: Fight | ShipCombat, viewer: Viewer) -> QuerySet[Step]:

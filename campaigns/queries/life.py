@@ -3,11 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Left
 
-from ..models import Adjustment, Attendance, Campaign, Character, Check, Entry, Session
+from ..models import Adjustment, Attendance, Campaign, Change, Character, Check, Entry, Session
+from ..models.compiled import compiled
 from ..models.kinds import Kind, kinds_where
 from .versions import Facts
 
@@ -40,31 +42,50 @@ class LifeFacts:
 
 def last_notable_change(campaign: Campaign) -> str:
     """Return the uid of the campaign's latest change that was not an everyday one."""
-    latest = campaign.changes.exclude(kind__in=_EVERYDAY).order_by("-id")
-    return latest.values_list("uid", flat=True).first() or ""
+    return _last_notable.first(campaign) or ""
+
+
+@compiled
+def _last_notable(campaign: Campaign) -> QuerySet[Change, str]:
+    notable = Change.objects.filter(campaign=campaign).exclude(kind__in=_EVERYDAY)
+    return notable.order_by("-id").values_list("uid", flat=True)[:1]
 
 
 def life_facts(character: Character, latest: int | None = None) -> LifeFacts:
     """Return the facts of a life, with all of its outings or only that many of the `latest`."""
     if character.player_id is None:
         return LifeFacts([], [], [])
-    adjustments = character.adjustments.select_related("after", "player")
-    downtime = character.entries.filter(kind=Entry.Kind.DOWNTIME, secret=False, deleted=None)
     return LifeFacts(
         _outings(character, latest),
-        list(adjustments),
-        list(downtime.select_related("session").order_by("id")),
+        _adjustments(character),
+        _downtime(character),
         _picks_by_level(character),
     )
+
+
+@compiled
+def _adjustments(character: Character) -> QuerySet[Adjustment]:
+    return Adjustment.objects.filter(character=character).select_related("after", "player")
+
+
+@compiled
+def _downtime(character: Character) -> QuerySet[Entry]:
+    shown = Entry.objects.filter(kind=Entry.Kind.DOWNTIME, secret=False, deleted=None)
+    return shown.filter(character=character).select_related("session").order_by("id")
+
+
+@compiled
+def _levels_taken(character: Character) -> QuerySet[Change, tuple[Facts, Facts]]:
+    taken = Change.objects.filter(character=character, kind=Kind.CHARACTER_LEVEL, undone=False)
+    return taken.order_by("id").values_list("before", "after")
 
 
 def _picks_by_level(character: Character) -> dict[int, list[str]]:
     if character.level == 1:
         return {}
-    changes = character.changes.filter(kind=Kind.CHARACTER_LEVEL, undone=False).order_by("id")
     return {
         after["level"]: [slug for slug in _talents(after) if slug not in _talents(before)]
-        for before, after in changes.values_list("before", "after")
+        for before, after in _levels_taken(character)
         if isinstance(after.get("level"), int)
     }
 
@@ -75,27 +96,40 @@ def _talents(facts: Facts) -> list[str]:
     return [str(slug) for picks in lists if isinstance(picks, list) for slug in picks]
 
 
-def _outings(character: Character, latest: int | None) -> list[Outing]:
-    played = character.attendance.filter(session__state__in=Session.NUMBERED)
+@compiled
+def _sessions_of(character: Character, *, latest: int | None) -> QuerySet[Any]:
+    played = Attendance.objects.filter(character=character, session__state__in=Session.NUMBERED)
     ended_its_adventure = Q(
         adventure__in=played.values("session__adventure"),
         state=Session.State.CLOSED,
         outcome__in=ENDINGS,
     )
     sessions = Session.objects.filter(Q(pk__in=played.values("session")) | ended_its_adventure)
-    newest_first = sessions.order_by("-position", "-id")[:latest]
-    ids = newest_first.values("pk")
-
-    casts = defaultdict(list)
-    cast = Attendance.objects.filter(session__in=ids).select_related("character")
-    for row in cast.only("session", "level", "irregular", "fate", "character__name"):
-        casts[row.session_id].append(row)
-    checks = {check.session_id: check for check in character.checks.filter(session__in=ids)}
     left_out = Session.left_out.through.objects.filter(session=OuterRef("pk"), character=character)
-    told = newest_first.annotate(opening=Left("notes", NOTES_READ), was_left_out=Exists(left_out))
+    told = sessions.annotate(opening=Left("notes", NOTES_READ), was_left_out=Exists(left_out))
+    return told.defer("notes", "plan_notes", "recap").order_by("-position", "-id")[:latest]
+
+
+@compiled
+def _casts(sessions: list[int]) -> QuerySet[Attendance]:
+    cast = Attendance.objects.filter(session__in=sessions).select_related("character")
+    return cast.only("session", "level", "irregular", "fate", "character__name")
+
+
+@compiled
+def _checks(character: Character, sessions: list[int]) -> QuerySet[Check]:
+    return Check.objects.filter(character=character, session__in=sessions)
+
+
+def _outings(character: Character, latest: int | None) -> list[Outing]:
+    newest_first = _sessions_of(character, latest=latest)
+    ids, casts = [session.pk for session in newest_first], defaultdict(list)
+    for row in _casts(ids):
+        casts[row.session_id].append(row)
+    checks = {check.session_id: check for check in _checks(character, ids)}
 
     outings = []
-    for session in told.defer("notes", "plan_notes"):
+    for session in newest_first:
         check = checks.get(session.pk)
         outing = Outing(session, check=check, left_out=session.was_left_out, notes=session.opening)
         for row in casts[session.pk]:

@@ -3,7 +3,8 @@
 from django.db.models import Q, QuerySet
 
 from ..access import Viewer
-from ..models import Character, Entry, Link, OwnMonster, Session, Site
+from ..models import Campaign, Character, Entry, Link, OwnMonster, Session, Site
+from ..models.compiled import compiled
 from .journal import entries
 from .link_targets import names_for
 
@@ -36,3 +37,13 @@ def backlinks(viewer: Viewer, target: Linkable) -> QuerySet[Entry]:
     links = links_shown_to(viewer).filter(leads_here, entry__campaign=viewer.campaign)
     found = entries(viewer).filter(pk__in=links.values("entry")).select_related(None).defer("body")
     return found.exclude(pk=target.pk) if isinstance(target, Entry) else found
+
+
+def has_links(campaign: Campaign) -> bool:
+    """Return whether its journal links to anything, which is far quicker to ask than to what."""
+    return bool(_any_link(campaign))
+
+
+@compiled
+def _any_link(campaign: Campaign) -> QuerySet[Link, int]:
+    return Link.objects.filter(entry__campaign=campaign).values_list("id", flat=True)[:1]

@@ -12,8 +12,9 @@ from rules.engine.rulebook import Rulebook
 from rules.engine.words import listed
 
 from ..access import Viewer
-from ..models import Campaign, Character
+from ..models import Campaign, Character, Person
 from ..models.characters import TEXT_FIELDS
+from ..models.compiled import compiled
 from .rule_changes import Move, Proposal, move_of, propose
 
 
@@ -21,11 +22,21 @@ def asking_to_join(campaign: Campaign) -> QuerySet[Character]:
     return _requests(campaign).filter(was_turned_away=False)
 
 
-def requests_shown_to(viewer: Viewer) -> QuerySet[Character]:
+def requests_shown_to(viewer: Viewer) -> list[Character]:
     """A referee sees those that await an answer, and a player their own, answered or not."""
     if viewer.can_run:
-        return asking_to_join(viewer.campaign)
-    return _requests(viewer.campaign).filter(owner=viewer.person)
+        return _awaiting(viewer.campaign)
+    return _own_requests(viewer.campaign, viewer.person)
+
+
+@compiled
+def _awaiting(campaign: Campaign) -> QuerySet[Character]:
+    return asking_to_join(campaign)
+
+
+@compiled
+def _own_requests(campaign: Campaign, person: Person | None) -> QuerySet[Character]:
+    return _requests(campaign).filter(owner=person)
 
 
 def _requests(campaign: Campaign) -> QuerySet[Character]:

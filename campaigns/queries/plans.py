@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from ..models import Answer, Campaign, Player, Scene, Session
+from ..models.compiled import compiled
 from ..models.plans import Series
 from .versions import Facts
 
@@ -50,6 +51,12 @@ def running_series(campaign: Campaign) -> QuerySet[Series]:
 def planned(campaign: Campaign) -> QuerySet[Session]:
     """The soonest first."""
     return campaign.sessions.filter(state=Session.State.PLANNED).order_by("starts", "id")
+
+
+@compiled
+def plans_without_notes(campaign: Campaign) -> QuerySet[Session]:
+    plans = Session.objects.filter(campaign=campaign, state=Session.State.PLANNED)
+    return plans.order_by("starts", "id").defer("notes")
 
 
 def coming_up(campaign: Campaign) -> QuerySet[Session]:

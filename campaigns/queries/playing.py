@@ -3,12 +3,14 @@
 import datetime
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from rules.engine.combat.state import Fighter
 
 from ..access import Viewer
-from ..models import Change, Character, Person, Roll, Session, Step
+from ..models import Change, Character, Person, Player, Roll, Session, Step
+from ..models.compiled import compiled
 from .fights import Loaded, fight_of, load
 
 HEALING_WAITS = datetime.timedelta(minutes=30)
@@ -63,10 +65,15 @@ def fielded_by(viewer: Viewer, session: Session) -> list[Character]:
     if viewer.is_referee and (session.referee_id is None or viewer.holds(session.referee_id)):
         return []
     seats = [seat for seat in viewer.seats if viewer.is_own_seat(seat)]
-    rows = session.attendance.filter(character__player__in=seats, character__deleted=None)
-    built = rows.exclude(character__character_class="").select_related("character")
-    characters = [row.character for row in built.order_by("fate", "left_early", "id")]
+    characters = _fielded(session, seats)
     for character in characters:
         character.player = next(seat for seat in seats if seat.pk == character.player_id)
         character.player.campaign = viewer.campaign
     return characters
+
+
+@compiled
+def _fielded(session: Session, seats: list[Player]) -> QuerySet[Character]:
+    there = Character.objects.filter(attendance__session=session, player__in=seats, deleted=None)
+    built = there.exclude(character_class="")
+    return built.order_by("attendance__fate", "attendance__left_early", "attendance__id")

@@ -1,11 +1,14 @@
 """The sanity check that a player has yet to see, and whom they could play next."""
 
+import datetime
+
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from ..access import Viewer
 from ..models import Character, Check, Player, Rest, Session
 from ..models.characters import TEXT_FIELDS
+from ..models.compiled import compiled
 from .evening import AN_EVENING
 
 
@@ -23,17 +26,25 @@ def check_to_reveal(viewer: Viewer, *, put_off: str = "", showing: str = "") -> 
     seats = own_seats(viewer)
     if not seats or not viewer.campaign.is_active:
         return None
+    # A referee's one tap rolls every check, and mustn't be covered.
+    tonight = None if viewer.is_referee else timezone.now() - AN_EVENING
+    return _to_reveal.first(seats, showing, put_off, tonight)
+
+
+@compiled
+def _to_reveal(
+    seats: list[Player], showing: str, put_off: str, tonight: datetime.datetime | None
+) -> QuerySet[Check]:
     wanted = Q(state=Check.State.ROLLED) & (Q(unseen=True) | Q(uid=showing))
-    if not viewer.is_referee:  # whose one tap rolls every check, and mustn't be covered
-        tonight = Q(state=Check.State.OWED, session__ended__gt=timezone.now() - AN_EVENING)
-        wanted |= tonight & ~Q(session__uid=put_off)
+    if tonight is not None:
+        wanted |= Q(state=Check.State.OWED, session__ended__gt=tonight) & ~Q(session__uid=put_off)
     checks = Check.objects.filter(
         wanted, character__player__in=seats, character__deleted=None, due_level__isnull=False
     )
     # Of two in one session, a result comes before a die to roll, and a break before a hold.
     latest_first = checks.order_by("-session__position", "-state", "-broke", "id")
     # Nearly every page asks and finds none, so the rows that a check links to are read on demand.
-    return latest_first.first()
+    return latest_first[:1]
 
 
 def checks_of(session: Session) -> QuerySet[Check]:

@@ -1,10 +1,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import QuerySet
+
 from rules.engine.house_rules import HouseRules
 
 from ..models import Adventure, Attendance, Campaign, Character, Check, Player, Session
 from ..models.characters import TEXT_FIELDS
+from ..models.compiled import compiled
 from . import absences, campaigns, characters, sessions
 from .evening import live_sessions
 
@@ -80,7 +83,7 @@ def calendar(campaign: Campaign) -> Calendar:
     last, live = sessions.last_closed(campaign), live_sessions(campaign)
     end = last.position if last else float("-inf")
     tonight = tuple(each for each in live if not each.was_closed or each.position > end)
-    playing = {row.character_id: row for row in Attendance.objects.filter(session__in=tonight)}
+    playing = {row.character_id: row for row in attendance_at(list(tonight))}
     finished: frozenset[int] = frozenset()
     if tonight and tonight[0].position < end:
         later = campaign.sessions.filter(
@@ -91,8 +94,7 @@ def calendar(campaign: Campaign) -> Calendar:
 
 
 def roster(campaign: Campaign, only: tuple[str, ...] = ()) -> Roster:
-    rows = characters.characters_in(campaign)
-    everyone = list(rows.only(*only) if only else rows)
+    everyone = _everyone(campaign, only=only)
     return Roster(
         calendar(campaign),
         campaigns.players(campaign),
@@ -100,6 +102,17 @@ def roster(campaign: Campaign, only: tuple[str, ...] = ()) -> Roster:
         sessions.unfinished_adventures(everyone),
         list(sessions.owed_checks(campaign)) if any(c.checks_owed for c in everyone) else [],
     )
+
+
+@compiled
+def attendance_at(sessions: list[Session]) -> QuerySet[Attendance]:
+    return Attendance.objects.filter(session__in=sessions)
+
+
+@compiled
+def _everyone(campaign: Campaign, *, only: tuple[str, ...]) -> QuerySet[Character]:
+    rows = characters.characters_in(campaign)
+    return rows.only(*only) if only else rows
 
 
 def with_hit_points(uids: list[str]) -> dict[str, Character]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from django.db.models import Exists, Min, OuterRef, Prefetch, Q, QuerySet
 
 from ..models import Adjustment, Adventure, Attendance, Campaign, Character, Check, Player, Session
+from ..models.compiled import compiled
 from ..models.kinds import Kind
 from .versions import Facts
 
@@ -17,7 +18,13 @@ def live_session(campaign: Campaign) -> Session | None:
 
 
 def last_closed(campaign: Campaign) -> Session | None:
-    return campaign.sessions.filter(state=Session.State.CLOSED).order_by("-position").first()
+    return _last_closed.first(campaign)
+
+
+@compiled
+def _last_closed(campaign: Campaign) -> QuerySet[Session]:
+    closed = Session.objects.filter(campaign=campaign, state=Session.State.CLOSED)
+    return closed.order_by("-position")[:1]
 
 
 def closed_before(campaign: Campaign, position: float) -> Session | None:
@@ -101,7 +108,7 @@ def earlier_party(session: Session) -> set[int]:
 
 def unfinished_adventures(characters: Iterable[Character]) -> dict[int, Adventure]:
     ids = {adventure for character in characters for adventure in character.unfinished}
-    return Adventure.objects.order_by("id").in_bulk(ids)
+    return Adventure.objects.order_by("id").in_bulk(ids) if ids else {}
 
 
 def is_whole_adventure(session: Session) -> bool:

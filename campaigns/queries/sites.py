@@ -14,6 +14,7 @@ from rules.engine.sites.danger import usual_party
 
 from ..access import Viewer
 from ..models import Campaign, Change, Door, Expedition, Room, Site, SitePicture
+from ..models.compiled import compiled
 from ..models.kinds import Kind
 from .fights import can_fight, party_at
 from .versions import Facts
@@ -161,8 +162,13 @@ def picture_of(site: Site) -> SitePicture | None:
 
 def expedition_at(campaign: Campaign, table: int) -> Expedition | None:
     """Return this table's expedition, if its party is inside a site."""
-    inside = campaign.expeditions.filter(table=table, room__seen=True, room__site__deleted=None)
-    return inside.select_related("room__site").first()
+    return _expeditions.first(campaign, table)
+
+
+@compiled
+def _expeditions(campaign: Campaign, table: int) -> QuerySet[Expedition]:
+    inside = Expedition.objects.filter(room__seen=True, room__site__deleted=None)
+    return inside.filter(campaign=campaign, table=table).select_related("room__site")
 
 
 def party_to_fit(campaign: Campaign, table: int) -> list[Fighter]:

@@ -1,9 +1,10 @@
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from ..models import Adjustment, Attendance, Campaign, Character, Check, Rest, Session
-from .roster import Roster, calendar, roster
+from ..models.compiled import compiled
+from .roster import Roster, attendance_at, calendar, roster
 
 WINDOW = 12
 
@@ -22,29 +23,51 @@ class Window:
 
 def window(campaign: Campaign, until: int | None, now: Roster | None = None) -> Window:
     """Return the sessions up to this number, or the latest. Pass `now` if it is already loaded."""
-    closed = campaign.sessions.filter(state=Session.State.CLOSED).defer("notes")
-    shown = closed if until is None else closed.filter(number__lte=until)
-    sessions = list(shown.order_by("-position")[:WINDOW])[::-1]
-    breaks = Check.objects.filter(session__in=sessions, broke=True).exclude(due_level=None)
+    sessions = _closed_until(campaign, until)[::-1]
     return Window(
         now or roster(campaign),
         sessions,
-        list(Attendance.objects.filter(session__in=sessions)),
-        set(breaks.values_list("session_id", "character_id")),
-        list(campaign.adjustments.filter(after__in=sessions).exclude(fate="")),
-        _resting(campaign, sessions),
+        attendance_at(sessions),
+        set(_breaks(sessions)),
+        _fates_after(sessions),
+        _resting(sessions),
     )
 
 
-def _resting(campaign: Campaign, sessions: list[Session]) -> dict[int, frozenset[int]]:
+@compiled
+def _closed_until(campaign: Campaign, until: int | None) -> QuerySet[Session]:
+    closed = Session.objects.filter(campaign=campaign, state=Session.State.CLOSED)
+    shown = closed if until is None else closed.filter(number__lte=until)
+    return shown.defer("notes", "plan_notes", "recap").order_by("-position")[:WINDOW]
+
+
+@compiled
+def _breaks(sessions: list[Session]) -> QuerySet[Check, tuple[int, int]]:
+    breaks = Check.objects.filter(session__in=sessions, broke=True).exclude(due_level=None)
+    return breaks.values_list("session_id", "character_id")
+
+
+@compiled
+def _fates_after(sessions: list[Session]) -> QuerySet[Adjustment]:
+    return Adjustment.objects.filter(after__in=sessions).exclude(fate="")
+
+
+@compiled
+def _rests_between(
+    campaign: int, position: float, number: int
+) -> QuerySet[Rest, tuple[int, int, int | None]]:
+    """Return the rests that reach the session at this position, and begin by this number."""
+    rests = Rest.objects.filter(first__number__lte=number).order_by()
+    ended = rests.filter(last__campaign=campaign, last__position__gte=position)
+    running = rests.filter(last=None, character__player__campaign=campaign)
+    told = ("character", "first__number", "last__number")
+    return ended.values_list(*told).union(running.values_list(*told), all=True)
+
+
+def _resting(sessions: list[Session]) -> dict[int, frozenset[int]]:
     if not sessions:
         return {}
-    overlapping = Rest.objects.filter(
-        Q(last=None) | Q(last__number__gte=sessions[0].number),
-        first__campaign=campaign,
-        first__number__lte=sessions[-1].number,
-    )
-    rests = list(overlapping.values_list("character", "first__number", "last__number"))
+    rests = _rests_between(sessions[0].campaign_id, sessions[0].position, sessions[-1].number)
     return {
         session.pk: frozenset(
             character

@@ -1,17 +1,16 @@
 """Whether a campaign is being played now, which the header of its every page shows."""
 
-from functools import lru_cache
+from django.db.models import QuerySet
 
 from ..models import Campaign, Session
-from ..models.counters import Counter
+from ..models.compiled import compiled
 
 
 def is_being_played(campaign: Campaign) -> bool:
-    """Return whether a session is under way. The database is asked only after that may change."""
-    return _has_live_session(campaign.uid, campaign.counters.get(Counter.SCREEN, 0))
+    return bool(_live_keys(campaign))
 
 
-@lru_cache(maxsize=1024)
-def _has_live_session(campaign_uid: str, counter: int) -> bool:
-    """`counter` is only part of the cache's key. Every start and end of a session moves it."""
-    return Session.objects.filter(campaign__uid=campaign_uid, state=Session.State.LIVE).exists()
+@compiled
+def _live_keys(campaign: Campaign) -> QuerySet[Session, int]:
+    live = Session.objects.filter(campaign=campaign, state=Session.State.LIVE)
+    return live.values_list("id", flat=True)

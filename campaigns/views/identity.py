@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest
 
 from ..actions import people
 from ..models import Person
+from ..queries.accounts import guest_with
 
 # Signing in changes the session's key but keeps its contents, so the guest lives in those.
 GUEST = "guest"
@@ -16,10 +17,7 @@ GUEST = "guest"
 def person_of(request: HttpRequest) -> Person | None:
     """None for a visitor who has stored nothing yet."""
     if request.user.is_authenticated:
-        found = Person.objects.filter(user=request.user).first()
-        if found:
-            found.user = request.user
-        return found
+        return getattr(request.user, "person", None)
     guest = guest_of(request)
     if guest and people.note_visit(guest):
         request.session.modified = True  # so that the cookie lasts from this visit on
@@ -29,7 +27,11 @@ def person_of(request: HttpRequest) -> Person | None:
 def guest_of(request: HttpRequest) -> Person | None:
     """Return the guest whose key this browser holds, even if an account is signed in over it."""
     token = request.session.get(GUEST)
-    return Person.objects.filter(token=token, user=None).first() if token else None
+    found = vars(request).setdefault("guests_by_token", {None: None})  # for this request alone
+    if token not in found:
+        found[token] = guest_with(token)
+    guest: Person | None = found[token]
+    return guest
 
 
 def known_person(request: HttpRequest) -> Person:
@@ -43,7 +45,7 @@ def known_person(request: HttpRequest) -> Person:
 def any_person(request: HttpRequest) -> Person:
     """For a visitor's first write, which makes them a guest."""
     if request.user.is_authenticated:
-        return people.person_for(request.user)
+        return person_of(request) or people.person_for(request.user)
     if (person := person_of(request)) is None:
         person = people.new_guest()
         request.session[GUEST] = person.token

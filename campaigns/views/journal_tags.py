@@ -21,6 +21,6 @@ def entry_text(context: Context, entry: Entry, place: str, is_on_show: bool = Fa
 
 def backlinks(context: Context, target: links.Linkable) -> list[Entry]:
     viewer = context.get("viewer")
-    if not (viewer and viewer.seats and target):
+    if not (viewer and viewer.seats and target and links.has_links(viewer.campaign)):
         return []
     return list(links.backlinks(viewer, target)[:MOST_BACKLINKS])

@@ -13,13 +13,13 @@ from ..access import CharacterAccess
 from ..actions import hit_points
 from ..forms.characters import HitPointsForm
 from ..models import Character, Person
-from ..presenters.board import goings_on
 from ..presenters.roster import Card, present_card
 from ..queries import sessions
 from ..queries.campaigns import seats_of
 from ..queries.evening import AN_EVENING, Evening, evening_of
 from ..queries.playing import fielded_by
-from ..queries.rolls import roll_log
+from ..queries.rolls import has_rolls_since
+from ..queries.roster import calendar
 from ..queries.sites import expedition_at
 from .evening.box import BOX
 from .evening.clock import CLOCK
@@ -120,15 +120,13 @@ def _head(screen: SheetScreen) -> Context:
     if player:
         head["seat"] = {"uid": player.uid, "name": player.name}
     if player and screen.viewer:
-        calendar, _ = goings_on(player.campaign)
         adventures = sessions.unfinished_adventures([character])
-        head["card"] = present_card(character, player.name, calendar, adventures)
+        head["card"] = present_card(character, player.name, calendar(player.campaign), adventures)
         if character.checks_owed:
             head["owed"] = sessions.owed_checks(player.campaign).filter(character=character).first()
     # With no session under way the feed is folded away, unless people are rolling all the same.
     if screen.viewer and not screen.context["is_at_a_table"] and not is_htmx(screen.request):
-        lately = roll_log(screen.viewer).filter(created__gt=timezone.now() - AN_EVENING)
-        head["has_recent_rolls"] = lately.exists()
+        head["has_recent_rolls"] = has_rolls_since(screen.viewer, timezone.now() - AN_EVENING)
     person = (screen.viewer and screen.viewer.person) or known_person(screen.request)
     return head | {"menu": _menu(person, character, head["card"])}
 

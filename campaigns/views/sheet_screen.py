@@ -15,13 +15,13 @@ from ..forms.rolls import ModifierForm, SituationForm
 from ..models import Character
 from ..models.counters import Counter
 from ..presenters.attempts import present_switches, tell_situation
-from ..presenters.board import goings_on
 from ..presenters.own_fight import present_conditions, present_turn
 from ..presenters.results import ResultCard
 from ..presenters.sheet import Sheet, life_of, present_sheet
 from ..presenters.surroundings import Surroundings, surroundings_of
 from ..queries.aboard import with_hindrances
 from ..queries.characters import wounded_near
+from ..queries.fights import under_way
 from ..queries.playing import InFight, in_fight, unspent_healing
 from ..queries.stable import is_first_sheet
 from . import roll_memory
@@ -107,9 +107,8 @@ def _vitals(screen: SheetScreen) -> Context:
 def _under_way(screen: SheetScreen) -> Context:
     """Return any ship combat, and any fight but the one that the Play tab shows."""
     assert screen.viewer
-    _, under_way = goings_on(screen.viewer.campaign)
     own = screen.place.loaded.fight.uid if screen.place and screen.can_play else None
-    return {"under_way": [each for each in under_way if each[1] != own]}
+    return {"under_way": [each for each in under_way(screen.viewer.campaign) if each[1] != own]}
 
 
 def _play(screen: SheetScreen) -> Context:

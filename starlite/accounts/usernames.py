@@ -9,7 +9,10 @@ from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest
+
+from campaigns.models.compiled import compiled
 
 from .models import User
 
@@ -50,3 +53,12 @@ class Backend(ModelBackend):
         if not accounts:
             User().set_password(password or "")  # so that an unknown name takes just as long
         raise PermissionDenied  # which stops Django from asking the next backend
+
+    def get_user(self, user_id: int) -> User | None:
+        user = _with_person.first(user_id)
+        return user if user and self.user_can_authenticate(user) else None
+
+
+@compiled
+def _with_person(user_id: int) -> QuerySet[User]:
+    return User.objects.select_related("person").filter(pk=user_id)
