@@ -17,7 +17,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.actions import limits
 from campaigns.actions.one_use import AlreadyDone
-from campaigns.views.heavy import NotYet
+from campaigns.jobs.waiting import NotYet
 from campaigns.views.http import is_htmx, is_refresh, previous_page
 from campaigns.views.identity import person_of
 from campaigns.views.panels import panels_for_redirect

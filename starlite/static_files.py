@@ -1,6 +1,7 @@
 """Styles and scripts are written as several files, and served in a few bundles, minified."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -100,6 +101,11 @@ def files_of(bundle: str) -> tuple[str, ...]:
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # A page asks for dozens of addresses, and none changes while the server runs.
+        self.url = lru_cache(maxsize=512)(self.url)  # type: ignore[has-type]
+
     def post_process(self, paths: dict[str, Any], **options: Any) -> Iterator[Any]:
         for bundle, parts in BUNDLES.items():
             sources = [Path(self.path(part)).read_bytes() for part in parts]

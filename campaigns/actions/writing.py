@@ -138,10 +138,10 @@ def _locked(pk: int, *, model: type[Model]) -> QuerySet[Any]:
 
 
 def lock_campaign(campaign: Campaign, *, archived: bool = False) -> Campaign:
-    campaign = access.the_one(_locked(campaign.pk, model=Campaign))
+    locked: Campaign = access.the_one(_locked(campaign.pk, model=Campaign))
     if not archived:
-        _refuse_if_archived(campaign)
-    return campaign
+        _refuse_if_archived(locked)
+    return locked
 
 
 def _refuse_if_archived(campaign: Campaign) -> None:

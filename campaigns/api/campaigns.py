@@ -1,21 +1,23 @@
 from dataclasses import asdict
 from typing import Any, Literal
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
 from .. import access
 from ..access import Viewer
 from ..actions import campaigns, players
-from ..exchange import campaign_file
+from ..actions.jobs import Order
 from ..exchange.campaign_schema import Rules
 from ..exchange.values import Text
-from ..models import Player
+from ..jobs.waiting import file_from, outcome_of
+from ..models import Job, Player
 from ..models.base import MAX_SESSION_NUMBER
 from ..presenters.roster import present_roster
 from ..queries import campaigns as queries
 from ..queries.roster import roster
+from ..queries.sizes import is_large
 from .base import Input, Page, Paging, PathId, answers, caller, page
 from .rules import campaigns_rules
 
@@ -121,8 +123,11 @@ def change_campaign(request: HttpRequest, campaign: PathId, change: CampaignChan
 @router.get("/campaigns/{campaign}/file", response=answers(dict[str, Any]))
 def export_campaign(request: HttpRequest, campaign: PathId) -> Any:
     """The campaign file. Only a referee's holds the secrets."""
-    content = campaign_file.write(access.campaign(caller(request), campaign))
-    return HttpResponse(content, content_type="application/json")
+    person = caller(request)
+    found = access.campaign(person, campaign).campaign
+    order = Order(Job.Kind.WHOLE_JSON, f"The whole of {found.name}, for a script", {}, found)
+    made = outcome_of(request, person, order, is_heavy=lambda: is_large(found))
+    return file_from(made, as_attachment=False)
 
 
 @router.get("/campaigns/{campaign}/roster", response=answers(RosterOut))

@@ -87,6 +87,15 @@ def campaign_download(
     return replace(campaign_download(viewer, complete=True, tell=tell), notices=[_FOR_A_HOST])
 
 
+def whole_json(viewer: Viewer, tell: Tell = tell_nobody) -> Download:
+    """Return the complete campaign as plain JSON, whatever its size."""
+    with shelf() as kept:
+        file = scratch_file()
+        for line in campaign_file.lines(_export(viewer, kept, tell, among=None)):
+            file.write(line)
+        return Download(file, "json")
+
+
 def _export(viewer: Viewer, kept: Shelf, tell: Tell, *, among: int | None) -> Export:
     """Return one campaign among so many in a download or, with None, a complete copy.
 

@@ -4,6 +4,7 @@ from rules.engine import fold
 
 from ..models.base import MAX_SESSION_NUMBER
 from ..presenters.board_rows import SORTS, Choices, Section
+from .base import Form
 
 STATUSES = {
     "": "Any",
@@ -16,7 +17,7 @@ STATUSES = {
 HIT_POINTS = "hp"
 
 
-class BoardForm(forms.Form):
+class BoardForm(Form):
     """The board's address. A value that makes no sense is marked, and the rest still apply."""
 
     q = forms.CharField(

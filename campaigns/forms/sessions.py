@@ -30,8 +30,9 @@ from ..queries.plans import A_DAY
 from ..queries.roster import Roster
 from ..queries.sessions import (
     SESSION_RULES,
-    adventures_played,
+    adventures_near,
     fates_since_last_session,
+    last_closed,
     seat_key,
     session_facts,
 )
@@ -43,6 +44,8 @@ from .seats import SeatRow
 from .threads import Thread, add_threads, offer_parties
 
 NOT_THE_SAME = "no"
+SESSIONS_WITHIN_REACH = 60  # whose adventures a past session is offered
+OUT_OF_REACH = "For an adventure that is too old to be listed, save this and then correct it."
 
 
 class _SameEveningField(forms.CharField):
@@ -175,12 +178,17 @@ class SessionForm(Form):
     def _add_past_fields(self, campaign: Campaign, alone: int) -> None:
         """`alone` is the adventure that this session has to itself, if it has one."""
 
+        last = last_closed(campaign)
+        is_long = last and last.number - campaign.earlier_sessions > SESSIONS_WITHIN_REACH
+
         def adventures() -> list[tuple[str, str]]:  # read only when the form is drawn
-            played = adventures_played(campaign).exclude(pk=alone).values_list("uid", "name")
+            near = adventures_near(campaign, self.logged, SESSIONS_WITHIN_REACH)
+            played = [(each.uid, each.name) for each in near if each.pk != alone]
             return [("", "An adventure of its own"), *played]
 
         self.fields["adventure"] = forms.CharField(
             label="Part of",
+            help_text=OUT_OF_REACH if is_long and not self.logged else "",
             required=False,
             widget=forms.Select(choices=CallableChoiceIterator(adventures)),
         )

@@ -30,6 +30,11 @@ def campaign_file(person: Person, order: Order, tell: Tell) -> Outcome:
     return as_outcome(made, viewer.campaign.name)
 
 
+def whole_json(person: Person, order: Order, tell: Tell) -> Outcome:
+    viewer = viewer_for(person, order)
+    return as_outcome(downloads.whole_json(viewer, tell), viewer.campaign.name)
+
+
 def spreadsheet(person: Person, order: Order, tell: Tell) -> Outcome:
     viewer, table = viewer_for(person, order), order.arguments["table"]
     tell("Writing the spreadsheet")

@@ -18,6 +18,7 @@ WORK: dict[Job.Kind, Callable[[Person, Order, Tell], Outcome]] = {
     Job.Kind.UNDO_IMPORT: importing.undo,
     Job.Kind.CLEAR_ARRIVALS: importing.clear,
     Job.Kind.CAMPAIGN_FILE: exporting.campaign_file,
+    Job.Kind.WHOLE_JSON: exporting.whole_json,
     Job.Kind.SPREADSHEET: exporting.spreadsheet,
     Job.Kind.EVERYTHING: exporting.everything,
     Job.Kind.SHEETS: printing.sheets,

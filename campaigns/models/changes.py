@@ -40,6 +40,9 @@ class Change(Addressed):
     undone = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "created"])]
+
 
 class Edit(models.Model):
     """One row that an action wrote. Null facts mean that the row didn't exist."""

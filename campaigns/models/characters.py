@@ -1,6 +1,6 @@
 import hashlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from django.db import models
 from django.urls import reverse
@@ -174,7 +174,7 @@ class Character(Addressed):
 
 @compiled
 def _items_of(character: Character) -> "models.QuerySet[Item]":
-    items: type[Item] = Character.items.field.model
+    items = cast("type[Item]", Character.items.field.model)  # whose module imports this one
     return items.objects.filter(character=character)
 
 

@@ -15,6 +15,7 @@ class Counter(StrEnum):
     PARTY = auto()
     PURSE = auto()
     SHEET = auto()
+    VITALS = auto()  # the parts of a sheet that hit points show in. It moves with the sheet too.
     FIGHT = auto()
     SHIP = auto()
     EXPLORE = auto()
@@ -33,4 +34,7 @@ class Counter(StrEnum):
 def moved(counters: Iterable[Counter], revision: int, *, secret: bool) -> dict[str, int]:
     """Return the stored names of these counters, each with its new value."""
     audiences = (True,) if secret else (True, False)
-    return {each.name_for(referee=referee): revision for each in counters for referee in audiences}
+    every = set(counters)
+    if Counter.SHEET in every:
+        every.add(Counter.VITALS)
+    return {each.name_for(referee=referee): revision for each in every for referee in audiences}

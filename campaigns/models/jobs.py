@@ -17,6 +17,7 @@ class Job(Addressed):
         UNDO_IMPORT = "undo-import"
         CLEAR_ARRIVALS = "clear-arrivals"
         CAMPAIGN_FILE = "campaign-file"
+        WHOLE_JSON = "whole-json"
         SPREADSHEET = "spreadsheet"
         EVERYTHING = "everything"
         SHEETS = "sheets"

@@ -38,7 +38,8 @@ class Traits:
 
 
 _FINAL, _REFEREES, _AUTHOR = UndoneBy.NOBODY, UndoneBy.REFEREES, UndoneBy.REFEREES_OR_AUTHOR
-_VITALS = (Counter.SHEET, Counter.PARTY, Counter.FIGHT, Counter.SHIP)
+_WOUNDS = (Counter.VITALS, Counter.PARTY, Counter.FIGHT, Counter.SHIP)
+_VITALS = (Counter.SHEET, *_WOUNDS)
 _FIGHTS = (Counter.FIGHT, Counter.SHIP)  # a boarding can lead to any prepared fight
 _GEAR = (*_VITALS, Counter.PURSE)
 _TRADE = (*_GEAR, Counter.MARKET)
@@ -71,7 +72,7 @@ class Kind(StrEnum):
     CHARACTER_EDIT = "character.edit", Traits(_REFEREES, shows_values=True)
     CHARACTER_EFFECT = "character.effect", _in_play(_AUTHOR, *_VITALS, is_small=True)
     CHARACTER_GRANT = "character.grant", Traits(_REFEREES)
-    CHARACTER_HP = "character.hp", _in_play(_AUTHOR, *_VITALS, is_small=True)
+    CHARACTER_HP = "character.hp", _in_play(_AUTHOR, *_WOUNDS, is_small=True)
     CHARACTER_JOIN = "character.join", Traits(_FINAL)
     CHARACTER_LEVEL = "character.level", Traits(_REFEREES, shows_values=True, is_in_feed=True)
     CHARACTER_LINK = "character.link", Traits(_FINAL)

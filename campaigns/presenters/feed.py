@@ -89,8 +89,10 @@ def _showings_tag(happening: Happening) -> str:
 def _showings(happenings: list[Happening], viewer: Viewer) -> dict[str, Showing]:
     """A title is read afresh and never recorded, since its entry may be made secret."""
     tags = set(map(_showings_tag, happenings)) - {""}
+    if not tags:
+        return {}
     found = showings(viewer.campaign).filter(tag__in=tags).defer("entry__body")
-    return {showing.tag: showing for showing in found} if tags else {}
+    return {showing.tag: showing for showing in found}
 
 
 def _of_showing(entry: FeedEntry, change: Change, showing: Showing) -> FeedEntry:

@@ -83,7 +83,7 @@ def is_in_the_past(session: Session) -> bool:
 def session_in_play(viewer: Viewer, character: Character | None = None) -> Session | None:
     """Return the live session that this character, or else this viewer, is part of."""
     live = live_sessions(viewer.campaign)
-    if not live or (len(live) == 1 and viewer.campaign.kind != Campaign.Kind.OPEN):
+    if not live or _is_the_only_table(live, viewer.campaign):
         return next(iter(live), None)
     beside = _beside(live, _ended_lately(viewer.campaign))
     if own := _own_among([*live, *beside], viewer, character):
@@ -98,6 +98,8 @@ def evening_of(viewer: Viewer, asked: str = "", character: Character | None = No
     """
     live = live_sessions(viewer.campaign)
     session = next((each for each in live if each.uid == asked), None)
+    if session is None and not asked and _is_the_only_table(live, viewer.campaign):
+        session = live[0]
     if session is None:
         ended = _ended_lately(viewer.campaign)
         choices = [*live, *_beside(live, ended)]
@@ -111,6 +113,10 @@ def tables_to_switch(evening: Evening) -> list[Session]:
     ended = _ended_lately(evening.campaign) if evening.campaign.kind == Campaign.Kind.OPEN else []
     latest = _latest_by_table(evening.every_live, ended)
     return sorted(latest.values(), key=lambda session: session.number) if len(latest) > 1 else []
+
+
+def _is_the_only_table(live: list[Session], campaign: Campaign) -> bool:
+    return len(live) == 1 and campaign.kind != Campaign.Kind.OPEN
 
 
 def _ended_lately(campaign: Campaign) -> list[Session]:

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, Q, QuerySet, prefetch_related_objects
 
-from ..models import Campaign, Change, Roll, Session
-from ..models.characters import TEXT_FIELDS
+from ..models import Campaign, Change, Character, Roll, Session
 from ..models.compiled import compiled
 from ..models.kinds import Kind, kinds_where
 from .evening import Evening
@@ -22,8 +21,12 @@ Happening = Roll | Change
 IN_FEED = kinds_where(lambda traits: traits.is_in_feed)
 # Any other part of an action is told by its whole.
 TOLD_EVEN_AS_A_PART = (*ABOUT_A_CHECK, Kind.FIGHT_STEP, Kind.SESSION_CLOCK)
-_LONG_TEXTS = (
-    *(f"character__{name}" for name in TEXT_FIELDS),
+_UNTOLD = (
+    *(
+        f"character__{f.name}"
+        for f in Character._meta.fields
+        if f.name not in ("id", "uid", "name", "player")
+    ),
     *(f"session__{name}" for name in ("notes", "plan_notes", "recap")),
 )
 
@@ -91,7 +94,9 @@ def _between(evening: Evening, most: int, after: Place, up_to: Place | None) -> 
     table = (viewer.campaign, session, session.created if session else None)
     shape: Any = {"most": most, "is_referee": viewer.is_referee}
     rolls = _rolls(*table, after.roll, up_to.roll if up_to else None, **shape)
-    changes = _changes(*table, after.change, up_to.change if up_to else None, **shape)
+    changes = []
+    if _any_change_after(viewer.campaign, after.change):  # Most news is only of rolls.
+        changes = _changes(*table, after.change, up_to.change if up_to else None, **shape)
     if in_rooms := [change for change in changes if change.room_id]:
         prefetch_related_objects(in_rooms, "room__site")
     both: list[Iterable[Happening]] = [rolls, changes]
@@ -131,7 +136,7 @@ def _changes(
         .filter(_at_this_table(campaign, session, began), _within(after, up_to))
         .annotate(is_whole_undone=F("part_of__undone"))
         .select_related("character", "session", "step", "note")
-        .defer(*_LONG_TEXTS)
+        .defer(*_UNTOLD)
         .order_by("-id")
     )
     if is_referee:
@@ -139,6 +144,12 @@ def _changes(
     standing_note = Q(note__withdrawn=False, note__secret=False)
     shown = changes.filter(~Q(kind=Kind.SESSION_NOTE) | standing_note, secret=False)
     return shown.defer("step__lines")[:most]
+
+
+@compiled
+def _any_change_after(campaign: Campaign, after: int) -> QuerySet[Change, int]:
+    later = Change.objects.filter(campaign=campaign, pk__gt=after, kind__in=IN_FEED)
+    return later.values_list("id", flat=True)[:1]
 
 
 def _within(after: int, up_to: int | None) -> Q:

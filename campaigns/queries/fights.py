@@ -49,7 +49,12 @@ class Loaded:
 
 
 def live_fight(campaign: Campaign, table: int) -> Fight | None:
-    return campaign.fights.filter(state=Fight.State.LIVE, table=table).first()
+    return _live_at.first(campaign, table)
+
+
+@compiled
+def _live_at(campaign: Campaign, table: int) -> QuerySet[Fight]:
+    return Fight.objects.filter(campaign=campaign, state=Fight.State.LIVE, table=table)
 
 
 def fight_of(character: Character) -> Fight | None:

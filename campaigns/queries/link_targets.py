@@ -8,11 +8,12 @@ from functools import cached_property
 from heapq import nsmallest
 from itertools import chain
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Case, Exists, IntegerField, OuterRef, Q, QuerySet, When
 from django.urls import reverse
 
 from ..access import Viewer
-from ..models import Character, Entry, Link, Session
+from ..models import Campaign, Character, Entry, Link, Session
+from ..models.compiled import compiled
 from .entry_marks import link_name
 from .journal import entries
 from .matching import simplified
@@ -27,6 +28,9 @@ _ROUTES = {
     "own_monster_id": ("monster", "monster"),
     "book_monster": ("monster", "bestiary"),
 }
+_KINDS = [kind for kind, _ in _ROUTES.values()]
+_OF_A_SESSION = (False, _KINDS.index("session"))
+_SessionRow = tuple[int, str, str, int]  # its key, uid, title and number
 
 
 @dataclass(frozen=True)
@@ -61,45 +65,78 @@ def names_for(kind: str, *names: str) -> list[str]:
     return [link_name(prefix + name) for name in names if name for prefix in ("", f"{kind}:")]
 
 
+def _precedence(target: Target) -> tuple[bool, int]:
+    """Of namesakes, those that players know of come first, and then it goes by kind."""
+    return target.is_secret, _KINDS.index(target.kind)
+
+
 class Catalogue:
-    """It reads nothing until it is asked, and then everything once."""
+    """It reads nothing until it is asked, and then each kind of thing once.
+
+    Sessions can be thousands, so they are read last, and only those that could fit are looked at.
+    """
 
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
 
     @cached_property
-    def _by_pointer(self) -> dict[Pointer, Target]:
+    def _all_but_sessions(self) -> dict[Pointer, Target]:
         if not self.viewer.seats:  # The read-only link opens none of these pages.
             return {}
-        sources = (_characters, _entries, _sites, _sessions, _monsters)
+        sources = (_characters, _entries, _sites, _monsters)
         every = chain.from_iterable(source(self.viewer) for source in sources)
         return {target.pointer: target for target in every}
 
     @cached_property
     def _by_name(self) -> dict[str, list[Target]]:
-        """Of namesakes, those that players know of come first."""
         found = defaultdict(list)
-        for target in sorted(self._by_pointer.values(), key=lambda target: target.is_secret):
-            for name in dict.fromkeys(names_for(target.kind, target.name, target.label)):
+        for target in sorted(self._all_but_sessions.values(), key=_precedence):
+            for name in dict.fromkeys(names_for(target.kind, target.name)):
                 found[name].append(target)
         return dict(found)
 
+    @cached_property
+    def _sessions(self) -> dict[int | str, _SessionRow]:
+        rows = _session_rows(self.viewer.campaign) if self.viewer.seats else []
+        return {row[0]: row for row in rows}
+
+    def _namesakes(self, name: str) -> list[Target]:
+        word = max(re.findall(r"\w+", name.removeprefix("session:")), key=len, default="")
+        number = name.rpartition(" ")[2]
+        likely = (
+            _session(row)
+            for row in self._sessions.values()
+            if word in row[2].casefold() or number == str(row[3])
+        )
+        sessions = (s for s in likely if name in names_for(s.kind, s.name, s.label))
+        return sorted([*self._by_name.get(name, ()), *sessions], key=_precedence)
+
     def named(self, name: str) -> Target | None:
         """Return what a name finds. `character:rook #2` is the second character called Rook."""
-        if name in self._by_name:
-            return self._by_name[name][0]
+        first = next(iter(self._by_name.get(name, ())), None)
+        if first and _precedence(first) < _OF_A_SESSION:
+            return first
+        if found := self._namesakes(name):
+            return found[0]
         if numbered := re.fullmatch(r"(.+) #([1-9][0-9]{0,3})", name):
-            return next(iter(self._by_name.get(numbered[1], [])[int(numbered[2]) - 1 :]), None)
+            return next(iter(self._namesakes(numbered[1])[int(numbered[2]) - 1 :]), None)
         return None
 
     def target_of(self, link: Link) -> Target | None:
         """Return what the link is tied to or, failing that, whatever has its name now."""
-        return (link.pointer and self._by_pointer.get(link.pointer)) or self.named(link.name)
+        return (link.pointer and self._at(link.pointer)) or self.named(link.name)
+
+    def _at(self, pointer: Pointer) -> Target | None:
+        if pointer[0] != "session_id":
+            return self._all_but_sessions.get(pointer)
+        row = self._sessions.get(pointer[1])
+        return _session(row) if row else None
 
     def matching(self, typed: str, most: int) -> list[Target]:
         """Return the targets whose names hold what has been typed, those that begin so first."""
         wanted, found = simplified(" ".join(typed.split())), []
-        for target in self._by_pointer.values():
+        every = [*self._all_but_sessions.values(), *map(_session, self._sessions.values())]
+        for target in sorted(every, key=lambda target: _KINDS.index(target.kind)):
             names = [simplified(name) for name in (target.name, target.label)]
             if any(wanted in name for name in names) and link_name(target.name):
                 begins = any(name.startswith(wanted) for name in names)
@@ -114,7 +151,7 @@ class Catalogue:
         """
         name = " ".join(re.sub(r"[\[\]|\\]", " ", name or target.name).split())
         qualified = f"{target.kind}:{name}"
-        numbered = f"{qualified} #{self._by_name[link_name(qualified)].index(target) + 1}"
+        numbered = f"{qualified} #{self._namesakes(link_name(qualified)).index(target) + 1}"
         for typed in (name, qualified):
             link = taken.get(link_name(typed))
             if (self.target_of(link) if link else self.named(link_name(typed))) == target:
@@ -142,12 +179,24 @@ def _sites(viewer: Viewer) -> Iterator[Target]:
         yield Target(("site_id", pk), uid, name, is_secret=not is_known)
 
 
-def _sessions(viewer: Viewer) -> Iterator[Target]:
-    found = viewer.campaign.sessions.exclude(state=Session.State.CANCELLED).order_by("-position")
-    for session in found.only("uid", "title", "number", "state", "outcome", "campaign"):
-        label = session.label if session.has_number else ""
-        if session.title or label:
-            yield Target(("session_id", session.pk), session.uid, session.title or label, label)
+@compiled
+def _session_rows(campaign: Campaign) -> QuerySet[Session, _SessionRow]:
+    """Return those that have a title or a number to go by. A plan's number is given as 0."""
+    has_number = Q(state__in=Session.NUMBERED)
+    found = Session.objects.filter(has_number | ~Q(title=""), campaign=campaign)
+    standing = found.exclude(state=Session.State.CANCELLED).order_by("-position")
+    return standing.values_list(
+        "pk",
+        "uid",
+        "title",
+        Case(When(has_number, then="number"), default=0, output_field=IntegerField()),
+    )
+
+
+def _session(row: _SessionRow) -> Target:
+    pk, uid, title, number = row
+    label = f"Session {number}" if number else ""
+    return Target(("session_id", pk), uid, title or label, label)
 
 
 def _monsters(viewer: Viewer) -> Iterator[Target]:

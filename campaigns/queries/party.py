@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from typing import Any
 
 from django.db.models import QuerySet
 
 from ..models import Attendance, Campaign, Character, Player, Session
 from ..models.characters import TEXT_FIELDS
+from ..models.compiled import compiled
 from .characters import characters_in
 from .evening import Evening
 from .fights import likely_party
@@ -59,13 +61,25 @@ def members(evening: Evening) -> list[Member]:
     return [Member(each, each.player) for each in likely_party(evening.campaign) if each.player]
 
 
-def members_of(session: Session) -> list[Member]:
-    rows = (
-        session.attendance.filter(character__deleted=None)
-        .select_related("player", "character__player__campaign")
-        .defer(*(f"character__{name}" for name in TEXT_FIELDS))
+@compiled
+def _parts_in(session: Session) -> QuerySet[Attendance]:
+    rows = Attendance.objects.filter(session=session, character__deleted=None)
+    texts = (f"character__{name}" for name in TEXT_FIELDS)
+    return rows.select_related("player", "character__player").defer(*texts)
+
+
+@compiled
+def _left_out_of(session: Session) -> QuerySet[Any, int]:
+    return Session.left_out.through.objects.filter(session=session).values_list(
+        "character", flat=True
     )
-    left_out = set(session.left_out.values_list("pk", flat=True))
+
+
+def members_of(session: Session) -> list[Member]:
+    rows, left_out = _parts_in(session), _left_out_of(session)
+    for row in rows:
+        if row.character.player:
+            row.character.player.campaign = session.campaign
     return [
         Member(
             row.character,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 
 from ..models import Adjustment, Attendance, Change, Character, Check, Session
 from ..models.kinds import Kind
@@ -250,26 +250,20 @@ def _levels_earned(session: Session, checks: Sequence[Check]) -> Iterator[Levell
     Each later success called for a check, unless the character retired in it. A count that the
     referee has since set by hand says nothing about this session.
     """
-    since = {"character": OuterRef("pk"), "session__position__gt": session.position}
-    retirement = Attendance.objects.filter(
-        fate=Fate.RETIRED,
-        session__state=Session.State.CLOSED,
-        session__outcome=Session.Outcome.SUCCESS,
-        **since,
-    )
+    played_at = {check.character_id: check.due_level or 0 for check in checks}
+    since = Session.objects.filter(campaign=session.campaign_id, position__gt=session.position)
+    later_checks = Check.objects.filter(session__in=since, due_level__isnull=False)
+    successes = since.filter(state=Session.State.CLOSED, outcome=Session.Outcome.SUCCESS)
+    retirements = Attendance.objects.filter(session__in=successes, fate=Fate.RETIRED)
+    later = Counter(later_checks.order_by().values_list("character", flat=True))
+    later.update(set(retirements.order_by().values_list("character", flat=True)))
     set_by_hand = Adjustment.objects.filter(
         character=OuterRef("pk"), after__position__gte=session.position, adventures__isnull=False
     )
-    later = Q(checks__session__position__gt=session.position, checks__due_level__isnull=False)
-    played_at = {check.character_id: check.due_level or 0 for check in checks}
-    counted = (
-        Character.objects.filter(~Exists(set_by_hand), pk__in=played_at)
-        .values("pk", "name", "adventures", "character_class")
-        .annotate(later=Count("checks", filter=later), retired=Exists(retirement))
-    )
+    counted = Character.objects.filter(~Exists(set_by_hand), pk__in=played_at)
     earned = partial(session.campaign.rulebook.earned_level, session.rules)
-    for each in counted.order_by("pk"):
-        then = each["adventures"] - each["later"] - each["retired"]
+    for each in counted.values("pk", "name", "adventures", "character_class").order_by("pk"):
+        then = each["adventures"] - later[each["pk"]]
         level = earned(then, each["character_class"])
         if level > max(earned(then - 1), played_at[each["pk"]]):
             yield Levelled(each["name"], level)

@@ -25,6 +25,10 @@ from .sites import sites
 
 CHARACTER_TEXTS = ("appearance", "history", "goals", "notes", "epitaph")
 ROWS_AT_ONCE = 200
+_OF_A_SESSION = (
+    *("uid", "campaign", "number", "state", "outcome", "date", "starts"),
+    *("title", "notes", "plan_notes"),
+)
 
 
 @dataclass(frozen=True)
@@ -115,7 +119,7 @@ def sessions_and_prep(viewer: Viewer) -> Iterator[Document]:
 
 
 def _sessions(viewer: Viewer) -> Iterator[Document]:
-    every = viewer.campaign.sessions.defer("house_rules", "created")
+    every = viewer.campaign.sessions.only(*_OF_A_SESSION)
     cancelled_last = Case(When(state=Session.State.CANCELLED, then=1), default=0)
     for session in every.order_by(cancelled_last, "-position").iterator(ROWS_AT_ONCE):
         yield Document(session, session.title or session.label, session.label, [session.notes])

@@ -97,6 +97,21 @@ def adventures_played(campaign: Campaign) -> QuerySet[Adventure]:
     return played.annotate(began=Min("sessions__number")).order_by("-began")
 
 
+def adventures_near(campaign: Campaign, session: Session | None, most: int) -> list[Adventure]:
+    """Return those of the closed sessions nearest to this one, or to the end, the latest first."""
+    closed = campaign.sessions.filter(state=Session.State.CLOSED)
+    adventures = closed.values_list("adventure", flat=True)
+    if session is None:
+        near = list(adventures.order_by("-position")[:most])
+    else:
+        later = adventures.filter(position__gt=session.position).order_by("position")
+        earlier = adventures.filter(position__lte=session.position).order_by("-position")
+        near = list(later[: most // 2])[::-1]
+        near += earlier[: most - len(near)]
+    found = Adventure.objects.in_bulk(near)
+    return [found[pk] for pk in dict.fromkeys(near)]
+
+
 def earlier_party(session: Session) -> set[int]:
     rows = Attendance.objects.filter(
         session__adventure=session.adventure,

@@ -21,6 +21,9 @@ from . import (
 )
 
 urlpatterns = [
+    # Django tries them in order, so those of the commonest taps come first.
+    *sessions.urlpatterns,
+    *sheets.urlpatterns,
     *campaigns.urlpatterns,
     *characters.urlpatterns,
     *checks.urlpatterns,
@@ -33,8 +36,6 @@ urlpatterns = [
     *party.urlpatterns,
     *prep.urlpatterns,
     *quick_rolls.urlpatterns,
-    *sessions.urlpatterns,
-    *sheets.urlpatterns,
     *ships.urlpatterns,
     *site.urlpatterns,
     *sites.urlpatterns,

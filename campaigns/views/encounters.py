@@ -21,13 +21,13 @@ from ..forms.fights import (
     ReactionForm,
     counted_monsters,
 )
+from ..jobs.waiting import slow
 from ..models import Fight
 from ..models.base import MAX_NAME
 from ..presenters.deadliness import present_deadliness
 from ..queries import fights as queries
 from .evening.whereabouts import senders_evening
 from .fight_answers import ALL, open_afresh, show_with, stage_address
-from .heavy import slow
 from .http import form_page
 from .identity import known_person, person_of
 from .panels import Context, come_back, show_here

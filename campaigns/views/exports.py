@@ -6,13 +6,13 @@ from django.views.decorators.http import require_safe
 from .. import access
 from ..actions.jobs import Order
 from ..exchange import character_file, downloads, files
+from ..exchange.responses import download
+from ..jobs.waiting import outcome_of, send_file, slow
 from ..models import Job
 from ..queries.jobs import jobs_of
 from ..queries.records import LOG
 from ..queries.sizes import has_much, is_large
 from ..queries.snapshot import snapshot
-from .heavy import outcome_of, send_file, slow
-from .http import download
 from .identity import known_person, person_of
 
 

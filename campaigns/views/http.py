@@ -1,21 +1,12 @@
-from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import urlsplit, urlunsplit
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, QueryDict, StreamingHttpResponse
-from django.urls import reverse
-from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django.http import HttpRequest, QueryDict
+from django.urls import Resolver404, ResolverMatch, resolve, reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
-from ..exchange import sheet_formats
-from ..exchange.files import file_stem
-
-CONTENT_TYPES = sheet_formats.CONTENT_TYPES | {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "svg": "image/svg+xml",
-    "zip": "application/zip",
-}
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
@@ -42,6 +33,17 @@ def previous_page(request: HttpRequest) -> str:
     return path if url_has_allowed_host_and_scheme(path, None) else reverse("home")
 
 
+@lru_cache(maxsize=256)
+def route_of(path: str) -> ResolverMatch | None:
+    """One tap asks this several times, and Django tries each of the site's patterns in turn."""
+    try:
+        found = resolve(path)
+    except Resolver404:
+        return None
+    found.tried = []  # which is only for debugging, and large
+    return found
+
+
 def public_link(request: HttpRequest, route: str, token: str | None) -> str:
     """An address to give to someone else. Empty if the link is switched off."""
     if token is None:
@@ -51,20 +53,3 @@ def public_link(request: HttpRequest, route: str, token: str | None) -> str:
 
 def absolute(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-
-
-def download(content: bytes, name: str, format: str) -> HttpResponse:
-    return HttpResponse(content, headers=_file_headers(name, format))
-
-
-def streamed_download(
-    pieces: Iterable[bytes], name: str, format: str, size: int
-) -> StreamingHttpResponse:
-    # Naming an encoding keeps gzip from spending a web thread on a large file.
-    headers = {"Content-Length": str(size), "Content-Encoding": "identity"}
-    return StreamingHttpResponse(pieces, headers=headers | _file_headers(name, format))
-
-
-def _file_headers(name: str, format: str) -> dict[str, str]:
-    disposition = content_disposition_header(True, f"{file_stem(name)}.{format}")
-    return {"Content-Type": CONTENT_TYPES[format], "Content-Disposition": disposition or ""}

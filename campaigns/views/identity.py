@@ -26,8 +26,8 @@ def person_of(request: HttpRequest) -> Person | None:
 
 def guest_of(request: HttpRequest) -> Person | None:
     """Return the guest whose key this browser holds, even if an account is signed in over it."""
-    token = request.session.get(GUEST)
-    found = vars(request).setdefault("guests_by_token", {None: None})  # for this request alone
+    token = request.session.get(GUEST, "")
+    found = vars(request).setdefault("guests_by_token", {"": None})  # for this request alone
     if token not in found:
         found[token] = guest_with(token)
     guest: Person | None = found[token]

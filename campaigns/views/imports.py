@@ -17,13 +17,13 @@ from ..actions.jobs import Order
 from ..exchange import files, reading
 from ..forms.imports import OptionsForm, UploadForm
 from ..jobs.importing import as_sentence
+from ..jobs.waiting import PROGRESS, finished_job, job_named_in, outcome_of, slow, wants_progress
 from ..models import Campaign, Job, Upload
 from ..models.base import MAX_NAME
 from ..queries.jobs import jobs_of
 from ..queries.records import LOG
 from ..queries.sizes import is_large, size_of_upload
 from ..queries.uploads import earlier_import
-from .heavy import PROGRESS, finished_job, job_named_in, outcome_of, slow, wants_progress
 from .http import form_page, posted
 from .identity import any_person, known_person, person_of
 from .jobs import job_page

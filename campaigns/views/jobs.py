@@ -9,9 +9,9 @@ from django_htmx.http import HttpResponseClientRefresh
 from .. import access
 from ..access import Viewer
 from ..actions import jobs
+from ..jobs.waiting import file_from, slow
 from ..models import Campaign, Job, Upload
 from ..queries.jobs import is_unattended
-from .heavy import file_of, slow
 from .http import is_htmx
 from .identity import known_person
 from .panels import with_picks
@@ -55,7 +55,7 @@ def cancel(request: HttpRequest, uid: str) -> HttpResponse:
 @require_safe
 def file(request: HttpRequest, uid: str) -> HttpResponseBase:
     found = access.job(known_person(request), uid)
-    return file_of(found) if found.has_file else redirect(found)
+    return file_from(found) if found.has_file else redirect(found)
 
 
 def _asked_again(found: Job) -> str:

@@ -21,13 +21,13 @@ from urllib.parse import urlsplit
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render, resolve_url
-from django.urls import Resolver404, resolve
 from django.views.decorators.http import require_safe
 
 from ..access import Viewer
+from ..models.base import new_uid
 from ..models.counters import Counter
 from ..queries.evening import Evening
-from .http import is_refresh, previous_page
+from .http import is_refresh, previous_page, route_of
 
 Context = dict[str, Any]
 ONE_PANEL = "panel"  # `?panel=party` is a panel's own address
@@ -56,6 +56,7 @@ class Screen:
     drawn: set[str] = field(default_factory=set)
     spent_cookies: list[str] = field(default_factory=list)  # which held something to show once
     is_whole: bool = True
+    spares_sender: bool = False  # Its form looks as it did, and needs only a new one-use key.
 
     @property
     def viewer(self) -> Viewer | None:
@@ -117,10 +118,23 @@ def show_here(
     They replace the presenters' values of the same names. `redraw` names any panels that show
     them, other than the form's own.
     """
+    return _answer(_screen_showing(request, otherwise, shown), redraw)
+
+
+def show_beside_form(
+    request: HttpRequest, otherwise: str | Model, redraw: Sequence[str], **shown: object
+) -> HttpResponse:
+    """The same, for a form that would be drawn just as it is, unless it is showing an error."""
+    screen = _screen_showing(request, otherwise, shown)
+    screen.spares_sender = "refused" not in screen.held
+    return _answer(screen, redraw)
+
+
+def _screen_showing(request: HttpRequest, otherwise: str | Model, shown: Context) -> Screen:
     here = previous_page(request)
     screen = _screen_at(request, here if _builder_of(here) else resolve_url(otherwise))
     screen.shown |= shown
-    return _answer(screen, redraw)
+    return screen
 
 
 def panels_for_redirect(request: HttpRequest, response: HttpResponse) -> HttpResponse:
@@ -154,16 +168,16 @@ def _query_asked_for(request: HttpRequest) -> QueryDict:
 
 
 def _builder_of(address: str) -> Callable[..., Screen] | None:
-    try:
-        return getattr(resolve(urlsplit(address).path).func, "build_screen", None)
-    except Resolver404:
-        return None
+    route = route_of(urlsplit(address).path)
+    return getattr(route.func, "build_screen", None) if route else None
 
 
 def _screen_at(request: HttpRequest, address: str) -> Screen:
-    parts, build = urlsplit(address), _builder_of(address)
-    assert build, f"{address} isn't a screen"
-    return build(request, QueryDict(parts.query), **resolve(parts.path).kwargs)
+    parts = urlsplit(address)
+    route = route_of(parts.path)
+    assert route, f"{address} isn't a screen"
+    build: Callable[..., Screen] = vars(route.func)["build_screen"]
+    return build(request, QueryDict(parts.query), **route.kwargs)
 
 
 def _answer(screen: Screen, redraw: Sequence[str] = ()) -> HttpResponse:
@@ -178,6 +192,8 @@ def _answer(screen: Screen, redraw: Sequence[str] = ()) -> HttpResponse:
         screen.is_whole = False
         response = render(request, "components/panels.html", context | {"names": names})
         response["HX-Reswap"] = "none"  # each panel finds its own place
+        if screen.spares_sender and screen.held.get("from") not in names:
+            response["X-Key"] = new_uid()
     if screen.held and screen.query != was and not is_refresh(request):
         response["X-Address"] = screen.address()
     for name in screen.spent_cookies:
@@ -198,7 +214,8 @@ def _panels_to_send(screen: Screen, was: QueryDict, redraw: Sequence[str]) -> li
         panel.name
         for panel in screen.panels
         if panel.name in held
-        if panel.name in (sender, *redraw)
+        if panel.name in redraw
+        or (panel.name == sender and not screen.spares_sender)
         or screen.has_moved(panel.name, panel.follows)
         or any(screen.query.get(name) != was.get(name) for name in panel.reads)
     ]

@@ -15,14 +15,15 @@ from ..actions.jobs import Order
 from ..exchange import sheet_formats
 from ..exchange.paper import PAPERS, NoFont, blank_pdf
 from ..exchange.paper.limits import MAX_SHEETS
+from ..exchange.responses import download
 from ..forms.printing import PartyForm
+from ..jobs.waiting import outcome_of, send_file, slow
 from ..models import Character, Item, Job
 from ..presenters.sheet import Sheet, present_for_paper
 from ..queries.characters import party
 from ..queries.sizes import are_large
 from ..queries.snapshot import snapshot
-from .heavy import outcome_of, send_file, slow
-from .http import download, public_link
+from .http import public_link
 from .identity import known_person, person_of
 
 MOST_SHEETS_AT_ONCE = 12  # in a file that is made without a job

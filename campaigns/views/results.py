@@ -11,16 +11,23 @@ from ..presenters.results import ResultCard, present_result
 from ..queries.playing import own_roll_or_step
 from .http import is_htmx
 from .identity import known_person
-from .panels import Screen, come_back, show_here
+from .panels import Screen, come_back, show_beside_form, show_here
 
 COOKIE, COOKIE_SECONDS = "starlite_result", 30
 
 
-def show_result(request: HttpRequest, rights: CharacterAccess, made: Roll | Step) -> HttpResponse:
+def show_result(
+    request: HttpRequest,
+    rights: CharacterAccess,
+    made: Roll | Step,
+    *,
+    is_form_unchanged: bool = False,
+) -> HttpResponse:
     character = rights.character
     if is_htmx(request):
         card = present_result(made, is_referee=rights.is_referee)
-        response = show_here(request, character, redraw=["result"], result=card)
+        show = show_beside_form if is_form_unchanged else show_here
+        response = show(request, character, ["result"], result=card)
     else:
         response = come_back(request, character)
         value = f"{character.uid}.{made.uid}"

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from rules.engine.attempts import talents
 from rules.engine.combat.aiming import is_expertise
 
 from .. import access
@@ -32,7 +33,7 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
         form.retype("secret", "")
     if "prepare" in request.POST:
         form.retype("prepared", "on")
-    form.one_target(roll_memory.options(request, character))
+    form.one_target(before := roll_memory.options(request, character))
     if "clear" in request.POST:
         kept = {name: value for name, value in form.typed().items() if name in ("secret", "target")}
         roll_memory.keep_options(request, character, kept)
@@ -47,8 +48,11 @@ def attempt(request: HttpRequest, uid: str) -> HttpResponse:
             kept = form.typed(without=form.ONE_ROLL)
             if isinstance(made, Step) and not is_worth_hitting(made, kept.get("target", "")):
                 kept.pop("target", None)  # so that the sheet offers the next one
+            # Most rolls leave the buttons as they were. A healer's may have an offer to withdraw.
+            is_healer = any(talent.heals for talent in talents(character.build))
+            is_same = isinstance(made, Roll) and before == form.typed() == kept and not is_healer
             roll_memory.keep_options(request, character, kept)
-            return show_result(request, rights, made)
+            return show_result(request, rights, made, is_form_unchanged=is_same)
     messages.error(request, form.every_error())
     return show_refusal(request, rights, options=form)
 

@@ -8,9 +8,9 @@ from rules.engine.house_rules import DEFAULT_RULES
 from .. import access
 from ..actions.jobs import Order
 from ..exchange.paper import screen_pdf
+from ..exchange.responses import download
+from ..jobs.waiting import outcome_of, send_file, slow
 from ..models import Job
-from .heavy import outcome_of, send_file, slow
-from .http import download
 from .identity import known_person
 from .paper import paper_asked_for
 

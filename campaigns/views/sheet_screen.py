@@ -94,7 +94,7 @@ class SheetScreen(Screen):
         return hashlib.sha256(state.encode()).hexdigest()[:16]
 
     def has_moved(self, name: str, counter: Counter | None) -> bool:
-        if self.viewer is None and counter is Counter.SHEET:
+        if self.viewer is None and counter in (Counter.SHEET, Counter.VITALS):
             return self.held.get("gear.cursor") != self.fingerprint
         return super().has_moved(name, counter)
 
@@ -175,8 +175,8 @@ UNDER_WAY = _panel("under-way", "sheet/under_way.html", _under_way)
 TRAY = _panel("dice-tray", "sheet/tray.html", _tray, follows=None)
 RESULT = _panel("result", "rolls/result.html", _result, follows=None)
 OWN_PANELS = (
-    _panel("vitals", "sheet/vitals.html", _vitals),
-    _panel("play", "sheet/play.html", _play),
+    _panel("vitals", "sheet/vitals.html", _vitals, Counter.VITALS),
+    _panel("play", "sheet/play.html", _play, Counter.VITALS),
     _panel("gear", "sheet/gear.html", _gear),
     _panel("numbers", "sheet/numbers_tab.html", _numbers),
     _panel("story", "sheet/story.html", _story),

@@ -39,10 +39,9 @@ def tabs_context(
         names, default = NAME_ONLY_TABS, STORY
     # Links into Tonight name one of its columns, two of which are tabs here.
     wanted = screen.query.get("tab") or screen.query.get("column")
-    tabs = [
-        SheetTab(
-            name, screen.address(tab="" if name == default else name, column=""), name == default
-        )
-        for name in names
-    ]
+
+    def tabs() -> list[SheetTab]:  # called only when the whole screen is drawn
+        addresses = (screen.address(tab="" if n == default else n, column="") for n in names)
+        return [SheetTab(n, url, n == default) for n, url in zip(names, addresses, strict=True)]
+
     return {"tabs": tabs, "tab": wanted if wanted in names else default}

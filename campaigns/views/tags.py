@@ -9,7 +9,7 @@ from django.template import Context
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.html import format_html, format_html_join
+from django.utils.html import conditional_escape, escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from rules.engine.action import Total
@@ -69,13 +69,9 @@ def _address(route: str, args: tuple[str, ...]) -> str:
 
 
 def _form(context: Context, content: str, url: str, attributes: dict[str, str]) -> SafeString:
-    return format_html(
-        '<form method="post" action="{}" novalidate{}>{}{}</form>',
-        url,
-        format_html_join("", ' {}="{}"', attributes.items()),
-        stamp(context),
-        content,
-    )
+    more = "".join(f' {name}="{conditional_escape(value)}"' for name, value in attributes.items())
+    opening = f'<form method="post" action="{escape(url)}" novalidate{more}>'
+    return mark_safe(f"{opening}{stamp(context)}{conditional_escape(content)}</form>")
 
 
 @register.simple_tag(takes_context=True)

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_safe
 
 from .. import access
 from ..exchange import board_picture
+from ..jobs.waiting import slow
 from ..models import Campaign
 from ..presenters.roster import RosterView
-from .heavy import slow
 from .http import absolute
 
 

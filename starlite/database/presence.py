@@ -28,8 +28,9 @@ def database_file() -> Path | None:
 
 def require_data() -> None:
     """Refuse to go on without the data folder and the database's file."""
-    for path in (Path(settings.DATA), database_file()):
-        if path is not None and not path.exists():
+    is_in_a_file = connection.vendor == "sqlite"
+    for path in [settings.DATA, *([connection.settings_dict["NAME"]] if is_in_a_file else [])]:
+        if not Path(path).exists():
             raise DataMissing(f"{path} is gone. Put it back, or restore a backup and restart.")
     if _has_stale_file_open():
         connection.close()  # the next query opens the file that has taken its place

@@ -7,15 +7,14 @@ import asyncio
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import IO, Any
 
 from a2wsgi.wsgi import build_environ
 from django.conf import settings
-from django.urls import Resolver404, resolve
 
 from campaigns.exchange.shelf import scratch_file, size_of
-from campaigns.views.heavy import AWAITED_JOB, WAIT_HEADER
+from campaigns.jobs.waiting import AWAITED_JOB, WAIT_HEADER
+from campaigns.views.http import route_of
 
 from .awaited_jobs import AwaitedJobs
 from .types import Message, Receive, Send
@@ -72,7 +71,7 @@ class Pages:
         return await loop.run_in_executor(self._threads_for(scope), self._call_django, environ)
 
     def _threads_for(self, scope: Message) -> ThreadPoolExecutor:
-        if _is_slow(scope["path"]):
+        if (route := route_of(scope["path"])) and hasattr(route.func, "is_slow"):
             return self.slow
         # The API counts its requests in the database, so even its reads may write.
         may_write = scope["method"] not in ("GET", "HEAD") or scope["path"].startswith("/api/")
@@ -91,14 +90,6 @@ class Pages:
         finally:
             response.close()
         return answer
-
-
-@lru_cache(maxsize=512)
-def _is_slow(path: str) -> bool:
-    try:
-        return hasattr(resolve(path).func, "is_slow")
-    except Resolver404:
-        return False
 
 
 async def _read_whole(receive: Receive, body: IO[bytes]) -> bool:

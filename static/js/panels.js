@@ -8,7 +8,9 @@
       held.set(id, dataset.seen ?? "");
       if (dataset.cursor) held.set(`${id}.cursor`, dataset.cursor);
     }
-    held.set("from", detail.elt.closest("[data-panel]")?.id ?? "");
+    const sender = detail.elt.closest("[data-panel]");
+    held.set("from", sender?.id ?? "");
+    if (sender?.querySelector(".errorlist")) held.set("refused", "");
     detail.headers["X-Panels"] = held.toString();
   });
 
@@ -16,5 +18,8 @@
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const address = detail.xhr.getResponseHeader("X-Address");
     if (address) history.replaceState(history.state, "", address);
+    // A form that isn't drawn again still needs a new one-use key.
+    const key = detail.xhr.getResponseHeader("X-Key");
+    if (key) detail.requestConfig.elt.closest("form").elements.key.value = key;
   });
 })();

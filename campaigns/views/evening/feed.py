@@ -25,6 +25,7 @@ from .box import BOX
 __all__ = ["BOX", "FEED", "PANELS", "earlier"]
 
 PAGE_SIZE = 20
+ON_A_SHEET = 6  # entries, between games
 MOST_REDRAWN = 500  # entries, for someone who has read far back
 
 
@@ -39,7 +40,8 @@ def _present(screen: Screen) -> Context:
         held = stretch(evening, MOST_REDRAWN, after=end)
         rest = held.rest or (end if any(end) else None)
         return _context(evening, Stretch(held.happenings, held.top, rest))
-    return _context(evening, this_evening(evening, PAGE_SIZE))
+    is_folded = evening.session is None and "character" in screen.context
+    return _context(evening, this_evening(evening, ON_A_SHEET if is_folded else PAGE_SIZE))
 
 
 FEED = Panel("feed", "feed/feed.html", _present, follows=Counter.FEED)

@@ -18,12 +18,13 @@ from ...access import Viewer
 from ...actions import imports, own_rules
 from ...actions.own_rules import NotYetAgreed, Offer
 from ...exchange import files, pack_file, pack_schema
+from ...exchange.responses import download
 from ...models import Campaign, Person
 from ...presenters.own_rules import is_retired, present_extras, tell_contents, tell_rule_changes
 from ...queries.campaigns import seats_of
 from ...queries.pack_extras import EXTRAS
 from ...queries.snapshot import snapshot
-from ..http import download, form_page
+from ..http import form_page
 from ..identity import known_person, person_of
 from .agreeing import once_agreed
 

@@ -14,12 +14,12 @@ from ... import access
 from ...access import Viewer
 from ...actions.jobs import Order
 from ...forms.sites import ColossusForm, DangerForm, EmptySiteForm
+from ...jobs.waiting import outcome_of, send_file, slow
 from ...models import Job, SitePicture
 from ...presenters import site_key
 from ...presenters.site_map import ON_A_PAGE, draw
 from ...queries.sites import Loaded, last_edit_of, load, picture_of, sites, with_progress
 from ...queries.sizes import are_large
-from ..heavy import outcome_of, send_file, slow
 from ..identity import known_person, person_of
 from ..panels import Context
 from ..paper import paper_asked_for

@@ -10,12 +10,12 @@ from django.views.decorators.http import require_safe
 from rules.engine.house_rules import DEFAULT_RULES
 
 from ...exchange import site_files
+from ...exchange.responses import download
 from ...forms.sites import PublicColossusForm
+from ...jobs.waiting import slow
 from ...presenters import site_key
 from ...presenters.site_map import draw
 from ...queries.sites import Chart
-from ..heavy import slow
-from ..http import download
 
 
 @slow

@@ -22,10 +22,10 @@ from ..actions import job_runs
 from ..actions.job_runs import Outcome
 from ..actions.jobs import Order, place_order
 from ..exchange.downloads import Download
-from ..jobs.work import carry_out, perform
+from ..exchange.responses import download, streamed_download
 from ..models import Job, Person
 from ..queries.jobs import each_piece, may_have_file
-from .http import download, is_htmx, streamed_download
+from .work import carry_out, perform
 
 PROGRESS = "progress"
 # The server that can wait puts this in a request's environment: at first empty, then the job's uid.
@@ -46,7 +46,9 @@ def slow(view: _View) -> _View:
 
 
 def wants_progress(request: HttpRequest) -> bool:
-    return (PROGRESS in request.GET or PROGRESS in request.POST) and not is_htmx(request)
+    return (
+        PROGRESS in request.GET or PROGRESS in request.POST
+    ) and "HX-Request" not in request.headers
 
 
 def finished_job(request: HttpRequest, person: Person, order: Order) -> Job:
@@ -81,17 +83,24 @@ def send_file(request: HttpRequest, made: Outcome | Job) -> HttpResponseBase:
     if notices := made.result["notices"]:
         subject = made.result["subject"]
         messages.warning(request, f"About your download of {subject}: {' '.join(notices)}")
-    if isinstance(made, Job):
-        return file_of(made)
-    assert made.file
-    name, format = made.result["file"]["name"], made.result["file"]["format"]
-    return download(Download(made.file, format).read(), name, format)
+    return file_from(made)
 
 
-def file_of(job: Job) -> HttpResponseBase:
-    if not may_have_file(job):
+def file_from(made: Outcome | Job, *, as_attachment: bool = True) -> HttpResponseBase:
+    file = made.result["file"]
+    response: HttpResponseBase
+    if isinstance(made, Outcome):
+        assert made.file
+        response = download(
+            Download(made.file, file["format"]).read(), file["name"], file["format"]
+        )
+    elif may_have_file(made):
+        response = streamed_download(each_piece(made), **file)
+    else:
         raise Refusal("Your seat has changed since that file was made. Download it afresh.")
-    return streamed_download(each_piece(job), **job.result["file"])
+    if not as_attachment:
+        del response["Content-Disposition"]
+    return response
 
 
 def job_named_in(request: HttpRequest, person: Person) -> Job | None:
