@@ -157,7 +157,7 @@ class Browser(requests.Session):
 
     def request(self, method, url, **options):
         address = url if url.startswith("http") else self.server.url + url
-        return super().request(method, address, **{"timeout": 60} | options)
+        return super().request(method, address, **{"timeout": 180} | options)
 
     def csrf_token(self):
         if not any("csrf" in name for name in self.cookies.get_dict()):

@@ -50,6 +50,8 @@ def run(uid: str, number: int) -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     gc.set_threshold(100_000)  # A large file makes a million objects, and hardly any garbage.
+    if connection.vendor == "sqlite":  # A long transaction is shorter if its pages stay in memory.
+        connection.cursor().execute("PRAGMA cache_size = -50000")
     if job := Job.objects.filter(uid=uid, run=number, state=Job.State.RUNNING).first():
         reporter, finished = _Reporter(job), threading.Event()
         threading.Thread(target=reporter.report_until, args=[finished], daemon=True).start()

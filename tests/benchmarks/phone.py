@@ -14,7 +14,7 @@ class Phone:
     """It has one page open, and keeps track of that page's panels as `panels.js` does."""
 
     def __init__(self, browser):
-        self.server, self.page, self.held = browser.server, "", {}
+        self.server, self.page, self.held, self.follows = browser.server, "", {}, {}
         self.token = browser.csrf_token()
         kept = [pair for pair in browser.cookies.items() if "csrf" in pair[0] or "sess" in pair[0]]
         self.cookies = "; ".join(map("=".join, kept))
@@ -22,12 +22,15 @@ class Phone:
         self.seconds = self.content = None  # of the latest request
 
     def open(self, path):
-        self.page, self.held = path, {}
+        self.page, self.held, self.follows = path, {}, {}
         return self._ask(path, None, {})
 
     def refresh(self):
         """Fetch what the page lacks, as it does when it hears of a change."""
         return self._ask(self.page, None, self._htmx("") | {"HX-Trigger": "live"})
+
+    def is_behind(self, counters):
+        return any(counters.get(c, 0) > int(self.held[name]) for name, c in self.follows.items())
 
     def tap(self, path, form, panel=""):
         form = form | {"key": secrets.token_hex(8)}
@@ -67,6 +70,8 @@ class Phone:
         for tag in _PANEL.findall(self.content):
             attributes = dict(re.findall(r'([\w-]+)="([^"]*)"', tag.decode()))
             self.held[attributes["id"]] = attributes.get("data-seen", "")
+            if "data-follows" in attributes:
+                self.follows[attributes["id"]] = attributes["data-follows"]
             if "data-cursor" in attributes:
                 self.held[f"{attributes['id']}.cursor"] = attributes["data-cursor"]
         return self.seconds

@@ -84,6 +84,7 @@ class Group:
 
     def __init__(self, browser, path, heroes):
         self.browser, self.path, self.heroes = browser, path, heroes
+        self.servers = [browser.server]  # among which its phones are spread
         self.tonight = f"{path}/tonight/"
 
     @classmethod
@@ -112,7 +113,7 @@ class Group:
     def guest_for(self, hero):
         """Return the phone of a guest who has taken this hero's seat."""
         link = re.search(r"/seat/\w+/", self.browser.get(f"/players/{hero.player}/").text)[0]
-        with Browser(self.browser.server) as guest:
+        with Browser(self.servers[self.heroes.index(hero) % len(self.servers)]) as guest:
             guest.post(link, follow=False)
             return Phone(guest)
 

@@ -1,9 +1,20 @@
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from campaigns.actions import roster
+from rules.engine import fold
+from rules.engine.attempts import Situation, attempts
+
 from ..factories import CharacterFactory
+from ..helpers import fresh
+from .evening.test_players_screen import from_panel
+
+BUDGETS = dict.fromkeys(
+    ["roster", "sheet", "Tonight", "a roll", "following it", "a fight's step"], 1
+)
 
 
 @pytest.mark.parametrize(
@@ -28,3 +39,74 @@ def test_a_page_makes_as_many_queries_for_60_characters_as_for_6(table, route):
             )
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+@pytest.fixture
+def evening(table):
+    """Twelve sessions, and a thirteenth under way. Gives Rook, and the guest who plays him."""
+    rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
+    for _ in range(12):
+        table.play(rook, quill, outcome="failure")
+    table.play(rook, quill, outcome="")
+    (guest := Client()).post(reverse("personal_link", args=[rook.player.token]))
+    return rook, guest
+
+
+def queries_of(request, *arguments, **options):
+    with CaptureQueriesContext(connection) as queries:
+        assert request(*arguments, **options).status_code == 200
+    return [query["sql"] for query in queries if "SAVEPOINT" not in query["sql"]]
+
+
+def test_the_commonest_requests_keep_within_their_budgets(table, evening):
+    (rook, guest), referee = evening, table.client
+    tonight, roll = reverse("tonight", args=[table.campaign.uid]), f"{rook.get_absolute_url()}roll/"
+    spent = {
+        "roster": queries_of(referee.get, table.campaign.get_absolute_url()),
+        "sheet": queries_of(guest.get, rook.get_absolute_url()),
+        "Tonight": queries_of(referee.get, tonight),
+    }
+    following, sent = from_panel(referee.get(tonight)), {"attempt": "military", "fight": ""}
+    headers = from_panel(guest.get(tonight), "play")
+    spent["a roll"] = queries_of(guest.post, roll, sent | {"key": "a"}, headers=headers)
+    spent["following it"] = queries_of(referee.get, tonight, headers=following)
+    fight = table.fight(rook, foes=["mooniac"], hit_points=99)
+    sent = {"fight": fight.uid, "key": "b"}
+    sent |= {
+        "attempt": attempts(rook.kit, Situation())[0].key,
+        "target": fight.combatants.last().uid,
+    }
+    headers = from_panel(guest.get(tonight), "play")
+    spent["a fight's step"] = queries_of(guest.post, roll, sent, headers=headers)
+    assert (table.campaign.rolls.count(), fight.steps.count()) == (1, 2)
+    counts = {name: len(queries) for name, queries in spent.items()}
+    assert {name: count for name, count in counts.items() if count > BUDGETS[name]} == {}, counts
+
+
+def test_a_guests_roll_is_one_transaction(transactional_db, evening):
+    rook, guest = evening
+    headers = from_panel(guest.get(rook.get_absolute_url()), "play")
+    sent = {"attempt": "military", "fight": ""}
+    commits = [
+        queries_of(
+            guest.post, f"{rook.get_absolute_url()}roll/", sent | {"key": key}, headers=headers
+        )
+        for key in range(10)
+    ]
+    # Once in a while, the guests' allowance is topped up from the database.
+    assert sorted(queries.count("COMMIT") for queries in commits)[:9] == [1] * 9
+
+
+def test_a_check_reads_only_the_end_of_a_long_log(table, monkeypatch):
+    rook, read = table.add("Mara", "Rook"), []
+    for _ in range(11):
+        table.play(rook, outcome="failure")
+    last, whole_fold = table.play(rook), fold.fold
+
+    def counting(players, log, **options):
+        read.append(len(log := list(log)))
+        return whole_fold(players, log, **options)
+
+    monkeypatch.setattr(fold, "fold", counting)
+    table.roll(last, rook, 20, 3)
+    assert (read, fresh(rook).rest) == ([roster.SESSIONS_AFTER_BOOKMARK], 3)

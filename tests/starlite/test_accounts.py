@@ -1,12 +1,18 @@
 import datetime
+import hashlib
 import inspect
 import io
 import re
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from allauth.account.adapter import DefaultAccountAdapter
 from django.apps import apps
+from django.core.cache import cache
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -15,7 +21,7 @@ from campaigns.actions import accounts, limits, players
 from campaigns.models import Campaign, Character, Person
 from starlite import admin
 from starlite.accounts.adapter import AccountAdapter
-from starlite.accounts.models import User
+from starlite.accounts.models import Invitation, User
 
 from ..factories import PersonFactory, UserFactory
 from ..helpers import client_for, fresh, text_of
@@ -79,6 +85,30 @@ def test_invite_only_takes_a_seat_or_a_one_use_link(table, settings):
     assert not signs_up(guest, "sampler")
     assert signs_up(joiner, "mara")
     assert [signs_up(Client(), name, link) for name in ("first", "second")] == [True, False]
+
+
+def test_an_invitation_outlasts_the_cache_but_not_a_week(db, settings):
+    settings.INVITE_ONLY, early, late = True, printed("signup_link"), printed("signup_link")
+    cache.clear()
+    assert signs_up(Client(), "early", early)
+    Invitation.objects.update(expires=F("expires") - datetime.timedelta(days=7))
+    assert not signs_up(Client(), "late", late)
+
+
+def test_an_invitation_from_release_0_2_is_moved_out_of_the_cache(db, settings):
+    settings.INVITE_ONLY = True
+    cache.set(f"invitation:{hashlib.sha256(b'old').hexdigest()}", True, 600)
+    migration = import_module("starlite.accounts.migrations.0003_invitations")
+    migration.move_out_of_the_cache(apps, SimpleNamespace(connection=connection))
+    assert signs_up(Client(), "invited", "/accounts/signup/?invitation=old")
+
+
+def test_an_allowance_that_is_taken_in_portions_ends_exactly(db, monkeypatch):
+    monkeypatch.setattr(limits, "time", SimpleNamespace(time=lambda: 0))
+    for cost in [1] * 30 + [100] + [1] * 370:
+        limits.spend("portions", 500, 600, "Enough.", cost)
+    with pytest.raises(limits.TooOften):
+        limits.spend("portions", 500, 600, "Enough.")
 
 
 def test_wrong_passwords_are_limited_until_a_reset(db, client):

@@ -74,7 +74,30 @@ def test_a_roll_moves_only_the_panels_that_it_changes(table, rook, mara, tonight
     rolls.roll_dice(table.referee, table.campaign, parse("d6"), label="Draught")
     news = mara.get(tonight, headers=from_panel(page))
     assert (panels_in(news), "Draught" in news.text) == ({"feed"}, True)
-    assert panels_in(tap(mara, rook, page, attempt="military")) == {"play", "result", "feed"}
+    plain = tap(mara, rook, page, attempt="military")
+    assert (panels_in(plain), len(plain["X-Key"])) == ({"result", "feed"}, 16)
+    typed = tap(mara, rook, page, attempt="military", d20s="12")  # whose field must be emptied
+    assert (panels_in(typed), "X-Key" in typed) == ({"play", "result", "feed"}, False)
+
+
+def test_a_roll_takes_away_the_error_that_its_form_shows(table, rook, mara):
+    headers = from_panel(mara.get(rook.get_absolute_url()), "play")
+    headers["X-Panels"] += "&refused="
+    sent = {"attempt": "military", "fight": ""}
+    answer = mara.post(reverse("character_roll", args=[rook.uid]), sent, headers=headers)
+    assert "play" in panels_in(answer)
+
+
+def test_a_wound_leaves_the_rest_of_every_sheet_alone(table, rook, mara, tonight):
+    table.play(rook, outcome="")
+    page = mara.get(tonight)
+    hit_points.change_hit_points(table.referee, rook, -1)
+    assert panels_in(mara.get(tonight, headers=from_panel(page))) == {
+        "vitals",
+        "play",
+        "party",
+        "feed",
+    }
 
 
 def test_outside_a_campaign_a_change_redraws_the_sheet_and_a_roll_does_not(db, client):
