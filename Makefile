@@ -28,7 +28,7 @@ ON_POSTGRES := \
   $(addprefix tests/exchange/test_,downloads.py imports.py)
 
 test-postgres: .venv/.dev
-	tests/postgres $(PYTEST) $(ON_POSTGRES) $(ARGS)
+	tests/postgres $(PYTEST) -m '' $(ON_POSTGRES) $(ARGS)
 
 test-sweeps: .venv/.dev
 	$(PYTEST) -m sweep $(ARGS)

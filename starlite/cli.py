@@ -1,5 +1,7 @@
 """The `starlite` command: Django's own, once the data folder is there."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -11,6 +13,9 @@ STORE_NOTHING = {"sheet", "colossus", "roster", "help", "version", "--help", "-h
 
 
 def main() -> None:
+    # Starting up makes many objects and no garbage, and so does a large file.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "starlite.settings")
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command == "runserver":

@@ -19,6 +19,7 @@ from rules.engine.fold import Standing
 
 from ..models import Change, Edit
 from ..queries.versions import Facts
+from . import bulk
 from .links import follow_renames
 
 DERIVED = {
@@ -60,9 +61,10 @@ def one_action() -> Iterator[None]:
 
 def _store(action: _Action) -> None:
     *parts, whole = action.changes
-    Change.objects.filter(pk__in=[part.pk for part in parts]).update(part_of=whole)
+    if parts:
+        Change.objects.filter(pk__in=[part.pk for part in parts]).update(part_of=whole)
     if action.edits and whole.kind not in Change.FINAL_KINDS:
-        Change.objects.filter(pk=whole.pk).update(undoable=True)
+        bulk.update_row(whole, {"undoable": True})
     for edit in action.edits:
         edit.change = whole
     Edit.objects.bulk_create(action.edits)

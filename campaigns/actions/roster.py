@@ -24,7 +24,7 @@ from ..models import (
     Session,
 )
 from ..queries.characters import characters_in
-from ..queries.log import log_entries, sessions_from
+from ..queries.log import holding, log_entries, sessions_from
 from ..queries.sessions import numbered
 from . import bulk
 from .edits import edits_so_far
@@ -43,8 +43,7 @@ class _Stretch:
     start: fold.Bookmark | None = None
 
     def holding(self, link: str) -> Q:
-        """Return a filter for the rows whose link of this name leads to one of its sessions."""
-        return Q((f"{link}__in", sessions_from(self.campaign, self.first)))
+        return holding(link, self.campaign, self.first)
 
 
 def refold(campaign: Campaign) -> None:
@@ -127,7 +126,9 @@ def _store_numbers(stretch: _Stretch) -> None:
     if first:
         earlier = first.number - first.skipped - 1
         related = Session.objects.filter(adventure__in={row[5] for row in rows})
-        counted = related.filter(state__in=Session.NUMBERED).exclude(stretch.holding("id"))
+        counted = related.filter(state__in=Session.NUMBERED).exclude(
+            pk__in=[row[0] for row in rows]
+        )
         named = set(counted.values_list("adventure_id", flat=True))
     else:
         earlier = Campaign.objects.values_list("earlier_sessions", flat=True).get(pk=campaign.pk)
@@ -166,7 +167,8 @@ def _store_due_checks(stretch: _Stretch, due: dict[tuple[int, int], fold.Due]) -
             lapsed.append(pk)
         elif now != (level, streak):
             moved[now].append(pk)
-    Check.objects.filter(pk__in=lapsed).delete()
+    if lapsed:
+        Check.objects.filter(pk__in=lapsed).delete()
     for (level, streak), pks in moved.items():
         Check.objects.filter(pk__in=pks).update(due_level=level, due_streak=streak)
     Check.objects.bulk_create(
@@ -195,5 +197,6 @@ def _store_rests(stretch: _Stretch, rests: set[fold.Rest]) -> None:
         for pk, character, first, last in rows.values_list("id", *fold.Rest._fields)
         if first not in earlier or running.get(character) == first
     }
-    Rest.objects.filter(pk__in=[stored[rest] for rest in stored.keys() - rests]).delete()
+    if gone := [stored[rest] for rest in stored.keys() - rests]:
+        Rest.objects.filter(pk__in=gone).delete()
     bulk.insert(Rest, ("character_id", "first_id", "last_id"), list(rests - stored.keys()))

@@ -96,7 +96,7 @@ class OptionsForm(Form):
             "renumber": reading["kind"] in (LOG, ATTENDANCE) and not is_new,
         }
         label = f"Is the day or the month first in “{reading['unclear_date']}”?"
-        self.fields["date_order"].label = label
+        self["date_order"].label = label
         self.fields = {name: field for name, field in self.fields.items() if matters[name]}
         self.data = dict(self.data.items())
         for number, question in enumerate(reading["seat_questions"]):

@@ -93,6 +93,8 @@ class Character(Addressed):
     quirks = models.JSONField(default=list)
     unfinished = models.JSONField(default=list)
 
+    known_items: "list[Item] | None" = None  # see `prefetch_items`
+
     class Meta:
         constraints = [
             models.CheckConstraint(
@@ -129,8 +131,9 @@ class Character(Addressed):
         return tuple(Effect.of(rulebook=rulebook, **effect) for effect in self.effects)
 
     def _items(self) -> "Iterable[Item]":
-        is_prefetched = "items" in getattr(self, "_prefetched_objects_cache", ())
-        return self.items.all() if is_prefetched else _items_of(self)
+        if "items" in getattr(self, "_prefetched_objects_cache", ()):
+            return self.items.all()
+        return _items_of([self]) if self.known_items is None else self.known_items
 
     def kit_under(self, rulebook: Rulebook) -> Kit:
         gear = tuple(item.gear_under(rulebook) for item in self._items())
@@ -172,10 +175,17 @@ class Character(Addressed):
         return self.level + 1 if earned > self.level and not self.fate else None
 
 
+def prefetch_items(characters: list[Character]) -> None:
+    """Read what their kits hold in one query. A later change to that won't show in these copies."""
+    items = _items_of(characters)
+    for character in characters:
+        character.known_items = [item for item in items if item.character_id == character.pk]
+
+
 @compiled
-def _items_of(character: Character) -> "models.QuerySet[Item]":
+def _items_of(characters: list[Character]) -> "models.QuerySet[Item]":
     items = cast("type[Item]", Character.items.field.model)  # whose module imports this one
-    return items.objects.filter(character=character)
+    return items.objects.filter(character__in=characters)
 
 
 class Portrait(models.Model):

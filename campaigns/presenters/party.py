@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from django.db.models import prefetch_related_objects
-
 from rules.engine import book, fold, sanity, sheet
 from rules.engine.attempts import possible_effects
 from rules.engine.combat import moves, state
@@ -13,6 +11,7 @@ from rules.engine.kit import Effect, Kit
 from rules.engine.words import counted, percent, signed
 
 from ..models import Character, Player
+from ..models.characters import prefetch_items
 from ..queries.evening import Evening
 from ..queries.fights import live_fight, load
 from ..queries.party import Member
@@ -75,7 +74,7 @@ class PartyCard:
 def party_cards(evening: Evening, members: list[Member]) -> list[PartyCard]:
     """Return a card for each member, with those who are still at the table first."""
     here = [member.character for member in members if member.is_here]
-    prefetch_related_objects(here, "items")
+    prefetch_items(here)
     prayers = {slug for character in here for slug in character.abilities}
     cards = [_card(evening, member, prayers) for member in members]
     if fight := live_fight(evening.campaign, evening.table):

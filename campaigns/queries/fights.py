@@ -25,6 +25,7 @@ from ..models import (
     ShipCombat,
     Step,
 )
+from ..models.characters import prefetch_items
 from ..models.compiled import compiled
 from .aboard import Venue, venue_of
 from .characters import characters_in, party
@@ -94,12 +95,16 @@ def could_join(fight: Fight) -> QuerySet[Character]:
 
 def load(fight: Fight) -> Loaded:
     """A character that has died, retired or left since it was added is left out."""
-    every = fight.combatants.select_related("character__player__campaign", "own_monster")
-    if fight.state != Fight.State.ENDED:
-        every = every.exclude(character__in=gone_tonight(fight).values("character"))
+    table = None if fight.state == Fight.State.ENDED else fight.table
+    every = _combatants(fight, fight.campaign_id, table)
+    characters = [row.character for row in every if row.character]
+    for character in characters:
+        if character.player and character.player.campaign_id == fight.campaign_id:
+            character.player.campaign = fight.campaign
+    prefetch_items(characters)
     rows = {
         row.uid: row
-        for row in every.prefetch_related("character__items")
+        for row in every
         if row.character is None or can_fight(row.character) or _has_typed_numbers(row)
     }
     venue = venue_of(fight, fight.aboard)
@@ -109,6 +114,15 @@ def load(fight: Fight) -> Loaded:
     found = state.Fight(fighters, fight.round, fight.first, fight.turn, fight.morale_checks)
     # A target may have gone down by a change to its sheet, which the fight knows nothing of.
     return Loaded(fight, rows, with_targets(found) if fight.is_live else found, venue)
+
+
+@compiled
+def _combatants(fight: Fight, campaign: int, table: int | None) -> QuerySet[Combatant]:
+    """Return them all or, given the fight's table, those who haven't gone from it."""
+    every = Combatant.objects.filter(fight=fight).select_related("character__player", "own_monster")
+    if table is None:
+        return every
+    return every.exclude(character__in=_gone_from(campaign, table).values("character"))
 
 
 def _placed(fighter: state.Fighter, venue: Venue | None) -> state.Fighter:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from rules.engine import fold
 from rules.engine.house_rules import SESSIONS_ATTENDED
@@ -20,14 +20,21 @@ def sessions_from(campaign: Campaign, first: Session | None) -> QuerySet[Session
     return later.exclude(position=first.position, id__lt=first.pk)
 
 
+def holding(link: str, campaign: Campaign, first: Session | None) -> Q:
+    """Return a filter for the rows whose link of this name leads to one of `sessions_from`."""
+    if first is None:
+        return Q((f"{link}__campaign", campaign))
+    return Q((f"{link}__in", sessions_from(campaign, first)))
+
+
 def log_entries(
     campaign: Campaign, first: Session | None = None
 ) -> Iterator[fold.Session | fold.Adjustment]:
     """Yield the whole log or, with `first`, that session and all that follows it."""
-    sessions = sessions_from(campaign, first)
+    sessions, inside = sessions_from(campaign, first), holding("session", campaign, first)
     played = defaultdict(list)
     for session, character, player, level, fate in (
-        Attendance.objects.filter(session__in=sessions)
+        Attendance.objects.filter(inside)
         .order_by()
         .values_list("session_id", "character_id", "player_id", "level", "fate")
     ):
@@ -35,7 +42,7 @@ def log_entries(
 
     verdicts = defaultdict(list)
     for session, character, broke, rest, quirk in (
-        Check.objects.filter(session__in=sessions)
+        Check.objects.filter(inside)
         .exclude(state=Check.State.OWED)
         .values_list("session_id", "character_id", "broke", "rest", "quirk")
     ):

@@ -3,7 +3,6 @@
 It is stopped by being killed, whatever the reason, since every job must survive that anyway.
 """
 
-import gc
 import logging
 import os
 import signal
@@ -49,7 +48,6 @@ def run(uid: str, number: int) -> None:
     when_input_ends(_die)
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    gc.set_threshold(100_000)  # A large file makes a million objects, and hardly any garbage.
     if connection.vendor == "sqlite":  # A long transaction is shorter if its pages stay in memory.
         connection.cursor().execute("PRAGMA cache_size = -50000")
     if job := Job.objects.filter(uid=uid, run=number, state=Job.State.RUNNING).first():

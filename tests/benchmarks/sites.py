@@ -38,7 +38,9 @@ def serving(folder, ref="", *arguments, **settings):
         )
         program = [copy / ".venv/bin/python", copy / "manage.py"]
     settings |= {"STARLITE_API_RATE": "1000000"}
-    return Server(folder, *arguments, program=program, from_nothing=bool(ref), **settings)
+    return Server(
+        folder, *arguments, program=program, worker=True, from_nothing=bool(ref), **settings
+    )
 
 
 def _git(*arguments):

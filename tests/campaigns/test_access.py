@@ -201,6 +201,7 @@ def test_no_rule_outlives_its_route():
 
 
 @pytest.mark.parametrize("share", range(4))  # in shares, since the world takes a while to make
+@pytest.mark.sweep
 def test_each_route_keeps_its_rule(world, share):
     for route in list(routes(get_resolver().url_patterns))[share::4]:
         assert route in RULES, "state who may use this route"
@@ -244,6 +245,7 @@ def test_a_character_outside_a_campaign_is_private(world):
     assert found == HOLDER
 
 
+@pytest.mark.sweep
 def test_links_show_only_to_those_who_may_use_them(world):
     secrets = [
         world.things[name]

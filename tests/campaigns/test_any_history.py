@@ -4,6 +4,7 @@ leaves a campaign whose every export can be read."""
 from collections import Counter
 from contextlib import suppress
 
+import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -281,6 +282,7 @@ class History(RuleBasedStateMachine):
             assert adventure.name == (first.title or f"the adventure of session {first.number}")
 
 
+@pytest.mark.sweep
 def test_any_history(db, monkeypatch):
     monkeypatch.setattr(roster, "SESSIONS_AFTER_BOOKMARK", 2)  # so that these short logs have one
     starts, whole_fold = [], fold.fold

@@ -73,6 +73,7 @@ RULES = {
 }
 
 
+@pytest.mark.sweep
 def test_every_operation_keeps_the_pages_access_rule(table):
     paths = api.get_openapi_schema()["paths"]
     assert set(RULES) == {

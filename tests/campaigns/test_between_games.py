@@ -70,6 +70,7 @@ def test_the_calendar_feed_follows_a_cancellation_and_is_revocable(table):
     assert Client().get(url).status_code == 404
 
 
+@pytest.mark.sweep
 def test_no_player_finds_a_referees_secret(table):
     rook, campaign = table.add("Mara", "Rook"), table.campaign
     session, planned = table.play(rook), plan(table)

@@ -31,6 +31,7 @@ def tabs_of(page):
     return [(name, url, "aria-current" in more) for url, more, name in found]
 
 
+@pytest.mark.sweep
 def test_every_page_has_a_title_and_the_tabs_and_says_which_it_is_in(world):
     faults, current = [], {}
     for route, page in pages_of_the_campaign(world):

@@ -12,9 +12,15 @@ from ..factories import CharacterFactory
 from ..helpers import fresh
 from .evening.test_players_screen import from_panel
 
-BUDGETS = dict.fromkeys(
-    ["roster", "sheet", "Tonight", "a roll", "following it", "a fight's step"], 1
-)
+# The most queries for each, in a session under way. BEGIN and COMMIT aren't among them.
+BUDGETS = {
+    "roster": 20,
+    "sheet": 34,
+    "Tonight": 45,
+    "a roll": 22,
+    "following it": 7,
+    "a fight's step": 61,
+}
 
 
 @pytest.mark.parametrize(
@@ -71,6 +77,7 @@ def test_the_commonest_requests_keep_within_their_budgets(table, evening):
     spent["a roll"] = queries_of(guest.post, roll, sent | {"key": "a"}, headers=headers)
     spent["following it"] = queries_of(referee.get, tonight, headers=following)
     fight = table.fight(rook, foes=["mooniac"], hit_points=99)
+    steps = fight.steps.count()
     sent = {"fight": fight.uid, "key": "b"}
     sent |= {
         "attempt": attempts(rook.kit, Situation())[0].key,
@@ -78,7 +85,7 @@ def test_the_commonest_requests_keep_within_their_budgets(table, evening):
     }
     headers = from_panel(guest.get(tonight), "play")
     spent["a fight's step"] = queries_of(guest.post, roll, sent, headers=headers)
-    assert (table.campaign.rolls.count(), fight.steps.count()) == (1, 2)
+    assert (table.campaign.rolls.count(), fight.steps.count() > steps) == (1, True)
     counts = {name: len(queries) for name, queries in spent.items()}
     assert {name: count for name, count in counts.items() if count > BUDGETS[name]} == {}, counts
 

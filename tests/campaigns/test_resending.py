@@ -78,6 +78,7 @@ def resend(w, route, sent):
     return list(Change.objects.filter(pk__gt=earlier))
 
 
+@pytest.mark.sweep
 def test_every_write_has_one_effect_and_records_what_its_kind_says(w):
     recorded, faults, things = [], [], dict(w.things)
     for route, sent in writes(w).items():

@@ -21,6 +21,7 @@ def test_a_heic_photo_is_stored_upright_and_without_its_metadata():
 
 
 @pytest.mark.parametrize("whole", [HEIC, picture(format="AVIF").read()], ids=["HEIC", "AVIF"])
+@pytest.mark.sweep
 def test_a_damaged_picture_is_stored_or_refused_with_the_cause(whole):
     with pytest.raises(Refusal, match="damaged"):
         shrink(io.BytesIO(whole[:-20]))

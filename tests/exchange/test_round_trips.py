@@ -135,6 +135,7 @@ def stored(viewer):
     return renumbered(dump(viewer))
 
 
+@pytest.mark.sweep
 def test_a_campaign_comes_back_the_same_whatever_its_fields_hold(table):
     live_in(table)
     viewer = access.member(table.referee, table.campaign)
@@ -167,6 +168,7 @@ def test_a_campaign_comes_back_the_same_whatever_its_fields_hold(table):
     check()
 
 
+@pytest.mark.sweep
 def test_a_character_comes_back_the_same_whatever_its_fields_hold(table):
     live_in(table)
     lived = list(Character.objects.all())
@@ -263,6 +265,7 @@ def leaves(value, path=()):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.sweep
 def test_a_damaged_campaign_file_is_refused_or_opens_on_every_page(table, seed):
 
     live_in(table)

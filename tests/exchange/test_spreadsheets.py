@@ -310,6 +310,7 @@ SAMPLES = {
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.sweep
 def test_a_damaged_file_is_read_or_clearly_refused(sample):
     dice, refused = random.Random(sample), 0
     for _ in range(300):

@@ -47,7 +47,7 @@ def rows_stored(server):
 
 
 def test_an_import_outlives_its_process_its_worker_and_the_server(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, worker=True) as server:
         browser = Browser(server).sign_up().use_api()
         job = start_import(browser)
         for victim in ("the job's process", "the worker"):
@@ -68,7 +68,7 @@ def test_an_import_outlives_its_process_its_worker_and_the_server(tmp_path):
 
 
 def test_cancel_stops_an_import_and_leaves_no_row(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, worker=True) as server:
         browser = Browser(server).sign_up().use_api()
         job = start_import(browser, 3_000)
         until(lambda: is_saving(browser, job))
@@ -78,7 +78,7 @@ def test_cancel_stops_an_import_and_leaves_no_row(tmp_path):
 
 
 def test_a_killed_server_leaves_no_worker_behind(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, worker=True) as server:
         [worker] = until(psutil.Process(server.process.pid).children)
         server.restart()
         until(lambda: not worker.is_running() or worker.status() == "zombie")
@@ -86,7 +86,7 @@ def test_a_killed_server_leaves_no_worker_behind(tmp_path):
 
 @pytest.fixture
 def two_workers(tmp_path):
-    with Server(tmp_path, "--no-worker") as server, server.log.open("a") as log:
+    with Server(tmp_path) as server, server.log.open("a") as log:
         command = [sys.executable, MANAGE, "worker"]
         workers = [
             subprocess.Popen(command, env=server.environment, stdout=log, stderr=log) for _ in "ab"

@@ -94,11 +94,12 @@ def test_a_large_files_preview_keeps_its_options(table, monkeypatch):
     monkeypatch.setattr(imports, "MOST_PREVIEWED_AT_ONCE", 0)
     client = behind_the_server(table.client)
     log = "Session,Date,Outcome,Player,Character\n1,2/3/2026,lost,A,B"
-    sent = {"name": "Salvagers", "date_order": "month-first", "progress": ""}
+    sent = {"date_order": "month-first", "progress": ""}
     address = preview(client, log, **sent).url
     work()
     page = client.get(address, follow=True)
-    assert "Salvagers: 1 player, 1 character and 1 session. Dated 3 February" in text_of(page)
+    assert "1 character and 1 session. Dated 3 February" in text_of(page)
+    assert "Is the day or the month first in “2/3/2026”?" in text_of(page)
     assert page.context["form"]["date_order"].value() == "month-first"
 
 

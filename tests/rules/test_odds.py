@@ -66,6 +66,7 @@ def roll_every_face(attempt):
 
 
 @pytest.mark.parametrize("level", [1, 2, 3])
+@pytest.mark.sweep
 def test_every_legal_build(level):
     builds = list(every_build(Build(level=level)))
     # Archetypes (a human's bonus included) by weapons by talents, for each of 9 specializations.

@@ -92,6 +92,7 @@ def play_out(fight, dice, plans):
         ),
     ],
 )
+@pytest.mark.sweep
 def test_specials_weigh_as_they_do_in_a_real_fight(foes, plans):
     fight = Fight((hero(), hero(replace(WARRIOR, level=2), key="veteran", hp=7), *foes))
     plans |= {"hero": ["attack-laser-rifle"], "veteran": ["attack-laser-rifle"] * 2}

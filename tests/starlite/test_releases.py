@@ -64,6 +64,8 @@ def test_a_released_database_opens_whole(file, tmp_path):
     if not within(now, was):  # it needed migrating
         [kept] = server.data.glob("backups/before-migration-*")
         assert users_rows(kept) == was
+    if file.parent.name == "0.2.0":  # whose log has rests, which it didn't store
+        check_rests_are_those_of_the_log(server)
     with server:
         browser = Browser(server)
         roster = browser.post("/accounts/login/", login="keeper", password="open the pod bay").url
@@ -125,6 +127,7 @@ print(json.dumps(results))
 
 
 @every("site.sqlite3.gz")
+@pytest.mark.sweep
 def test_a_released_databases_changes_are_undone_or_refused(file, tmp_path):
     """Newest first, so that each finds what it wrote, unless something that stands came after."""
     (old := tmp_path / "old").write_bytes(gzip.decompress(file.read_bytes()))
@@ -173,11 +176,7 @@ print(json.dumps([migrated, list(rests.all())]))
 """
 
 
-def test_a_released_database_gains_the_rests_that_its_log_calls_for(tmp_path):
-    old = tmp_path / "old"
-    old.write_bytes(gzip.decompress((RELEASES / "0.2.0" / "site.sqlite3.gz").read_bytes()))
-    server = Server(tmp_path)
-    server.run("restore", old)
+def check_rests_are_those_of_the_log(server):
     done = server.run("shell", "--no-imports", "--command", RESTS_BEFORE_AND_AFTER_A_FOLD)
     migrated, folded = json.loads(done.stdout)
     assert migrated == folded != []

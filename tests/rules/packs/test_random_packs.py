@@ -111,6 +111,7 @@ def test_all_351_builds_of_the_book_have_the_books_numbers(rulebook):
 
 @QUICKLY
 @given(random_packs())
+@pytest.mark.sweep
 def test_every_legal_build_has_the_right_sheet_and_true_odds(data):
     rulebook, dice = compiled(data), dice_from(1)
     for build in legal_builds(rulebook, dice):
@@ -153,6 +154,7 @@ def a_turn_of(fight, key, dice):
 
 @QUICKLY
 @given(random_packs())
+@pytest.mark.sweep
 def test_a_fight_runs(data):
     rulebook, dice = compiled(data), dice_from(3)
     builds = list(legal_builds(rulebook, dice))
@@ -185,6 +187,7 @@ def test_a_fight_runs(data):
 
 @settings(QUICKLY, max_examples=8)
 @given(random_packs())
+@pytest.mark.sweep
 def test_every_entry_can_be_tried_on_a_sample(data):
     rulebook = compiled(data)
     for section in (

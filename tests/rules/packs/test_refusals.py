@@ -165,6 +165,7 @@ JUNK = [None, True, -1, 10**30, 1.5, "", "warrior", "{x}", [], [[]], [None], [{}
 
 @settings(max_examples=400)
 @given(st.sampled_from(list(places_in(WHOLE))), st.sampled_from(JUNK))
+@pytest.mark.sweep
 def test_any_value_in_any_place_is_read_or_refused_and_never_crashes(path, junk):
     holder = data = deepcopy(WHOLE)
     for key in path[:-1]:
