@@ -24,5 +24,5 @@ def table(db):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    with Server(folder, worker=True, DJANGO_SETTINGS_MODULE="tests.server_settings") as running:
+    with Server(folder, DJANGO_SETTINGS_MODULE="tests.server_settings") as running:
         yield running

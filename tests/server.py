@@ -88,10 +88,7 @@ def new_site():
 
 
 class Server:
-    def __init__(self, folder, *arguments, from_nothing=False, program=None, worker=False, **extra):
-        arguments += (
-            () if worker else ("--no-worker",)
-        )  # which few tests need, and is slow to start
+    def __init__(self, folder, *arguments, from_nothing=False, program=None, **extra):
         self.port, self.data = free_port(), folder / "data"
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / "server.log"

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from ..models import Campaign, Job, Person
+from ..models.compiled import compiled
 
 KEPT_FOR = datetime.timedelta(days=1)
 # A running job gives a sign of life every second. After this long without, it is run again.
@@ -37,6 +38,16 @@ def each_piece(job: Job) -> Iterator[bytes]:
     pieces = job.pieces.filter(run=job.run)
     for key in list(pieces.order_by("id").values_list("id", flat=True)):
         yield bytes(pieces.values_list("content", flat=True).get(pk=key))
+
+
+def has_unfinished() -> bool:
+    """Return whether there is any work at all, which an idle worker asks four times a second."""
+    return bool(_unfinished())
+
+
+@compiled
+def _unfinished() -> QuerySet[Job, int]:
+    return Job.objects.filter(state__in=Job.UNFINISHED).values_list("id", flat=True)[:1]
 
 
 def ready_to_run() -> QuerySet[Job]:

@@ -1,1 +1,1 @@
-"""The background worker: `serve` keeps one running, which starts a process for each job."""
+"""The worker: a loop that watches the queue, and a process for each job."""

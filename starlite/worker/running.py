@@ -6,6 +6,7 @@ It is stopped by being killed, whatever the reason, since every job must survive
 import logging
 import os
 import signal
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -14,10 +15,10 @@ import psutil
 from django.db import Error, connection
 
 from campaigns.actions import job_runs
+from campaigns.jobs.work import perform
 from campaigns.models import Job
 
 from ..logs import storage_fault
-from ..processes import when_input_ends
 
 SECONDS_BETWEEN_REPORTS = 1
 NICENESS = 10
@@ -45,7 +46,7 @@ class _Reporter:
 
 def run(uid: str, number: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the worker to act on.
-    when_input_ends(_die)
+    threading.Thread(target=_die_with_the_worker, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     if connection.vendor == "sqlite":  # A long transaction is shorter if its pages stay in memory.
@@ -58,8 +59,6 @@ def run(uid: str, number: int) -> None:
 
 
 def _perform(job: Job, reporter: _Reporter) -> None:
-    from campaigns.jobs.work import perform  # which the worker's own process does without
-
     start = time.perf_counter()
     try:
         perform(job, reporter)
@@ -73,6 +72,11 @@ def _perform(job: Job, reporter: _Reporter) -> None:
         connection.close()
         job_runs.refuse(job, reason)
     logger.info("Job %s %.0f ms", job.kind, 1000 * (time.perf_counter() - start))
+
+
+def _die_with_the_worker() -> None:
+    os.read(sys.stdin.fileno(), 1)  # The worker holds the other end, which closes however it ends.
+    _die()
 
 
 def _die() -> None:

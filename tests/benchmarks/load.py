@@ -55,10 +55,9 @@ class Hall:
         roster = self.model.api("GET", f"{path}/roster")["characters"]
         [session] = self.model.api("GET", f"{path}/sessions?limit=1")["items"]
         players = {row["id"]: row["player_id"] for row in roster}
-        attack = self.model.heroes[0].attack
-        heroes = [
-            Hero(row["character"], players[row["character"]], attack) for row in session["played"]
-        ]
+        heroes = [Hero(row["character"], players[row["character"]]) for row in session["played"]]
+        for hero in heroes[:PLAYERS]:
+            hero.attack = self.model.api("GET", hero.sheet.rstrip("/"))["actions"][0]["key"]
         group = Group(self.browser, path, heroes)
         group.servers = self.servers
         phones = group.sit_down(PLAYERS)

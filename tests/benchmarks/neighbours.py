@@ -119,4 +119,4 @@ def test_taps_beside_heavy_work(tmp_path):
         note=f"usual {1000 * p95(usual):.0f} ms",
     )
     report("The longest tap", max(every), 2, "s")
-    report("Memory afterwards, with the idle worker", afterwards, unit="MB")
+    report("Memory afterwards, in all", afterwards, unit="MB")

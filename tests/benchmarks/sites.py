@@ -38,9 +38,7 @@ def serving(folder, ref="", *arguments, **settings):
         )
         program = [copy / ".venv/bin/python", copy / "manage.py"]
     settings |= {"STARLITE_API_RATE": "1000000"}
-    return Server(
-        folder, *arguments, program=program, worker=True, from_nothing=bool(ref), **settings
-    )
+    return Server(folder, *arguments, program=program, from_nothing=bool(ref), **settings)
 
 
 def _git(*arguments):
@@ -75,7 +73,9 @@ class Hero:
         return f"/characters/{self.id}/"
 
     def roll(self, phone):
-        return phone.tap(f"{self.sheet}roll/", {"attempt": self.attack, "fight": ""}, "play")
+        seconds = phone.tap(f"{self.sheet}roll/", {"attempt": self.attack, "fight": ""}, "play")
+        assert b"/rolls/dismiss/" in phone.content, "the roll was refused"
+        return seconds
 
     def change_hit_points(self, phone, by):
         return phone.tap(f"{self.sheet}hp/", {"amount": 1, "direction": by}, "vitals")

@@ -29,7 +29,7 @@ def test_memory_after_an_ordinary_evening(tmp_path):
                     other.refresh()
         web, beneath = megabytes(server)
     report("Memory after an ordinary evening: the web process", web, 95, "MB")
-    report("The same, with the idle worker", web + beneath, 150, "MB")
+    report("The same, with any process of the worker", web + beneath, 150, "MB")
 
 
 def test_fifty_tables(tmp_path):

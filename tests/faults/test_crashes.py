@@ -11,7 +11,7 @@ from .game import UNLIMITED, Game
 
 
 def test_every_acknowledged_write_outlives_twenty_kills(tmp_path):
-    with Server(tmp_path, worker=True, **UNLIMITED) as server:
+    with Server(tmp_path, **UNLIMITED) as server:
         game, dice, count = Game(server), random.Random(1), itertools.count()
         acknowledged, flowing = {"sessions": set(), "rolls": set()}, threading.Event()
 

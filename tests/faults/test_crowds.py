@@ -40,7 +40,7 @@ def crowd(game, servers):
 
 
 def test_fifty_clients_write_to_one_campaign_at_once(tmp_path):
-    with Server(tmp_path, "--workers", "2", worker=True, **UNLIMITED) as server:
+    with Server(tmp_path, "--workers", "2", **UNLIMITED) as server:
         crowd(Game(server), [server])
 
 
@@ -52,7 +52,6 @@ def test_two_servers_that_start_together_act_as_one_site(tmp_path):
         tmp_path / "a",
         from_nothing=True,
         STARLITE_SECRET_KEY="shared" * 9,
-        worker=True,
         **UNLIMITED,
     )
     servers = [first, Server(tmp_path / "b", **first.settings)]

@@ -12,7 +12,7 @@ WRITERS = 4
 
 
 def test_each_write_during_a_restore_is_in_the_site_or_in_the_copy_made_before(tmp_path):
-    with Server(tmp_path, "--workers", "2", worker=True, **UNLIMITED) as server:
+    with Server(tmp_path, "--workers", "2", **UNLIMITED) as server:
         game, count, stop = Game(server), itertools.count(), threading.Event()
         server.run("backup", tmp_path / "backup")
 

@@ -33,7 +33,7 @@ def test_a_full_disk_gives_a_clear_page_and_no_damage(small_disk, tmp_path):
         settings = new_database("TABLESPACE small")
     else:
         settings = {"DATABASE_URL": f"sqlite:///{small_disk}/site.sqlite3"}
-    with Server(tmp_path, worker=True, **settings, **UNLIMITED) as server:
+    with Server(tmp_path, **settings, **UNLIMITED) as server:
         game, noise, saved = Game(server), random.Random(1), 0
         browser = game.browser
 
@@ -60,7 +60,7 @@ def test_a_full_disk_gives_a_clear_page_and_no_damage(small_disk, tmp_path):
 
 @pytest.mark.skipif(not POSTGRES, reason="SQLite has no connection to lose")
 def test_the_site_recovers_by_itself_from_a_lost_database(tmp_path):
-    with Server(tmp_path, worker=True, **UNLIMITED) as server:
+    with Server(tmp_path, **UNLIMITED) as server:
         game, name = Game(server), server.database_name
         browser = game.browser
         with browser.twin().get(f"/live/{game.id}", stream=True) as stream:

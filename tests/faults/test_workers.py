@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 import pytest
@@ -46,29 +47,32 @@ def rows_stored(server):
     return int(server.run("shell", "-v0", "-c", code).stdout)
 
 
-def test_an_import_outlives_its_process_its_worker_and_the_server(tmp_path):
-    with Server(tmp_path, worker=True) as server:
+def has_ended(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+def test_an_import_outlives_a_kill_of_its_process_and_a_stop_and_a_kill_of_the_server(tmp_path):
+    with Server(tmp_path) as server:
         browser = Browser(server).sign_up().use_api()
         job = start_import(browser)
-        for victim in ("the job's process", "the worker"):
+
+        def stop_and_start(_):
+            server.__exit__()
+            server.__enter__()
+
+        for mishap in (psutil.Process.kill, stop_and_start, lambda _: server.restart()):
             until(lambda: is_saving(browser, job))
-            [worker] = psutil.Process(server.process.pid).children()
-            [running] = worker.children()
-            (worker if victim == "the worker" else running).kill()
-            until(lambda running=running: not running.is_running() or running.status() == "zombie")
+            [running] = psutil.Process(server.process.pid).children()
+            mishap(running)
+            until(partial(has_ended, running))
             assert sessions_by_campaign(browser) == []
             until(lambda: not is_saving(browser, job))
-        until(lambda: is_saving(browser, job))
-        beneath = psutil.Process(server.process.pid).children(recursive=True)
-        server.__exit__()
-        assert [process for process in beneath if process.is_running()] == []
-        server.__enter__()
         until(lambda: "It is all in." in browser.get(job).text)
         assert (sessions_by_campaign(browser), rows_stored(server)) == ([SESSIONS], SESSIONS)
 
 
 def test_cancel_stops_an_import_and_leaves_no_row(tmp_path):
-    with Server(tmp_path, worker=True) as server:
+    with Server(tmp_path) as server:
         browser = Browser(server).sign_up().use_api()
         job = start_import(browser, 3_000)
         until(lambda: is_saving(browser, job))
@@ -77,16 +81,9 @@ def test_cancel_stops_an_import_and_leaves_no_row(tmp_path):
         assert (sessions_by_campaign(browser), rows_stored(server)) == ([], 0)
 
 
-def test_a_killed_server_leaves_no_worker_behind(tmp_path):
-    with Server(tmp_path, worker=True) as server:
-        [worker] = until(psutil.Process(server.process.pid).children)
-        server.restart()
-        until(lambda: not worker.is_running() or worker.status() == "zombie")
-
-
 @pytest.fixture
 def two_workers(tmp_path):
-    with Server(tmp_path) as server, server.log.open("a") as log:
+    with Server(tmp_path, "--no-worker") as server, server.log.open("a") as log:
         command = [sys.executable, MANAGE, "worker"]
         workers = [
             subprocess.Popen(command, env=server.environment, stdout=log, stderr=log) for _ in "ab"
@@ -104,7 +101,6 @@ def test_workers_of_their_own_share_the_queue_and_scripts_wait_for_them(two_work
         path = re.search(r'href="(/campaigns/\w+)/"[^<]*Open the roster', done.text)[1]
         return len(browser.api("GET", f"{path}/file").json()["sessions"])
 
-    assert not psutil.Process(two_workers.process.pid).children()
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(import_as, ["ada", "ben", "cal"])) == [200] * 3
     assert two_workers.log.read_text().count("Job import ") == 3

@@ -59,7 +59,7 @@ def test_an_installed_copy_does_the_main_job(source, tmp_path, monkeypatch):
         ROOT / "constraints.txt",
         package,
     )
-    server = Server(tmp_path, from_nothing=True, worker=True, DATABASE_URL="")
+    server = Server(tmp_path, from_nothing=True, DATABASE_URL="")
     server.command[:2] = [tmp_path / "env/bin/starlite"]
     with server:
         do_the_main_job(Browser(server))
@@ -73,7 +73,7 @@ def test_the_nginx_example_carries_pages_forms_and_the_stream(tmp_path):
         *("-addext", "subjectAltName=IP:127.0.0.1", "-keyout", tmp_path / "key.pem", "-out", pem),
     )
     public = f"https://127.0.0.1:{port}"
-    with Server(tmp_path, worker=True, STARLITE_URL=public) as server:
+    with Server(tmp_path, STARLITE_URL=public) as server:
         example = (ROOT / "deploy/nginx.conf").read_text()
         for old, new in {
             "listen 443": f"listen 127.0.0.1:{port}",

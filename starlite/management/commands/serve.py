@@ -23,7 +23,7 @@ from ...server.addresses import as_in_url, every_ipv4_address, family_of, networ
 from ...server.protocol import Http
 from ...server.upkeep import keep_up
 from ...static_files import BUNDLES
-from ...worker.keeping import worker_beside
+from ...worker.queue import worker_beside
 from ..base import SiteCommand
 
 WITH_STATIC_FILES = ("django", "django-htmx", "django-ninja")

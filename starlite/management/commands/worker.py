@@ -3,7 +3,6 @@ import threading
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from ...processes import when_input_ends
 from ...worker import running
 from ...worker.queue import Worker
 from ..base import SiteCommand
@@ -13,23 +12,19 @@ class Command(SiteCommand):
     help = "Runs imports, large downloads and large PDFs. `serve` starts one by itself."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        # These are for `serve`, and for the worker's own processes.
-        parser.add_argument("--until-input-ends", action="store_true", help=SUPPRESS)
+        # These are for the processes that the worker starts.
         parser.add_argument("--job", help=SUPPRESS)
         parser.add_argument("--run", type=int, help=SUPPRESS)
 
-    def handle(self, *, until_input_ends: bool, job: str | None, run: int, **_: Any) -> None:
+    def handle(self, *, job: str | None, run: int, **_: Any) -> None:
         if job:
             running.run(job, run)
             return
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())
-        if until_input_ends:
-            when_input_ends(stop.set)
-        else:
-            self.require_own_folder()
-            self.require_current_database()
-            self.stdout.write("The worker is waiting for jobs. Ctrl+C stops it.")
-            self.stdout.flush()
+        self.require_own_folder()
+        self.require_current_database()
+        self.stdout.write("The worker is waiting for jobs. Ctrl+C stops it.")
+        self.stdout.flush()
         Worker().work_until(stop)
