@@ -111,6 +111,7 @@ class Writer:
             values |= moved(counters, revision + 1, secret=secret)
             news = {"revision": revision + 1, "counters": values, "changed": timezone.now()}
             bulk.update_row(self.campaign, news)
+            vars(self.campaign).update(news)  # so that the answer can be drawn from our copy
 
 
 def _abridged(facts: Facts) -> Facts:

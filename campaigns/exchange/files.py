@@ -13,8 +13,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import charset_normalizer
-
 from rules.engine.refusal import Refusal
 
 MEGABYTE = 1024**2
@@ -70,6 +68,8 @@ def check_size(content: bytes) -> None:
 
 def decode(content: bytes) -> tuple[str, str]:
     """Return the text, and the name of its encoding."""
+    import charset_normalizer  # which is large, and which most evenings never need
+
     readings = charset_normalizer.from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest
 
+from ..access import CharacterAccess
 from ..actions import people
 from ..models import Person
 from ..queries.accounts import guest_with
@@ -65,3 +66,12 @@ def keeping_guest(request: HttpRequest) -> Iterator[None]:
     yield
     if token:
         request.session[GUEST] = token
+
+
+def note_rights(request: HttpRequest, rights: CharacterAccess) -> None:
+    """Let the screen that answers this request use the rows that its action held under the lock."""
+    vars(request)["rights_as_written"] = rights
+
+
+def rights_as_written(request: HttpRequest) -> CharacterAccess | None:
+    return vars(request).get("rights_as_written")

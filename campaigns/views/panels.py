@@ -16,7 +16,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -63,9 +63,9 @@ class Screen:
         return self.evening.viewer if self.evening else None
 
     @cached_property
-    def held(self) -> QueryDict:
+    def held(self) -> dict[str, str]:
         """Return what the browser says it has: each panel's counter, and `<name>.cursor`s."""
-        return QueryDict(self.request.headers.get("X-Panels", ""))
+        return dict(parse_qsl(self.request.headers.get("X-Panels", ""), keep_blank_values=True))
 
     def address(self, **picks: str) -> str:
         here = f"{self.path}?{self.query.urlencode()}"

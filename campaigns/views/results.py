@@ -3,6 +3,8 @@
 Without JavaScript that response is a redirect, so a cookie carries it to the next page.
 """
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 
 from ..access import CharacterAccess
@@ -10,7 +12,7 @@ from ..models import Roll, Step
 from ..presenters.results import ResultCard, present_result
 from ..queries.playing import own_roll_or_step
 from .http import is_htmx
-from .identity import known_person
+from .identity import known_person, note_rights
 from .panels import Screen, come_back, show_beside_form, show_here
 
 COOKIE, COOKIE_SECONDS = "starlite_result", 30
@@ -25,6 +27,8 @@ def show_result(
 ) -> HttpResponse:
     character = rights.character
     if is_htmx(request):
+        if isinstance(made, Roll):
+            _spare_another_check(request, rights, made)
         card = present_result(made, is_referee=rights.is_referee)
         show = show_beside_form if is_form_unchanged else show_here
         response = show(request, character, ["result"], result=card)
@@ -34,6 +38,13 @@ def show_result(
         response.set_cookie(COOKIE, value, COOKIE_SECONDS, httponly=True, samesite="Lax")
     response.shows_result = True  # type: ignore[attr-defined]
     return response
+
+
+def _spare_another_check(request: HttpRequest, rights: CharacterAccess, roll: Roll) -> None:
+    character, campaign = roll.character, roll.campaign
+    if character and campaign and rights.viewer and rights.viewer.campaign == campaign:
+        viewer = replace(rights.viewer, campaign=campaign)
+        note_rights(request, replace(rights, character=character, viewer=viewer))
 
 
 def show_refusal(request: HttpRequest, rights: CharacterAccess, **form: object) -> HttpResponse:

@@ -30,7 +30,7 @@ from .evening.sanity import REVEAL
 from .evening.shown import SHOWN
 from .evening.whereabouts import tonight_address
 from .http import is_htmx, previous_page
-from .identity import known_person, person_of
+from .identity import known_person, person_of, rights_as_written
 from .panels import Context, Panel, Screen, come_back, screen_view, show_here
 from .sheet_screen import OWN_PANELS, RESULT, TRAY, UNDER_WAY, SheetScreen
 from .sheet_tabs import tabs_context
@@ -38,7 +38,9 @@ from .sheet_tabs import tabs_context
 
 @screen_view
 def sheet(request: HttpRequest, query: QueryDict, uid: str) -> Screen:
-    rights = access.character(person_of(request), uid)
+    rights = rights_as_written(request)
+    if rights is None or rights.character.uid != uid:
+        rights = access.character(person_of(request), uid)
     character = rights.character
     evening = evening_of(rights.viewer, character=character) if rights.viewer else None
     is_at_a_table = bool(evening and evening.live and character.character_class)

@@ -27,7 +27,7 @@ from .evening import (
     tables,
 )
 from .evening.whereabouts import tonight_address
-from .identity import person_of
+from .identity import person_of, rights_as_written
 from .panels import Screen, screen_view
 from .sheet import players_screen
 
@@ -69,7 +69,10 @@ COLUMNS = ("party", "stage", "feed")  # which are tabs on a phone
 
 @screen_view
 def tonight(request: HttpRequest, query: QueryDict, uid: str) -> Screen:
-    viewer = access.campaign(person_of(request), uid)
+    written = rights_as_written(request)
+    viewer = written.viewer if written else None
+    if viewer is None or viewer.campaign.uid != uid:
+        viewer = access.campaign(person_of(request), uid)
     evening = evening_of(viewer, query.get("session", ""))
     if "stage" not in query and (sheet := players_screen(request, query, evening)):
         return sheet

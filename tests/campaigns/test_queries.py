@@ -17,7 +17,7 @@ BUDGETS = {
     "roster": 20,
     "sheet": 34,
     "Tonight": 45,
-    "a roll": 22,
+    "a roll": 20,
     "following it": 7,
     "a fight's step": 61,
 }
