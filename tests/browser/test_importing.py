@@ -3,10 +3,6 @@ from playwright.sync_api import expect
 from . import steps
 from .steps import press
 
-WATCH_PROGRESS = """window.shown = new Set();
-setInterval(() => document.querySelectorAll("progress").forEach(
-  (bar) => bar.checkVisibility() && shown.add(bar.value)), 20)"""
-
 
 def test_a_visitor_pastes_a_log_answers_a_question_and_gets_a_roster(visitor):
     page = visitor(phone=True)
@@ -26,22 +22,33 @@ def test_a_visitor_pastes_a_log_answers_a_question_and_gets_a_roster(visitor):
     expect(page.locator("#headline")).to_contain_text("Sitting out session 2: Rook")
 
 
-def test_a_long_import_shows_its_progress_meanwhile(visitor):
+def test_a_long_import_outlasts_its_page_and_is_then_downloaded_and_undone(visitor):
     page = visitor()
     steps.start_campaign(page)
     press(page, "import it")
-    rows = (f"{n},lost,Player {p},Hero {p}" for n in range(1, 3001) for p in range(4))
+    import_page = page.url
+    rows = (f"{n},lost,Player {p},Hero {p}" for n in range(1, 1001) for p in range(4))
     content = "\n".join(["Session,Outcome,Player,Character", *rows]).encode()
     page.get_by_label("A file").set_input_files(
         {"name": "log.csv", "mimeType": "text/csv", "buffer": content}
     )
     press(page, "Show the preview")
-    # Playwright's locators wait for the page to finish, so a script in it does the watching.
-    page.add_init_script(WATCH_PROGRESS)
+    expect(page.locator("#verdict")).to_contain_text("1,000 sessions", timeout=60_000)
     press(page, "Import all of it")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    page.goto(import_page)
+    press(page, "Import of log.csv")
     expect(page.get_by_text("It is all in.")).to_be_visible(timeout=60_000)
-    expect(page.locator("progress").filter(visible=True)).to_have_count(0)
-    assert len(page.evaluate("[...shown]")) > 3
+    imported = page.url
+
+    page.goto(import_page.replace("/import/", "/export/"))
+    with page.expect_download(timeout=60_000) as download:
+        press(page, "Log, CSV")
+    assert download.value.path().read_bytes().count(b"\n") == 4001
+
+    page.goto(imported)
+    press(page, "Undo the import")
+    expect(page.get_by_text("The import is undone.")).to_be_visible(timeout=60_000)
 
 
 def test_the_apis_reference_is_drawn_from_our_own_files(visitor):
