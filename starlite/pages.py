@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.views.http import is_htmx, is_refresh, previous_page
 
 from .static_files import files_of
+from .widgets import DRAWN_DIRECTLY
 
 register = template.Library()
 THEMES = ("system", "dark", "light")
@@ -36,6 +37,13 @@ HTMX_CONFIG = json.dumps(
 class FormRenderer(TemplatesSetting):
     form_template_name = "components/form.html"
     field_template_name = "components/field.html"
+
+    def render(
+        self, template_name: str, context: dict[str, Any], request: HttpRequest | None = None
+    ) -> str:
+        if draw := DRAWN_DIRECTLY.get(template_name):
+            return draw(context["widget"])
+        return super().render(template_name, context, request)
 
 
 @register.simple_tag

@@ -8,11 +8,12 @@ from django.utils import timezone
 from rules.engine.refusal import Refusal
 
 from ..access import Viewer
-from ..models import ApiToken, Campaign, Change, Character, Person, Player, Upload
+from ..models import ApiToken, Campaign, Change, Character, Person, Player
 from ..models.base import new_token
 from ..models.kinds import Kind
 from ..models.tokens import MAX_TOKENS
 from ..queries.accounts import fate_of, heir_of
+from ..queries.uploads import awaiting_agreement
 from .arrivals import clear_arrivals
 from .imports import KEPT_FOR
 from .jobs import clear_old_jobs
@@ -72,7 +73,7 @@ def erase(person: Person) -> None:
 
 def clear_away() -> int:
     """Erase waiting files, old jobs, unused packs and long-gone guests. Return how many guests."""
-    Upload.objects.filter(done=False, created__lt=timezone.now() - KEPT_FOR).delete()
+    awaiting_agreement().filter(created__lt=timezone.now() - KEPT_FOR).delete()
     clear_old_jobs()
     clear_arrivals()
     cutoff = timezone.localdate() - GUESTS_KEPT_FOR

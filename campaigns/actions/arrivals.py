@@ -29,9 +29,20 @@ def turn_for(arrival: Arrival) -> Iterator[None]:
         yield
 
 
+def abandon(arrivals: list[Arrival]) -> None:
+    """Give these up, and erase them. Any that have been handed over are no longer arrivals."""
+    own = Arrival.objects.filter(pk__in=[each.pk for each in arrivals])
+    own.update(upload=None)
+    _erase(own)
+
+
 def clear_arrivals() -> None:
     """Erase all that has been given up. If this is cut short, the next call carries on."""
-    for arrival in Arrival.objects.filter(upload=None).select_related("campaign", "keeper"):
+    _erase(Arrival.objects.filter(upload=None))
+
+
+def _erase(arrivals: QuerySet[Arrival]) -> None:
+    for arrival in arrivals.select_related("campaign", "keeper"):
         if arrival.campaign:
             _erase_campaign(arrival.campaign)
         elif arrival.keeper:

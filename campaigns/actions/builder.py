@@ -13,7 +13,7 @@ from ..models import Person
 from ..queries.builder import drafts_of
 from ..queries.receipts import receipt_for
 from ..queries.versions import Version
-from . import bulk, one_use
+from . import one_use, sql
 from .dice import fair_dice
 from .writing import as_person
 
@@ -47,7 +47,7 @@ def keep_draft(person: Person, subject: str, work: Revised, seen: Version, key: 
         if not receipt_for(person, key):  # a keystroke can arrive after the save that followed it
             values = {"build": work.build.as_dict(), "set_aside": work.set_aside, "seen": seen}
             if draft := drafts_of.first(person, subject):
-                bulk.update_row(draft, values)
+                sql.update_row(draft, values)
             else:
                 person.drafts.create(subject=subject, **values)
 

@@ -19,7 +19,7 @@ from rules.engine.fold import Standing
 
 from ..models import Change, Edit
 from ..queries.versions import Facts
-from . import bulk
+from . import sql
 from .links import follow_renames
 
 DERIVED = {
@@ -64,7 +64,7 @@ def _store(action: _Action) -> None:
     if parts:
         Change.objects.filter(pk__in=[part.pk for part in parts]).update(part_of=whole)
     if action.edits and whole.kind not in Change.FINAL_KINDS:
-        bulk.update_row(whole, {"undoable": True})
+        sql.update_row(whole, {"undoable": True})
     for edit in action.edits:
         edit.change = whole
     Edit.objects.bulk_create(action.edits)

@@ -1,20 +1,18 @@
 """Taking an import back."""
 
-from django.db.models import ProtectedError, QuerySet, RestrictedError
+from django.db.models import ProtectedError, RestrictedError
 
 from rules.engine.refusal import Refusal
 
 from ..models import Campaign, Change, Character, Person, Upload
 from ..models.kinds import Kind
 from ..queries.records import SECTIONS
-from ..queries.uploads import keys_added
+from ..queries.uploads import INSTEAD, TAKEN_OUT, changes_after, keys_added, why_it_stands
 from .campaigns import set_state
 from .characters import set_deleted
 from .roster import refold
 from .turns import short_turn
 from .writing import in_campaign
-
-INSTEAD = "Each session can still be corrected or deleted."
 
 
 def undo_import(person: Person, upload: Upload) -> None:
@@ -22,6 +20,8 @@ def undo_import(person: Person, upload: Upload) -> None:
 
     It can be run again after being cut short.
     """
+    if upload.undone:
+        return
     if upload.onto:
         _take_out(person, upload, upload.onto)
         return
@@ -35,27 +35,13 @@ def undo_import(person: Person, upload: Upload) -> None:
     Upload.objects.filter(pk=upload.pk).update(undone=True)
 
 
-def check_can_be_undone(upload: Upload) -> None:
-    if upload.onto is None or upload.undone:
-        return
-    later = _later_changes(upload).filter(part_of=None, undone=False).exclude(kind=Kind.UNDO)
-    if change := later.last():
-        raise Refusal(
-            "The import can't be undone, since the campaign has changed after it. "
-            f"The latest change is “{change.summary}”. {INSTEAD}"
-        )
-
-
-def _later_changes(upload: Upload) -> QuerySet[Change]:
-    return Change.objects.filter(campaign=upload.onto, pk__gt=upload.change_id or 0)
-
-
 def _take_out(person: Person, upload: Upload, onto: Campaign) -> None:
     with in_campaign(person, onto, referee=True) as (writer, viewer):
         upload = Upload.objects.get(pk=upload.pk)
         if upload.undone:
             return
-        check_can_be_undone(upload)
+        if reason := why_it_stands(upload):
+            raise Refusal(reason)
         try:
             for name, section in reversed(SECTIONS.items()):
                 for run in upload.added.get(name, ()):
@@ -66,7 +52,9 @@ def _take_out(person: Person, upload: Upload, onto: Campaign) -> None:
         for character, level in upload.levels_before.items():
             Character.objects.filter(pk=character).update(level=level)
         refold(viewer.campaign)
-        _later_changes(upload).update(undoable=False)  # Redoing one might need those rows.
+        changes_after(upload).update(undoable=False)  # Redoing one might need those rows.
         Change.objects.filter(pk=upload.change_id or 0).update(undone=True)
         Upload.objects.filter(pk=upload.pk).update(undone=True)
-        writer.record(Kind.LOG_IMPORT, "Took an imported spreadsheet out again")
+        writer.record(
+            Kind.LOG_IMPORT, "Took an imported spreadsheet out again", after={TAKEN_OUT: True}
+        )

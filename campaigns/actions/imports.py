@@ -16,12 +16,13 @@ from ..models.base import MAX_NAME
 from ..models.counters import Counter
 from ..models.kinds import Kind
 from ..queries.records import Records
-from ..queries.uploads import as_runs, earlier_import
+from ..queries.uploads import as_runs, awaiting_agreement, earlier_import
 from ..queries.versions import Facts
-from .arrivals import check_still_wanted, clear_arrivals, turn_for
+from .arrivals import abandon, check_still_wanted, turn_for
 from .characters import check_room
 from .emblems import count_as_chosen, tell_apart
 from .insertion import Insertion, new_campaign
+from .job_runs import check_not_stopped
 from .one_use import repeat_gives_first_result
 from .pack_versions import store_packs
 from .people import give_seat, new_guest
@@ -46,7 +47,7 @@ def keep_upload(person: Person, name: str, content: bytes, onto: Campaign | None
     with as_person(person):
         if onto:
             access.member(person, onto, referee=True)
-        waiting = Upload.objects.filter(done=False)
+        waiting = awaiting_agreement()
         waiting.filter(created__lt=timezone.now() - KEPT_FOR).delete()
         own = waiting.filter(person=person).order_by("-id").values_list("pk", flat=True)
         waiting.filter(pk__in=list(own[MOST_WAITING - 1 :])).delete()
@@ -111,15 +112,13 @@ def import_upload(
         return
     if campaigns and not person.user_id:
         raise Refusal("Importing a campaign takes an account.")
-    upload.arrivals.update(upload=None)  # which a run that was killed has left
-    clear_arrivals()
+    abandon(list(upload.arrivals.all()))  # which a run that was killed has left
     arrivals: list[Arrival] = []
     try:
         yield from _store_out_of_sight(upload, campaigns, characters, arrivals)
         _hand_over(person, upload, arrivals)
     except BaseException:
-        Arrival.objects.filter(pk__in=[each.pk for each in arrivals]).update(upload=None)
-        clear_arrivals()
+        abandon(arrivals)
         raise
 
 
@@ -139,6 +138,7 @@ def _store_out_of_sight(
     done = 0
     if characters:
         with short_turn():
+            check_not_stopped()
             arrivals.append(arrival := upload.arrivals.create(keeper=(keeper := new_guest())))
         for new in characters:
             with turn_for(arrival):
@@ -146,6 +146,7 @@ def _store_out_of_sight(
             yield (done := done + 1) / total
     for records in campaigns:
         with short_turn():
+            check_not_stopped()
             campaign = new_campaign(records)
             arrivals.append(arrival := upload.arrivals.create(campaign=campaign))
         insertion = Insertion(records, campaign, is_new=True)
@@ -161,6 +162,7 @@ def _store_out_of_sight(
 
 def _hand_over(person: Person, upload: Upload, arrivals: list[Arrival]) -> None:
     with as_person(person):
+        check_not_stopped()
         check_still_wanted(arrivals)
         _check_is_new(upload)
         campaigns, characters = [], list[int]()
@@ -169,13 +171,13 @@ def _hand_over(person: Person, upload: Upload, arrivals: list[Arrival]) -> None:
                 give_seat(person, campaign.players.get(role=Player.Role.OWNER, left=None))
                 campaigns.append(campaign.pk)
                 upload.campaign = campaign
-                arrival.delete()
             elif keeper := arrival.keeper:
                 characters += keeper.characters.order_by("id").values_list("id", flat=True)
                 upload.character_id = characters[-1]
                 keeper.characters.update(owner=person)
                 keeper.changes.update(person=person, author=person.name[:MAX_NAME])
-                keeper.delete()
+                Person.objects.filter(pk=keeper.pk).delete()
+        Arrival.objects.filter(pk__in=[each.pk for each in arrivals]).delete()
         _note_as_done(upload, {"campaign": campaigns, "characters": characters})
 
 
@@ -194,6 +196,7 @@ def _import_onto(
             batches.append((insertion, batch))
             yield (done := done + len(batch.ids)) / total
     with as_person(person):
+        check_not_stopped()
         onto = lock_campaign(as_read)
         referee = Writer(person, access.member(person, onto, referee=True))
         _check_is_new(upload)

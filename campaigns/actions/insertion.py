@@ -11,7 +11,7 @@ from ..models import Campaign
 from ..queries.emblems import worn_in
 from ..queries.folded_records import fold_records, with_derived_values
 from ..queries.records import SECTIONS, Records, Row, packs_in
-from . import bulk
+from . import sql
 from .pack_versions import store_packs
 from .roster import store_fold
 
@@ -52,17 +52,17 @@ class Insertion:
         """Yield the new rows in the order in which they must be stored. This needs no lock."""
         for name, section in SECTIONS.items():
             for rows in _in_batches(self.rows.get(name, [])):
-                values = bulk.prepare(section.model, (self._values(name, row) for row in rows))
+                values = sql.prepare(section.model, (self._values(name, row) for row in rows))
                 yield Batch(name, [row["id"] for row in rows], values)
 
     def store(self, batch: Batch) -> None:
         section = SECTIONS[batch.section]
-        columns = bulk.columns_of(section.model)
+        columns = sql.columns_of(section.model)
         for link, into in section.links.items():
             place, keys = columns.index(f"{link}_id"), self.keys[into]
             for values in batch.values:
                 values[place] = keys.get(values[place], values[place])
-        made = bulk.insert(section.model, columns, batch.values)
+        made = sql.insert(section.model, columns, batch.values)
         self.keys[batch.section].update(zip(batch.ids, made, strict=True))
         self.added[batch.section] += made
 
@@ -76,7 +76,7 @@ class Insertion:
                     yield name, link, [(target, own) for own, target in pairs]
 
     def fill_in(self, name: str, link: str, pairs: list[Any]) -> None:
-        bulk.set_column(SECTIONS[name].model, f"{link}_id", pairs)
+        sql.set_column(SECTIONS[name].model, f"{link}_id", pairs)
 
     def key(self, section: str, id: int) -> int:
         return self.keys[section].get(id, id)

@@ -5,12 +5,17 @@ starts a new run, and every later write names its run. So a process that was giv
 whose job was cancelled, changes nothing, and learns that it should stop.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import IO, Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+
+from rules.engine.refusal import Refusal
 
 from ..models import Arrival, Job
 from ..queries.jobs import ready_to_run, seats_now
@@ -22,6 +27,7 @@ CRASHED = (
     "was saved. Tell whoever hosts this site."
 )
 PIECE_BYTES = 512 * 1024
+_current: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,22 @@ def claim(job: Job) -> Job | None:
     return Job.objects.filter(pk=job.pk, run=job.run + 1).first() if is_ours else None
 
 
+@contextmanager
+def working_on(job: Job) -> Iterator[None]:
+    token = _current.set(job)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def check_not_stopped() -> None:
+    """Call in a transaction that stores a job's work. It can't be cancelled until that ends."""
+    job = _current.get()
+    if job and not _this_run(job).select_for_update().values_list("id"):
+        raise Refusal("That was stopped, so nothing was saved.")
+
+
 def report(job: Job, doing: str, percent: int | None) -> bool:
     """Give a sign of life, and return whether this run should go on."""
     return bool(_this_run(job).update(heard=timezone.now(), doing=doing, percent=percent))
@@ -71,7 +93,8 @@ def finish(job: Job, outcome: Outcome) -> None:
             while content := file.read(PIECE_BYTES):
                 with short_turn():
                     job.pieces.create(run=job.run, content=content)
-    _this_run(job).update(state=Job.State.DONE, result=outcome.result)
+    seats = job.seats + seats_now(job.person, job.campaign)  # which may have changed meanwhile
+    _this_run(job).update(state=Job.State.DONE, result=outcome.result, seats=seats)
 
 
 def refuse(job: Job, reason: str) -> None:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from rules.engine.refusal import Refusal
 
 from ..models import Campaign, Job, Person, Upload
-from ..queries.jobs import KEPT_FOR
+from ..queries.jobs import JOBS_KEPT_FOR
 from . import one_use
 from .job_runs import give_up
 from .writing import as_person
@@ -35,7 +35,9 @@ def place_order(person: Person, order: Order, address: str) -> Job:
     """Return a new job, or the same one again while that is unfinished. So it needs no key."""
     with one_use.using(""), as_person(person):
         unfinished = person.jobs.filter(state__in=Job.UNFINISHED)
-        if same := next(filter(order.is_that_of, unfinished), None):
+        # A download that has begun would lack whatever has been written since.
+        joinable = unfinished if order.upload else unfinished.filter(state=Job.State.WAITING)
+        if same := next(filter(order.is_that_of, joinable), None):
             return same
         if order.upload:  # Whatever comes next for a file takes the place of its previews.
             person.jobs.filter(kind=Job.Kind.PREVIEW, upload=order.upload).delete()
@@ -59,6 +61,6 @@ def cancel(person: Person, job: Job) -> None:
 
 
 def clear_old_jobs() -> None:
-    old = Job.objects.filter(created__lt=timezone.now() - KEPT_FOR)
+    old = Job.objects.filter(created__lt=timezone.now() - JOBS_KEPT_FOR)
     for job in old.exclude(state__in=Job.UNFINISHED).only("id"):
         job.delete()  # one at a time, since each may hold a large file

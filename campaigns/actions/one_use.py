@@ -20,7 +20,7 @@ from django.db.models import Model
 
 from ..models import Person, Receipt
 from ..queries.receipts import receipt_for
-from . import bulk
+from . import sql
 
 ALREADY_DONE = "That was already saved, so it wasn't done again."
 _Arguments = ParamSpec("_Arguments")
@@ -114,7 +114,7 @@ def repeat_gives_first_result(
             with _own_key_or_current(kwargs.get("key")) as in_use, transaction.atomic():
                 result = action(*args, **kwargs)
                 if in_use and in_use.receipt:
-                    bulk.update_row(in_use.receipt, {"result": _stored(result)})
+                    sql.update_row(in_use.receipt, {"result": _stored(result)})
                 return result
         except AlreadyDone as repeat:
             if repeat.receipt.result is None:  # the key was used for something else

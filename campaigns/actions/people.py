@@ -2,7 +2,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from ..models import Person, Player
+from ..models import Job, Person, Player
 from .writing import as_person
 
 
@@ -41,5 +41,7 @@ def adopt(guest: Person, user: Any) -> None:
         person.drafts.filter(subject__in=guest.drafts.values("subject")).delete()
         guest.drafts.update(person=person)
         guest.uploads.update(person=person)
+        # A job that is running still takes its person for the guest, and so must start again.
+        guest.jobs.filter(state=Job.State.RUNNING).update(state=Job.State.WAITING)
         guest.jobs.update(person=person)
         guest.delete()

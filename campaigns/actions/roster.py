@@ -26,7 +26,7 @@ from ..models import (
 from ..queries.characters import characters_in
 from ..queries.log import holding, log_entries, sessions_from
 from ..queries.sessions import numbered
-from . import bulk
+from . import sql
 from .edits import edits_so_far
 
 # The bookmark stays this far from the end, so that last month's check needs no whole fold either.
@@ -199,4 +199,4 @@ def _store_rests(stretch: _Stretch, rests: set[fold.Rest]) -> None:
     }
     if gone := [stored[rest] for rest in stored.keys() - rests]:
         Rest.objects.filter(pk__in=gone).delete()
-    bulk.insert(Rest, ("character_id", "first_id", "last_id"), list(rests - stored.keys()))
+    sql.insert(Rest, ("character_id", "first_id", "last_id"), list(rests - stored.keys()))

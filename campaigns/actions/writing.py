@@ -30,7 +30,7 @@ from ..models.counters import Counter, moved
 from ..models.kinds import SeenBy, traits_of
 from ..queries.evening import session_in_play
 from ..queries.versions import Facts
-from . import bulk, one_use
+from . import one_use, sql
 from .edits import note_change, one_action
 
 MOST_RECORDED = 500  # characters of any one text
@@ -110,7 +110,7 @@ class Writer:
             revision, values = _progress(self.campaign.pk)[0]
             values |= moved(counters, revision + 1, secret=secret)
             news = {"revision": revision + 1, "counters": values, "changed": timezone.now()}
-            bulk.update_row(self.campaign, news)
+            sql.update_row(self.campaign, news)
             vars(self.campaign).update(news)  # so that the answer can be drawn from our copy
 
 

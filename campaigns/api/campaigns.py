@@ -11,7 +11,8 @@ from ..actions import campaigns, players
 from ..actions.jobs import Order
 from ..exchange.campaign_schema import Rules
 from ..exchange.values import Text
-from ..jobs.waiting import file_from, outcome_of
+from ..jobs.delivery import file_from
+from ..jobs.waiting import outcome_of
 from ..models import Job, Player
 from ..models.base import MAX_SESSION_NUMBER
 from ..presenters.roster import present_roster

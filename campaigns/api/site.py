@@ -17,6 +17,7 @@ from rules.engine.refusal import Refusal
 from ..actions import one_use
 from ..actions.limits import TooOften
 from ..exchange import files
+from ..jobs.waiting import slow
 from . import campaigns, characters, checks, journal, rolls, rules, sessions, sites
 from .base import Token, one_use_key
 
@@ -111,6 +112,8 @@ def _in_our_shape(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
 _urls: Any = api.urls
 for _route in _urls[0]:
     _route.callback = _in_our_shape(_missing if _route.name == "api-root" else _route.callback)
+    if _route.name == "export_campaign":
+        slow(_route.callback)
 urlpatterns = [
     path("", _urls),
     re_path("", _in_our_shape(_missing), name="api_unknown"),

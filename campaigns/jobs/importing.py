@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.utils.text import capfirst
+
 from rules.engine.refusal import Refusal
 
 from .. import access
@@ -20,17 +22,13 @@ MOST_PROBLEMS = 500
 READING = "Reading the file"
 
 
-def as_sentence(refusal: Refusal) -> str:
-    return str(refusal)[0].upper() + str(refusal)[1:]
-
-
 def preview(person: Person, order: Order, tell: Tell) -> Outcome:
     """Say what importing would lead to, in plain values for the preview's page."""
     tell(READING)
     try:
         upload, read, questions = _read(person, order)
     except Refusal as refusal:
-        return Outcome({"refusal": as_sentence(refusal)})
+        return Outcome({"refusal": capfirst(str(refusal))})
     is_new = upload.onto is None
     shown = [
         present_campaign(each, only_new=not is_new) for each in read.campaigns if not read.errors

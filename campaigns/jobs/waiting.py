@@ -11,9 +11,7 @@ on no thread, so that a script gets its file from the same address as ever.
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 
 from rules.engine.refusal import Refusal
@@ -21,10 +19,7 @@ from rules.engine.refusal import Refusal
 from ..actions import job_runs
 from ..actions.job_runs import Outcome
 from ..actions.jobs import Order, place_order
-from ..exchange.downloads import Download
-from ..exchange.responses import download, streamed_download
 from ..models import Job, Person
-from ..queries.jobs import each_piece, may_have_file
 from .work import carry_out, perform
 
 PROGRESS = "progress"
@@ -54,6 +49,8 @@ def wants_progress(request: HttpRequest) -> bool:
 def finished_job(request: HttpRequest, person: Person, order: Order) -> Job:
     """Return the order's job once it has finished, in whatever way, or else raise `NotYet`."""
     job = _job_named_by(request, person, order)
+    if job is None and request.META.get(AWAITED_JOB):
+        raise Refusal("A later request for the same thing has taken the place of that one.")
     if job is None:
         job = place_order(person, order, request.get_full_path())
         if AWAITED_JOB not in request.META:  # The development server has no worker beside it.
@@ -77,30 +74,6 @@ def outcome_of(
     if not job.is_done:
         raise Refusal(job.refusal or "That was cancelled.")
     return job
-
-
-def send_file(request: HttpRequest, made: Outcome | Job) -> HttpResponseBase:
-    if notices := made.result["notices"]:
-        subject = made.result["subject"]
-        messages.warning(request, f"About your download of {subject}: {' '.join(notices)}")
-    return file_from(made)
-
-
-def file_from(made: Outcome | Job, *, as_attachment: bool = True) -> HttpResponseBase:
-    file = made.result["file"]
-    response: HttpResponseBase
-    if isinstance(made, Outcome):
-        assert made.file
-        response = download(
-            Download(made.file, file["format"]).read(), file["name"], file["format"]
-        )
-    elif may_have_file(made):
-        response = streamed_download(each_piece(made), **file)
-    else:
-        raise Refusal("Your seat has changed since that file was made. Download it afresh.")
-    if not as_attachment:
-        del response["Content-Disposition"]
-    return response
 
 
 def job_named_in(request: HttpRequest, person: Person) -> Job | None:

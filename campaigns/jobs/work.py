@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from django.http import Http404
 from django.utils import timezone
+from django.utils.text import capfirst
 
 from rules.engine.refusal import Refusal
 
@@ -35,9 +36,9 @@ def perform(job: Job, tell: Tell = tell_nobody) -> None:
     """Do a job that has been claimed, and store what came of it."""
     order = Order(Job.Kind(job.kind), job.title, job.arguments, job.campaign, job.upload)
     try:
-        with timezone.override(job.zone), one_use.using(""):
+        with timezone.override(job.zone), one_use.using(""), job_runs.working_on(job):
             job_runs.finish(job, carry_out(job.person, order, tell))
     except Refusal as refusal:
-        job_runs.refuse(job, importing.as_sentence(refusal))
-    except Http404:
+        job_runs.refuse(job, capfirst(str(refusal)))
+    except (Http404, Person.DoesNotExist):
         job_runs.refuse(job, "That is no longer there, or no longer yours.")

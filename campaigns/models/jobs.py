@@ -42,7 +42,7 @@ class Job(Addressed):
     title = models.TextField()
     address = models.TextField()  # of the request, which makes the answer once the work is done
     zone = models.CharField(max_length=100)  # the asker's time zone
-    # The asker's seats and roles when the work began. The file is theirs while they keep them.
+    # The asker's seats and roles during the work. The file is theirs while they keep them.
     seats = models.JSONField(default=list)
     created = models.DateTimeField(default=timezone.now)
 

@@ -39,9 +39,9 @@ class Traits:
 
 _FINAL, _REFEREES, _AUTHOR = UndoneBy.NOBODY, UndoneBy.REFEREES, UndoneBy.REFEREES_OR_AUTHOR
 _WOUNDS = (Counter.VITALS, Counter.PARTY, Counter.FIGHT, Counter.SHIP)
-_VITALS = (Counter.SHEET, *_WOUNDS)
+_SHEETS = (Counter.SHEET, *_WOUNDS)
 _FIGHTS = (Counter.FIGHT, Counter.SHIP)  # a boarding can lead to any prepared fight
-_GEAR = (*_VITALS, Counter.PURSE)
+_GEAR = (*_SHEETS, Counter.PURSE)
 _TRADE = (*_GEAR, Counter.MARKET)
 
 
@@ -70,7 +70,7 @@ class Kind(StrEnum):
     CHARACTER_CREDITS = "character.credits", _in_play(_AUTHOR, Counter.SHEET)
     CHARACTER_DELETE = "character.delete", Traits(_REFEREES)
     CHARACTER_EDIT = "character.edit", Traits(_REFEREES, shows_values=True)
-    CHARACTER_EFFECT = "character.effect", _in_play(_AUTHOR, *_VITALS, is_small=True)
+    CHARACTER_EFFECT = "character.effect", _in_play(_AUTHOR, *_SHEETS, is_small=True)
     CHARACTER_GRANT = "character.grant", Traits(_REFEREES)
     CHARACTER_HP = "character.hp", _in_play(_AUTHOR, *_WOUNDS, is_small=True)
     CHARACTER_JOIN = "character.join", Traits(_FINAL)
@@ -86,11 +86,11 @@ class Kind(StrEnum):
     FIGHT_EDIT = "fight.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=_FIGHTS)
     FIGHT_LOOT = "fight.loot", _in_play(_REFEREES, *_GEAR)
     FIGHT_PREPARE = "fight.prepare", Traits(_REFEREES, SeenBy.REFEREES, touches=_FIGHTS)
-    FIGHT_STEP = "fight.step", _in_play(_REFEREES, *_VITALS, is_small=True)
+    FIGHT_STEP = "fight.step", _in_play(_REFEREES, *_SHEETS, is_small=True)
 
     ITEM_EDIT = "item.edit", Traits(_AUTHOR, is_everyday=True, touches=_GEAR)
-    ITEM_EQUIP = "item.equip", Traits(_AUTHOR, is_small=True, is_everyday=True, touches=_VITALS)
-    ITEM_MEND = "item.mend", Traits(_AUTHOR, is_small=True, is_everyday=True, touches=_VITALS)
+    ITEM_EQUIP = "item.equip", Traits(_AUTHOR, is_small=True, is_everyday=True, touches=_SHEETS)
+    ITEM_MEND = "item.mend", Traits(_AUTHOR, is_small=True, is_everyday=True, touches=_SHEETS)
     ITEM_QUANTITY = "item.quantity", _in_play(_AUTHOR, *_GEAR)
 
     JOURNAL_DOWNTIME = "journal.downtime", Traits(_FINAL)
@@ -132,7 +132,7 @@ class Kind(StrEnum):
 
     RULES_EDIT = "rules.edit", Traits(_REFEREES)
 
-    SESSION_CLOCK = "session.clock", _in_play(_REFEREES, Counter.CLOCK, *_VITALS, is_small=True)
+    SESSION_CLOCK = "session.clock", _in_play(_REFEREES, Counter.CLOCK, *_SHEETS, is_small=True)
     SESSION_CLOSE = "session.close", Traits(_REFEREES, is_in_feed=True)
     SESSION_CORRECT = "session.correct", Traits(_REFEREES)
     SESSION_NOTE = "session.note", _in_play(_AUTHOR, is_small=True)
@@ -144,7 +144,7 @@ class Kind(StrEnum):
     SHIP_EDIT = "ship.edit", Traits(_REFEREES)
 
     SITE_EDIT = "site.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.EXPLORE,))
-    SITE_EXPLORE = "site.explore", _in_play(_REFEREES, Counter.EXPLORE, Counter.CLOCK, *_VITALS)
+    SITE_EXPLORE = "site.explore", _in_play(_REFEREES, Counter.EXPLORE, Counter.CLOCK, *_SHEETS)
     SITE_PICTURE = "site.picture", Traits(_FINAL, SeenBy.REFEREES, touches=(Counter.EXPLORE,))
     SITE_SALVAGE = "site.salvage", _in_play(_REFEREES, Counter.EXPLORE, *_GEAR)
 

@@ -9,15 +9,16 @@ from django.utils import timezone
 from ..models import Campaign, Job, Person
 from ..models.compiled import compiled
 
-KEPT_FOR = datetime.timedelta(days=1)
+JOBS_KEPT_FOR = datetime.timedelta(days=1)
 # A running job gives a sign of life every second. After this long without, it is run again.
 SILENCE = datetime.timedelta(seconds=20)
 
 
 def jobs_of(person: Person | None) -> QuerySet[Job]:
     """Return those worth coming back to, the newest first."""
-    listed = Job.objects.filter(person=person, created__gt=timezone.now() - KEPT_FOR)
-    listed = listed.exclude(kind__in=(Job.Kind.PREVIEW, Job.Kind.CLEAR_ARRIVALS))
+    listed = Job.objects.filter(person=person, created__gt=timezone.now() - JOBS_KEPT_FOR)
+    listed = listed.exclude(kind__in=(Job.Kind.UNDO_IMPORT, Job.Kind.CLEAR_ARRIVALS))
+    listed = listed.select_related("upload").defer("upload__content", "upload__added")
     return listed.order_by("-id") if person else listed.none()
 
 
@@ -26,6 +27,11 @@ def seats_now(person: Person, campaign: Campaign | None) -> list[list[object]]:
     seats = person.seats.filter(campaign=campaign) if campaign else person.seats.all()
     shown = seats.filter(~Q(campaign__state=Campaign.State.DELETED) | Q(role="owner"))
     return [list(seat) for seat in shown.order_by("id").values_list("id", "role")]
+
+
+def has_expired(job: Job) -> bool:
+    """Upkeep removes it within another day."""
+    return job.created < timezone.now() - JOBS_KEPT_FOR
 
 
 def may_have_file(job: Job) -> bool:

@@ -7,7 +7,9 @@ from django.views.decorators.http import require_POST, require_safe
 from .. import access
 from ..actions import campaigns, sample
 from ..forms.campaigns import NewCampaignForm, SettingsForm
+from ..models import Job
 from ..queries.campaigns import deleted_campaigns, seats_of
+from ..queries.jobs import jobs_of
 from .http import form_page, posted
 from .identity import any_person, known_person, person_of
 
@@ -15,7 +17,8 @@ from .identity import any_person, known_person, person_of
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
-    context = {"seats": seats_of(person), "deleted": deleted_campaigns(person)}
+    arriving = jobs_of(person).filter(kind=Job.Kind.IMPORT, state__in=Job.UNFINISHED)
+    context = {"seats": seats_of(person), "deleted": deleted_campaigns(person), "jobs": arriving}
     return render(request, "campaigns/index.html", context)
 
 

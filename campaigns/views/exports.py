@@ -7,7 +7,8 @@ from .. import access
 from ..actions.jobs import Order
 from ..exchange import character_file, downloads, files
 from ..exchange.responses import download
-from ..jobs.waiting import outcome_of, send_file, slow
+from ..jobs.delivery import send_file
+from ..jobs.waiting import outcome_of, slow
 from ..models import Job
 from ..queries.jobs import jobs_of
 from ..queries.records import LOG

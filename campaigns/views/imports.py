@@ -5,6 +5,7 @@ from pathlib import PurePath
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
 from rules.engine.refusal import Refusal
@@ -12,21 +13,22 @@ from rules.engine.refusal import Refusal
 from .. import access
 from ..access import Viewer
 from ..actions import imports
-from ..actions.import_undo import check_can_be_undone
 from ..actions.jobs import Order
 from ..exchange import files, reading
+from ..forms.base import ASK
 from ..forms.imports import OptionsForm, UploadForm
-from ..jobs.importing import as_sentence
 from ..jobs.waiting import PROGRESS, finished_job, job_named_in, outcome_of, slow, wants_progress
 from ..models import Campaign, Job, Upload
 from ..models.base import MAX_NAME
 from ..queries.jobs import jobs_of
 from ..queries.records import LOG
 from ..queries.sizes import is_large, size_of_upload
-from ..queries.uploads import earlier_import
-from .http import form_page, posted
+from ..queries.uploads import changed_since_import, earlier_import, why_it_stands
+from .http import form_page, is_htmx, posted, previous_page
 from .identity import any_person, known_person, person_of
 from .jobs import job_page
+from .panels import with_picks
+from .questions import ask_first
 
 MOST_PREVIEWED_AT_ONCE = 20_000  # bytes
 
@@ -53,7 +55,7 @@ def _start(request: HttpRequest, viewer: Viewer | None) -> HttpResponse:
             ).get_absolute_url()
             return redirect(f"{address}?{PROGRESS}" if wants_progress(request) else address)
         except Refusal as refusal:
-            form.refuse("file", as_sentence(refusal))
+            form.refuse("file", capfirst(str(refusal)))
     jobs = jobs_of(person_of(request)).exclude(upload=None)
     return render(request, "imports/start.html", {"form": form, "viewer": viewer, "jobs": jobs})
 
@@ -64,15 +66,19 @@ def upload(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     found, viewer = access.upload(person, uid)
     earlier_job = job_named_in(request, person)
-    if found.done:
-        return job_page(request, earlier_job) if earlier_job else redirect(found.result_url)
-    usual = {"name": PurePath(found.name).stem[:MAX_NAME], "kind": Campaign.Kind.REGULAR}
-    usual |= {"outcome": reading.Options.outcome}
-    form = OptionsForm(posted(request) or (earlier_job.arguments if earlier_job else usual))
+    under_way = found.jobs.filter(kind=Job.Kind.IMPORT, state__in=Job.UNFINISHED).first()
+    if is_htmx(request) and (under_way or found.done):
+        # Pressing Import also ends the typing of an option, whose preview is no longer wanted.
+        return HttpResponse(status=204)
+    if found.done and not earlier_job:
+        return redirect("data" if found.undone else found.result_url)
+    if found.done and earlier_job:
+        return job_page(request, earlier_job)
+    form = OptionsForm(posted(request) or _options_so_far(request, found, earlier_job))
     if "import" in request.POST and form.is_valid():
         order = _order(Job.Kind.IMPORT, "Import of", found, form.typed())
         return job_page(request, finished_job(request, person, order))
-    if under_way := found.jobs.filter(kind=Job.Kind.IMPORT, state__in=Job.UNFINISHED).first():
+    if under_way:
         return redirect(under_way)
 
     def is_heavy() -> bool:
@@ -80,17 +86,32 @@ def upload(request: HttpRequest, uid: str) -> HttpResponse:
         return is_long or bool(found.onto and is_large(found.onto, LOG))
 
     order = _order(Job.Kind.PREVIEW, "Preview of", found, form.typed())
-    result = outcome_of(request, person, order, is_heavy=is_heavy).result
+    made = outcome_of(request, person, order, is_heavy=is_heavy)
+    result, picks = made.result, order.arguments | {PROGRESS: "1"}
+    # With the options in its address, neither a reload nor signing up loses them.
+    address = with_picks(
+        found.get_absolute_url(), {"job": made.uid} | picks if isinstance(made, Job) else picks
+    )
     if read := result.get("reading"):
         form.ask_what_matters(read, is_new=not viewer)
     context = result | {
         "viewer": viewer,
         "upload": found,
         "form": form,
+        "address": address,
         "earlier": earlier_import(found),
         "needs_account": read and read["has_campaigns"] and not viewer and not person.user_id,
     }
-    return render(request, "imports/preview.html", context)
+    response = render(request, "imports/preview.html", context)
+    response["X-Address"] = address
+    return response
+
+
+def _options_so_far(request: HttpRequest, upload: Upload, job: Job | None) -> dict[str, str]:
+    if job:
+        return dict(job.arguments)
+    usual = {"name": PurePath(upload.name).stem[:MAX_NAME], "kind": Campaign.Kind.REGULAR}
+    return usual | {"outcome": reading.Options.outcome} | OptionsForm(request.GET).typed()
 
 
 @require_POST
@@ -100,10 +121,26 @@ def undo(request: HttpRequest, uid: str) -> HttpResponse:
     if not found.added:
         messages.info(request, "That import added nothing, so there is nothing to undo.")
         return redirect("data")
-    check_can_be_undone(found)
+    if reason := why_it_stands(found):
+        raise Refusal(reason)
+    if ASK in request.POST and not found.undone and (changed := changed_since_import(found)):
+        lost = [
+            f"{each.name} has changed since, and all of it would be deleted." for each in changed
+        ]
+        return ask_first(
+            request,
+            "Undo the import?",
+            [*lost, "You could restore it from Campaigns."],
+            go_ahead="Delete it",
+            back=previous_page(request),
+            values=[(PROGRESS, "")],
+        )
     order = _order(Job.Kind.UNDO_IMPORT, "Undoing the import of", found, {})
     return job_page(request, finished_job(request, person, order))
 
 
 def _order(kind: Job.Kind, title: str, upload: Upload, options: dict[str, str]) -> Order:
-    return Order(kind, f"{title} {upload.name or 'pasted cells'}", options, upload.onto, upload)
+    title += f" {upload.name or 'pasted cells'}" + (
+        f" for {upload.onto.name}" if upload.onto else ""
+    )
+    return Order(kind, title, options, upload.onto, upload)

@@ -4,15 +4,15 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
-from django_htmx.http import HttpResponseClientRefresh
 
 from .. import access
 from ..access import Viewer
 from ..actions import jobs
-from ..jobs.waiting import file_from, slow
+from ..jobs.delivery import file_from
+from ..jobs.waiting import slow
 from ..models import Campaign, Job, Upload
 from ..queries.jobs import is_unattended
-from .http import is_htmx
+from ..queries.uploads import why_it_stands
 from .identity import known_person
 from .panels import with_picks
 
@@ -22,8 +22,6 @@ ABOUT_AN_IMPORT = (Job.Kind.IMPORT, Job.Kind.UNDO_IMPORT)
 @require_safe
 def job(request: HttpRequest, uid: str) -> HttpResponse:
     found = access.job(known_person(request), uid)
-    if found.is_finished and is_htmx(request):
-        return HttpResponseClientRefresh()
     if found.is_done and not found.has_file and found.kind not in ABOUT_AN_IMPORT:
         return redirect(_asked_again(found))  # What came of it is for the page that asked to show.
     return job_page(request, found)
@@ -38,7 +36,10 @@ def job_page(request: HttpRequest, found: Job) -> HttpResponse:
         "viewer": _viewer(found),
         "upload": upload,
         "is_imported": is_imported,
-        "again": _asked_again(found) if found.kind == Job.Kind.IMPORT else found.address,
+        "why_it_stands": why_it_stands(upload) if upload and is_imported else "",
+        "again": with_picks(found.address, found.arguments | {"progress": "1"})
+        if upload
+        else found.address,
         "is_unattended": is_unattended(found),
     }
     return render(request, "jobs/job.html", context)

@@ -17,7 +17,8 @@ from ..exchange.paper import PAPERS, NoFont, blank_pdf
 from ..exchange.paper.limits import MAX_SHEETS
 from ..exchange.responses import download
 from ..forms.printing import PartyForm
-from ..jobs.waiting import outcome_of, send_file, slow
+from ..jobs.delivery import send_file
+from ..jobs.waiting import outcome_of, slow
 from ..models import Character, Item, Job
 from ..presenters.sheet import Sheet, present_for_paper
 from ..queries.characters import party

@@ -9,7 +9,8 @@ from .. import access
 from ..actions.jobs import Order
 from ..exchange.paper import screen_pdf
 from ..exchange.responses import download
-from ..jobs.waiting import outcome_of, send_file, slow
+from ..jobs.delivery import send_file
+from ..jobs.waiting import outcome_of, slow
 from ..models import Job
 from .identity import known_person
 from .paper import paper_asked_for

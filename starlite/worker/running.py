@@ -21,6 +21,7 @@ from campaigns.models import Job
 from ..logs import storage_fault
 
 SECONDS_BETWEEN_REPORTS = 1
+MOST_MINUTES = 30
 NICENESS = 10
 logger = logging.getLogger(__name__)
 
@@ -36,8 +37,13 @@ class _Reporter:
         self.latest = (doing, None if done is None else int(100 * done))
 
     def report_until(self, finished: threading.Event) -> None:
+        deadline = time.monotonic() + 60 * MOST_MINUTES
         while not finished.wait(SECONDS_BETWEEN_REPORTS):
             try:
+                if time.monotonic() > deadline:
+                    job_runs.refuse(
+                        self.job, f"That took over the limit of {MOST_MINUTES} minutes."
+                    )
                 if not job_runs.report(self.job, *self.latest):
                     _die()
             except Error:
@@ -47,11 +53,12 @@ class _Reporter:
 def run(uid: str, number: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the worker to act on.
     threading.Thread(target=_die_with_the_worker, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
     if connection.vendor == "sqlite":  # A long transaction is shorter if its pages stay in memory.
         connection.cursor().execute("PRAGMA cache_size = -50000")
     if job := Job.objects.filter(uid=uid, run=number, state=Job.State.RUNNING).first():
+        # Changing a campaign that is in use holds its lock, which must be let go of soon.
+        if hasattr(os, "nice") and not (job.upload_id and job.campaign_id):
+            os.nice(NICENESS)
         reporter, finished = _Reporter(job), threading.Event()
         threading.Thread(target=reporter.report_until, args=[finished], daemon=True).start()
         _perform(job, reporter)

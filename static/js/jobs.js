@@ -1,9 +1,7 @@
-// Whoever has watched a file being made gets it without another tap. A later visit doesn't.
-(() => {
-  const [visit] = performance.getEntriesByType("navigation");
+// Whoever has watched a file being made gets it without another tap.
+document.addEventListener("htmx:afterSettle", function fetchTheFile() {
   const link = document.getElementById("job-file");
-  const fetched = `fetched ${link.pathname}`;
-  if (visit?.type !== "reload" || sessionStorage.getItem(fetched)) return;
-  sessionStorage.setItem(fetched, "yes");
+  if (!link) return;
+  document.removeEventListener("htmx:afterSettle", fetchTheFile);
   link.click();
-})();
+});

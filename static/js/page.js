@@ -96,7 +96,7 @@
   for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
     document.addEventListener(failure, ({ detail: { elt, xhr } }) => {
       if (elt.id === "live") return;
-      let text = "The server didn't answer, so that may not have been saved. Send it again: it will count only once.";
+      let text = elt.dataset.ifSilent ?? "The server didn't answer, so that may not have been saved. Send it again: it will count only once.";
       if (xhr.status === 404) text = "That is no longer there, or no longer yours to change. Reload the page.";
       else if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) text = xhr.responseText;
       toast(text, "error");

@@ -125,3 +125,13 @@ def roll_exchange(page, ours, theirs):
     page.get_by_label("The party's real dice").fill(ours)
     page.get_by_label("The other ship's real dice").fill(theirs)
     press(page, "Roll the exchange")
+
+
+def wait_for_import(page):
+    """It asks for the page itself, so it works without scripts too."""
+    page.wait_for_url("**/jobs/*/")
+    for _ in range(300):
+        if "It is all in." in page.request.get(page.url).text():
+            return
+        page.wait_for_timeout(200)
+    raise TimeoutError("the import didn't finish")

@@ -11,10 +11,12 @@ def test_a_visitor_pastes_a_log_answers_a_question_and_gets_a_roster(visitor):
     rows = ["Session\tDate\tResult\tPlayer\tPC\td20\tRest", "1\t2/3/2026\twon\tAda\tRook\t19\t2"]
     page.get_by_label("pasted").fill("\n".join(rows))
     press(page, "Show the preview")
-    press(page, "Make an account to import it")
-    steps.sign_up(page)
     page.get_by_label("Month first").check()
     expect(page.locator("#verdict")).to_contain_text("3 February 2026")
+    page.reload()
+    press(page, "Make an account to import it")
+    steps.sign_up(page)
+    expect(page.get_by_label("Month first")).to_be_checked()
     page.get_by_label("Campaign name").fill("Salvagers")
     press(page, "Import all of it")
     press(page, "Open the roster")
@@ -33,11 +35,11 @@ def test_a_long_import_outlasts_its_page_and_is_then_downloaded_and_undone(visit
         {"name": "log.csv", "mimeType": "text/csv", "buffer": content}
     )
     press(page, "Show the preview")
-    expect(page.locator("#verdict")).to_contain_text("1,000 sessions", timeout=60_000)
+    expect(page.locator("#verdict")).to_contain_text("1000 sessions", timeout=60_000)
     press(page, "Import all of it")
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     page.goto(import_page)
-    press(page, "Import of log.csv")
+    page.get_by_role("link", name="Import of log.csv").click()
     expect(page.get_by_text("It is all in.")).to_be_visible(timeout=60_000)
     imported = page.url
 

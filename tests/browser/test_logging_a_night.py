@@ -34,7 +34,7 @@ def import_log(page, lines):
     page.locator("[type=file]").set_input_files(log)
     page.locator("form:has([type=file]) [type=submit]").click()
     press(page, "Import all of it")
-    page.wait_for_load_state()
+    steps.wait_for_import(page)
     page.goto(roster)
     return roster
 

@@ -302,7 +302,7 @@ def _data_pages(page):
     press(page, "Show the preview")
     yield "import-preview"
     press(page, "Import all of it")
-    expect(page.get_by_text("It is all in.")).to_be_visible()
+    expect(page.get_by_text("It is all in.")).to_be_visible(timeout=30_000)
     yield "import-done"
     page.goto("/data/")
     yield "data"

@@ -8,7 +8,16 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaigns import access
-from campaigns.actions import characters, hit_points, imports, job_runs, jobs
+from campaigns.actions import (
+    campaigns,
+    characters,
+    hit_points,
+    imports,
+    job_runs,
+    jobs,
+    people,
+    players,
+)
 from campaigns.actions.jobs import Order, place_order
 from campaigns.actions.roster import refold
 from campaigns.actions.undo import undo
@@ -161,3 +170,57 @@ def test_undo_deletes_new_campaigns_and_characters_so_that_they_can_be_restored(
     assert "You can restore it" in undo_of(client, upload)
     assert fresh(upload.campaign).state == "deleted"
     assert [bool(each.deleted) for each in person.characters.all()] == [True, True]
+
+
+def test_an_undo_that_is_sent_again_leaves_a_restored_campaign_alone(table):
+    upload, _ = import_file(table.client, LOG)
+    undo_of(table.client, upload)
+    campaigns.set_state(table.referee, upload.campaign, "active")
+    assert "has since been restored" in undo_of(table.client, upload)
+    assert "imported already" in import_file(table.client, LOG)[1]
+
+
+def test_undo_asks_before_deleting_a_campaign_that_has_been_played_in(table):
+    upload, _ = import_file(table.client, LOG)
+    players.add_player(table.referee, upload.campaign, "Latecomer")
+    page = table.client.post(reverse("upload_undo", args=[upload.uid]), {"ask": ""})
+    assert "has changed since, and all of it would be deleted" in text_of(page)
+    assert fresh(upload.campaign).is_active
+
+
+def test_two_imports_are_undone_in_reverse_order(table):
+    uploads = [import_file(table.client, f"{HEAD}{n},lost,A,B\n", onto(table))[0] for n in (1, 2)]
+    assert "can't be undone" in undo_of(table.client, uploads[0])
+    assert all("The import is undone." in undo_of(table.client, each) for each in uploads[::-1])
+    assert (table.campaign.sessions.count(), table.campaign.players.count()) == (0, 1)
+
+
+def queued(person, content, onto=None):
+    upload = imports.keep_upload(person, "", content, onto)
+    return place_order(person, Order(Job.Kind.IMPORT, "", campaign=onto, upload=upload), "/")
+
+
+def test_later_uploads_never_push_out_one_that_is_in_the_queue(db):
+    person = PersonFactory()
+    for number in range(1, 6):
+        queued(person, f"{HEAD}{number},lost,A,B".encode())
+    work()
+    assert len(seats_of(person)) == 5
+
+
+@pytest.mark.parametrize("into_a_campaign", [False, True])
+def test_a_cancel_holds_even_if_the_process_has_not_yet_heard_of_it(table, into_a_campaign):
+    job = queued(table.referee, LOG.encode(), table.campaign if into_a_campaign else None)
+    before, running = counts(), job_runs.claim(job)
+    jobs.cancel(table.referee, job)
+    perform(running)
+    assert (counts(), fresh(job).state) == (before, "cancelled")
+
+
+def test_signing_in_starts_a_guests_import_again_for_the_account(table):
+    sheet = json.dumps(character_file.write(table.add("Mara", "Rook"))).encode()
+    running = job_runs.claim(queued(guest := people.new_guest(), sheet))
+    people.adopt(guest, (account := PersonFactory()).user)
+    perform(running)
+    work()
+    assert account.characters.count() == 1

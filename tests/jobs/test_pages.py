@@ -5,12 +5,14 @@ import tracemalloc
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from campaigns import access
 from campaigns.actions import job_runs, members
 from campaigns.exchange import downloads
 from campaigns.jobs.waiting import AWAITED_JOB, WAIT_HEADER
 from campaigns.models import Entry, Job
+from campaigns.queries.jobs import JOBS_KEPT_FOR
 from campaigns.queries.sizes import has_much, is_large
 from campaigns.views import imports, paper
 
@@ -33,7 +35,6 @@ def test_a_browser_follows_a_download_and_finds_it_again_later(table):
     assert "The whole of The Ninth Colossus Under way" in text_of(client.get(reverse("data")))
     job_runs.put_back(job, has_crashed=False)
     work()
-    assert client.get(job.get_absolute_url(), headers={"HX-Request": "true"})["HX-Refresh"]
     assert "Download JSON" in text_of(client.get(job.get_absolute_url()))
     file = client.get(reverse("job_file", args=[job.uid]))
     content = file.getvalue()
@@ -130,3 +131,19 @@ def test_an_export_never_holds_its_campaign_in_memory(table):
     finally:
         tracemalloc.stop()
     assert most < len(made.read()) / 2
+
+
+def test_a_download_that_has_begun_is_not_taken_for_a_later_one(table):
+    client = behind_the_server(table.client)
+    first = client.get(export_of(table))[WAIT_HEADER]
+    assert client.get(export_of(table))[WAIT_HEADER] == first
+    job_runs.claim_next()
+    assert client.get(export_of(table))[WAIT_HEADER] != first
+
+
+def test_a_file_is_not_handed_over_after_a_day(table):
+    client = behind_the_server(table.client)
+    url = reverse("job_file", args=[client.get(export_of(table))[WAIT_HEADER]])
+    work()
+    Job.objects.update(created=timezone.now() - JOBS_KEPT_FOR)
+    assert "kept for only a day" in text_of(client.get(url, follow=True))

@@ -9,7 +9,7 @@ from campaigns.actions import accounts, job_runs, jobs, people
 from campaigns.actions.job_runs import Outcome
 from campaigns.actions.jobs import Order, place_order
 from campaigns.models import Job, JobPiece
-from campaigns.queries.jobs import KEPT_FOR, SILENCE, each_piece, is_unattended
+from campaigns.queries.jobs import JOBS_KEPT_FOR, SILENCE, each_piece, is_unattended
 from rules.engine.refusal import Refusal
 
 from ..factories import PersonFactory
@@ -98,7 +98,7 @@ def test_files_go_after_a_day_and_with_their_person(db):
     accounts.erase(leaver)
     accounts.clear_away()
     assert JobPiece.objects.count() == 1
-    Job.objects.update(created=timezone.now() - KEPT_FOR)
+    Job.objects.update(created=timezone.now() - JOBS_KEPT_FOR)
     accounts.clear_away()
     assert JobPiece.objects.count() == 0
 

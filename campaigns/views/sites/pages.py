@@ -14,7 +14,8 @@ from ... import access
 from ...access import Viewer
 from ...actions.jobs import Order
 from ...forms.sites import ColossusForm, DangerForm, EmptySiteForm
-from ...jobs.waiting import outcome_of, send_file, slow
+from ...jobs.delivery import send_file
+from ...jobs.waiting import outcome_of, slow
 from ...models import Job, SitePicture
 from ...presenters import site_key
 from ...presenters.site_map import ON_A_PAGE, draw

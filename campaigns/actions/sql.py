@@ -1,7 +1,7 @@
-"""Inserting many rows, with the slow part kept apart so that it can be done before taking a lock.
+"""Writing rows by plain SQL, where the ORM would take longer than the database does.
 
-`bulk_create` spends nine tenths of its time making models and converting their values, and it does
-so inside its transaction.
+`bulk_create` spends nine tenths of its time making models and converting their values, inside its
+transaction. Here that is `prepare`, which can be done before taking a lock.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
