@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import PurePosixPath
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import redirect
 from django.urls import is_valid_path, reverse
 from django.utils import timezone
@@ -42,6 +44,15 @@ def time_zone(get_response: View) -> View:
             return get_response(request)
 
     return middleware
+
+
+class GZipLarger(GZipMiddleware):
+    """Leaves alone an answer that fits in a packet or two, as most taps' do."""
+
+    def process_response(self, request: HttpRequest, response: Any) -> Any:
+        if not response.streaming and len(response.content) < 2_800:
+            return response
+        return super().process_response(request, response)
 
 
 def _is_visit(request: HttpRequest) -> bool:

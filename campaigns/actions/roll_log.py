@@ -7,6 +7,7 @@ from rules.engine.resolve import Line
 
 from ..models import Character, Roll
 from ..models.counters import Counter
+from . import sql
 from .one_use import current_key
 from .writing import Writer
 
@@ -21,7 +22,7 @@ def log_roll(
     monsters: Sequence[Mapping[str, object]] = (),
 ) -> Roll:
     writer.announce([Counter.FEED], secret=secret)
-    return Roll.objects.create(
+    roll = Roll(
         campaign=writer.campaign,
         character=character,
         person=writer.person,
@@ -35,3 +36,4 @@ def log_roll(
         during=writer.during(character),
         key=key or current_key(),
     )
+    return sql.insert_row(roll)

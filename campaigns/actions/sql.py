@@ -5,12 +5,13 @@ transaction. Here that is `prepare`, which can be done before taking a lock.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model
 
 MOST_PARAMETERS = 10_000  # in one statement. SQLite takes 32,766.
+_Row = TypeVar("_Row", bound=Model)
 
 
 def columns_of(model: type[Model]) -> list[str]:
@@ -44,6 +45,14 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
             )
             keys += [pk for (pk,) in cursor.fetchall()]
     return keys
+
+
+def insert_row(row: _Row) -> _Row:
+    """Store a new row that has no field which fills itself in. It is for what every roll writes."""
+    model = type(row)
+    [row.pk] = insert(model, columns_of(model), prepare(model, [vars(row)]))
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
 
 
 def update_row(row: Model, values: Mapping[str, Any]) -> None:

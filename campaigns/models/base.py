@@ -1,7 +1,10 @@
 import secrets
 from base64 import b32encode
+from collections.abc import Collection
+from typing import Any, Self
 
 from django.db import models
+from django.db.models.base import ModelState
 
 MAX_NAME = 100
 MAX_NOTES = 50_000
@@ -25,7 +28,20 @@ def new_token() -> str:
     return b32encode(secrets.token_bytes(20)).decode().lower()
 
 
-class Addressed(models.Model):
+class QuicklyRead(models.Model):
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
+        """Fill the row in directly, in a quarter of the time. It sends no signal of being made."""
+        row = cls.__new__(cls)
+        vars(row).update(zip(field_names, values, strict=True), _state=ModelState())
+        row._state.adding, row._state.db = False, db
+        return row
+
+
+class Addressed(QuicklyRead):
     uid = models.CharField(max_length=16, unique=True, default=new_uid)
 
     class Meta:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from rules.engine import fold, sanity
 from rules.engine.house_rules import HouseRules
 
-from .base import FIRST_TABLE, MAX_NAME, Addressed
+from .base import FIRST_TABLE, MAX_NAME, Addressed, QuicklyRead
 from .campaigns import Campaign, Player
 from .characters import Character
 
@@ -138,7 +138,7 @@ class Session(Addressed):
         return self.state == self.State.CLOSED
 
 
-class Attendance(models.Model):
+class Attendance(QuicklyRead):
     session = models.ForeignKey(Session, models.CASCADE, related_name="attendance")
     character = models.ForeignKey(Character, models.RESTRICT, related_name="attendance")
     player = models.ForeignKey(Player, models.RESTRICT, related_name="attendance")  # that day's

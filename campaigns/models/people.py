@@ -2,10 +2,10 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from .base import new_token
+from .base import QuicklyRead, new_token
 
 
-class Person(models.Model):
+class Person(QuicklyRead):
     """Whoever is acting: an account, or a guest known by a token in their session."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)

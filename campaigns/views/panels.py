@@ -12,9 +12,9 @@ browser says in a header which counters its panels were drawn at, and gets those
 along with the one that sent the form. Without that header, the answer is the whole page.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -62,10 +62,10 @@ class Screen:
     def viewer(self) -> Viewer | None:
         return self.evening.viewer if self.evening else None
 
-    @cached_property
+    @property
     def held(self) -> dict[str, str]:
         """Return what the browser says it has: each panel's counter, and `<name>.cursor`s."""
-        return dict(parse_qsl(self.request.headers.get("X-Panels", ""), keep_blank_values=True))
+        return _held_by(self.request)
 
     def address(self, **picks: str) -> str:
         here = f"{self.path}?{self.query.urlencode()}"
@@ -85,6 +85,26 @@ def counter_of(viewer: Viewer, counter: Counter) -> tuple[str, int]:
     """Return the name under which this viewer follows a counter, and its value."""
     name = counter.name_for(referee=viewer.is_referee)
     return name, viewer.campaign.counters.get(name, 0)
+
+
+def lacks_only(request: HttpRequest, viewer: Viewer, wanted: Panel, among: Iterable[Panel]) -> bool:
+    """Return whether this is a refresh from a page whose other panels are all up to date."""
+    held = _held_by(request)
+    followed = {"live": Counter.SCREEN} | {panel.name: panel.follows for panel in among}
+    moved = {
+        name
+        for name, counter in followed.items()
+        if counter and name in held and held[name] != str(counter_of(viewer, counter)[1])
+    }
+    return is_refresh(request) and "live" in held and moved == {wanted.name}
+
+
+def _held_by(request: HttpRequest) -> dict[str, str]:
+    if "panels_held" not in vars(request):
+        sent = parse_qsl(request.headers.get("X-Panels", ""), keep_blank_values=True)
+        vars(request)["panels_held"] = dict(sent)
+    held: dict[str, str] = vars(request)["panels_held"]
+    return held
 
 
 def screen_view(build: Callable[..., Screen]) -> Callable[..., HttpResponse]:

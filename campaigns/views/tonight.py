@@ -28,8 +28,9 @@ from .evening import (
 )
 from .evening.whereabouts import tonight_address
 from .identity import person_of, rights_as_written
-from .panels import Screen, screen_view
+from .panels import Screen, lacks_only, screen_view
 from .sheet import players_screen
+from .sheet_screen import OWN_PANELS, UNDER_WAY
 
 PANELS = (
     *session.PANELS,
@@ -74,6 +75,10 @@ def tonight(request: HttpRequest, query: QueryDict, uid: str) -> Screen:
     if viewer is None or viewer.campaign.uid != uid:
         viewer = access.campaign(person_of(request), uid)
     evening = evening_of(viewer, query.get("session", ""))
+    path = tonight_address(viewer.campaign)
+    # Every roll makes every page at the table ask for its line, whichever screen that page is.
+    if lacks_only(request, viewer, feed.FEED, among=(*PANELS, *OWN_PANELS, UNDER_WAY)):
+        return Screen(request, path, query, "tonight/tonight.html", [feed.FEED], evening)
     if "stage" not in query and (sheet := players_screen(request, query, evening)):
         return sheet
     stages = [stage for stage in STAGES if viewer.is_referee or not stage.is_for_referees]
@@ -87,7 +92,6 @@ def tonight(request: HttpRequest, query: QueryDict, uid: str) -> Screen:
         "columns": COLUMNS,
         "open_column": query["column"] if query.get("column") in COLUMNS else "stage",
     }
-    path = tonight_address(viewer.campaign)
     return Screen(request, path, query, "tonight/tonight.html", PANELS, evening, context)
 
 

@@ -65,7 +65,8 @@ class Hall:
 
     def play(self, seconds):
         """Return the p95 of the time from a tap until each other page at its table shows it."""
-        taps = asyncio.run(self._play(seconds))
+        with ThreadPoolExecutor(1) as apart:  # Playwright may have a loop on this thread.
+            taps = apart.submit(asyncio.run, self._play(seconds)).result()
         delays = [
             next((at for at, shown in page.shown if shown >= revision), float("inf")) - start
             for start, revision, others in taps
