@@ -24,7 +24,7 @@ ON_POSTGRES := \
   $(addprefix tests/campaigns/test_,accounts.py between_games.py members.py search.py) \
   tests/campaigns/test_dormancy.py tests/campaigns/test_compiled.py tests/jobs \
   tests/campaigns/own_rules/test_safe_changes.py \
-  $(addprefix tests/starlite/test_,accounts.py backups.py) \
+  tests/starlite/test_accounts.py tests/hosting/test_backups.py \
   $(addprefix tests/exchange/test_,downloads.py imports.py)
 
 test-postgres: .venv/.dev

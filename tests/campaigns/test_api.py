@@ -114,6 +114,7 @@ def test_every_operation_keeps_the_pages_access_rule(table):
         assert signed_in.status_code == (200 if path.startswith("/rules") else 401)
 
 
+@pytest.mark.sweep
 def test_no_reply_to_a_player_holds_a_secret(table):
     player, referee, campaign = Api(live_in(table)), Api(table.referee), table.campaign
     ids = {"campaign": campaign.uid, "character": Character.objects.get(name="=1+1").uid}

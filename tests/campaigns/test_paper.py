@@ -183,6 +183,7 @@ def names_in(response):
     return [page.extract_text().split()[0] for page in pages(response.getvalue())]
 
 
+@pytest.mark.sweep
 def test_past_a_hundred_sheets_the_party_is_offered_in_parts(table):
     for number in range(1, 101):
         table.add("Mara", f"Clone{number}")

@@ -27,6 +27,7 @@ BUDGETS = {
     "route",
     ["roster", "sessions", "session_new", "players", "table", "tonight", "hall", "activity"],
 )
+@pytest.mark.sweep
 def test_a_page_makes_as_many_queries_for_60_characters_as_for_6(table, route):
     client, counts = table.client, []
     regular = table.add("Mara", "Rook")

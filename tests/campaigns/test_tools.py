@@ -99,6 +99,7 @@ def test_the_screen_is_four_pages_drawn_from_the_fixtures(db, client, paper):
 
 
 @pytest.mark.parametrize("quirks", [20, 100])
+@pytest.mark.sweep
 def test_a_campaigns_screen_has_its_house_rules_and_still_four_pages(table, quirks):
     changed = {slug: s.maximum for slug, s in book.SETTINGS.items() if type(s.default) is int}
     long_table = [f"#panic() {n} {'WM ' * 29}" for n in range(quirks)]

@@ -188,6 +188,7 @@ def written_about_at_length(table, rook, text=noise):
         (written_about_at_length, "the ends of the longest notes"),
     ],
 )
+@pytest.mark.sweep
 def test_a_campaign_past_the_limits_is_shortened_to_import_and_says_so(
     table, small_limits, kind, grow, left_out
 ):

@@ -38,6 +38,7 @@ BOMBS = {
 
 
 @pytest.mark.parametrize("kind", BOMBS)
+@pytest.mark.sweep
 def test_a_small_zip_is_refused_before_it_fills_memory(kind):
     make, limit, megabytes = BOMBS[kind]
     content = files.write_zip({f"{n}.json": text.encode() for n, text in enumerate(make())})

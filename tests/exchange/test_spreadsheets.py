@@ -284,6 +284,7 @@ def zip_bomb(name):
         (lambda: (HEAD + "1,won,A,B\n" * 1_000_000).encode(), "50,000 rows", 25),
     ],
 )
+@pytest.mark.sweep
 def test_past_a_limit_the_refusal_is_small_in_memory(make, limit, megabytes):
     content = make()
     tracemalloc.start()

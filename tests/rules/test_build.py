@@ -82,6 +82,7 @@ def any_picks(draw):
 
 
 @given(any_picks(), any_picks(), st.randoms())
+@pytest.mark.sweep
 def test_any_draft_revises_and_rolls_to_a_legal_character(first, second, random):
     earlier = revise(Build(), first)
     draft = revise(earlier.build, second, earlier.set_aside).build

@@ -142,6 +142,7 @@ def logs(draw):
 
 
 @given(logs())
+@pytest.mark.sweep
 def test_standings_stay_within_their_bounds(log):
     roster = fold(PLAYERS, log)
     settled = {(s.id, verdict.character) for s in log for verdict in s.verdicts}
@@ -157,6 +158,7 @@ def test_standings_stay_within_their_bounds(log):
 
 
 @given(logs())
+@pytest.mark.sweep
 def test_each_session_changes_only_what_the_rules_allow(log):
     *earlier, last = log
     before, now = after(*earlier), fold(PLAYERS, log)
@@ -181,6 +183,7 @@ def test_each_session_changes_only_what_the_rules_allow(log):
 
 
 @given(logs())
+@pytest.mark.sweep
 def test_rests_cover_just_the_sessions_that_began_with_a_counter_running(log):
     ids = [session.id for session in log]
     covered = [
@@ -197,6 +200,7 @@ def test_rests_cover_just_the_sessions_that_began_with_a_counter_running(log):
 
 
 @given(logs())
+@pytest.mark.sweep
 def test_the_order_of_rows_within_a_session_does_not_matter(log):
     flipped = [s._replace(played=s.played[::-1], verdicts=s.verdicts[::-1]) for s in log]
     assert fold(PLAYERS, flipped) == fold(PLAYERS, log)

@@ -20,6 +20,7 @@ def site(tmp_path_factory):
         yield server, re.search(r"slt_\w+", browser.post("/data/tokens/", name="Test").text)[0]
 
 
+@pytest.mark.sweep
 def test_the_manuals_commands_print_what_it_says(site):
     needs(shutil.which("curl") and shutil.which("jq"), "curl and jq")
     text = DOCS.read_text(encoding="utf-8")

@@ -53,6 +53,7 @@ def users_rows(file):
 
 
 @every("site.sqlite3.gz")
+@pytest.mark.sweep
 def test_a_released_database_opens_whole(file, tmp_path):
     (old := tmp_path / "old").write_bytes(gzip.decompress(file.read_bytes()))
     server = Server(tmp_path)
@@ -142,6 +143,7 @@ def test_a_released_databases_changes_are_undone_or_refused(file, tmp_path):
     assert [result for result in results if "doesn't store" in result.get("refused", "")] == []
 
 
+@pytest.mark.sweep
 def test_a_key_that_a_release_used_stays_used(tmp_path):
     old = tmp_path / "old"
     old.write_bytes(gzip.decompress((RELEASES / "0.2.0" / "site.sqlite3.gz").read_bytes()))

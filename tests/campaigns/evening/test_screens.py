@@ -147,6 +147,7 @@ def test_a_secret_moves_no_counter_of_the_players(table, rook):
     assert players_counters(table.campaign) == before
 
 
+@pytest.mark.sweep
 def test_a_secret_reaches_no_players_panel_feed_recap_or_export(table, rook, tonight):
     referee, uid = table.referee, table.campaign.uid
     readers = [client_for(table.holder("Mara")), client_for(table.holder("Gran", "spectator"))]

@@ -33,6 +33,7 @@ def no_trials(monkeypatch):
 pytestmark = pytest.mark.usefixtures("no_trials")
 
 
+@pytest.mark.sweep
 def test_saving_an_entry_untouched_changes_nothing():
     rulebook = compiled(FAR_PORTS, VETERANS)
     for section in KINDS:

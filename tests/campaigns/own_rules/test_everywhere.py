@@ -169,6 +169,7 @@ def test_paper_marks_what_is_the_tables_own(table, vex):
     assert "Scoundrel§" in screen[4].replace(" ", "")
 
 
+@pytest.mark.sweep
 def test_the_screen_holds_the_largest_pack(table):
     wordy = {"list": "A", "effect": "A long account of it. " * 80}
     powers = [wordy | {"slug": f"x.p{n}", "name": f"Power {n}"} for n in range(6)]
