@@ -23,6 +23,7 @@ MEGABYTE = 1024 * 1024
 ENVELOPE = 64 * 1024  # what a form adds to a file that is just within the limit
 PIECE = 64 * 1024
 DISK_FULL = "The server's disk is full, so that wasn't saved."
+STOPPING = "The server is stopping. The work carries on when it is back, under Your data."
 Wsgi = Callable[[Any, Any], Iterable[bytes]]
 
 
@@ -54,8 +55,11 @@ class Pages:
                 answer = await self._answer(scope, body, "")
                 while job := dict(answer.headers).get(WAIT_HEADER):
                     answer.body.close()
-                    if not await self.awaited.wait_for(job, receive):
-                        return
+                    try:
+                        if not await self.awaited.wait_for(job, receive):
+                            return
+                    except asyncio.CancelledError as stop:
+                        raise _Refused(503, STOPPING) from stop
                     answer = await self._answer(scope, body, job)
         except _Refused as refusal:
             headers = [("Content-Type", "text/plain"), ("Connection", "close")]

@@ -104,3 +104,10 @@ def test_workers_of_their_own_share_the_queue_and_scripts_wait_for_them(two_work
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(import_as, ["ada", "ben", "cal"])) == [200] * 3
     assert two_workers.log.read_text().count("Job import ") == 3
+
+
+def test_a_script_that_is_waiting_is_told_when_the_server_stops(tmp_path):
+    with ThreadPoolExecutor(1) as pool, Server(tmp_path, "--no-worker") as server:
+        waiting = pool.submit(Browser(server).sign_up().upload, log_of(200, 60))
+        until(lambda: " 202 " in server.log.read_text())
+    assert (waiting.result().status_code, "stopping" in waiting.result().text) == (503, True)
