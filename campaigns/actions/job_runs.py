@@ -43,7 +43,8 @@ def claim_next() -> Job | None:
 def claim(job: Job) -> Job | None:
     """Return the job in its new run, unless another worker was first."""
     unchanged = Job.objects.filter(pk=job.pk, state=job.state, run=job.run, heard=job.heard)
-    crashes = job.crashes + (job.state == Job.State.RUNNING)  # Its last run has fallen silent.
+    has_fallen_silent = job.state == Job.State.RUNNING
+    crashes = job.crashes + 1 if has_fallen_silent else job.crashes
     if crashes >= MOST_CRASHES:
         give_up(unchanged, Job.State.FAILED, CRASHED)
         return None
@@ -82,7 +83,8 @@ def report(job: Job, doing: str, percent: int | None) -> bool:
 
 def put_back(job: Job, *, has_crashed: bool) -> None:
     """For a run whose process has ended. If it had finished the job, this does nothing."""
-    _this_run(job).update(state=Job.State.WAITING, crashes=job.crashes + has_crashed)
+    crashes = job.crashes + 1 if has_crashed else job.crashes
+    _this_run(job).update(state=Job.State.WAITING, crashes=crashes)
 
 
 def finish(job: Job, outcome: Outcome) -> None:
