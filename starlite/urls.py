@@ -1,13 +1,16 @@
 from allauth.account import views as account
 from django.urls import include, path
 
-from . import admin, pages
+from . import admin, guides, pages
 from .accounts.views import email, needing_mail, signup
 
 urlpatterns = [
     path("", include("campaigns.urls")),
     path("api/v1/", include("campaigns.api.site")),
     path("rules/", include("rules.urls")),
+    path("guide/", guides.index, name="guide"),
+    path("guide/<slug:name>/", guides.page, name="guide_page"),
+    path("guide/pictures/<slug:name>.png", guides.picture, name="guide_picture"),
     path("accounts/signup/", signup, name="account_signup"),
     path("accounts/login/", account.login, name="account_login"),
     path("accounts/logout/", account.logout, name="account_logout"),

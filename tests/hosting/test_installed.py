@@ -34,6 +34,8 @@ def do_the_main_job(browser):
         for url in (f"{sheet}file", "/rules/screen.pdf")
     )
     assert "Space Dragon" in browser.get("/rules/monsters/").text
+    picture = re.search(r'"(/guide/pictures/\S+)"', browser.get("/guide/players/").text)[1]
+    assert browser.get(picture).content.startswith(b"\x89PNG")
     preview = browser.upload((CASES / "log.csv").read_bytes())
     assert "It is all in." in browser.post(preview.url, {"import": ""}).text
     return roster.url
