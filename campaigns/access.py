@@ -1,7 +1,7 @@
 """Who may see and do what. Someone with no right to a thing is told that it isn't there."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from django.db.models import QuerySet
 from django.http import Http404
@@ -95,6 +95,13 @@ class Viewer:
         return bool(own and theirs and change.kind in Change.PLAYERS_KINDS)
 
 
+class Found(NamedTuple, Generic[_Row]):
+    """A row that someone may reach, and that person as a viewer of its campaign."""
+
+    viewer: Viewer
+    row: _Row
+
+
 @dataclass(frozen=True)
 class CharacterAccess:
     character: Character
@@ -164,34 +171,34 @@ def owned_campaign(person: Person, uid: str) -> Viewer:
 
 def seat(
     person: Person | None, uid: str, *, playing: bool = False, left: bool = False
-) -> tuple[Viewer, Player]:
+) -> Found[Player]:
     """A seat that this person holds or can act for. `playing` rules out a spectator's."""
     player = get_object_or_404(Player.objects.select_related("campaign"), uid=uid)
     viewer = member(person, player.campaign)
     require(viewer.is_referee or viewer.holds(player.pk))
     require((left or not player.left) and not (playing and player.is_spectator))
-    return viewer, player
+    return Found(viewer, player)
 
 
-def change(person: Person, uid: str) -> tuple[Viewer, Change]:
+def change(person: Person, uid: str) -> Found[Change]:
     """One that this person may undo."""
     found = get_object_or_404(Change, uid=uid, part_of=None)
     viewer = member(person, get_object_or_404(Campaign, pk=found.campaign_id))
     require(viewer.may_undo(found))
-    return viewer, found
+    return Found(viewer, found)
 
 
-def entry(person: Person | None, uid: str, *, edit: bool = False) -> tuple[Viewer, Entry]:
+def entry(person: Person | None, uid: str, *, edit: bool = False) -> Found[Entry]:
     found = get_object_or_404(Entry.objects.select_related("campaign"), uid=uid, deleted=None)
     viewer = member(person, found.campaign, referee=found.secret)
     require(viewer.acts_for(found.author_id) or not edit)
-    return viewer, found
+    return Found(viewer, found)
 
 
-def picture(person: Person | None, uid: str) -> tuple[Viewer, Picture]:
+def picture(person: Person | None, uid: str) -> Found[Picture]:
     """Return a picture of this person's campaign. `queries.pictures` says if they may see it."""
     found = get_object_or_404(Picture.objects.select_related("campaign").defer("jpeg"), uid=uid)
-    return member(person, found.campaign), found
+    return Found(member(person, found.campaign), found)
 
 
 def scene(person: Person, uid: str) -> Scene:
@@ -200,18 +207,18 @@ def scene(person: Person, uid: str) -> Scene:
     return found
 
 
-def session(person: Person | None, uid: str, *, referee: bool = False) -> tuple[Viewer, Session]:
+def session(person: Person | None, uid: str, *, referee: bool = False) -> Found[Session]:
     found = get_object_or_404(Session.objects.select_related("campaign", "adventure"), uid=uid)
-    return member(person, found.campaign, referee=referee), found
+    return Found(member(person, found.campaign, referee=referee), found)
 
 
-def check(person: Person | None, uid: str) -> tuple[Viewer, Check]:
+def check(person: Person | None, uid: str) -> Found[Check]:
     """A check that this person can roll."""
     checks = Check.objects.select_related("session__campaign", "character")
     found = get_object_or_404(checks, uid=uid)
     viewer = member(person, found.session.campaign)
     require(viewer.acts_for(found.character.player_id))
-    return viewer, found
+    return Found(viewer, found)
 
 
 def character(
@@ -243,16 +250,16 @@ def item(person: Person | None, uid: str) -> Item:
     return found
 
 
-def fight(person: Person | None, uid: str, *, referee: bool = False) -> tuple[Viewer, Fight]:
+def fight(person: Person | None, uid: str, *, referee: bool = False) -> Found[Fight]:
     """Until it begins, a fight is the referee's secret."""
     found = get_object_or_404(Fight.objects.select_related("campaign"), uid=uid)
     require(found.state != Fight.State.DELETED)
-    return member(person, found.campaign, referee=referee or found.is_prepared), found
+    return Found(member(person, found.campaign, referee=referee or found.is_prepared), found)
 
 
 def combatant(person: Person, uid: str) -> Combatant:
     found = get_object_or_404(Combatant.objects.select_related("fight"), uid=uid)
-    found.fight = fight(person, found.fight.uid, referee=True)[1]
+    found.fight = fight(person, found.fight.uid, referee=True).row
     return found
 
 
@@ -263,9 +270,9 @@ def step(person: Person, uid: str) -> Step:
     return found
 
 
-def monster(person: Person, uid: str) -> tuple[Viewer, OwnMonster]:
+def monster(person: Person, uid: str) -> Found[OwnMonster]:
     found = get_object_or_404(OwnMonster.objects.select_related("campaign"), uid=uid, deleted=None)
-    return member(person, found.campaign, referee=True), found
+    return Found(member(person, found.campaign, referee=True), found)
 
 
 def table(person: Person, uid: str) -> OwnTable:
@@ -274,30 +281,28 @@ def table(person: Person, uid: str) -> OwnTable:
     return found
 
 
-def ship_combat(
-    person: Person | None, uid: str, *, writing: bool = False
-) -> tuple[Viewer, ShipCombat]:
+def ship_combat(person: Person | None, uid: str, *, writing: bool = False) -> Found[ShipCombat]:
     found = get_object_or_404(ShipCombat.objects.select_related("campaign"), uid=uid)
-    return member(person, found.campaign, writing=writing), found
+    return Found(member(person, found.campaign, writing=writing), found)
 
 
-def site(person: Person | None, uid: str, *, referee: bool = True) -> tuple[Viewer, Site]:
+def site(person: Person | None, uid: str, *, referee: bool = True) -> Found[Site]:
     """Until a room of it has been seen, a site is the referee's secret."""
     found = get_object_or_404(Site.objects.select_related("campaign"), uid=uid, deleted=None)
     is_secret = referee or not found.rooms.filter(seen=True).exists()
-    return member(person, found.campaign, referee=is_secret), found
+    return Found(member(person, found.campaign, referee=is_secret), found)
 
 
-def room(person: Person, uid: str) -> tuple[Viewer, Room]:
+def room(person: Person, uid: str) -> Found[Room]:
     found = get_object_or_404(Room.objects.select_related("site"), uid=uid)
     viewer, found.site = site(person, found.site.uid)
-    return viewer, found
+    return Found(viewer, found)
 
 
-def door(person: Person, uid: str) -> tuple[Viewer, Door]:
+def door(person: Person, uid: str) -> Found[Door]:
     found = get_object_or_404(Door.objects.select_related("site"), uid=uid)
     viewer, found.site = site(person, found.site.uid)
-    return viewer, found
+    return Found(viewer, found)
 
 
 def upload(person: Person, uid: str) -> tuple[Upload, Viewer | None]:
@@ -327,9 +332,8 @@ def invitation(token: str) -> Campaign:
 
 
 def calendar(token: str) -> Campaign:
-    return _unless_deleted(
-        Viewer(get_object_or_404(Campaign, players__calendar_token=token))
-    ).campaign
+    found = get_object_or_404(Campaign, players__calendar_token=token)
+    return _unless_deleted(Viewer(found)).campaign
 
 
 def personal_link(token: str) -> Player:

@@ -83,9 +83,10 @@ def pass_on_left_out(session: Session, added: set[str], put_back: set[str]) -> N
         state__in=Session.NUMBERED, position__gt=session.position
     )
     cast = characters_in(session.campaign)
-    for each in later if added or put_back else ():
-        uids = (set(each.left_out.values_list("uid", flat=True)) | added) - put_back
-        _store_left_out(each, set(cast.filter(uid__in=uids).values_list("pk", flat=True)))
+    if added or put_back:
+        for each in later:
+            uids = (set(each.left_out.values_list("uid", flat=True)) | added) - put_back
+            _store_left_out(each, set(cast.filter(uid__in=uids).values_list("pk", flat=True)))
 
 
 def take_over_fates(session: Session) -> None:

@@ -39,7 +39,7 @@ def on_fight(
 ) -> Iterator[tuple[Writer, Viewer, Fight]]:
     """Gives the fight as it stands once the lock is held."""
     with in_campaign(person, fight.campaign, referee=referee) as (writer, viewer):
-        fight = access.fight(person, fight.uid)[1]
+        fight = access.fight(person, fight.uid).row
         yield writer.at(session_at(viewer.campaign, fight.table)), viewer, fight
 
 
@@ -283,6 +283,7 @@ def _check_room(fight: Fight, more: int) -> None:
 def _free_names(fight: Fight, name: str, count: int) -> list[str]:
     taken = set(fight.combatants.values_list("name", flat=True))
     stem = name[: MAX_NAME - 4]
-    numbered = (f"{stem} {number}" for number in range(1 + (name in taken), 2 * MAX_FIGHTERS))
+    first = 2 if name in taken else 1
+    numbered = (f"{stem} {number}" for number in range(first, 2 * MAX_FIGHTERS))
     free = [each for each in numbered if each not in taken]
     return [name] if count == 1 and not taken & {name, f"{stem} 1"} else free[:count]

@@ -43,7 +43,7 @@ def enter(
     """Move the session's party into a room. One that nobody has seen takes a turn."""
     with on_site(person, room.site, session) as (writer, loaded):
         room, campaign = room_in(loaded, room), loaded.site.campaign
-        expedition = campaign.expeditions.get_or_create(table=_table_at(writer))[0]
+        expedition, _ = campaign.expeditions.get_or_create(table=_table_at(writer))
         seen = (each for each in loaded.rooms.values() if each.seen)
         origin = next((each for each in seen if each.pk == expedition.room_id), None)
         if origin == room:

@@ -120,7 +120,7 @@ def _keep_passages(entry: Entry) -> None:
 def pin_entry(person: Person, entry: Entry, *, pinned: bool = True) -> None:
     """Put an entry in Tonight's prep, or take it out. Only referees know what is pinned."""
     with in_campaign(person, entry.campaign, referee=True) as (writer, viewer):
-        entry = access.entry(person, entry.uid)[1]
+        entry = access.entry(person, entry.uid).row
         if entry.pinned == pinned:
             return
         if pinned and pinned_entries(viewer).count() >= MOST_PINNED:
@@ -141,7 +141,7 @@ def roll_in_entry(
 ) -> Roll:
     """Roll dice that an entry names. They are secret if players can't read them there."""
     with in_campaign(person, entry.campaign) as (_, viewer):
-        entry = access.entry(person, entry.uid)[1]
+        entry = access.entry(person, entry.uid).row
         is_public = not entry.secret and typed in secret_passages.public_text(entry.body)
         secret = secret or (viewer.is_referee and not is_public)
         label = entry.title if secret else f"{typed} from the journal"

@@ -26,7 +26,7 @@ def save_monster(
     key: str = "",
 ) -> None:
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
-        own = own and access.monster(person, own.uid)[1]
+        own = own and access.monster(person, own.uid).row
         stats = merge(seen, typed, monster_facts(own)) if own else dict(typed)
         values: Facts = {"name": tidy_name(stats.pop("name")), "stats": stats}
         if own:
@@ -55,5 +55,5 @@ def _rename_in_rooms(campaign: Campaign, old: str, new: str) -> None:
 def delete_monster(person: Person, own: OwnMonster) -> None:
     """Any that are in a fight stay there."""
     with in_campaign(person, own.campaign, referee=True) as (writer, _):
-        update(access.monster(person, own.uid)[1], {"deleted": timezone.now()})
+        update(access.monster(person, own.uid).row, {"deleted": timezone.now()})
         writer.record(Kind.MONSTER_EDIT, f"Deleted the monster “{own.name}”")

@@ -171,9 +171,9 @@ def _join_the_fight(row: Attendance) -> None:
 
 
 def _take_out_of_the_fight(row: Attendance) -> None:
-    fight = live_fight(row.session.campaign, row.session.table)
-    for combatant in fight.combatants.filter(character=row.character) if fight else ():
-        remove_combatant(combatant)
+    if fight := live_fight(row.session.campaign, row.session.table):
+        for combatant in fight.combatants.filter(character=row.character):
+            remove_combatant(combatant)
 
 
 def _record(writer: Writer, row: Attendance, event: Event, **more: bool) -> None:

@@ -11,7 +11,8 @@ def new_guest() -> Person:
 
 
 def person_for(user: Any) -> Person:
-    return Person.objects.get_or_create(user=user)[0]
+    person, _ = Person.objects.get_or_create(user=user)
+    return person
 
 
 def note_visit(guest: Person) -> bool:

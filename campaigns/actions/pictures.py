@@ -29,7 +29,7 @@ def add_picture(
 def delete_picture(person: Person, picture: Picture) -> None:
     """Delete it for good. Entries that used it show its caption."""
     with in_campaign(person, picture.campaign) as (writer, viewer):
-        picture = access.picture(person, picture.uid)[1]
+        picture = access.picture(person, picture.uid).row
         access.require(viewer.acts_for(picture.uploader_id))
         is_secret = not is_known_to_players(picture)
         picture.delete()

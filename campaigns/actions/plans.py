@@ -52,7 +52,7 @@ def change_plan(
         _check(typed)
         session = _still_planned(session)
         stored, seated = plan_facts(session), seating(session).seated
-        after = changed(stored, merge(seen, _in_utc(typed), stored))[1]
+        _, after = changed(stored, merge(seen, _in_utc(typed), stored))
         if later_too and not after:  # the change was made earlier, to this date alone
             after = series.differences(session)
         if not after:

@@ -105,9 +105,8 @@ def in_the_past(
         return at_the_end(campaign)
     upper = others[index].position
     # Deleted sessions keep their positions too, for when they are restored.
-    below = campaign.sessions.filter(position__lt=upper).aggregate(nearest=Max("position"))[
-        "nearest"
-    ]
+    earlier = campaign.sessions.filter(position__lt=upper)
+    below = earlier.aggregate(nearest=Max("position"))["nearest"]
     lower = upper - 2 if below is None else float(below)
     if lower < (middle := (lower + upper) / 2) < upper:
         return middle

@@ -34,5 +34,6 @@ def refit(writer: Writer, character: Character, move: Move) -> None:
     old, new = character.build, move.refitted.build
     lost = {talent.slug for talent in talents(old)} - {talent.slug for talent in talents(new)}
     end_effects_of(writer, character, lost)
-    if after := changed(old.as_dict(), new.as_dict())[1]:
+    _, after = changed(old.as_dict(), new.as_dict())
+    if after:
         update(character, after | {"set_aside": list(move.refitted.set_aside)})

@@ -24,7 +24,7 @@ def mark_seen(person: Person, check: Check, *, only_earlier: bool = False) -> No
     round `edits`, records no change, and may be sent any number of times.
     """
     with one_use.using(""), in_campaign(person, check.session.campaign) as (_, viewer):
-        session = access.check(person, check.uid)[1].session
+        session = access.check(person, check.uid).row.session
         seen = Check.objects.filter(
             unseen=True,
             character__player__in=own_seats(viewer),

@@ -81,8 +81,8 @@ def prepare_tonight(person: Person, campaign: Campaign, cast: Cast, script: Scri
 def _prepare(person: Person, campaign: Campaign, script: Script) -> Fight:
     fight = encounters.prepare(person, campaign, script["name"])
     for name, hit_points in script["monsters"].items():
-        kind = sightings.monster_called(campaign, name)[0].slug
-        encounters.add_monsters(person, fight, kind, len(hit_points), hit_points=hit_points)
+        monster, _ = sightings.monster_called(campaign, name)
+        encounters.add_monsters(person, fight, monster.slug, len(hit_points), hit_points=hit_points)
     loot.set_loot(person, fight, [Stack(name) for name in script["loot"]], script["credits"])
     return fight
 

@@ -55,7 +55,8 @@ def differences(plan: Session) -> Facts:
     if (series := plan.running_series) is None:
         return {}
     usual = _shared(series) | {"starts": series.date_in(plan.series_week)}
-    return changed(usual, _shared(plan) | {"starts": plan.starts})[1]
+    _, special = changed(usual, _shared(plan) | {"starts": plan.starts})
+    return special
 
 
 def change_rhythm(plan: Session, weeks: int) -> None:

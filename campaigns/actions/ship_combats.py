@@ -168,12 +168,8 @@ def repair(
     session: Session | None = None,
 ) -> None:
     """`who` is the uid of a crew member's character, or empty for the referee's ship."""
-    with _on_combat(person, combat, None if who else THEIRS, session) as (
-        writer,
-        viewer,
-        combat,
-        ship,
-    ):
+    side = None if who else THEIRS
+    with _on_combat(person, combat, side, session) as (writer, viewer, combat, ship):
         if reason := why_no_repairs(combat, ship):
             raise Refusal(reason)
         d20 = TableDice(faces, dice, "faces")

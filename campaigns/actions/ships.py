@@ -31,7 +31,7 @@ def save_ship(
             # Its making isn't undone, since its combats would be left with no ship.
             ship, seen = Ship.objects.create(campaign=campaign, name="The ship"), None
         stored = ship_facts(ship)
-        after = changed(stored, merge(seen, typed, stored))[1]
+        _, after = changed(stored, merge(seen, typed, stored))
         if after.get("pilot_id") and not party(campaign).filter(pk=after["pilot_id"]):
             raise Refusal("Choose a built character who is still in play.", "pilot")
         if after:

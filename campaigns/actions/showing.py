@@ -23,7 +23,7 @@ def show_entry(
 ) -> None:
     """Show it without its secret passages. With `reveal`, a secret entry is made public."""
     with in_campaign(person, entry.campaign, referee=True) as (writer, _):
-        entry = access.entry(person, entry.uid)[1]
+        entry = access.entry(person, entry.uid).row
         if entry.body and not public_text(entry.body):
             raise Refusal("All of that entry's text is in secret passages, so it wasn't shown.")
         if entry.secret and not reveal:
@@ -38,7 +38,7 @@ def show_picture(
 ) -> None:
     """Show it by itself. One that players don't know of needs `reveal`."""
     with in_campaign(person, picture.campaign, referee=True) as (writer, _):
-        picture = access.picture(person, picture.uid)[1]
+        picture = access.picture(person, picture.uid).row
         if not (reveal or is_known_to_players(picture)):
             raise StillSecret("Players don't know of that picture yet.")
         _show(writer.at(session), Showing(campaign=picture.campaign, picture=picture), "a picture")

@@ -47,11 +47,9 @@ def _carry_wounds(earlier: Fight, fight: Fight) -> None:
     """Monsters that are fought again on the same evening are as they were left."""
     newest_first = list(fight.combatants.filter(character=None).reverse())
     for survivor in earlier.combatants.filter(character=None, hp__gt=0).reverse():
+        kind = survivor.book_monster, survivor.own_monster_id
         for row in newest_first:
-            if (row.book_monster, row.own_monster_id) == (
-                survivor.book_monster,
-                survivor.own_monster_id,
-            ):
+            if (row.book_monster, row.own_monster_id) == kind:
                 update(row, {"hp": survivor.hp, "max_hp": survivor.max_hp})
                 newest_first.remove(row)
                 break

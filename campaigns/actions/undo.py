@@ -302,7 +302,7 @@ def _check_rules_still_fit(change: Change) -> None:
     """An undo mustn't take away rules in use, or bring back a thing whose rules have gone."""
     campaign = Campaign.objects.get(pk=change.campaign_id or 0)
     has_new_packs = change.edits.filter(table="campaign", after__has_key="packs").exists()
-    for character in filter(is_at_odds, under_its_rules(campaign) if has_new_packs else ()):
+    if has_new_packs and (character := next(filter(is_at_odds, under_its_rules(campaign)), None)):
         raise Refusal(f"That can't be undone: {character.name} now needs those rules.")
     if campaign.stash.exclude(slug__in=["", *standard_gear(campaign.rulebook)]).exists():
         raise Refusal("That can't be undone: the stash would hold an item that the rules lack.")
@@ -322,7 +322,9 @@ def _check_order(change: Change) -> None:
         Q(after__isnull=True) | Q(after__has_any_keys=["state", "position"])
     )
     moved = set(moves.values_list("row", flat=True))
-    for tonight in sessions.filter(state=Session.State.LIVE, outcome="") if moved else ():
+    if not moved:
+        return
+    for tonight in sessions.filter(state=Session.State.LIVE, outcome=""):
         later = sessions.filter(state__in=Session.NUMBERED, position__gt=tonight.position)
         # One that had already begun at another table was played beside it, and not after it.
         later = later.filter(Q(table=tonight.table) | Q(created__gt=change.created))

@@ -142,7 +142,7 @@ def list_characters(request: HttpRequest, paging: Query[Paging]) -> Any:
 def create_character(request: HttpRequest, file: CharacterFile, player: Id | None = None) -> Any:
     """From a character file. With `player`, it joins that seat's campaign, under its packs."""
     person = caller(request)
-    seat = access.seat(person, player)[1] if player else None
+    seat = access.seat(person, player).row if player else None
     new = character_file.checked(file, seat.campaign.rulebook.packs if seat else ()).to_store()
     made = imports.import_character(person, new, player=seat)
     return Status(201, _whole(access.character(person, made.uid)))

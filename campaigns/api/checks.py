@@ -55,8 +55,8 @@ def show_check(check: Check) -> dict[str, Any]:
         "level": level,
         "streak": streak,
         "broke": check.broke,
-        "rest": check.rest * check.broke,
-        "quirk": check.quirk * check.broke,
+        "rest": check.rest if check.broke else 0,
+        "quirk": check.quirk if check.broke else "",
     }
 
 
@@ -73,7 +73,7 @@ def list_checks(
 def roll_check(request: HttpRequest, check: PathId, dice: RealDice | None = None) -> Any:
     """A check is rolled once: asking again gives the same result."""
     person = caller(request)
-    found = access.check(person, check)[1]
+    found = access.check(person, check).row
     dice = dice or RealDice()
     if dice.face:
         checks.enter_check(person, found, dice.face, dice.rest)
@@ -82,10 +82,10 @@ def roll_check(request: HttpRequest, check: PathId, dice: RealDice | None = None
     else:
         with suppress(AlreadyDone):
             checks.roll_checks(person, found.session, only=found)
-    return show_check(access.check(person, check)[1])
+    return show_check(access.check(person, check).row)
 
 
 @router.post("/checks/{check}/waive", response=answers(CheckOut))
 def waive_check(request: HttpRequest, check: PathId) -> Any:
     person = caller(request)
-    return show_check(checks.waive_check(person, access.check(person, check)[1]))
+    return show_check(checks.waive_check(person, access.check(person, check).row))

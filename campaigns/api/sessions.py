@@ -211,9 +211,9 @@ def change_session(request: HttpRequest, session: PathId, change: SessionChange)
     """For a closed session this is a correction, made with no preview. No die is rolled again."""
     person = caller(request)
     given = change.model_dump(exclude_unset=True, exclude={"played", "house_rules"})
-    campaign = access.session(person, session, referee=True)[0].campaign
+    campaign = access.session(person, session, referee=True).viewer.campaign
     with in_campaign(person, campaign, referee=True):
-        found = access.session(person, session)[1]
+        found = access.session(person, session).row
         if found.is_planned:
             raise Refusal("That session is only planned. Change or start it from its page.")
         facts = queries.session_facts(found)
@@ -245,5 +245,5 @@ def delete_session(request: HttpRequest, session: PathId) -> Any:
     A plan that was started, and never ended, becomes a plan again.
     """
     person = caller(request)
-    session_states.cancel_session(person, access.session(person, session, referee=True)[1])
+    session_states.cancel_session(person, access.session(person, session, referee=True).row)
     return Status(204, None)

@@ -24,7 +24,8 @@ from .base import Token, one_use_key
 
 class _WithinLimits(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
-        return files.parse_json(files.decode(request.body)[0])
+        text, _ = files.decode(request.body)
+        return files.parse_json(text)
 
 
 api = NinjaAPI(

@@ -212,9 +212,10 @@ def write(character: Character, *, private: bool = True) -> dict[str, Any]:
     ]
     issued, usual = _as_issued(build), ItemEntry.model_construct()
     is_plain = [vars(item) for item in carried[: len(issued)]] == [vars(item) for item in issued]
+    written = carried[len(issued) :] if is_plain else carried
     data["items" if is_plain else "inventory"] = [
         {name: value for name, value in vars(item).items() if value != getattr(usual, name)}
-        for item in carried[len(issued) * is_plain :]
+        for item in written
     ]
     if character.portrait_tag:
         data["portrait"] = base64.b64encode(character.portrait.jpeg).decode()
@@ -328,8 +329,10 @@ def with_slugs(build: Build) -> Build:
 
 def _slug(text: str, known: Mapping[str, book.Entry]) -> str:
     """People write `Mind Mage` for `mind-mage`."""
+    if text in known:
+        return text
     wanted = letters(text)
-    for slug, entry in () if text in known else known.items():
+    for slug, entry in known.items():
         if wanted in (letters(slug), letters(entry.name)):
             return slug
     return text

@@ -115,7 +115,9 @@ def is_about_something_else(heading: str, cells: Sequence[str]) -> bool:
 
 def header_score(cells: Sequence[str]) -> int:
     meanings = {meaning_of(cell) for cell in cells} - {""}
-    return len(meanings) + 100 * is_log(meanings) if len(meanings) > 1 else 0
+    if len(meanings) < 2:
+        return 0
+    return len(meanings) + (100 if is_log(meanings) else 0)
 
 
 def is_log(meanings: set[str]) -> bool:

@@ -26,7 +26,8 @@ def possible_orders(texts: Iterable[str]) -> tuple[set[str], str]:
         if (found and not text[:1].isalpha()) or (found and _is_weekday(text)):
             first, second = int(found[1]), int(found[2])
             if max(first, second) <= 12:
-                unclear = unclear or text * (first != second)
+                if first != second and not unclear:
+                    unclear = text
             elif min(first, second) <= 12:
                 orders.discard(MONTH_FIRST if first > 12 else DAY_FIRST)
     return orders, unclear

@@ -32,9 +32,8 @@ class Problem(NamedTuple):
         named = [str(row) for row in self.rows[:MOST_ROWS_NAMED]]
         if more := len(self.rows) - len(named):
             named.append(f"{more:,} more")
-        return (
-            f"Row{'s' * (len(self.rows) > 1)} {listed(named)}: {self.text}" if named else self.text
-        )
+        noun = "Rows" if len(self.rows) > 1 else "Row"
+        return f"{noun} {listed(named)}: {self.text}" if named else self.text
 
 
 class Column(NamedTuple):

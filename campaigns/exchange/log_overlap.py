@@ -24,9 +24,12 @@ def _mark(night: Night) -> object:
 def already_logged(nights: list[Night], ledger: Ledger) -> dict[int, Row]:
     """The sessions that match, by number. If none does, this is some other log."""
     logged = {row["number"]: (row, mark) for row, mark in _closed(ledger)}
-    same = {
-        n.number: logged[n.number][0] for n in nights if logged.get(n.number, (0, 0))[1] == _mark(n)
-    }
+    same = {}
+    for night in nights:
+        if night.number in logged:
+            row, mark = logged[night.number]
+            if mark == _mark(night):
+                same[night.number] = row
     if nights and not same:
         ledger.error(
             nights[0].rows,
@@ -63,11 +66,10 @@ def _changed_rows(nights: list[Night], sessions: dict[int, Row], ledger: Ledger)
             is_same &= entry["Level"] in (None, parts[key]["level"])
             if check and (isinstance(face, int) or entry.rest):
                 is_same &= check["state"] == Check.State.ROLLED
-                is_same &= (face or 0, entry.rest) == (
-                    check["face"],
-                    check["rest"] * check["broke"],
-                )
-            rows += [] if is_same else [entry.row]
+                rest = check["rest"] if check["broke"] else 0
+                is_same &= (face or 0, entry.rest) == (check["face"], rest)
+            if not is_same:
+                rows.append(entry.row)
     return rows
 
 

@@ -81,7 +81,9 @@ class _Log:
             if is_new or adventure in self.still_open:
                 self.threads[name_key(night.adventure)] = adventure
             return
-        for character, part in self.parties.pop(adventure).items() if is_new else ():
+        if not is_new:
+            return
+        for character, part in self.parties.pop(adventure).items():
             if part.entry["Left out"]:
                 self.ledger.add("left_out", session=session["id"], character=character)
             elif night.outcome == fold.SUCCESS:

@@ -72,7 +72,8 @@ def _read_dates(entries: list[Entry], ledger: Ledger, order: str) -> str:
     unread = []
     for text, dated in rows_of.items():
         date = days[text]
-        unread += [] if date else [(entry.row, text) for entry in dated]
+        if not date:
+            unread += [(entry.row, text) for entry in dated]
         for entry in dated:
             entry.cells["Date"] = date
     if unread:
@@ -91,9 +92,10 @@ def _night(number: int, entries: list[Entry], parts: dict[int, Part], ledger: Le
             values = " and ".join(f"“{entry[heading]}”" for entry in list(firsts.values())[:2])
             text = f"Session {number} has more than one {heading}: {values}."
             rows = [entry.row for entry in firsts.values()]
-            (ledger.error if matters else ledger.warn)(
-                rows, text + " The first was used." * (not matters)
-            )
+            if matters:
+                ledger.error(rows, text)
+            else:
+                ledger.warn(rows, f"{text} The first was used.")
         return next((entry[heading] for entry in firsts.values()), None)
 
     rows, outcome = [entry.row for entry in entries], agreed("Outcome")

@@ -33,24 +33,25 @@ def write(records: Records) -> Table:
                 session["date"],
                 session["title"],
                 threads.get(session["adventure"], ""),
-                "yes" * session["same_evening"],
+                "yes" if session["same_evening"] else "",
                 session["outcome"],
                 players[part["player"]],
                 names[part["character"]],
                 class_name(characters[part["character"]], rulebook),
                 part["level"],
-                *("", ""),
+                "",  # The sanity roll and the rest are filled in when the adventure ends.
+                "",
                 part["fate"],
                 "",
             ]
             table.append(party[part["character"]])
         if session["outcome"] != CONTINUES:
             for check in checks[session["id"]]:
-                party.get(check["character"], [])[_DICE] = _dice(
-                    check, due.get((session["id"], check["character"]))
-                )
+                if line := party.get(check["character"]):
+                    line[_DICE] = _dice(check, due.get((session["id"], check["character"])))
             for row in left_out[session["id"]]:
-                party.get(row["character"], [""])[-1] = "yes"
+                if line := party.get(row["character"]):
+                    line[-1] = "yes"
             del parties[session["adventure"]]
     return table
 
@@ -84,7 +85,7 @@ _DICE = slice(LOG_COLUMNS.index("Sanity roll"), LOG_COLUMNS.index("Rest") + 1)
 
 def _dice(check: Row, due: Due | None) -> list[object]:
     if check["state"] != Check.State.ROLLED:
-        return ["owed" * (check["state"] == Check.State.OWED), ""]
+        return ["owed" if check["state"] == Check.State.OWED else "", ""]
     would_break = due and sanity.breaks(check["face"], *due, DEFAULT_RULES.sanity_threshold)
     return [check["face"] or "", check["rest"] if check["broke"] else HELD if would_break else ""]
 

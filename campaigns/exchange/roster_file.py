@@ -14,7 +14,7 @@ _UNDERSTOOD = (*ROSTER_COLUMNS, *FATE_COLUMNS, *NOTE_COLUMNS)
 
 
 def write(rows: list[RosterRow], *, with_class: bool = True) -> Table:
-    width = len(RosterRow._fields) - (not with_class)
+    width = len(RosterRow._fields) if with_class else len(RosterRow._fields) - 1
     return [row[:width] for row in (ROSTER_COLUMNS, *rows)]
 
 

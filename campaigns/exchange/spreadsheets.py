@@ -147,7 +147,8 @@ def _text_rows(text: str, mark: str, *, strict: bool, quoted: bool = True) -> Ro
     except csv.Error as error:
         if "expected after" in str(error):
             raise _LooseQuotes from error
-        row = number + bool(str(error))
+        # The reader's own errors have a message, and come before their row has been counted.
+        row = number + 1 if str(error) else number
         raise Refusal(
             f"row {row} opens a quotation mark that it doesn't close, or has too long a cell."
         ) from error

@@ -56,7 +56,8 @@ class GiftForm(_NamingGear):
 
     def clean_name(self) -> Stack:
         text = self.cleaned_data["name"]
-        if read_loot(text)[1]:
+        _, credits = read_loot(text)
+        if credits:
             raise forms.ValidationError("Credits aren't an item. Pay them with the box above.")
         return _checked(read_stack(text, self.rulebook))
 

@@ -87,7 +87,8 @@ def clear(person: Person, order: Order, tell: Tell) -> Outcome:
 
 def _upload(person: Person, order: Order) -> Upload:
     assert order.upload
-    return access.upload(person, order.upload.uid)[0]
+    upload, _ = access.upload(person, order.upload.uid)
+    return upload
 
 
 def _read(person: Person, order: Order) -> tuple[Upload, reading.Reading, list[dict[str, Any]]]:

@@ -49,7 +49,7 @@ def screen(person: Person, order: Order, tell: Tell) -> Outcome:
 
 
 def site(person: Person, order: Order, tell: Tell) -> Outcome:
-    found = access.site(person, order.arguments["site"])[1]
+    found = access.site(person, order.arguments["site"]).row
     tell(DRAWING)
     loaded, campaign = load(found), found.campaign
     plan, own = loaded.chart.plan, [each.monster for each in own_monsters(campaign)]

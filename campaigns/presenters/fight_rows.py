@@ -103,8 +103,9 @@ def present_list(fights: Sequence[Fight], viewer: Viewer) -> list[tuple[Fight, s
     kinds = {fight.pk: Counter[str]() for fight in fights}
     foes = Combatant.objects.filter(fight__in=list(kinds), character=None)
     names = foes.values_list("fight", "book_monster", "own_monster__name")
-    for fight_id, slug, own_name in names if viewer.is_referee else ():
-        kinds[fight_id][own_name or viewer.campaign.rulebook.name_of(slug)] += 1
+    if viewer.is_referee:
+        for fight_id, slug, own_name in names:
+            kinds[fight_id][own_name or viewer.campaign.rulebook.name_of(slug)] += 1
     return [(fight, _tell_kinds(kinds[fight.pk])) for fight in fights]
 
 

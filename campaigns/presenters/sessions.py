@@ -69,9 +69,11 @@ class SessionView:
 def present_session(session: Session, viewer: Viewer) -> SessionView:
     """`session` comes from `queries.sessions.story`."""
     running = "Reopened" if session.was_closed else "Under way"
-    unclosed = running if session.is_live else "Deleted" if session.was_closed else "Cancelled"
+    dropped = "Deleted" if session.was_closed else "Cancelled"
+    unclosed = running if session.is_live else dropped
     ended = session.is_closed and session.outcome != Session.Outcome.CONTINUES
     adventure = session.adventure.name
+    is_named_after_it = adventure == Adventure.name_from(session.title, session.number)
     return SessionView(
         uid=session.uid,
         number=session.number,
@@ -80,9 +82,7 @@ def present_session(session: Session, viewer: Viewer) -> SessionView:
         date=session.date,
         state=session.outcome if session.is_closed else session.state,
         state_name=session.get_outcome_display() if session.is_closed else unclosed,
-        adventure=""
-        if adventure == Adventure.name_from(session.title, session.number)
-        else adventure,
+        adventure="" if is_named_after_it else adventure,
         same_evening=session.same_evening,
         notes=session.notes,
         played=[(row.character.name, _part(row)) for row in session.attendance.all()],

@@ -48,7 +48,7 @@ def _log(records: Records) -> Iterator[fold.Session | fold.Adjustment]:
                     fold.Played(*(row[name] for name in fold.Played._fields)) for row in played[pk]
                 ),
                 tuple(
-                    fold.Verdict(row["character"], row["rest"] * row["broke"], row["quirk"])
+                    fold.Verdict(row["character"], row["rest"] if row["broke"] else 0, row["quirk"])
                     for row in checks[pk]
                     if row["state"] != Check.State.OWED
                 ),

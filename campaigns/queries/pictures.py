@@ -20,8 +20,9 @@ def tags_seen_by(viewer: Viewer, tag: str = "") -> set[str]:
         # An upload is its sender's to see while they are still writing its entry.
         own = set(pictures.filter(uploader__in=viewer.seats).values_list("tag", flat=True)) - seen
         every = campaign.entries.filter(deleted=None, body__contains=f"(picture:{tag}")
-        for body in every.values_list("body", flat=True).iterator() if own else ():
-            own -= picture_tags(body)
+        if own:
+            for body in every.values_list("body", flat=True).iterator():
+                own -= picture_tags(body)
         seen |= own
     return seen & stored
 

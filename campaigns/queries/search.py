@@ -155,15 +155,18 @@ def sites_and_rooms(viewer: Viewer) -> Iterator[Document]:
 
 def monsters(viewer: Viewer | None) -> Iterator[Document]:
     """Yield the book's monsters, after the campaign's own for a referee."""
-    for own in own_monsters(viewer.campaign) if viewer and viewer.is_referee else ():
-        yield _monster(own, own.monster)
+    if viewer and viewer.is_referee:
+        for own in own_monsters(viewer.campaign):
+            yield _monster(own, own.monster)
     for monster in (viewer.campaign.rulebook if viewer else BOOK).bestiary:
         yield _monster(monster, monster)
 
 
 def own_rules(viewer: Viewer | None) -> Iterator[Document]:
     """Yield what a campaign's packs have made or changed, other than monsters."""
-    for entry in viewer.campaign.rulebook.entries.values() if viewer else ():
+    if viewer is None:
+        return
+    for entry in viewer.campaign.rulebook.entries.values():
         if entry.source and not isinstance(entry, book.Monster):
             texts = [getattr(entry, name, "") for name in ("effect", "summary", "note", "fiction")]
             yield Document(entry, entry.name, texts=texts)

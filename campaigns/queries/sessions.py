@@ -46,9 +46,11 @@ def numbered(earlier: int, sessions: Iterable[tuple[int, str, int]]) -> dict[int
     """From each session's key, state and skipped numbers, in order."""
     numbers, number = {}, earlier + 1
     for pk, state, skipped in sessions:
-        counts = state in Session.NUMBERED
-        numbers[pk] = number = number + skipped * counts
-        number += counts
+        if state in Session.NUMBERED:
+            numbers[pk] = number + skipped
+            number += skipped + 1
+        else:
+            numbers[pk] = number
     return numbers
 
 

@@ -23,14 +23,15 @@ def check_rows(
     if refused:
         forms[refused.check_uid] = refused
     plays_next, choices = {}, {}
-    for check in checks if looks_ahead else ():
-        player = check.character.player
-        if player is None or check.state == Check.State.OWED or not check.due:
-            continue
-        if chosen := next_character(player):
-            plays_next[check.uid] = chosen.name
-        if viewer.is_own_seat(player) and viewer.can_change_for(player.pk):
-            choices[check.uid] = present_choice(player, check.character, viewer)
+    if looks_ahead:
+        for check in checks:
+            player = check.character.player
+            if player is None or check.state == Check.State.OWED or not check.due:
+                continue
+            if chosen := next_character(player):
+                plays_next[check.uid] = chosen.name
+            if viewer.is_own_seat(player) and viewer.can_change_for(player.pk):
+                choices[check.uid] = present_choice(player, check.character, viewer)
     return {
         "checks": [
             (check, forms[check.uid], plays_next.get(check.uid), choices.get(check.uid))

@@ -67,7 +67,8 @@ def reaction(request: HttpRequest, uid: str) -> HttpResponse:
         monsters = [foe.monster for foe in foes if foe.monster and not foe.has_fallen]
     else:
         names = dict.fromkeys(name[:MAX_NAME] for name in request.POST.getlist("monster"))
-        monsters = [sightings.monster_called(campaign, name)[0] for name in names]
+        found = [sightings.monster_called(campaign, name) for name in names]
+        monsters = [monster for monster, _ in found]
     if form.is_valid():
         with form.showing_refusals():
             roll = reactions.roll_reaction(
@@ -119,7 +120,7 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
 @require_POST
 def loot(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    fight = access.fight(person, uid, referee=True)[1]
+    fight = access.fight(person, uid, referee=True).row
     form = PlannedLootForm(request.POST, fight)
     if form.is_valid():
         with form.showing_refusals():
@@ -174,7 +175,7 @@ def add_name_only(request: HttpRequest, uid: str) -> HttpResponse:
 @require_safe
 def deadliness(request: HttpRequest, uid: str) -> HttpResponse:
     """It takes a while to work out, so it is in this answer only and no redraw repeats it."""
-    fight = access.fight(person_of(request), uid, referee=True)[1]
+    fight = access.fight(person_of(request), uid, referee=True).row
     return show_with(request, fight, deadliness=_deadliness(fight))
 
 

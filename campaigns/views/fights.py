@@ -25,7 +25,7 @@ from .withdrawn import leave_fight, or_else
 @require_safe
 @or_else(leave_fight)
 def fight(request: HttpRequest, uid: str) -> HttpResponse:
-    found = access.fight(person_of(request), uid)[1]
+    found = access.fight(person_of(request), uid).row
     picks = {name: request.GET.get(name, "") for name in ("actor", "target")}
     return redirect(address_of(found, log_page=request.GET.get("page", ""), **picks))
 
@@ -45,7 +45,7 @@ def begin(request: HttpRequest, uid: str) -> HttpResponse:
 @require_POST
 def next_turn(request: HttpRequest, uid: str) -> HttpResponse:
     person, form = known_person(request), TurnForm(request.POST)
-    found = access.fight(person, uid, referee=True)[1]
+    found = access.fight(person, uid, referee=True).row
     if "end" in request.POST:
         fights.end(person, found)
         return open_afresh(request, found, picked="")
@@ -70,7 +70,7 @@ def _explain_a_second_turn(request: HttpRequest, before: Fight) -> None:
 @require_POST
 def morale(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    found = access.fight(person, uid, referee=True)[1]
+    found = access.fight(person, uid, referee=True).row
     fights.check_morale(person, found)
     return come_back(request, found)
 

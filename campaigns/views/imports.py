@@ -50,9 +50,8 @@ def _start(request: HttpRequest, viewer: Viewer | None) -> HttpResponse:
         try:
             files.check_size(content)
             onto = viewer.campaign if viewer else None
-            address = imports.keep_upload(
-                any_person(request), name, content, onto
-            ).get_absolute_url()
+            kept = imports.keep_upload(any_person(request), name, content, onto)
+            address = kept.get_absolute_url()
             return redirect(f"{address}?{PROGRESS}" if wants_progress(request) else address)
         except Refusal as refusal:
             form.refuse("file", capfirst(str(refusal)))
@@ -87,14 +86,14 @@ def upload(request: HttpRequest, uid: str) -> HttpResponse:
 
     order = _order(Job.Kind.PREVIEW, "Preview of", found, form.typed())
     made = outcome_of(request, person, order, is_heavy=is_heavy)
-    result, picks = made.result, order.arguments | {PROGRESS: "1"}
     # With the options in its address, neither a reload nor signing up loses them.
-    address = with_picks(
-        found.get_absolute_url(), {"job": made.uid} | picks if isinstance(made, Job) else picks
-    )
-    if read := result.get("reading"):
+    picks = order.arguments | {PROGRESS: "1"}
+    if isinstance(made, Job):
+        picks = {"job": made.uid} | picks
+    address = with_picks(found.get_absolute_url(), picks)
+    if read := made.result.get("reading"):
         form.ask_what_matters(read, is_new=not viewer)
-    context = result | {
+    context = made.result | {
         "viewer": viewer,
         "upload": found,
         "form": form,
@@ -139,8 +138,8 @@ def undo(request: HttpRequest, uid: str) -> HttpResponse:
     return job_page(request, finished_job(request, person, order))
 
 
-def _order(kind: Job.Kind, title: str, upload: Upload, options: dict[str, str]) -> Order:
-    title += f" {upload.name or 'pasted cells'}" + (
-        f" for {upload.onto.name}" if upload.onto else ""
-    )
+def _order(kind: Job.Kind, opening: str, upload: Upload, options: dict[str, str]) -> Order:
+    title = f"{opening} {upload.name or 'pasted cells'}"
+    if upload.onto:
+        title += f" for {upload.onto.name}"
     return Order(kind, title, options, upload.onto, upload)

@@ -9,7 +9,7 @@ from .. import access
 from ..access import Viewer
 from ..actions import jobs
 from ..jobs.delivery import file_from
-from ..jobs.waiting import slow
+from ..jobs.waiting import PROGRESS, slow
 from ..models import Campaign, Job, Upload
 from ..queries.jobs import is_unattended
 from ..queries.uploads import why_it_stands
@@ -31,15 +31,16 @@ def job_page(request: HttpRequest, found: Job) -> HttpResponse:
     upload = Upload.objects.defer("content").filter(pk=found.upload_id or 0).first()
     # An import may be stored in the very moment that it is cancelled, and then that is what counts.
     is_imported = found.kind in ABOUT_AN_IMPORT and upload and upload.done
+    again = found.address
+    if upload:
+        again = with_picks(again, found.arguments | {PROGRESS: "1"})
     context = {
         "job": found,
         "viewer": _viewer(found),
         "upload": upload,
         "is_imported": is_imported,
         "why_it_stands": why_it_stands(upload) if upload and is_imported else "",
-        "again": with_picks(found.address, found.arguments | {"progress": "1"})
-        if upload
-        else found.address,
+        "again": again,
         "is_unattended": is_unattended(found),
     }
     return render(request, "jobs/job.html", context)
@@ -48,7 +49,8 @@ def job_page(request: HttpRequest, found: Job) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    jobs.cancel(person, found := access.job(person, uid))
+    found = access.job(person, uid)
+    jobs.cancel(person, found)
     return redirect(found)
 
 
@@ -60,7 +62,7 @@ def file(request: HttpRequest, uid: str) -> HttpResponseBase:
 
 
 def _asked_again(found: Job) -> str:
-    return with_picks(found.address, {"job": found.uid, "progress": "1"})
+    return with_picks(found.address, {"job": found.uid, PROGRESS: "1"})
 
 
 def _viewer(found: Job) -> Viewer | None:

@@ -75,7 +75,7 @@ def delete(request: HttpRequest, uid: str) -> HttpResponse:
 
 @require_safe
 def picture(request: HttpRequest, uid: str) -> HttpResponse:
-    return _as_jpeg(request, _seen(request, uid)[1])
+    return _as_jpeg(request, _seen(request, uid).row)
 
 
 @require_safe
@@ -86,10 +86,10 @@ def shared_picture(request: HttpRequest, token: str, uid: str) -> HttpResponse:
     return _as_jpeg(request, found)
 
 
-def _seen(request: HttpRequest, uid: str) -> tuple[Viewer, Picture]:
+def _seen(request: HttpRequest, uid: str) -> access.Found[Picture]:
     viewer, found = access.picture(person_of(request), uid)
     access.require(tags_seen_by(viewer, found.tag))
-    return viewer, found
+    return access.Found(viewer, found)
 
 
 def _as_jpeg(request: HttpRequest, found: Picture) -> HttpResponse:

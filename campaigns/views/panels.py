@@ -78,13 +78,18 @@ class Screen:
     def has_moved(self, name: str, counter: Counter | None) -> bool:
         if counter is None or self.viewer is None:
             return False
-        return self.held.get(name) != str(counter_of(self.viewer, counter)[1])
+        return _has_moved(self.held.get(name), self.viewer, counter)
 
 
 def counter_of(viewer: Viewer, counter: Counter) -> tuple[str, int]:
     """Return the name under which this viewer follows a counter, and its value."""
     name = counter.name_for(referee=viewer.is_referee)
     return name, viewer.campaign.counters.get(name, 0)
+
+
+def _has_moved(drawn_at: str | None, viewer: Viewer, counter: Counter) -> bool:
+    _, value = counter_of(viewer, counter)
+    return drawn_at != str(value)
 
 
 def lacks_only(request: HttpRequest, viewer: Viewer, wanted: Panel, among: Iterable[Panel]) -> bool:
@@ -94,7 +99,7 @@ def lacks_only(request: HttpRequest, viewer: Viewer, wanted: Panel, among: Itera
     moved = {
         name
         for name, counter in followed.items()
-        if counter and name in held and held[name] != str(counter_of(viewer, counter)[1])
+        if counter and name in held and _has_moved(held[name], viewer, counter)
     }
     return is_refresh(request) and "live" in held and moved == {wanted.name}
 

@@ -167,6 +167,6 @@ def calendar(request: HttpRequest, token: str) -> HttpResponse:
 @require_POST
 def renew_calendar(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    plans.renew_calendar(person, access.seat(person, uid)[1])
+    plans.renew_calendar(person, access.seat(person, uid).row)
     messages.success(request, "Here is the new link. The old one no longer works.")
     return redirect(previous_page(request))

@@ -43,17 +43,16 @@ def preview(
 
     if corrections.rehearse(known_person(request), campaign, act, agreed, form_roster):
         return None
+    has_moved = "accept" in request.POST  # They agreed to other changes than these.
     context = {
         "viewer": access.member(known_person(request), campaign),
         "title": title,
         "lines": lines,
         "remark": remark(),
         "digest": digest(),
-        "has_moved": "accept" in request.POST,
+        "has_moved": has_moved,
         "sent": sent_values(request, "accept", "back"),
         "amendable": form_roster is not None,
-        "back": previous_page(request)
-        if "accept" not in request.POST
-        else campaign.get_absolute_url(),
+        "back": campaign.get_absolute_url() if has_moved else previous_page(request),
     }
     return render(request, "sessions/preview.html", context)

@@ -245,8 +245,10 @@ def unreadable(build: Build) -> list[str]:
     if build.level not in build.levels:
         found.append(f"level must be {listed(map(str, build.levels), 'or')}, not {build.level}")
     for field, known in build.rulebook.catalog.items():
+        if field in GEAR:
+            continue
         label = field.removeprefix("character_")
-        for slug in dict.fromkeys(() if field in GEAR else build.picks(field)):
+        for slug in dict.fromkeys(build.picks(field)):
             if slug not in known:
                 found.append(f"{label} “{slug}” is unknown: use {listed(known, 'or')}")
             elif build.picks(field).count(slug) > 1:
@@ -259,7 +261,9 @@ def illegal(build: Build) -> list[str]:
     if found := unreadable(build):
         return found
     for field, known in build.rulebook.catalog.items():
-        for slug in () if field in GEAR else surplus(build, field):
+        if field in GEAR:
+            continue
+        for slug in surplus(build, field):
             found.append(f"{known[slug].name} is not allowed: {why_not(build, field, slug)}")
     if build.detects and not needs_detects(build):
         found.append("this archetype detects nothing")

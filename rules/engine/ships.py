@@ -79,7 +79,8 @@ def exchange(
     lines = []
     for ship, d20, verdict in zip(ships, d20s, called, strict=True):
         attempt = Attempt(ship.choice, ship.name, "", ship.bonus, called=verdict)
-        lines.append(action_roll(attempt, d20, f"{ship.name} tries to {ship.choice}, and")[0])
+        line, _ = action_roll(attempt, d20, f"{ship.name} tries to {ship.choice}, and")
+        lines.append(line)
     escaper, hitters = _outcome(ships, [line.verdict != FAILURE for line in lines])
     if escaper is not None:
         return Exchange(ships, (*lines, Line(f"{ships[escaper].name} gets away.")), ESCAPE)
@@ -160,7 +161,7 @@ def repair(
         raise Refusal("That has been repaired already.")
     attempt = Attempt(slug, who, "", repair_bonus(skill, damage))
     name = f"{who} works on “{book.SHIP_DAMAGE[slug].name}”, and"
-    line = action_roll(attempt, d20, name)[0]
+    line, _ = action_roll(attempt, d20, name)
     return tuple(d for d in damage if d != slug or line.verdict == FAILURE), line
 
 

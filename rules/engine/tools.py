@@ -32,8 +32,10 @@ class UrbanSurprise:
     others_surprised_on: int = book.ENCOUNTER["surprise_on"]
 
     def _meeting(self, party: int, others: int) -> str:
-        caught = (party <= self.party_surprised_on) + 2 * (others <= self.others_surprised_on)
-        return book.TOOLS.urban[("neither", "party", "others", "both")[caught]]
+        are_others_surprised = others <= self.others_surprised_on
+        if party <= self.party_surprised_on:
+            return book.TOOLS.urban["both" if are_others_surprised else "party"]
+        return book.TOOLS.urban["others" if are_others_surprised else "neither"]
 
     def odds(self) -> Odds:
         counts = Counter(self._meeting(*faces) for faces in _every_roll(2))
@@ -89,7 +91,8 @@ class DicePool:
         """How many dice each shot rolls. A lone shot gets its second die only from skill."""
         aimed = self.skill if self.shots == 1 else max(self.skill, 1)
         return [
-            (book.TOOLS.aimed_dice if shot <= aimed else 1) + (shot == self.attribute_shot)
+            (book.TOOLS.aimed_dice if shot <= aimed else 1)
+            + (1 if shot == self.attribute_shot else 0)
             for shot in range(1, self.shots + 1)
         ]
 

@@ -28,9 +28,8 @@ class SiteCommand(BaseCommand):
                     f"Check that {db.connection.settings_dict['NAME']} and its folder can be "
                     "written to, and that the disk has room. If it is damaged, restore a backup."
                 )
-            raise CommandError(
-                f"The database failed: {str(error).strip().partition(chr(10))[0]}. {advice}"
-            ) from error
+            first_line, _, _ = str(error).strip().partition("\n")
+            raise CommandError(f"The database failed: {first_line}. {advice}") from error
         except OSError as error:
             raise CommandError(f"{error.filename or 'A file'}: {error.strerror}") from error
 

@@ -46,12 +46,13 @@ def seed(table, sessions=500, players=6, each=10):
                 Attendance(session=session, character=character, player=character.player, level=1)
             )
             rolled = {"face": face, "level": 1, "streak": streak, "threshold": 20, "broke": broke}
+            rest = dice.randint(1, 4)
             checks.append(
                 Check(
                     session=session,
                     character=character,
                     state="rolled",
-                    rest=broke * dice.randint(1, 4),
+                    rest=rest if broke else 0,
                     **rolled,
                 )
             )

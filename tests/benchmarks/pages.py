@@ -116,7 +116,8 @@ def test_a_roll_that_five_pages_follow(sites):
                 for phone in tables[ref]:
                     if phone is not roller:
                         phone.refresh()
-            spent[ref] += (cpu_seconds(site.server) - start) / 120 * (turn >= 0)
+            if turn >= 0:
+                spent[ref] += (cpu_seconds(site.server) - start) / 120
     report("CPU for a roll on Tonight that five pages follow", 1000 * spent[""], unit="ms")
     if REF:
         note = f"which took {1000 * spent[REF]:.1f} ms"

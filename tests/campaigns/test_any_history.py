@@ -89,7 +89,7 @@ def fresh_fold(campaign):
                 for a in session.attendance.all()
             ]
             verdicts = [
-                fold.Verdict(c.character_id, c.rest * c.broke, c.quirk)
+                fold.Verdict(c.character_id, c.rest if c.broke else 0, c.quirk)
                 for c in session.checks.exclude(state="owed")
             ]
             left_out = frozenset(character.pk for character in session.left_out.all())
@@ -185,7 +185,7 @@ class History(RuleBasedStateMachine):
             None if insert else one_of(self.table.campaign.sessions.filter(state="closed"), which)
         )
         details = {"outcome": outcome, "adventure": self.adventure(thread), "place": place}
-        left_out = [self.cast[which % 4].uid] * (which % 5 == 0)
+        left_out = [self.cast[which % 4].uid] if which % 5 == 0 else []
         self.act(
             self.table.play,
             *self.parts(lineup),

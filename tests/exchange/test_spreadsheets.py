@@ -321,11 +321,10 @@ def test_a_damaged_file_is_read_or_clearly_refused(sample):
             junk = dice.choice(
                 [b'"', b",", b"\n", b"\0", b"\xff", b"-", b"9" * 30, b"", b"{", b"\\ud800"]
             )
-            content[
-                at : at
-                + dice.choice([0, 1, 1, 20]) * (sample != "xlsx")
-                + len(junk) * (sample == "xlsx")
-            ] = junk
+            replaced = dice.choice([0, 1, 1, 20])
+            if sample == "xlsx":
+                replaced = len(junk)  # A zip whose length has changed can't be opened at all.
+            content[at : at + replaced] = junk
         try:
             messages = [str(error) for error in read(bytes(content)).errors]
         except Refusal as refusal:

@@ -20,12 +20,12 @@ from ...presenters.own_rules import KINDS
 from ...queries.versions import Facts, merge, version_of
 from ..base import Form, VersionField
 from .gear import KitPart, ProtectionPart, WeaponPart
-from .parts import Group, Part
+from .parts import FormPart, Group
 from .people import ArchetypePart, ClassPart, SpecializationPart
 from .talents import EffectPart, PowerPart, TalentPart
 
 # A section that isn't here can only be given other words.
-PARTS: dict[str, type[Part]] = {
+PARTS: dict[str, type[FormPart]] = {
     "archetypes": ArchetypePart,
     "classes": ClassPart,
     "specializations": SpecializationPart,
@@ -75,7 +75,7 @@ class EntryForm(Form):
         self.rulebook, self.section, self.slug, self.original = rulebook, section, slug, original
         self.nested, self.saved_slug = NESTED.get(section, ""), slug
         row = self._starting_row(workshop)
-        self.main = PARTS.get(section, Part)(rulebook, self._unfolded(row, workshop))
+        self.main = PARTS.get(section, FormPart)(rulebook, self._unfolded(row, workshop))
         self.own = TalentPart(rulebook, self._own_talent(row, workshop)) if self.nested else None
         facts = self._facts(row, workshop)
         name = f"{row['name']} (variant)" if original else row.get("name")
@@ -199,14 +199,15 @@ class EntryForm(Form):
         return row | {"slug": slug}
 
     def _edited_own_talent(
-        self, part: Part, facts: Facts, row: Row, workshop: Workshop
+        self, part: FormPart, facts: Facts, row: Row, workshop: Workshop
     ) -> Row | None:
         had = row.get(self.nested)
         if facts["name"]:
             slug = workshop.new_slug(f"{self.saved_slug.rpartition('.')[2]} {self.nested}")
             return _edited_talent(part, facts, had or {"slug": slug}, workshop)
-        for effect in talent_effects.effects_of(had, workshop) if had else ():
-            workshop.take_back("effects", effect)
+        if had:
+            for effect in talent_effects.effects_of(had, workshop):
+                workshop.take_back("effects", effect)
         return None
 
     @contextmanager
@@ -229,7 +230,7 @@ def _of_own_talent(facts: Facts) -> Facts:
     return {name.removeprefix(OWN): value for name, value in facts.items() if name.startswith(OWN)}
 
 
-def _edited(part: Part, facts: Facts, row: Row) -> Row:
+def _edited(part: FormPart, facts: Facts, row: Row) -> Row:
     """Return the row with what the answers change. Whatever the form can't show stays as it is."""
     was, now = part.write(part.read(row)), part.write(facts)
     changes = {name: value for name, value in now.items() if value != was[name]}
@@ -237,6 +238,6 @@ def _edited(part: Part, facts: Facts, row: Row) -> Row:
     return dict.fromkeys(new, "") | without_stale_words(row, new)
 
 
-def _edited_talent(part: Part, facts: Facts, row: Row, workshop: Workshop) -> Row:
+def _edited_talent(part: FormPart, facts: Facts, row: Row, workshop: Workshop) -> Row:
     new = _edited(part, facts, talent_effects.joined(row, workshop))
     return talent_effects.put_effect(new, row, workshop)

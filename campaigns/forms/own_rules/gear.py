@@ -9,12 +9,12 @@ from ...queries.market import price_text
 from ...queries.versions import Facts
 from ..base import ModifierField
 from ..market import PriceField
-from .parts import DiceTextField, Group, Part, line, number, one_of
+from .parts import DiceTextField, FormPart, Group, line, number, one_of
 
 TYPES = {kind: kind.capitalize() for kind in book.ATTACK_TYPES}
 
 
-class PricedPart(Part):
+class PricedPart(FormPart):
     def price(self) -> Group:
         field = PriceField(
             label="Price in credits",

@@ -32,7 +32,7 @@ class Group:
     is_compact: bool = False  # they are short, and several fit on a line
 
 
-class Part:
+class FormPart:
     """By default, each field holds the row's value of the same name."""
 
     START: Row = {}  # the row of an empty one

@@ -10,13 +10,13 @@ from rules.engine.words import a_few, list_label, listed
 from ...queries.versions import Facts
 from ..base import ModifierField
 from . import parts
-from .parts import Fields, Group, NumbersField, Part, any_of, line, number, one_of, tick
+from .parts import Fields, FormPart, Group, NumbersField, any_of, line, number, one_of, tick
 
 MOST_NAMED = 6
 _CHOICE_NAMES = ("Weapon", "Second weapon", "Third weapon", "Fourth weapon")
 
 
-class ArchetypePart(Part):
+class ArchetypePart(FormPart):
     START = {"partners": ["warrior"]}
 
     def make_groups(self) -> Iterable[Group]:
@@ -48,7 +48,7 @@ class ArchetypePart(Part):
         }
 
 
-class SpecializationPart(Part):
+class SpecializationPart(FormPart):
     START = {"area": "military"}
 
     def make_groups(self) -> Iterable[Group]:
@@ -70,7 +70,7 @@ class SpecializationPart(Part):
         return super().write(facts) | bonuses | multiplier
 
 
-class ClassPart(Part):
+class ClassPart(FormPart):
     START = {
         "hit_points": [6, 12, 18],
         "bab": [6, 6, 7],

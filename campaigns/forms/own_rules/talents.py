@@ -13,7 +13,7 @@ from rules.engine.words import listed
 from ...queries.versions import Facts
 from ..base import NameField
 from . import parts
-from .parts import DiceTextField, Fields, Group, Part, line, number, one_of, paragraph, tick
+from .parts import DiceTextField, Fields, FormPart, Group, line, number, one_of, paragraph, tick
 
 _PREPARING = f"{book.ACTION.preparation_minutes} minutes' preparation"
 _ON_A_CRITICAL = f"Optional: what the result says on a total of {book.ACTION.critical} or more."
@@ -45,7 +45,7 @@ def _ending_fields() -> Fields:
     }
 
 
-class TalentPart(Part):
+class TalentPart(FormPart):
     """Its row is joined with that of its effect, as `talent_effects.joined` does."""
 
     def make_groups(self) -> Iterable[Group]:
@@ -185,7 +185,7 @@ class PowerPart(TalentPart):
         return super().write(facts) | {"list": known.get(name.casefold(), name)}
 
 
-class EffectPart(Part):
+class EffectPart(FormPart):
     def make_groups(self) -> Iterable[Group]:
         prompt = line("A reminder", "Optional. A fight shows it while the effect is on.")
         yield Group("", {"name": NameField(), "prompt": prompt})

@@ -1,5 +1,7 @@
 """What the referee is showing to the table. Each browser remembers what it has put away."""
 
+from typing import NamedTuple
+
 from django import template
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -20,10 +22,15 @@ from ..panels import Context, Panel, Screen, come_back, is_from_a_screen, show_h
 from .whereabouts import senders_evening, tonight_address
 
 
-def _memory(request: HttpRequest, campaign: Campaign) -> tuple[int, str]:
-    """Return the id of the latest showing that was put away, and the tag of any opened since."""
-    put_away, opened = request.session.get(f"shown {campaign.uid}", (0, ""))
-    return put_away, opened
+class _Memory(NamedTuple):
+    """What one browser has done with a campaign's showings."""
+
+    put_away: int = 0  # the id of the latest showing that it put away
+    opened: str = ""  # the tag of any that it has opened since
+
+
+def _memory(request: HttpRequest, campaign: Campaign) -> _Memory:
+    return _Memory(*request.session.get(f"shown {campaign.uid}", ()))
 
 
 def _present(screen: Screen) -> Context:
@@ -53,7 +60,7 @@ def shown_notice(context: template.Context) -> SafeString:
     if not is_anything_on_show(viewer.campaign):
         return SafeString()
     showing = on_show(viewer.campaign, evening_of(viewer).table)
-    if showing is None or showing.pk <= _memory(request, viewer.campaign)[0]:
+    if showing is None or showing.pk <= _memory(request, viewer.campaign).put_away:
         return SafeString()
     values = {"viewer": viewer, "showing": showing, "csrf_token": context.get("csrf_token")}
     return render_to_string("journal/shown_notice.html", values)
@@ -63,7 +70,7 @@ def shown_notice(context: template.Context) -> SafeString:
 def open_or_close(request: HttpRequest, uid: str) -> HttpResponse:
     """Open or put away, in this browser only, the showing whose tag is `open` or `close`."""
     campaign = access.campaign(person_of(request), uid).campaign
-    put_away, opened = _memory(request, campaign)[0], ""
+    put_away, opened = _memory(request, campaign).put_away, ""
     if closed := _tagged(campaign, request.POST.get("close", "")):
         put_away = max(put_away, closed.pk)
     elif wanted := _tagged(campaign, request.POST.get("open", "")):
@@ -88,5 +95,5 @@ def stop(request: HttpRequest, uid: str) -> HttpResponse:
     viewer = access.campaign(person, uid, referee=True)
     session = senders_evening(request, viewer).session
     stop_showing(person, viewer.campaign, request.POST.get("showing", ""), session=session)
-    request.session[f"shown {uid}"] = _memory(request, viewer.campaign)[0], ""
+    request.session[f"shown {uid}"] = _memory(request, viewer.campaign).put_away, ""
     return come_back(request, tonight_address(viewer.campaign))

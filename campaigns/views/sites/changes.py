@@ -93,7 +93,7 @@ def refit(request: HttpRequest, uid: str) -> HttpResponse:
 @require_POST
 def undo_edit(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    site = access.site(person, uid)[1]
+    site = access.site(person, uid).row
     change = last_edit_of(site)
     if change is None or change.uid != request.POST.get("change"):
         raise Refusal("The site has changed since your page was drawn, so nothing was undone.")

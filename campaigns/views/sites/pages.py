@@ -91,7 +91,7 @@ def map_context(
 
 @require_safe
 def picture(request: HttpRequest, uid: str) -> HttpResponse:
-    found = get_object_or_404(SitePicture, site=access.site(person_of(request), uid)[1])
+    found = get_object_or_404(SitePicture, site=access.site(person_of(request), uid).row)
     headers = {"Cache-Control": "private, max-age=31536000, immutable"}
     return HttpResponse(bytes(found.jpeg), content_type="image/jpeg", headers=headers)
 
@@ -100,7 +100,7 @@ def picture(request: HttpRequest, uid: str) -> HttpResponse:
 @require_safe
 def pdf(request: HttpRequest, uid: str) -> HttpResponseBase:
     person = known_person(request)
-    found = access.site(person, uid)[1]
+    found = access.site(person, uid).row
     asked = {"site": uid, "paper": paper_asked_for(request)}
     order = Order(Job.Kind.SITE, f"{found.name}, as a PDF", asked, found.campaign)
 

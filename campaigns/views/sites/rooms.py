@@ -125,6 +125,6 @@ def _door_page(request: HttpRequest, viewer: Viewer, site: Site, door: Door | No
 @require_POST
 def reroll_door(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
-    door = access.door(person, uid)[1]
+    door = access.door(person, uid).row
     site_rooms.reroll_door(person, door)
     return come_back(request, _way_back(request, door.site, door.start.number))

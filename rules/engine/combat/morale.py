@@ -39,8 +39,9 @@ def check_morale(fight: Fight, dice: Dice) -> Progress:
         headline = f"Morale: {who} {'flees' if flees else 'stands firm'}"
         working = f"{line.working}; more than {limit} flees"
         told.append(Told(replace(line, headline=headline, working=working), Line(headline)))
-        for foe in kin if flees else ():
-            fight = fight.with_fighter(foe.under(Condition("fleeing")))
+        if flees:
+            for foe in kin:
+                fight = fight.with_fighter(foe.under(Condition("fleeing")))
     return fight, told
 
 
@@ -50,7 +51,7 @@ def after_losses(before: Fight, fight: Fight, dice: Dice) -> Progress:
     One blow that fells both the first monster and half of them calls for one check.
     """
     fallen = _fallen(fight)
-    occasions = 1 + (2 * fallen >= len(fight.side(FOES)))
+    occasions = 2 if 2 * fallen >= len(fight.side(FOES)) else 1
     if fallen <= _fallen(before) or occasions <= fight.morale_checks:
         return fight, []
     fight = replace(fight, morale_checks=occasions)

@@ -65,7 +65,8 @@ def why_not_now(fight: Fight, actor: Fighter, move: Move) -> str:
         return f"{actor.name} can't act: {actor.stopped_by.lower()}."
     if actor.side != fight.turn:
         return f"It isn't {actor.name}'s turn."
-    if actor.spent + move.cost > actor.attacks if move.cost else actor.extra_spent:
+    is_spent = actor.spent + move.cost > actor.attacks if move.cost else actor.extra_spent
+    if is_spent:
         return f"{actor.name} has no action left for that in this round."
     return ""
 

@@ -24,10 +24,11 @@ def with_targets(fight: Fight) -> Fight:
     fellows = {foe.key for foe in foes}
     idle = [f for f in foes if f.target not in (keys | fellows if f.is_turned else keys)]
     beset = Counter(foe.target for foe in foes)
-    for foe in idle if standing else ():
-        chosen = min(standing, key=lambda fighter: (_is_unseen(fighter), beset[fighter.key]))
-        beset[chosen.key] += 1
-        fight = fight.with_fighter(replace(foe, target=chosen.key))
+    if standing:
+        for foe in idle:
+            chosen = min(standing, key=lambda fighter: (_is_unseen(fighter), beset[fighter.key]))
+            beset[chosen.key] += 1
+            fight = fight.with_fighter(replace(foe, target=chosen.key))
     return fight
 
 

@@ -154,9 +154,10 @@ class Workshop:
             raise Refusal(f"A pack gives levels up to {last}. Remove that pack to have fewer.")
         wanted = {str(level): adventures for level, adventures in enumerate(needed, first)}
         self.data["level_at"] = {} if wanted == beneath else wanted  # whole, to outlast a pack
-        for row in list(self.layers().rows["classes"].values()) if fit_classes else ():
-            if len(row["hit_points"]) >= book.LEVELS[-1]:
-                self.put("classes", fitted(_unsigned(row), first - 1 + len(needed)))
+        if fit_classes:
+            for row in list(self.layers().rows["classes"].values()):
+                if len(row["hit_points"]) >= book.LEVELS[-1]:
+                    self.put("classes", fitted(_unsigned(row), first - 1 + len(needed)))
 
 
 def _lengthened(own: Row, theirs: Row) -> Row:

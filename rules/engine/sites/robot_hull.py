@@ -51,7 +51,8 @@ def robot_hull(size: Size, dice: Dice) -> Hull:
     berths, ways_in, outlines = [head, *trunk], [], []
     for side in _SIDES:
         socket, hip = (max(row, key=lambda berth: side * berth.x) for row in (rows[0], rows[-1]))
-        arm_zones = _zones(build.arm, "shoulder", "arm", "hand")[: build.arm - (side == torn_side)]
+        arm_length = build.arm - 1 if side == torn_side else build.arm
+        arm_zones = _zones(build.arm, "shoulder", "arm", "hand")[:arm_length]
         leg_zones = _zones(build.leg, "thigh", "leg", "foot")
         arm = _limb(socket.x + side * (ACROSS + 10), socket.y, side * 12, arm_zones)
         leg = _limb(side * max(abs(hip.x) - 30, 72), hip.y + DOWN + 12, side * 6, leg_zones)

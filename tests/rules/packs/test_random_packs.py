@@ -75,7 +75,8 @@ def by_the_rules(build, data):
     class_ = (BOOKS_CLASSES | own)[build.character_class]
     skill = (BOOKS_SKILLS | own).get(build.specialization, {})
     tough, acute, wise = (
-        alien.get("modifiers", {}).get(name, 0) + alien.get("free_bonus", 0) * (build.bonus == name)
+        alien.get("modifiers", {}).get(name, 0)
+        + (alien.get("free_bonus", 0) if build.bonus == name else 0)
         for name in ("toughness", "acuity", "judgement")
     )
     bab, defense = class_["bab"][build.level - 1], dict.fromkeys(book.ATTACK_TYPES, 4 - acute)
