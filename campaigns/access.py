@@ -39,7 +39,7 @@ _Row = TypeVar("_Row")
 
 @dataclass(frozen=True)
 class Viewer:
-    """Someone looking at a campaign. With no seats, they came by its read-only link."""
+    """A person who is looking at a campaign. With no seats, they came by its read-only link."""
 
     campaign: Campaign
     seats: tuple[Player, ...] = ()
@@ -65,19 +65,22 @@ class Viewer:
 
     @property
     def can_run(self) -> bool:
-        """Whether to offer a referee's buttons, which an archived campaign has none of."""
+        """Return whether to offer a referee's buttons, which an archived campaign has none of."""
         return self.is_referee and self.campaign.is_active
 
     def can_change_for(self, player_id: int | None) -> bool:
-        """Whether to offer this seat's buttons, which an archived campaign has none of."""
+        """Return whether to offer this seat's buttons, which an archived campaign has none of."""
         return self.acts_for(player_id) and self.campaign.is_active
 
     def is_own_seat(self, player: Player) -> bool:
-        """A referee may hold a player's seat too, without being that player."""
+        """Return whether the seat is the viewer's own, and not a player's that a referee holds."""
         return self.holds(player.pk) and (player.is_referee or not self.is_referee)
 
     def manages(self, player: Player) -> bool:
-        """Its name and personal link. A co-referee doesn't get another referee's."""
+        """Return whether the viewer may change this seat's name and personal link.
+
+        A co-referee may not change another referee's.
+        """
         return self.holds(player.pk) or self.is_owner or (self.is_referee and not player.is_referee)
 
     def roles_to_give(self, player: Player) -> list[Player.Role]:
@@ -162,7 +165,7 @@ def campaign(
 
 
 def owned_campaign(person: Person, uid: str) -> Viewer:
-    """Even a deleted one."""
+    """Return the person as the owner of this campaign, even if it has been deleted."""
     found = get_object_or_404(Campaign, uid=uid)
     viewer = Viewer(found, seats_held(person, found), person)
     require(viewer.is_owner)
@@ -172,7 +175,7 @@ def owned_campaign(person: Person, uid: str) -> Viewer:
 def seat(
     person: Person | None, uid: str, *, playing: bool = False, left: bool = False
 ) -> Found[Player]:
-    """A seat that this person holds or can act for. `playing` rules out a spectator's."""
+    """Return a seat that this person holds or can act for. `playing` rules out a spectator's."""
     player = get_object_or_404(Player.objects.select_related("campaign"), uid=uid)
     viewer = member(person, player.campaign)
     require(viewer.is_referee or viewer.holds(player.pk))
@@ -181,7 +184,7 @@ def seat(
 
 
 def change(person: Person, uid: str) -> Found[Change]:
-    """One that this person may undo."""
+    """Return a change that this person may undo."""
     found = get_object_or_404(Change, uid=uid, part_of=None)
     viewer = member(person, get_object_or_404(Campaign, pk=found.campaign_id))
     require(viewer.may_undo(found))
@@ -213,7 +216,7 @@ def session(person: Person | None, uid: str, *, referee: bool = False) -> Found[
 
 
 def check(person: Person | None, uid: str) -> Found[Check]:
-    """A check that this person can roll."""
+    """Return a check that this person can roll."""
     checks = Check.objects.select_related("session__campaign", "character")
     found = get_object_or_404(checks, uid=uid)
     viewer = member(person, found.session.campaign)
@@ -241,7 +244,7 @@ def character(
 
 
 def item(person: Person | None, uid: str) -> Item:
-    """One that this person can change: their character's, or in their campaign's stash."""
+    """Return an item that this person can change: their character's, or one in the stash."""
     found = get_object_or_404(Item, uid=uid)
     if isinstance(holder := found.holder, Character):
         found.character = character(person, holder.uid, edit=True).character
@@ -251,7 +254,10 @@ def item(person: Person | None, uid: str) -> Item:
 
 
 def fight(person: Person | None, uid: str, *, referee: bool = False) -> Found[Fight]:
-    """Until it begins, a fight is the referee's secret."""
+    """Return a fight of this person's campaign.
+
+    Until it begins, a fight is the referee's secret.
+    """
     found = get_object_or_404(Fight.objects.select_related("campaign"), uid=uid)
     require(found.state != Fight.State.DELETED)
     return Found(member(person, found.campaign, referee=referee or found.is_prepared), found)
@@ -264,7 +270,7 @@ def combatant(person: Person, uid: str) -> Combatant:
 
 
 def step(person: Person, uid: str) -> Step:
-    """One that this person may undo."""
+    """Return a step of a fight or a ship combat that this person may undo."""
     found = get_object_or_404(Step, uid=uid)
     member(person, found.owner.campaign, referee=True)
     return found
@@ -287,7 +293,10 @@ def ship_combat(person: Person | None, uid: str, *, writing: bool = False) -> Fo
 
 
 def site(person: Person | None, uid: str, *, referee: bool = True) -> Found[Site]:
-    """Until a room of it has been seen, a site is the referee's secret."""
+    """Return a site of this person's campaign.
+
+    Until a room of it has been seen, a site is the referee's secret.
+    """
     found = get_object_or_404(Site.objects.select_related("campaign"), uid=uid, deleted=None)
     is_secret = referee or not found.rooms.filter(seen=True).exists()
     return Found(member(person, found.campaign, referee=is_secret), found)
@@ -306,7 +315,7 @@ def door(person: Person, uid: str) -> Found[Door]:
 
 
 def upload(person: Person, uid: str) -> tuple[Upload, Viewer | None]:
-    """With the viewer of the campaign that it is for, if there is one."""
+    """Return this person's upload, and the viewer of the campaign that it is for, if any."""
     found = get_object_or_404(person.uploads.select_related("onto").defer("content"), uid=uid)
     return found, member(person, found.onto, referee=True) if found.onto else None
 

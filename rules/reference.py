@@ -18,7 +18,10 @@ STREAKS_SHOWN = range(6)
 
 @dataclass(frozen=True)
 class ShownClass:
-    """Each power and ability is described once, under the first class that can pick it."""
+    """A class as the reference shows it.
+
+    Each power and ability is described once, under the first class that can pick it.
+    """
 
     entry: book.CharacterClass
     abilities: list[book.Talent]
@@ -91,7 +94,10 @@ def price_list(market: Market) -> dict[str, list[Ware]]:
 
 
 def _shown_classes(rulebook: Rulebook) -> Iterator[ShownClass]:
-    """The book's classes are read from their seeded table. A pack's have no row there."""
+    """Yield the classes for the reference.
+
+    The book's classes are read from their seeded table. A pack's have no row there.
+    """
     seeded = {row["slug"]: row for row in CharacterClass.objects.values()}
     abilities, powers = list(rulebook.abilities.values()), list(rulebook.powers.values())
     for slug, class_ in rulebook.classes.items():

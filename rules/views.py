@@ -28,7 +28,7 @@ COLUMNS = {
 
 @require_safe
 def how_to_play(request: HttpRequest) -> HttpResponse:
-    """The whole game on one screen. Its examples follow a new Warrior."""
+    """Show the whole game on one screen, with examples that follow a new Warrior."""
     bonus, foe = book.CLASSES["warrior"].bab[0], book.MONSTERS["sand-rat"]
     example = {
         "bonus": bonus,

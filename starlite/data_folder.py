@@ -15,7 +15,10 @@ def path() -> Path:
 
 
 def secret_key() -> str:
-    """Empty until `create` has run, which suits the commands that store nothing."""
+    """Return the secret key.
+
+    It is empty until `create` has run, which suits the commands that store nothing.
+    """
     if key := os.environ.get("STARLITE_SECRET_KEY"):
         return key
     try:
@@ -33,7 +36,7 @@ def create() -> None:
 
 
 def keep_secret_key(key: str) -> Path:
-    """Any key that it replaces is kept beside it."""
+    """Store the secret key, and return its file. Any key that it replaces is kept beside it."""
     file, new = path() / "secret-key", path() / "secret-key.new"
     new.touch(mode=0o600)
     new.write_text(key)

@@ -11,7 +11,7 @@ settings.load_profile("repeatable")
 
 
 def pytest_collection_finish():
-    """All that has been imported lasts the whole run, so the collector needn't keep walking it."""
+    """Spare the collector from walking all that has been imported, which lasts the whole run."""
     gc.freeze()
     gc.set_threshold(20_000)
 

@@ -38,7 +38,7 @@ AWKWARD_NAME = "Ka D'Rel & Zoë’s <b>🚀"
 
 
 def scripted(*faces):
-    """Dice that show these faces, and fail if asked for more."""
+    """Return dice that show these faces, and fail if asked for more."""
     left = list(faces)
 
     def dice(sides):
@@ -71,7 +71,7 @@ def fresh(row):
 
 
 def at_once(*jobs):
-    """Run each job on its own thread and connection. Gives each result or exception."""
+    """Run each job on its own thread and connection, and return each result or exception."""
     start = threading.Barrier(len(jobs))
 
     def run(job):
@@ -113,14 +113,14 @@ class _Fields(HTMLParser):
 
 
 def every_form(response):
-    """What a browser would send from each form on this page."""
+    """Return what a browser would send from each form on this page."""
     parser = _Fields()
     parser.feed(response.content.decode())
     return [values for _, values in parser.forms]
 
 
 def form_data(response, field):
-    """What a browser would send from the form on this page that has `field`."""
+    """Return what a browser would send from the form on this page that has `field`."""
     return next(values for values in every_form(response) if field in values)
 
 
@@ -140,7 +140,7 @@ class Table:
         return found or players.add_player(self.referee, self.campaign, name)
 
     def holder(self, name, role="player"):
-        """A new account that has used this seat's personal link."""
+        """Return a new account that has used this seat's personal link."""
         person = PersonFactory()
         players.take_seat(person, self.seat(name).token)
         members.set_role(self.referee, self.seat(name), role)
@@ -163,7 +163,7 @@ class Table:
         return checks.enter_check(self.referee, check, face, rest)
 
     def fight(self, *cast, foes, begin=True, hit_points=6):
-        """With no surprise, and the party first."""
+        """Return a fight against these foes, begun with no surprise and the party first."""
         fight = encounters.prepare(self.referee, self.campaign, "Ambush")
         fight.combatants.all().delete()
         encounters.add_characters(self.referee, fight, [character.uid for character in cast])
@@ -217,21 +217,21 @@ class OpenForm:
 
 
 def preview(client, content, url="/import/", name="log.csv", **options):
-    """Upload a file. Gives the preview."""
+    """Upload a file, and return its preview."""
     sent = SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
     address = client.post(url, {"file": sent})["Location"]
     return client.post(address, options)
 
 
 def import_file(client, content, url="/import/", **options):
-    """Gives the upload, and the text of the page that told how it went."""
+    """Import a file, and return the upload and the text of the page that told how it went."""
     upload = preview(client, content, url, **options).context["upload"]
     page = client.post(upload.get_absolute_url(), options | {"import": ""})
     return fresh(upload), text_of(page)
 
 
 def confirm(client, url, **sent):
-    """Send a change, and agree to its preview if there is one. Gives what that said."""
+    """Send a change, agree to its preview if there is one, and return what the preview said."""
     page = client.post(url, sent)
     if page.status_code == 302:
         return []

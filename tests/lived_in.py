@@ -43,7 +43,10 @@ SECRET = "xyzzy"
 
 
 def live_in(table):
-    """Every referee's secret holds the word `SECRET`. Gives Mara, who plays."""
+    """Fill a campaign with a little of everything, and return Mara, who plays in it.
+
+    Every referee's secret holds the word `SECRET`.
+    """
     referee, campaign = table.referee, table.campaign
     table.house_rules(ammo=True, rest_die=6, quirk_table=["hums"], earlier_sessions=3)
     install(table, RIM)

@@ -39,7 +39,7 @@ def compiled(*packs):
 
 
 def install(table, data):
-    """Import a pack, agreeing to whatever it moves. Gives the proposal."""
+    """Import a pack, agreeing to whatever it moves, and return the proposal."""
     offer = pack_file.from_data(data)
     proposal = own_rules.proposal_for(fresh(table.campaign), offer)
     own_rules.import_pack(table.referee, table.campaign, offer, accept=proposal.digest)
@@ -122,7 +122,7 @@ def _classes(draw, slug, levels, weapons, powers, effects):
 
 @st.composite
 def random_packs(draw):
-    """Any sound pack, with something in every section that a character can use."""
+    """Draw a sound pack, with something in every section that a character can use."""
 
     def slugs(stem, most=2):
         return [f"r.{stem}{n}" for n in range(draw(st.integers(1, most)))]

@@ -35,7 +35,7 @@ def on_postgres(statement, url=POSTGRES):
 
 
 def new_database(options=""):
-    """The setting for an empty database of the kind under test."""
+    """Return the setting for an empty database of the kind under test."""
     if not POSTGRES:
         return {}
     on_postgres(f"CREATE DATABASE {(name := f'site_{secrets.token_hex(6)}')} {options}")
@@ -106,7 +106,7 @@ class Server:
             shutil.copytree(new_site().data / "static", self.data / "static")
 
     def run(self, *arguments):
-        """Another command, on this server's site."""
+        """Run another command on this server's site."""
         self.may_copy_database = False
         return starlite(*arguments, data=self.data, **self.settings)
 
@@ -137,7 +137,7 @@ class Server:
         wait_for(self.port, self.process, self.log)
 
     def restart(self):
-        """With no warning, as in a power cut."""
+        """Kill the server with no warning, as in a power cut, and start it again."""
         self.process.kill()
         self.process.wait()
         self.__enter__()
@@ -149,7 +149,7 @@ class Server:
 
 
 class Browser(requests.Session):
-    """Plain HTTP to one server, with its cookies."""
+    """A plain HTTP client for one server, with its cookies."""
 
     def __init__(self, server):
         super().__init__()
@@ -173,13 +173,13 @@ class Browser(requests.Session):
         return self
 
     def upload(self, content, url="/import/"):
-        """Gives the preview."""
+        """Upload a file, and return its preview."""
         self.get(url)
         token = {"csrfmiddlewaretoken": self.csrf_token()}
         return self.request("POST", url, data=token, files={"file": ("log.csv", content)})
 
     def use_api(self):
-        """Later requests carry a new token too."""
+        """Make an API token, and send it with every later request."""
         page = self.post("/data/tokens/", name=secrets.token_hex(4))
         self.headers["Authorization"] = f"Bearer {re.search(r'slt_[a-z0-9]+', page.text)[0]}"
         return self
@@ -188,14 +188,14 @@ class Browser(requests.Session):
         return self.request(method, f"/api/v1{path}", json=body, headers=headers)
 
     def twin(self, server=None):
-        """The same person, on a connection of their own."""
+        """Return a browser for the same person, on a connection of its own."""
         other = Browser(server or self.server)
         other.cookies, other.headers = self.cookies.copy(), self.headers.copy()
         return other
 
 
 def revisions(response):
-    """The numbers that a live stream announces."""
+    """Return the numbers that a live stream announces."""
     return (int(line[6:]) for line in response.iter_lines(1) if line.startswith(b"data: "))
 
 

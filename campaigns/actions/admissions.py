@@ -23,7 +23,10 @@ class Packs(StrEnum):
 
 
 def ask_to_join(person: Person, character: Character, player: Player) -> None:
-    """Until there is an answer, the campaign's referees can see the character's numbers."""
+    """Ask the referees to let a character into their campaign.
+
+    Until there is an answer, the campaign's referees can see the character's numbers.
+    """
     with (
         for_seat(person, player) as (writer, viewer, player),
         on_character(person, character) as (_, rights),

@@ -16,7 +16,10 @@ ROWS_IN_A_TURN = 200
 
 
 def check_still_wanted(arrivals: list[Arrival]) -> None:
-    """Call inside a transaction. Its lock keeps them from being given up until that ends."""
+    """Refuse to go on if these arrivals have been given up.
+
+    Call it inside a transaction, whose lock keeps them from being given up until it ends.
+    """
     wanted = Arrival.objects.filter(pk__in=[each.pk for each in arrivals], upload__isnull=False)
     if len(wanted.select_for_update()) < len(arrivals):
         raise Refusal("The import was stopped, so nothing was added.")
@@ -30,7 +33,7 @@ def turn_for(arrival: Arrival) -> Iterator[None]:
 
 
 def abandon(arrivals: list[Arrival]) -> None:
-    """Give these up, and erase them. Any that have been handed over are no longer arrivals."""
+    """Give up these arrivals and erase them, other than any that have been handed over."""
     own = Arrival.objects.filter(pk__in=[each.pk for each in arrivals])
     own.update(upload=None)
     _erase(own)

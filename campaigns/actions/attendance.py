@@ -41,7 +41,11 @@ def seat_walk_in(person: Person, campaign: Campaign, walk_in: WalkIn) -> Part:
 
 
 def roll_if_unnamed(person: Person, part: Part, *, past: bool) -> Part:
-    """A change to the past is previewed and then made again, so it must not depend on dice."""
+    """Return the part, with a newly rolled character if it names none.
+
+    This is refused for a past session. A change to the past is previewed and then made again, so it
+    must not depend on dice.
+    """
     if part.character != "":
         return part
     if past:
@@ -90,7 +94,7 @@ def pass_on_left_out(session: Session, added: set[str], put_back: set[str]) -> N
 
 
 def take_over_fates(session: Session) -> None:
-    """A fate met in this session replaces the same one marked on the sheet: nobody dies twice."""
+    """Remove from sheets the fates that this session records, so that nobody dies twice."""
     for row in session.attendance.exclude(fate=""):
         for mark in Adjustment.objects.filter(character=row.character_id, fate=row.fate):
             if (mark.streak, mark.rest, mark.adventures, mark.player_id) == (None,) * 4:
@@ -102,7 +106,7 @@ def take_over_fates(session: Session) -> None:
 def party_facts(
     person: Person, campaign: Campaign, parts: list[Part], left_out: list[str]
 ) -> Facts:
-    """The parts, in the shape of `session_facts`."""
+    """Return the parts, in the shape of `session_facts`."""
     facts: Facts = {seat_key(player): [] for player in campaign.players.all()}
     for part in parts:
         character = part.character
@@ -152,7 +156,7 @@ def _store_left_out(session: Session, characters: set[int]) -> None:
 
 
 def _past_row(session: Session, character: Character) -> Attendance:
-    """At the level that it had around then."""
+    """Return an unsaved attendance row, at the level that the character had around then."""
     rows = character.attendance.order_by("session__position")
     nearest = rows.filter(session__position__lt=session.position).last() or rows.first()
     return Attendance(session=session, character=character, level=(nearest or character).level)

@@ -26,7 +26,10 @@ def step(
     *,
     names_in_use: Collection[str] = (),
 ) -> Revised:
-    """`roll` is a choice's key, "rest", "all", or the slug of a ready-made character."""
+    """Return the draft with the choices that were sent, and with any that `roll` asks for.
+
+    `roll` is a choice's key, "rest", "all", or the slug of a ready-made character.
+    """
     if ready_made := generator.ready_made_under(sent.rulebook).get(roll):
         return Revised(ready_made, (), ())
     if roll == "all":
@@ -41,7 +44,10 @@ def step(
 
 
 def keep_draft(person: Person, subject: str, work: Revised, seen: Version, key: str = "") -> None:
-    """`key` is the form's own, which lasts through all its steps."""
+    """Store the builder's work as the person's draft, unless its form has been saved already.
+
+    `key` is the form's one-use key, which lasts through all its steps.
+    """
     # A step only says how things stand, so the same one may well be taken twice.
     with one_use.using(""), as_person(person):
         if not receipt_for(person, key):  # a keystroke can arrive after the save that followed it
@@ -53,6 +59,6 @@ def keep_draft(person: Person, subject: str, work: Revised, seen: Version, key: 
 
 
 def discard_draft(person: Person, subject: str, *, key: str = "") -> None:
-    """With the form's key, no late step from that form brings the draft back."""
+    """Delete the draft. Given the form's key, no late step from that form can bring it back."""
     with one_use.using(key), suppress(one_use.AlreadyDone), as_person(person):
         person.drafts.filter(subject=subject).delete()

@@ -64,7 +64,10 @@ def add_name_only(
 
 @repeat_gives_first_result
 def copy_character(person: Person, character: Character, *, key: str = "") -> Character:
-    """The copy is the person's own, outside any campaign, with no history and no link."""
+    """Return a new copy of the character.
+
+    It belongs to this person, is outside any campaign, and has no history and no shared link.
+    """
     with as_person(person) as writer:
         rights = access.character(person, character.uid)
         original, suffix = rights.character, " (copy)"
@@ -153,7 +156,10 @@ def enter_campaign(writer: Writer, character: Character, player: Player) -> None
 
 
 def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
-    """Deleting takes a character off lists and rosters. Its history stays."""
+    """Delete or restore a character.
+
+    Deleting takes it off lists and rosters, but its history stays.
+    """
     with on_character(person, character, deleted=True) as (writer, rights):
         character = rights.character
         if bool(character.deleted) != deleted:
@@ -168,7 +174,10 @@ def set_deleted(person: Person, character: Character, *, deleted: bool) -> None:
 
 
 def _rulebook_of_seat(player: Player | None) -> Rulebook:
-    """The caller's copy of the campaign may be older than its packs."""
+    """Return the rulebook of the seat's campaign, or the book if there is no seat.
+
+    The campaign is read again, since the caller's copy may be older than its packs.
+    """
     return Campaign.objects.get(pk=player.campaign_id).rulebook if player else BOOK
 
 
@@ -203,9 +212,10 @@ def _store_new(writer: Writer, build: Build, player: Player | None) -> Character
 
 
 def _pay_starting_credits(character: Character) -> None:
-    """They come with a character's first class, as its gear does, and so they come only once.
+    """Give a character its campaign's starting credits.
 
-    Whoever a stand-in stands in for has had them already.
+    They come with its first class, as its gear does, and so only once. A stand-in gets none, since
+    the character that it replaces has had them already.
     """
     if character.campaign and not character.stands_in_for_id:
         credits = character.credits + character.rules.starting_credits
@@ -226,7 +236,10 @@ def _name_only(build: Build) -> Build:
 
 
 def _finished(build: Build, held: Build | None = None) -> Build:
-    """`held` is the build that it had, whose picks it keeps even if they are now hidden."""
+    """Return the build ready to store, or refuse it if it is unfinished or illegal.
+
+    `held` is the character's earlier build, whose picks it may keep even if they are now hidden.
+    """
     build = without_unused_words(build)
     if hidden := builds.hidden_picks(build, held):
         raise Refusal(f"This campaign no longer offers {listed(hidden, 'or')}. Choose again.")

@@ -25,7 +25,7 @@ from .writing import Writer, in_campaign
 def advance_clock(
     person: Person, session: Session, minutes: int, *, dice: Dice = fair_dice
 ) -> None:
-    """By a delta, so that every tap counts."""
+    """Move the session's clock on. The minutes are added, so that two taps at once both count."""
     with in_campaign(person, session.campaign, referee=True) as (writer, viewer):
         session = viewer.campaign.sessions.get(pk=session.pk)
         if not session.is_live:
@@ -101,7 +101,7 @@ def _move(session: Session, minutes: int, characters: Iterable[Character]) -> li
 
 
 def _shorten_fight_timers(session: Session, minutes: int) -> None:
-    """A fight's rounds are minutes on the same clock."""
+    """Take the minutes that have passed off the conditions in this table's live fight."""
     passed = minutes // book.COMBAT.minutes_per_round
     fighting = Combatant.objects.filter(
         fight__campaign=session.campaign_id,

@@ -18,7 +18,7 @@ def rehearse(
     keep: Callable[[Snapshot, Snapshot], bool],
     known: Roster | None = None,
 ) -> bool:
-    """Do it, and take it back unless `keep` likes the campaign before and after."""
+    """Run `act`, and roll it back unless `keep` approves of the campaign before and after it."""
     with transaction.atomic():
         campaign = access.member(person, lock_campaign(campaign)).campaign
         before = snapshot(campaign, known)

@@ -2,5 +2,5 @@ import secrets
 
 
 def fair_dice(sides: int) -> int:
-    """The server's dice, from the system's random source."""
+    """Roll one die, using the system's random source."""
     return secrets.randbelow(sides) + 1

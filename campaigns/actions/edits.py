@@ -45,7 +45,10 @@ _current: ContextVar[_Action | None] = ContextVar("action", default=None)
 
 @contextmanager
 def one_action() -> Iterator[None]:
-    """A transaction. An action that calls others is undone as a whole, under its last record."""
+    """Open the transaction of an action, and store its edits when it ends.
+
+    An action that calls others is undone as a whole, under the last change that it records.
+    """
     if _current.get():
         yield
         return
@@ -75,7 +78,10 @@ def _store(action: _Action) -> None:
 
 
 def _forget_old_versions(edit: Edit) -> None:
-    """Each save of a long text stores it twice, so only its latest saves can be undone."""
+    """Drop the undo notes of all but the latest saves of a long text.
+
+    Each save stores the text twice, so keeping them all would take too much room.
+    """
     rewrites = Edit.objects.filter(
         table=edit.table, row=edit.row, before__isnull=False, after__isnull=False
     )
@@ -105,7 +111,7 @@ def edits_so_far() -> list[tuple[Model, Edit]]:
 
 
 def facts_of(row: Model, names: Iterable[str] | None = None) -> Facts:
-    """As they would come back from JSON."""
+    """Return the row's values that undo tracks, as they would come back from JSON."""
     untracked = ("id", "created", *DERIVED.get(table_of(row), ()))
     wanted = None if names is None else set(names)
     values = {
@@ -156,6 +162,6 @@ def changing(row: Model, names: list[str] | None = None) -> Iterator[None]:
 
 
 def changed(before: Facts, after: Facts) -> tuple[Facts, Facts]:
-    """Both, cut down to what differs."""
+    """Return `before` and `after`, each cut down to the values that differ."""
     names = [name for name in after if after[name] != before.get(name)]
     return {name: before.get(name) for name in names}, {name: after[name] for name in names}

@@ -21,7 +21,11 @@ MAX_MINUTES = 24 * 60  # that an effect can be given, or the clock moved by at o
 def set_effect(
     person: Person, character: Character, key: str, *, on: bool, dice: Dice = fair_dice
 ) -> None:
-    """One of the rules' own gets its usual duration. One that is on keeps the time it has left."""
+    """Switch an effect on or off.
+
+    An effect from the rules gets its usual duration. One that is already on keeps the time that it
+    has left.
+    """
     with on_character(person, character) as (writer, rights):
         active = rights.character.active_effects
         if any(effect.key == key and effect.is_custom for effect in active):
@@ -47,7 +51,10 @@ def add_modifier(
     minutes: int | None = None,
     key: str = "",
 ) -> None:
-    """With `minutes`, it ends when the game's clock has moved on that far."""
+    """Give a character a free-form modifier.
+
+    With `minutes`, it ends when the game's clock has moved on that far.
+    """
     with on_character(person, character) as (writer, rights):
         active = rights.character.active_effects
         if len(active) >= MAX_EFFECTS:
@@ -68,13 +75,16 @@ def remove_modifier(person: Person, character: Character, key: str) -> None:
 
 
 def end_effects_of(writer: Writer, character: Character, talents: set[str]) -> None:
-    """For talents that the character has given up."""
+    """End the effects that come from these talents, which the character has given up."""
     kept = (e for e in character.active_effects if not (e.entry and e.entry.talent in talents))
     change_effects(writer, character, tuple(kept))
 
 
 def change_effects(writer: Writer, character: Character, effects: tuple[Effect, ...]) -> None:
-    """A change in the time left alone is stored as part of whichever action passed the time."""
+    """Store a character's effects, and record which were switched on or off.
+
+    If only their time left has changed, that is stored as part of the action that passed the time.
+    """
     was, before = character.active_effects, {"effects": character.effects}
     news = [f"{e.name} {'on' if e.on else 'off'}" for e in effects if e not in was]
     news += [f"{e.name} off" for e in was if e.key not in {effect.key for effect in effects}]

@@ -37,7 +37,7 @@ from .writing import Writer, in_campaign, tidy_name
 def on_fight(
     person: Person, fight: Fight, *, referee: bool = True
 ) -> Iterator[tuple[Writer, Viewer, Fight]]:
-    """Gives the fight as it stands once the lock is held."""
+    """Lock the campaign, and yield the writer, the viewer and the fight as it now stands."""
     with in_campaign(person, fight.campaign, referee=referee) as (writer, viewer):
         fight = access.fight(person, fight.uid).row
         yield writer.at(session_at(viewer.campaign, fight.table)), viewer, fight
@@ -56,7 +56,7 @@ def prepare(
 
 
 def new_fight(campaign: Campaign, name: str, table: int = FIRST_TABLE) -> Fight:
-    """Undoing this marks it as deleted, so that its log is kept."""
+    """Return a new prepared fight. Undoing this only marks it as deleted, so its log is kept."""
     fight = campaign.fights.create(name=name, table=table, state=Fight.State.DELETED)
     update(fight, {"state": Fight.State.PREPARED})
     return fight
@@ -132,8 +132,10 @@ def add_monsters(
     key: str = "",
     dice: Dice = fair_dice,
 ) -> None:
-    """`kind` is a slug from the book, or the uid of the campaign's own. Hit points that aren't
-    given are rolled."""
+    """Add monsters to a fight, and roll any hit points that aren't given.
+
+    `kind` is a slug from the rulebook, or the uid of one of the campaign's own monsters.
+    """
     with on_fight(person, fight) as (writer, viewer, fight):
         own = viewer.campaign.monsters.filter(uid=kind, deleted=None).first()
         monster = own.monster if own else viewer.campaign.rulebook.monsters.get(kind)
@@ -250,7 +252,10 @@ def remove_combatant(row: Combatant) -> None:
 
 
 def enlist(fight: Fight, characters: Sequence[Character]) -> list[Character]:
-    """Return those that joined. One who is only a name joins if it has numbers from before."""
+    """Add characters to a fight, and return those that joined.
+
+    One that is only a name joins if it has numbers from before.
+    """
     present = set(fight.combatants.values_list("character", flat=True))
     new = [character for character in characters if character.pk not in present]
     _check_room(fight, len(new))

@@ -63,7 +63,7 @@ def enter(
 
 
 def _open_the_way(loaded: Loaded, origin: Room, room: Room) -> None:
-    """If the only way the party could have come is by a shut door, that door is now open."""
+    """Open the door between two rooms, if the party can't have come by any other way."""
     chart = loaded.chart
     known = chart.seen | {room.number}
     usable = (d for d in chart.plan.doors if chart.is_passable(d) and {d.start, d.end} <= known)

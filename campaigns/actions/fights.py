@@ -39,7 +39,7 @@ def begin(
     table: int | None = None,
     dice: Dice = fair_dice,
 ) -> None:
-    """Begin it at `table`, or else at the table for which it was prepared."""
+    """Begin a fight at `table`, or else at the table for which it was prepared."""
     with on_fight(person, fight) as (writer, _, fight):
         if not fight.is_prepared:
             return
@@ -61,7 +61,7 @@ def next_turn(
     faces: Sequence[int] = (),
     dice: Dice = fair_dice,
 ) -> None:
-    """Ends the turn that `moment` names, if that is still the one under way."""
+    """End the turn that `moment` names, if that is still the one under way."""
     with on_fight(person, fight) as (writer, _, fight):
         if fight.is_live and fight.moment == moment:
             loaded, typed = load(fight), TableDice(faces, dice, "faces")
@@ -131,7 +131,10 @@ def act(
     key: str = "",
     dice: Dice = fair_dice,
 ) -> Step | None:
-    """A player acts for their own characters, in turn. Gives nothing for a repeated request."""
+    """Carry out a fighter's order, and return its step, or None for a repeated request.
+
+    A player may act only for their own characters, and only in turn.
+    """
     overrides = order.anyway or bool(order.verdict) or order.amount is not None
     with on_fight(person, fight, referee=overrides) as (writer, viewer, fight):
         if not fight.is_live:

@@ -15,7 +15,7 @@ from .writing import on_character, tidy_name
 
 
 def grant(person: Person, character: Character, new: Grant) -> None:
-    """The grant gets a key of its own, whatever it came with."""
+    """Give a character a grant. It gets a new key, whatever key it came with."""
     with on_character(person, character, referee=True) as (writer, rights):
         character, build = rights.character, rights.character.build
         new = replace(new, key=new_uid(), reason=tidy_name(new.reason, "reason"))

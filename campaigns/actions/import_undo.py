@@ -16,9 +16,9 @@ from .writing import in_campaign
 
 
 def undo_import(person: Person, upload: Upload) -> None:
-    """Remove what it added to a campaign, or else delete what it made, which can be restored.
+    """Remove what an import added to a campaign, or else delete what it made.
 
-    It can be run again after being cut short.
+    What is deleted can be restored. This can be run again after being cut short.
     """
     if upload.undone:
         return

@@ -43,7 +43,10 @@ class NewCharacter:
 
 
 def keep_upload(person: Person, name: str, content: bytes, onto: Campaign | None) -> Upload:
-    """Until its preview is agreed to. Older ones that never were make way for it."""
+    """Store an uploaded file until its preview is agreed to.
+
+    Older uploads that were never agreed to are deleted to make way for it.
+    """
     with as_person(person):
         if onto:
             access.member(person, onto, referee=True)
@@ -102,9 +105,10 @@ def import_upload(
     characters: Sequence[NewCharacter] = (),
     levels: Mapping[int, int] | None = None,
 ) -> Iterator[float]:
-    """All or nothing. Yields how much is done, from 0 to 1; stopping early takes it all back.
+    """Import all of an upload or none of it, and yield how much is done, from 0 to 1.
 
-    For an upload onto a campaign, `upload.onto` must be as it was when its log was read.
+    Stopping early takes it all back. For an upload onto a campaign, `upload.onto` must be as it was
+    when its log was read.
     """
     _check_is_new(upload)
     if upload.onto:
@@ -188,7 +192,11 @@ def _import_onto(
     campaigns: Sequence[Records],
     levels: Mapping[int, int],
 ) -> Iterator[float]:
-    """Rows can't be hidden in a campaign that is in use, so they go in together, ready made."""
+    """Add an upload's rows to an existing campaign, and yield how much is done.
+
+    Rows can't be hidden in a campaign that is in use, so they are all prepared first, and then
+    stored in one transaction.
+    """
     insertions = [Insertion(records, as_read, is_new=False) for records in campaigns]
     batches, done, total = [], 0, sum(map(len, insertions)) + 1
     for insertion in insertions:

@@ -32,7 +32,10 @@ def new_campaign(records: Records) -> Campaign:
 
 
 class Insertion:
-    """Onto a campaign that has rows already, the new ones are those whose ids are below zero."""
+    """The rows that an import adds to one campaign.
+
+    If the campaign has rows already, the new ones are those whose ids are below zero.
+    """
 
     def __init__(self, records: Records, campaign: Campaign, *, is_new: bool) -> None:
         self.campaign, self.folded = campaign, fold_records(records)

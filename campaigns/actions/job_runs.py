@@ -70,7 +70,10 @@ def working_on(job: Job) -> Iterator[None]:
 
 
 def check_not_stopped() -> None:
-    """Call in a transaction that stores a job's work. It can't be cancelled until that ends."""
+    """Check that the running job hasn't been stopped, in the transaction that stores its work.
+
+    The job can't be cancelled until that transaction ends.
+    """
     job = _current.get()
     if job and not _this_run(job).select_for_update().values_list("id"):
         raise Refusal("That was stopped, so nothing was saved.")
@@ -82,7 +85,7 @@ def report(job: Job, doing: str, percent: int | None) -> bool:
 
 
 def put_back(job: Job, *, has_crashed: bool) -> None:
-    """For a run whose process has ended. If it had finished the job, this does nothing."""
+    """Put a job back in the queue after its process has ended, unless it had finished."""
     crashes = job.crashes + 1 if has_crashed else job.crashes
     _this_run(job).update(state=Job.State.WAITING, crashes=crashes)
 

@@ -55,7 +55,7 @@ def place_order(person: Person, order: Order, address: str) -> Job:
 
 
 def cancel(person: Person, job: Job) -> None:
-    """Its process stops within a second. One that has finished is left as it is."""
+    """Cancel a job, unless it has finished. Its process stops within a second."""
     with as_person(person):
         give_up(person.jobs.filter(pk=job.pk, state__in=Job.UNFINISHED), Job.State.CANCELLED)
 

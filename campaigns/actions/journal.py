@@ -158,7 +158,10 @@ def roll_in_entry(
 
 
 def roll_downtime(person: Person, character: Character, *, dice: Dice = fair_dice) -> Entry:
-    """One event for each session sat out, so a second click gives the same one."""
+    """Roll a resting character's downtime event, and return its journal entry.
+
+    There is one event for each session sat out, so a second click returns the same entry.
+    """
     with on_character(person, character) as (writer, rights):
         character = rights.character
         if not character.rest or not rights.viewer:

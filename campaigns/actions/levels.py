@@ -28,7 +28,7 @@ def take_level(
 def set_level(
     writer: Writer, character: Character, level: int, picks: tuple[str, ...] | None = None
 ) -> None:
-    """Picks that no longer fit are set aside, to be offered again."""
+    """Take a character to a level. Picks that no longer fit are set aside, to be offered again."""
     old = character.build
     if level not in old.levels:
         raise Refusal(f"There is no level {level}.", "level")
@@ -46,7 +46,7 @@ def set_level(
 
 
 def follow_level(character: Character) -> None:
-    """A level taken during a session counts for it. A reopened session is in the past."""
+    """Make a new level count for the session under way, unless that is an old one reopened."""
     tonight = character.attendance.filter(session__state=Session.State.LIVE, session__outcome="")
     for row in tonight:
         update(row, {"level": character.level})

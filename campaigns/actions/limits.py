@@ -25,7 +25,11 @@ class TooOften(Refusal):
 
 
 def spend(bucket: str, most: int, seconds: int, message: str, cost: int = 1) -> None:
-    """With several servers, the refusal may come while the others still hold a portion each."""
+    """Count a request against a rate limit, and raise `TooOften` if the limit is used up.
+
+    Each server takes the allowance a portion at a time. So with several servers, the refusal may
+    come while the others still hold a portion each.
+    """
     window, elapsed = divmod(int(time.time()), seconds)
     key = f"limit:{bucket}:{window}"
     with _lock:
@@ -43,7 +47,10 @@ def spend(bucket: str, most: int, seconds: int, message: str, cost: int = 1) -> 
 
 
 def address_of(remote: str) -> str:
-    """One IPv6 household has a whole network of addresses."""
+    """Return the address to count a visitor's requests under.
+
+    For IPv6 this is the /64 network, since one household has all of its addresses.
+    """
     try:
         is_network = (address := ipaddress.IPv6Address(remote)).ipv4_mapped is None
     except ValueError:

@@ -42,7 +42,7 @@ def add_spoils(fight: Fight, names: Sequence[str]) -> None:
 
 @repeat_gives_nothing
 def add_loot(person: Person, fight: Fight, things: Sequence[Stack], credits: int = 0) -> None:
-    """Put more on offer. Players know nothing of it until it is given."""
+    """Add to a fight's loot. Players know nothing of it until it is given."""
     with _on_offer(person, fight, None) as (writer, fight):
         _add(fight, things, credits)
         writer.record(Kind.FIGHT_EDIT, f"Added to the loot of “{fight.name}”")

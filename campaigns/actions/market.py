@@ -147,7 +147,7 @@ def _reverse(character: Character, trade: Change) -> None:
 def _trading(
     person: Person, holder: Holder, session: Session | None, *, referee: bool = False
 ) -> Iterator[tuple[Writer, Holder]]:
-    """Gives the holder as it stands once the lock is held, with its credits and its prices."""
+    """Lock for a trade, and yield the writer and the holder, with current credits and prices."""
     if isinstance(holder, Character):
         with on_character(person, holder, referee=referee) as (writer, rights):
             yield writer, rights.character

@@ -40,7 +40,10 @@ def save_monster(
 
 
 def _rename_in_rooms(campaign: Campaign, old: str, new: str) -> None:
-    """A site's rooms hold a campaign's own monsters by name, since ids change on import."""
+    """Rename a monster in every room that holds it.
+
+    A site's rooms hold a campaign's own monsters by name, since ids change on import.
+    """
     if old == new:
         return
     for room in Room.objects.filter(site__campaign=campaign).exclude(monsters=[]):
@@ -53,7 +56,7 @@ def _rename_in_rooms(campaign: Campaign, old: str, new: str) -> None:
 
 
 def delete_monster(person: Person, own: OwnMonster) -> None:
-    """Any that are in a fight stay there."""
+    """Delete one of the campaign's own monsters. Any that are in a fight stay there."""
     with in_campaign(person, own.campaign, referee=True) as (writer, _):
         update(access.monster(person, own.uid).row, {"deleted": timezone.now()})
         writer.record(Kind.MONSTER_EDIT, f"Deleted the monster “{own.name}”")

@@ -58,7 +58,10 @@ def current_key() -> str:
 
 
 def claim(person: Person) -> None:
-    """Call inside the action's transaction, so that a refusal or a preview gives the key back."""
+    """Claim the request's one-use key, or raise `AlreadyDone` if it has been used.
+
+    Call it inside the action's transaction, so that a refusal or a preview gives the key back.
+    """
     in_use = _current.get()
     if in_use and in_use.key:
         if receipt := _new_receipt(person, in_use.key):
@@ -106,7 +109,10 @@ def repeat_gives_nothing(
 def repeat_gives_first_result(
     action: Callable[_Arguments, _Result],
 ) -> Callable[_Arguments, _Result]:
-    """For an action that returns a row, or a tuple of rows and numbers."""
+    """Decorate an action, so that a repeated request returns what the first one did.
+
+    The action must return a row, or a tuple of rows and numbers.
+    """
 
     @wraps(action)
     def once(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:

@@ -27,7 +27,10 @@ from .writing import Writer, in_campaign
 
 
 class NotYetAgreed(Refusal):
-    """Send `proposal.digest` as `accept` to go ahead."""
+    """A change of rules that the referee must agree to first.
+
+    Send `proposal.digest` as `accept` to go ahead.
+    """
 
     def __init__(self, proposal: Proposal) -> None:
         super().__init__("Nothing is saved yet: see what this would change, and then agree to it.")
@@ -36,7 +39,7 @@ class NotYetAgreed(Refusal):
 
 @dataclass(frozen=True)
 class Offer:
-    """All that a pack file holds."""
+    """The contents of a pack file, which a campaign may import."""
 
     packs: Packs  # with the file's own last
     extras: Extras = field(default_factory=Extras)
@@ -45,7 +48,10 @@ class Offer:
 def edit_own_rules(
     person: Person, campaign: Campaign, edit: Callable[[Workshop], str], *, accept: str = ""
 ) -> str:
-    """`edit` changes the campaign's own pack as it stands under the lock, and says what it did."""
+    """Change the campaign's own pack, and return a summary of the change.
+
+    `edit` is given the pack as it stands under the lock, and returns that summary.
+    """
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         summary = edit(workshop := workshop_of(viewer.campaign))
         proposal = propose(viewer.campaign, workshop.packs())
@@ -63,7 +69,10 @@ def import_pack(
     accept: str = "",
     upload: Upload | None = None,
 ) -> None:
-    """Monsters and tables become the campaign's own, in place of any of the same name."""
+    """Add a file's packs to the campaign.
+
+    The file's monsters and tables become the campaign's own, in place of any of the same name.
+    """
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         campaign, extras = viewer.campaign, offer.extras
         adopt(writer, campaign, proposal_for(campaign, offer), accept)

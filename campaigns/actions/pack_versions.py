@@ -30,7 +30,7 @@ def clear_unused_packs() -> None:
 
 
 def _in_use() -> set[str]:
-    """A version that an undo could bring back is still in use."""
+    """Return the digests of the packs in use, including any that an undo could bring back."""
     undoable = Edit.objects.filter(table="campaign", after__has_key="packs")
     naming = [
         Campaign.objects.exclude(packs=[]).values_list("packs", flat=True),

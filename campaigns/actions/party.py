@@ -56,7 +56,10 @@ def arrive(person: Person, session: Session, who: Part | WalkIn) -> None:
 
 
 def leave(person: Person, session: Session, character: Character, *, shares: bool = True) -> None:
-    """One who doesn't share in the adventure's outcome gets no credit and makes no check."""
+    """Note that a character has left the session early.
+
+    Unless it `shares` in the adventure's outcome, it gets no credit and makes no check.
+    """
     with _part_in(person, session, character) as (writer, row):
         if row.fate:
             raise Refusal(f"{row.character.name} is {row.fate}.")
@@ -67,7 +70,7 @@ def leave(person: Person, session: Session, character: Character, *, shares: boo
 
 
 def rejoin(person: Person, session: Session, character: Character) -> None:
-    """They are at the table again, and share in the adventure's outcome."""
+    """Bring a character back to the table, and back into the adventure's outcome."""
     with _part_in(person, session, character) as (writer, row):
         if row.left_early or _is_left_out(row):
             check_at_no_other_table(session, row.player)
@@ -79,7 +82,7 @@ def rejoin(person: Person, session: Session, character: Character) -> None:
 
 
 def strike_off(person: Person, session: Session, character: Character) -> None:
-    """For one who was listed by mistake. The session won't count for them at all."""
+    """Remove a character that was listed by mistake, so that the session doesn't count for it."""
     with _part_in(person, session, character) as (writer, row):
         if row.session.attendance.count() == 1:
             raise Refusal(

@@ -16,7 +16,7 @@ def person_for(user: Any) -> Person:
 
 
 def note_visit(guest: Person) -> bool:
-    """Whether this is their first visit today."""
+    """Note that a guest has come today, and return whether this is the day's first visit."""
     today = timezone.localdate()
     if guest.last_seen >= today:
         return False
@@ -31,7 +31,7 @@ def give_seat(person: Person, player: Player) -> None:
 
 
 def adopt(guest: Person, user: Any) -> None:
-    """All that a guest has becomes the account's."""
+    """Move all that a guest has to an account, and delete the guest."""
     with as_person(guest):
         person = person_for(user)
         guest.characters.update(owner=person)

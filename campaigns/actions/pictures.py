@@ -27,7 +27,7 @@ def add_picture(
 
 
 def delete_picture(person: Person, picture: Picture) -> None:
-    """Delete it for good. Entries that used it show its caption."""
+    """Delete a picture for good. Entries that used it show its caption."""
     with in_campaign(person, picture.campaign) as (writer, viewer):
         picture = access.picture(person, picture.uid).row
         access.require(viewer.acts_for(picture.uploader_id))

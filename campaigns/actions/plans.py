@@ -22,7 +22,10 @@ from .writing import for_seat, in_campaign
 
 @repeat_gives_first_result
 def plan_session(person: Person, campaign: Campaign, facts: Facts, *, key: str = "") -> Session:
-    """`facts` are any of those in `plan_facts`, where `repeat` is a number of weeks."""
+    """Plan a session, and return it.
+
+    `facts` are any of those in `plan_facts`, where `repeat` is a number of weeks.
+    """
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         _check(facts)
         own = {name: value for name, value in facts.items() if name != "repeat"}
@@ -87,7 +90,7 @@ def _check(facts: Facts) -> None:
 
 
 def _in_utc(facts: Facts) -> Facts:
-    """Undo compares a time as text, so it is noted in the form in which it will be read back."""
+    """Return the facts with their time in UTC, the form in which undo reads it back to compare."""
     if isinstance(starts := facts.get("starts"), datetime.datetime):
         return facts | {"starts": starts.astimezone(datetime.UTC)}
     return facts

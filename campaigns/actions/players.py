@@ -40,7 +40,7 @@ def join(person: Person, token: str, name: str) -> Player:
 
 
 def take_seat(person: Person, token: str) -> Player:
-    """Use a personal link."""
+    """Give this person the seat whose personal link has this token."""
     with action_by(person):
         campaign = lock_campaign(access.personal_link(token).campaign, archived=True)
         player = access.personal_link(token)  # it may have been reissued while we waited
@@ -62,7 +62,9 @@ def rename_player(person: Person, player: Player, name: str) -> None:
 
 
 def reissue_link(person: Person, player: Player, *, detach_account: bool = False) -> None:
-    """The old link stops working, and everyone else who used it loses the seat.
+    """Give a seat a new personal link.
+
+    The old link stops working, and everyone else who used it loses the seat.
 
     The seat's own account keeps it, unless a referee detaches it from a player's seat.
     """

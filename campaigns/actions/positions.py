@@ -21,7 +21,10 @@ def at_the_end(campaign: Campaign) -> float:
 
 
 def move(session: Session, number: int | None) -> None:
-    """Adjustments made after it stay where they were in the log."""
+    """Move a session to this number in the log.
+
+    Adjustments made after it stay where they were in the log.
+    """
     leave_evening(session)
     earlier = session.campaign.sessions.filter(
         state__in=Session.NUMBERED, position__lt=session.position
@@ -39,9 +42,9 @@ def move(session: Session, number: int | None) -> None:
 
 
 def leave_evening(session: Session) -> Session | None:
-    """For a session that leaves its place. If it began an evening, the next one now does.
+    """Take a session out of its evening, because it is leaving its place in the log.
 
-    Returns that next session, if it was changed.
+    If it began the evening, the next session now does, and is returned.
     """
     successor = _successor(session)
     if session.same_evening or successor is None or not successor.same_evening:
@@ -57,7 +60,7 @@ def rejoin_evening(session: Session, follower_uid: str) -> None:
 
 
 def fill_gap(session: Session, number: int | None) -> None:
-    """One that goes where an import skipped numbers takes one of them, and nothing shifts."""
+    """Give a session one of the numbers that an import skipped, so that no others shift."""
     if (successor := _successor(session)) and successor.skipped:
         lowest = _numbers_without(session.campaign, session.pk)[successor.pk] - successor.skipped
         before = max((number or lowest) - lowest, 0)
@@ -83,7 +86,7 @@ def _numbers_without(campaign: Campaign, absent: int) -> dict[int, int]:
 def in_the_past(
     campaign: Campaign, number: int | None, date: datetime.date | None, moving: int = 0
 ) -> float:
-    """The position that gives this number, or else the one that this date calls for."""
+    """Return the position that gives this number, or else the one that this date calls for."""
     counted = campaign.sessions.filter(state__in=Session.NUMBERED).exclude(pk=moving)
     others = list(counted.order_by("position").defer("notes", "house_rules"))
     # The past stops at the first session that is being played, even if a later table has ended.

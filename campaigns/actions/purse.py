@@ -88,7 +88,7 @@ def give_item(
 
 @contextmanager
 def at_table(person: Person, campaign: Campaign, session: Session | None) -> Iterator[Writer]:
-    """Gives a referee's writer, whose session is as it stands once the lock is held."""
+    """Lock the campaign, and yield a referee's writer at the session as it now stands."""
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         yield writer.at(session and viewer.campaign.sessions.filter(pk=session.pk).first())
 
@@ -119,7 +119,10 @@ def _holder(writer: Writer) -> Campaign | Session:
 
 
 def _check_no_other_table_uses_it(writer: Writer) -> None:
-    """A table that has ended sees the campaign's purse, which may hold another party's pay."""
+    """Refuse to split the campaign's whole purse while another table is using it.
+
+    A table that has ended sees that purse, which may hold another party's pay.
+    """
     holder = _holder(writer)
     if isinstance(holder, Campaign) and writer.session and not writer.session.is_live:
         using = (session for session in live_sessions(holder) if session.purse is None)

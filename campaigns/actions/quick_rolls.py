@@ -16,7 +16,7 @@ _UNSTORED = ("slug", "icon", "fiction", "source", "critical_banish", "ruling")
 
 
 def keep(person: Person, campaign: Campaign, roll: QuickRoll, place: Place, text: str) -> None:
-    """Keep it once, however many taps, tabs or referees ask. `text` is for a journal entry."""
+    """Keep a quick roll once, however many taps or referees ask. `text` is for a journal entry."""
     with in_campaign(person, campaign, referee=True) as (_, viewer):
         campaign, result = viewer.campaign, roll.result
         if kept_as(campaign, roll, place):

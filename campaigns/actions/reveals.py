@@ -56,6 +56,6 @@ def roll_next(person: Person, player: Player, *, dice: Dice = fair_dice) -> Char
 
 
 def _forget_unseen(viewer: Viewer, player: Player) -> None:
-    """Whoever answers the reveal's question has seen it. A referee may answer for someone else."""
+    """Mark a player's checks as seen, unless a referee is answering on their behalf."""
     if viewer.is_own_seat(player):
         Check.objects.filter(unseen=True, character__player=player).update(unseen=False)

@@ -70,7 +70,7 @@ def store_fold(campaign: Campaign, folded: fold.Folded) -> None:
 
 
 def clear_standing(character: Character) -> None:
-    """For a character that is no longer in any log."""
+    """Reset the standing of a character that is no longer in any log."""
     Character.objects.filter(pk=character.pk).update(**fold.Standing()._asdict())
 
 
@@ -118,7 +118,7 @@ def _store(stretch: _Stretch, folded: fold.Folded) -> None:
 
 
 def _store_numbers(stretch: _Stretch) -> None:
-    """Sessions are numbered in order, and an adventure is named after its first."""
+    """Number the sessions in order, and name each adventure after its first session."""
     campaign, first = stretch.campaign, stretch.first
     rows = sessions_from(campaign, first).values_list(
         "id", "state", "skipped", "number", "title", "adventure_id", "adventure__name"

@@ -20,7 +20,7 @@ Cast = dict[str, Character]
 
 
 def copy_sample(person: Person) -> Campaign:
-    """The person's own copy of the sample campaign, made on first asking."""
+    """Return the person's own copy of the sample campaign, and make it if they have none."""
     with as_person(person):
         own = person.seats.filter(
             campaign__is_sample=True, campaign__state=Campaign.State.ACTIVE, role=Player.Role.OWNER
@@ -53,7 +53,7 @@ def _play(
     date: datetime.date,
     adventure: str,
 ) -> str:
-    """Gives the adventure, if it continues."""
+    """Log one of the sample's sessions, and return its adventure's uid if that continues."""
     played = scene["played"]
     entry = sessions.SessionEntry(
         parts=[

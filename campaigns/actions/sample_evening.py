@@ -88,7 +88,10 @@ def _prepare(person: Person, campaign: Campaign, script: Script) -> Fight:
 
 
 def _fight(person: Person, fight: Fight, blows: Sequence[Sequence[Any]]) -> None:
-    """Each blow is its attacker, its target and its dice. The party always wins the initiative."""
+    """Play out a scripted fight.
+
+    Each blow is its attacker, its target and its dice. The party always wins the initiative.
+    """
     fights.begin(person, fight, surprise="neither", first=PARTY)
     rows = {(row.character or row).name: row for row in fight.combatants.all()}
     for attacker, target, faces in blows:

@@ -18,9 +18,10 @@ from .writing import Writer, in_campaign
 
 
 def reopen_session(person: Person, session: Session, *, another_table: bool = False) -> None:
-    """It counts for nothing until it is ended again. Its rolls are kept.
+    """Reopen a closed session.
 
-    With `another_table`, an open table may reopen it beside a session that is running.
+    It keeps its rolls, but counts for nothing until it is ended again. With `another_table`, an
+    open table may reopen it beside a session that is running.
     """
     with in_campaign(person, session.campaign, referee=True) as (writer, viewer):
         session = viewer.campaign.sessions.get(pk=session.pk)
@@ -97,7 +98,10 @@ def _back_to_plan(session: Session) -> None:
 def _set_state(
     writer: Writer, session: Session, state: str, *, follower: Session | None = None
 ) -> None:
-    """`follower` is a session that was on the same evening, and has lost its mark."""
+    """Change a session's state, fold the log again, and record the change.
+
+    `follower` is a session that was on the same evening, and has lost its mark.
+    """
     before: Facts = {"state": session.state}
     after: Facts = {"state": state}
     update(session, after)

@@ -52,7 +52,10 @@ class SessionEntry:
 
 
 class SameEveningUnknown(Refusal):
-    """Rest counters depend on the answer, so it is never guessed."""
+    """A request to say whether a session was on the same evening as the one before.
+
+    Rest counters depend on the answer, so it is never guessed.
+    """
 
 
 @repeat_gives_first_result

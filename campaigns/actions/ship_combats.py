@@ -52,7 +52,10 @@ def start(
     fight: Fight | None = None,
     session: Session | None = None,
 ) -> ShipCombat:
-    """`fight` is a prepared one, for if it comes to boarding."""
+    """Start a ship combat and return it, or return the one that is already under way.
+
+    `fight` is a prepared fight, to be used if it comes to boarding.
+    """
     with in_campaign(person, campaign, referee=True) as (writer, _):
         if under_way := live_combat(campaign):
             return under_way
@@ -77,7 +80,10 @@ def start(
 def _on_combat(
     person: Person, combat: ShipCombat, side: int | None, session: Session | None
 ) -> Iterator[tuple[Writer, Viewer, ShipCombat, Ship]]:
-    """With a side, the person must be able to fly that ship."""
+    """Lock the campaign, and yield the writer, the viewer, the combat and the party's ship.
+
+    With a side, the person must be allowed to fly that side's ship.
+    """
     with in_campaign(person, combat.campaign, referee=side == THEIRS) as (writer, viewer):
         combat, ship = ShipCombat.objects.get(pk=combat.pk), ship_of(viewer.campaign)
         assert ship
@@ -98,7 +104,7 @@ def choose(
     *,
     session: Session | None = None,
 ) -> None:
-    """A choice can be changed until the other is in."""
+    """Store a ship's choice for the round. It can be changed until the other ship has chosen."""
     with _on_combat(person, combat, side, session) as (writer, _, combat, ship):
         field = ("choice", "foe_choice")[side]
         if choice not in (ships.ENGAGE, ships.EVADE):
@@ -130,7 +136,10 @@ def roll_exchange(
     dice: Dice = fair_dice,
     session: Session | None = None,
 ) -> None:
-    """Typed faces are a ship's action roll, and then its damage roll."""
+    """Roll the round for which both ships have chosen.
+
+    Typed faces are a ship's action roll, and then its damage roll.
+    """
     side = THEIRS if foe_faces or any(called) else OURS
     with _on_combat(person, combat, side, session) as (writer, _, combat, ship):
         if combat.round != round:
@@ -167,7 +176,10 @@ def repair(
     dice: Dice = fair_dice,
     session: Session | None = None,
 ) -> None:
-    """`who` is the uid of a crew member's character, or empty for the referee's ship."""
+    """Roll an attempt to repair one kind of damage.
+
+    `who` is the uid of a crew member's character, or empty for the referee's ship.
+    """
     side = None if who else THEIRS
     with _on_combat(person, combat, side, session) as (writer, viewer, combat, ship):
         if reason := why_no_repairs(combat, ship):
@@ -222,7 +234,10 @@ def call_off(
     boarder: int = OURS,
     session: Session | None = None,
 ) -> None:
-    """End it by the referee's call. With `boarding`, the side `boarder` boards the other ship."""
+    """End a ship combat by the referee's call.
+
+    With `boarding`, the side `boarder` boards the other ship.
+    """
     with _on_combat(person, combat, THEIRS, session) as (writer, _, combat, ship):
         update(combat, {"ending": ships.BOARDING if boarding else CALLED_OFF})
         if boarding:

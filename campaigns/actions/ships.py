@@ -23,7 +23,10 @@ from .writing import in_campaign, on_character
 def save_ship(
     person: Person, campaign: Campaign, typed: Facts, seen: Version | None = None
 ) -> None:
-    """Anyone who plays can name it and choose its pilot. Its damage is the referee's to set."""
+    """Store changes to the party's ship, and make the ship if there is none.
+
+    Anyone who plays can name it and choose its pilot, but only a referee can set its damage.
+    """
     with in_campaign(person, campaign, referee="damage" in typed) as (writer, viewer):
         if live_combat(campaign) and not viewer.is_referee:
             raise Refusal("In a ship combat, only the referee can change the ship.")

@@ -15,13 +15,13 @@ from .writing import Writer, in_campaign
 
 
 class StillSecret(Refusal):
-    """The referee has yet to agree that players may know of it."""
+    """A refusal to show a secret until the referee has agreed that players may know of it."""
 
 
 def show_entry(
     person: Person, entry: Entry, *, session: Session | None = None, reveal: bool = False
 ) -> None:
-    """Show it without its secret passages. With `reveal`, a secret entry is made public."""
+    """Show an entry without its secret passages. With `reveal`, a secret entry is made public."""
     with in_campaign(person, entry.campaign, referee=True) as (writer, _):
         entry = access.entry(person, entry.uid).row
         if entry.body and not public_text(entry.body):
@@ -36,7 +36,7 @@ def show_entry(
 def show_picture(
     person: Person, picture: Picture, *, session: Session | None = None, reveal: bool = False
 ) -> None:
-    """Show it by itself. One that players don't know of needs `reveal`."""
+    """Show a picture by itself. One that players don't know of needs `reveal`."""
     with in_campaign(person, picture.campaign, referee=True) as (writer, _):
         picture = access.picture(person, picture.uid).row
         if not (reveal or is_known_to_players(picture)):
@@ -53,7 +53,7 @@ def _show(writer: Writer, showing: Showing, what: str) -> None:
 def stop_showing(
     person: Person, campaign: Campaign, tag: str, *, session: Session | None = None
 ) -> None:
-    """Take it off the players' screens, unless something else has taken its place."""
+    """Take a showing off the players' screens, unless something else has taken its place."""
     with in_campaign(person, campaign, referee=True) as (writer, _):
         writer = writer.at(session)
         showing = on_show(campaign, _table_of(writer))

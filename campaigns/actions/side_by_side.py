@@ -74,7 +74,10 @@ def check_at_no_other_table(session: Session, player: Player) -> None:
 
 
 def check_in_no_other_party(session: Session, player: Player, character: Character) -> None:
-    """A character is under one table's clock and in one table's fights, even once it has left."""
+    """Refuse a character that is in another live session, even if it has left that one early.
+
+    A character can be under only one table's clock, and in only one table's fights.
+    """
     rows = character.attendance.filter(session__state=Session.State.LIVE).exclude(session=session)
     if (row := rows.first()) is None:
         return

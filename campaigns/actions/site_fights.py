@@ -44,7 +44,7 @@ def fight_in(
 
 
 def _carry_wounds(earlier: Fight, fight: Fight) -> None:
-    """Monsters that are fought again on the same evening are as they were left."""
+    """Give monsters that are fought again on the same evening the hit points they had left."""
     newest_first = list(fight.combatants.filter(character=None).reverse())
     for survivor in earlier.combatants.filter(character=None, hp__gt=0).reverse():
         kind = survivor.book_monster, survivor.own_monster_id

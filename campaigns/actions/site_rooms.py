@@ -47,7 +47,10 @@ def add_room(
     table: int = FIRST_TABLE,
     dice: Dice = fair_dice,
 ) -> Room:
-    """With no name, the room is rolled. With no centre, it goes beside the room that it joins."""
+    """Add a room to a site, and return it.
+
+    With no name, the room is rolled. With no centre, it goes beside the room that it joins.
+    """
     with on_site(person, site) as (writer, loaded):
         plan = loaded.chart.plan
         if len(plan.rooms) >= engine.MAX_ROOMS:
@@ -119,7 +122,7 @@ def reroll_room(
 
 @repeat_gives_nothing
 def remove_room(person: Person, room: Room) -> None:
-    """Its doors go with it. A key that lay in it now lies nowhere."""
+    """Remove a room and its doors. A key that lay in it now lies nowhere."""
     with on_site(person, room.site) as (writer, loaded):
         room = room_in(loaded, room)
         if room.expeditions.exists():

@@ -22,7 +22,7 @@ from .writing import Writer
 def on_site(
     person: Person, site: Site, session: Session | None = None
 ) -> Iterator[tuple[Writer, Loaded]]:
-    """Gives the site as it stands once the lock is held.
+    """Lock the campaign, and yield the writer and the site as it now stands.
 
     Most changes to a site are secrets, so players' maps are told only if they now look different.
     """
@@ -86,7 +86,10 @@ def _write(row: Site | Room | Door, values: Facts) -> None:
 
 
 def _progress_lost(changed: Facts) -> Facts:
-    """New monsters haven't been beaten, and new salvage or a new key hasn't been taken."""
+    """Return the progress that an edit takes back.
+
+    New monsters haven't been beaten, and new salvage or a new key hasn't been taken.
+    """
     lost: Facts = {}
     if "monsters" in changed:
         lost |= {"cleared": False, "fight_id": None}

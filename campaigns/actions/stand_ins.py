@@ -10,7 +10,10 @@ from .roster import clear_standing, refold
 
 
 def take_out(character: Character, heir: Person) -> None:
-    """The character takes with it the versions of the packs that it needs."""
+    """Take a character out of its campaign, and leave a stand-in in its place in the log.
+
+    The character takes with it the versions of the packs that it needs.
+    """
     packs = store_packs(packs_needed_by(character))
     kept = ("player", "name", "level", "deleted", "rest_die", "epitaph")
     facts = {name: getattr(character, name) for name in kept} | emblem_facts(character)
@@ -22,7 +25,7 @@ def take_out(character: Character, heir: Person) -> None:
 
 
 def take_back(character: Character, player: Player) -> None:
-    """One that returns has its history again, rest and fate included."""
+    """Give a returning character its history back from its stand-in, rest and fate included."""
     campaign = player.campaign
     if stand_in := character.stand_ins.filter(
         player__campaign=campaign, character_class=""

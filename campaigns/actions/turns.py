@@ -11,7 +11,10 @@ PAUSE = 3  # times as long as the turn took
 
 @contextmanager
 def short_turn() -> Iterator[None]:
-    """A transaction among many. SQLite keeps no queue, so a tap gets in only during a pause."""
+    """Open one of a long run of transactions, and pause after it.
+
+    SQLite keeps no queue of writers, so another request can write only during a pause.
+    """
     start = time.monotonic()
     with transaction.atomic():
         yield

@@ -104,7 +104,10 @@ def undo(person: Person, change: Change) -> None:
 
 
 def _refold_after(change: Change, campaign: Campaign) -> None:
-    """The fold drops a check that is owed again but no longer due. A redo needs a note of that."""
+    """Fold the log again after an undo, and note the checks that this drops.
+
+    The fold drops a check that is owed again but no longer due, and a redo needs to know of it.
+    """
     edited = change.edits.filter(table="check").values("row")
     owed = Check.objects.filter(pk__in=edited, state=Check.State.OWED)
     before = set(owed.all())
@@ -127,7 +130,7 @@ def _others_with_a_seat(change: Change, viewer: Viewer) -> set[str]:
 
 
 def _record(writer: Writer, undone: Change) -> None:
-    """The record keeps what it takes to tell the first change again, however often it is redone."""
+    """Record an undo, with what is needed to tell the first change however often it is redone."""
     if undone.kind == Kind.UNDO:
         after = undone.after | {"is_redo": not undone.after["is_redo"]}
     else:
@@ -165,7 +168,7 @@ def _shows_to_players(edit: Edit) -> bool:
 
 
 def _leave_evenings(change: Change) -> None:
-    """A session that the undo takes out of the log may have begun a later one's evening."""
+    """Take each session that the undo removes out of its evening, which it may have begun."""
     edits, counted = change.edits.filter(table="session"), Q(state__in=Session.NUMBERED)
     made = edits.filter(before__isnull=True).values("row")
     for session in Session.objects.filter(counted, pk__in=made):
@@ -180,7 +183,7 @@ def _leave_evenings(change: Change) -> None:
 
 
 def _reverse(change: Change, edit: Edit) -> int | None:
-    """Gives the character whose build or gear it touched."""
+    """Reverse one edit, and return the id of any character whose build or gear it touched."""
     model = _model_of(edit)
     if edit.after is None:
         row = model(pk=edit.row, **_values(change, model, edit.before))
@@ -240,7 +243,7 @@ def _restored(change: Change, row: Model, before: Facts, after: Facts) -> Facts:
 
 
 def _restored_rules(change: Change, campaign: Campaign, was: Facts, became: Facts) -> Facts:
-    """Each house rule is a fact of its own."""
+    """Return the house rules with this change taken back, and later changes to others kept."""
     now = campaign.house_rules
     moved = {rule for rule in was | became if was.get(rule) != became.get(rule)}
     if any(now.get(rule) != became.get(rule) for rule in moved):
@@ -299,7 +302,7 @@ def _check_still_legal(change: Change, character: Character) -> None:
 
 
 def _check_rules_still_fit(change: Change) -> None:
-    """An undo mustn't take away rules in use, or bring back a thing whose rules have gone."""
+    """Refuse an undo that takes away rules in use, or brings back a thing whose rules have gone."""
     campaign = Campaign.objects.get(pk=change.campaign_id or 0)
     has_new_packs = change.edits.filter(table="campaign", after__has_key="packs").exists()
     if has_new_packs and (character := next(filter(is_at_odds, under_its_rules(campaign)), None)):
@@ -346,7 +349,10 @@ def _check_tables(change: Change) -> None:
 
 
 def _check_steps_in_order(change: Change) -> None:
-    """Turns of a fight go back one by one. Within one, so do the blows to one character."""
+    """Refuse to undo a fight's steps out of order.
+
+    Turns go back one by one. Within a turn, so do the blows to any one character.
+    """
     for step in Step.objects.filter(pk__in=change.edits.filter(table="step").values("row")):
         steps = step.owner.steps.all()
         since = Edit.objects.filter(table="step", row__in=steps.values("pk"), change__gt=change)

@@ -44,5 +44,5 @@ def check_for_wanderers(writer: Writer, dice: Dice) -> None:
 
 
 def _note(expedition: Expedition, **values: object) -> None:
-    """Like the dice that it keeps track of, this stands whatever is undone."""
+    """Store values that no undo takes back, because the dice that they track stay rolled."""
     Expedition.objects.filter(pk=expedition.pk).update(**values)

@@ -70,7 +70,7 @@ def caller(request: HttpRequest) -> Person:
 
 
 def one_use_key(request: HttpRequest) -> str:
-    """The same `Idempotency-Key`, with the same request, has one effect."""
+    """Return a request's one-use key, which is a hash of its `Idempotency-Key` and its content."""
     key = request.headers.get("Idempotency-Key", "")
     if not key or request.method != "POST":
         return ""

@@ -42,7 +42,7 @@ class NewCampaign(Input):
 
 
 class CampaignChange(NewCampaign):
-    """Only what is given changes."""
+    """Changes to a campaign. Only the fields that are given change."""
 
     name: Text = ""
     house_rules: Rules = Field(default_factory=dict)  # type: ignore[valid-type]
@@ -95,7 +95,7 @@ def _player(player: Player) -> dict[str, Any]:
 
 @router.get("/campaigns", response=answers(Page[CampaignOut]))
 def list_campaigns(request: HttpRequest, paging: Query[Paging]) -> Any:
-    """The one that changed last comes first."""
+    """List your campaigns, beginning with the one that changed last."""
     seats = queries.seats_of(caller(request))
     found = list(dict.fromkeys(seat.campaign for seat in seats))
     viewers = [Viewer(each, tuple(s for s in seats if s.campaign == each)) for each in found]
@@ -123,7 +123,7 @@ def change_campaign(request: HttpRequest, campaign: PathId, change: CampaignChan
 
 @router.get("/campaigns/{campaign}/file", response=answers(dict[str, Any]))
 def export_campaign(request: HttpRequest, campaign: PathId) -> Any:
-    """The campaign file. Only a referee's holds the secrets."""
+    """Return the campaign file. Only a referee's holds the secrets."""
     person = caller(request)
     found = access.campaign(person, campaign).campaign
     order = Order(Job.Kind.WHOLE_JSON, f"The whole of {found.name}, for a script", {}, found)
@@ -133,7 +133,7 @@ def export_campaign(request: HttpRequest, campaign: PathId) -> Any:
 
 @router.get("/campaigns/{campaign}/roster", response=answers(RosterOut))
 def read_roster(request: HttpRequest, campaign: PathId) -> Any:
-    """Who sits out next."""
+    """Return the roster, which says who sits out the next session."""
     viewer = access.campaign(caller(request), campaign)
     shown = present_roster(roster(viewer.campaign), viewer)
     return {
@@ -165,6 +165,6 @@ def add_player(request: HttpRequest, campaign: PathId, new: NewPlayer) -> Any:
 
 @router.get("/campaigns/{campaign}/rules", response=answers(dict[str, Any]))
 def read_campaigns_rules(request: HttpRequest, campaign: PathId) -> Any:
-    """What its characters are built from, with its packs laid over the book."""
+    """Return the rules that the campaign's characters are built from: the book and its packs."""
     found = access.campaign(caller(request), campaign).campaign
     return campaigns_rules(found.rulebook, found.rules)

@@ -58,7 +58,7 @@ class CharacterOut(CharacterSummary):
 
 
 class CharacterChange(Input):
-    """Only what is given changes."""
+    """Changes to a character. Only the fields that are given change."""
 
     name: Text = ""
     level: int = Field(min(book.LEVELS), ge=min(book.LEVELS), le=MAX_LEVELS)
@@ -82,14 +82,17 @@ class CharacterChange(Input):
 
 
 class Amounts(Input):
-    """Each is added to what there is, so that two changes at once both count."""
+    """Amounts to add to what a character has, so that two changes at once both count."""
 
     hit_points: int = Field(0, ge=-MAX_COUNT, le=MAX_COUNT)
     credits: int = Field(0, ge=-MAX_CREDITS, le=MAX_CREDITS)
 
 
 class StandingChange(Input):
-    """Only what is given changes. All but `fate` are the referee's, and need a reason."""
+    """Changes to a character's place on the roster.
+
+    Only the fields that are given change. All but `fate` are the referee's, and need a reason.
+    """
 
     rest: Count = 0
     streak: Count = 0
@@ -134,13 +137,16 @@ def _whole(rights: CharacterAccess) -> dict[str, Any]:
 
 @router.get("/characters", response=answers(Page[CharacterSummary]))
 def list_characters(request: HttpRequest, paging: Query[Paging]) -> Any:
-    """Your own. A campaign's are on its roster."""
+    """List your own characters. A campaign's characters are on its roster."""
     return page(request, paging, characters_of(caller(request)), summary)
 
 
 @router.post("/characters", response=answers(CharacterOut, 201))
 def create_character(request: HttpRequest, file: CharacterFile, player: Id | None = None) -> Any:
-    """From a character file. With `player`, it joins that seat's campaign, under its packs."""
+    """Create a character from a character file.
+
+    With `player`, it joins that seat's campaign, under its packs.
+    """
     person = caller(request)
     seat = access.seat(person, player).row if player else None
     new = character_file.checked(file, seat.campaign.rulebook.packs if seat else ()).to_store()
@@ -180,7 +186,7 @@ def change_character(request: HttpRequest, character: PathId, change: CharacterC
 
 @router.delete("/characters/{character}", response=answers(None, 204))
 def delete_character(request: HttpRequest, character: PathId) -> Any:
-    """Its history stays, and changing `deleted` to false restores it."""
+    """Delete a character. Its history stays, and changing `deleted` to false restores it."""
     person = caller(request)
     characters.set_deleted(
         person, access.character(person, character, edit=True).character, deleted=True
@@ -202,7 +208,7 @@ def add_amounts(request: HttpRequest, character: PathId, amounts: Amounts) -> An
 
 @router.patch("/characters/{character}/standing", response=answers(CharacterOut))
 def change_standing(request: HttpRequest, character: PathId, change: StandingChange) -> Any:
-    """Its place on the roster."""
+    """Change a character's place on the roster: its rest, streak, adventures or fate."""
     person, given = caller(request), change.model_dump(exclude_unset=True, exclude={"reason"})
     with one_action():
         found = access.character(person, character, edit=True).character

@@ -35,7 +35,7 @@ class CheckOut(BaseModel):
 
 
 class RealDice(Input):
-    """Leave both out, and the server rolls."""
+    """The faces of real dice. Leave both out, and the server rolls."""
 
     face: int | None = Field(default=None, ge=1, le=SANITY_DIE)
     rest: int | None = Field(default=None, ge=1, description="Needed if the face breaks")
@@ -64,14 +64,14 @@ def show_check(check: Check) -> dict[str, Any]:
 def list_checks(
     request: HttpRequest, campaign: PathId, paging: Query[Paging], state: State | None = None
 ) -> Any:
-    """The newest first."""
+    """List the campaign's sanity checks, the newest first."""
     found = checks_in(access.campaign(caller(request), campaign).campaign)
     return page(request, paging, found.filter(state=state) if state else found, show_check)
 
 
 @router.post("/checks/{check}/roll", response=answers(CheckOut))
 def roll_check(request: HttpRequest, check: PathId, dice: RealDice | None = None) -> Any:
-    """A check is rolled once: asking again gives the same result."""
+    """Roll a sanity check. It is rolled only once, so asking again gives the same result."""
     person = caller(request)
     found = access.check(person, check).row
     dice = dice or RealDice()

@@ -75,7 +75,7 @@ def _entry(entry: Entry, catalogue: Catalogue) -> dict[str, Any]:
 
 @router.get("/campaigns/{campaign}/journal", response=answers(Page[EntryOut]))
 def list_entries(request: HttpRequest, campaign: PathId, paging: Query[Paging]) -> Any:
-    """The newest first."""
+    """List the journal entries that you may read, the newest first."""
     viewer = access.campaign(caller(request), campaign)
     catalogue = Catalogue(viewer)
     return page(request, paging, entries(viewer), lambda entry: _entry(entry, catalogue))

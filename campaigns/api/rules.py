@@ -61,7 +61,10 @@ def campaigns_rules(rulebook: Rulebook, rules: HouseRules) -> dict[str, Any]:
 
 @router.get("/rules", response=answers(dict[str, list[dict[str, Any]]]))
 def read_rules(request: HttpRequest) -> Any:
-    """The choices that a character is built from, and the house rules' defaults. Needs no token."""
+    """Return the choices that a character is built from, and the house rules' defaults.
+
+    This needs no token.
+    """
     limit_anonymous(request)
     tables = {name: BOOK.section(name) for name in CHOICES} | {"settings": book.SETTINGS}
     return {name: [_entry(entry) for entry in table.values()] for name, table in tables.items()}
@@ -69,6 +72,6 @@ def read_rules(request: HttpRequest) -> Any:
 
 @router.get("/rules/monsters", response=answers(Page[dict[str, Any]]))
 def list_monsters(request: HttpRequest, paging: Query[Paging]) -> Any:
-    """The bestiary. Needs no token."""
+    """List the monsters of the bestiary. This needs no token."""
     limit_anonymous(request)
     return page(request, paging, list(book.MONSTERS.values()), _entry)

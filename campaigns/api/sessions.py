@@ -43,7 +43,10 @@ class SessionRules(Input):
 
 
 class SessionChange(Input):
-    """Only what is given changes. An outcome ends a session that is under way."""
+    """Changes to a session.
+
+    Only the fields that are given change. An outcome ends a session that is under way.
+    """
 
     played: list[Played] = Field([], max_length=1_000)
     outcome: Literal["success", "failure", "continues", ""] = ""
@@ -58,7 +61,7 @@ class SessionChange(Input):
 
 
 class NewSession(SessionChange):
-    """With no outcome, it is under way."""
+    """A session to add to the log. With no outcome, it is under way."""
 
     played: list[Played] = Field(min_length=1, max_length=1_000)
     forgotten: bool = Field(
@@ -118,7 +121,7 @@ def _plan(session: Session) -> dict[str, Any]:
 
 
 def _session(session: Session) -> dict[str, Any]:
-    """`session` comes from `queries.sessions.story`."""
+    """Return a session as the API shows it. It must come from `queries.sessions.story`."""
     played = [
         {
             "character": row.character.uid,
@@ -174,7 +177,7 @@ def _party_and_rules(change: SessionChange, *, is_past: bool) -> dict[str, Any]:
 
 @router.get("/campaigns/{campaign}/sessions", response=answers(Page[SessionOut]))
 def list_sessions(request: HttpRequest, campaign: PathId, paging: Query[Paging]) -> Any:
-    """The newest first."""
+    """List the campaign's sessions, the newest first."""
     found = access.campaign(caller(request), campaign).campaign
     return page(request, paging, queries.story(found), _session)
 
@@ -208,7 +211,10 @@ def read_session(request: HttpRequest, session: PathId) -> Any:
 
 @router.patch("/sessions/{session}", response=answers(SessionWithRecap))
 def change_session(request: HttpRequest, session: PathId, change: SessionChange) -> Any:
-    """For a closed session this is a correction, made with no preview. No die is rolled again."""
+    """Change a session.
+
+    For a closed session this is a correction, made with no preview. No die is rolled again.
+    """
     person = caller(request)
     given = change.model_dump(exclude_unset=True, exclude={"played", "house_rules"})
     campaign = access.session(person, session, referee=True).viewer.campaign
@@ -240,7 +246,9 @@ def change_session(request: HttpRequest, session: PathId, change: SessionChange)
 
 @router.delete("/sessions/{session}", response=answers(None, 204))
 def delete_session(request: HttpRequest, session: PathId) -> Any:
-    """It stays on record, counts for nothing, and can be restored from its page.
+    """Delete a session.
+
+    It stays on record, counts for nothing, and can be restored from its page.
 
     A plan that was started, and never ended, becomes a plan again.
     """

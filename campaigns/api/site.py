@@ -66,7 +66,10 @@ def _refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 
 @api.exception_handler(one_use.AlreadyDone)
 def _repeated(request: HttpRequest, repeat: one_use.AlreadyDone) -> HttpResponse:
-    """A repeat gets the first answer, and so comes here only if what it made has been undone."""
+    """Refuse a repeated request whose result has been undone.
+
+    Any other repeat gets the first answer, and never comes here.
+    """
     return error(422, str(repeat), code="refused")
 
 

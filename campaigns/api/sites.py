@@ -88,13 +88,19 @@ def _site(site: Site) -> dict[str, Any]:
 
 @router.get("/campaigns/{campaign}/sites", response=answers(Page[SiteOut]))
 def list_sites(request: HttpRequest, campaign: PathId, paging: Query[Paging]) -> Any:
-    """The newest first. A player gets those that the party has been inside."""
+    """List the campaign's sites, the newest first.
+
+    A player gets only those that the party has been inside.
+    """
     return page(request, paging, sites(access.campaign(caller(request), campaign)), _site)
 
 
 @router.get("/sites/{site}", response=answers(WholeSite), by_alias=True)
 def get_site(request: HttpRequest, site: PathId) -> Any:
-    """A player gets only the rooms that have been seen, and none of their secrets."""
+    """Return a site, with its rooms and doors.
+
+    A player gets only the rooms that have been seen, and none of their secrets.
+    """
     viewer, found = access.site(caller(request), site, referee=False)
     loaded = load(found)
     chart = loaded.chart_for(viewer)

@@ -44,7 +44,10 @@ def _is_number(text: str) -> bool:
 
 
 def _is_summary(filled: list[str]) -> bool:
-    """A character may be called Mean Jean or Count, so more than the first word must fit."""
+    """Return whether a row is a total or an average.
+
+    A character may be called Mean Jean or Count, so more than the first word must fit.
+    """
     label = filled[0]
     if label.casefold() == "count":
         return len(filled) > 2 and all(map(_is_number, filled[1:]))
@@ -53,7 +56,10 @@ def _is_summary(filled: list[str]) -> bool:
 
 
 def _is_prose(cells: list[str], filled: list[str], *, follows_a_gap: bool) -> bool:
-    """Commas may have cut a sentence into cells, which then run on from the first."""
+    """Return whether a row is a remark, and not data.
+
+    Commas may have cut a sentence into cells, which then run on from the first.
+    """
     if cells[: len(filled)] != filled and len(filled) > 1:
         return False
     words = " ".join(filled).split()

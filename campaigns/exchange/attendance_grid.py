@@ -159,7 +159,10 @@ def _part(member: Part, session: SessionColumn, ledger: Ledger) -> Part | None:
 
 
 def _drop_repeated_fates(nights: list[Night]) -> None:
-    """People write "dead" in every column after a death, and only the first is a session played."""
+    """Keep only the first session in which each character meets its fate.
+
+    People write "dead" in every column after a death, and only the first is a session played.
+    """
     gone: set[int] = set()
     for night in nights:
         night.parts = [

@@ -300,7 +300,10 @@ def _given(row: Row, *columns: str) -> int:
 
 
 def _can_be_told(row: Row) -> bool:
-    """A change's facts have a shape for each kind, so the test is to tell it as a page would."""
+    """Return whether a change from a file can be shown.
+
+    Its facts have a different shape for each kind, so the test is to tell it as a page would.
+    """
     facts = {name: row[name] for name in ("kind", "before", "after")}
     try:
         present_event(Change(**facts, session=Session()))

@@ -147,7 +147,10 @@ class CharacterFile(BaseModel):
     _rulebook: Rulebook = PrivateAttr(default_factory=lambda: BOOK)
 
     def under(self, more: Packs = ()) -> "CharacterFile":
-        """Return it under its own packs and these, which take the place of any with their ids."""
+        """Return the character under its own packs and these.
+
+        These take the place of any that have the same ids.
+        """
         try:
             self._rulebook = rulebook_of(with_packs(pack_file.carried(self.packs), more))
         except Faulty as faulty:
@@ -179,7 +182,10 @@ class CharacterFile(BaseModel):
         return Life(self.wounds, self.credits, self.quirks, texts, self.portrait, emblem=worn)
 
     def to_store(self) -> NewCharacter:
-        """Gear that its class can't start with is carried, but isn't part of its build."""
+        """Return the character, ready to be stored.
+
+        Gear that its class can't start with is carried, but isn't part of its build.
+        """
         build = self.build()
         legal = revise(build, build).build
         facts = replace(build, **{field: getattr(legal, field) for field in GEAR}).as_dict()
@@ -191,7 +197,7 @@ class CharacterFile(BaseModel):
 
 
 def _as_issued(build: Build) -> list[ItemEntry]:
-    """Gear that the rules don't know is just a name."""
+    """Return the build's starting gear. An item that the rules don't know has only a name."""
     known = standard_gear(build.rulebook)
     return [
         ItemEntry(slug=slug, equipped=True) if slug in known else ItemEntry(name=slug)
@@ -234,7 +240,10 @@ class Found:
 
 
 def read(source: IO[bytes], packs: Packs = ()) -> Found:
-    """One character or a list of them. Refuses any that isn't legal under its packs and these."""
+    """Read a file of one character or a list of them.
+
+    Any that isn't legal under its own packs and `packs` is refused.
+    """
     files.check_size(content := source.read(MAX_BYTES + 1))
     text, encoding = files.decode(content)
     found = from_data(files.parse_json(text), packs)
@@ -278,7 +287,10 @@ def checked(character: CharacterFile, packs: Packs = ()) -> CharacterFile:
 
 
 def _has_too_many_effects(character: CharacterFile) -> bool:
-    """Each of the rules' own effects can be switched on even when the sheet is full."""
+    """Return whether a character has more effects than fit on a sheet.
+
+    The rules' own effects don't count, since they can be switched on even when it is full.
+    """
     known = character.build().rulebook.effects.keys() & {effect.key for effect in character.effects}
     return len(character.effects) - len(known) > MAX_EFFECTS
 
@@ -328,7 +340,7 @@ def with_slugs(build: Build) -> Build:
 
 
 def _slug(text: str, known: Mapping[str, book.Entry]) -> str:
-    """People write `Mind Mage` for `mind-mage`."""
+    """Return the slug that a name stands for, such as `mind-mage` for `Mind Mage`, or the text."""
     if text in known:
         return text
     wanted = letters(text)

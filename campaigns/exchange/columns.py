@@ -92,7 +92,7 @@ _MEANINGS = {
 
 
 def meaning_of(cell: str) -> str:
-    """A remark in brackets may follow a heading."""
+    """Return the column that a heading stands for, or "". A remark in brackets may follow it."""
     short = cell[:MAX_NAME]
     if re.search(r"\b(?:private|secret|gm|dm|referee)\b", short, re.I) and "note" in short.lower():
         return "Private notes"  # even as "Notes (GM only)"
@@ -186,7 +186,10 @@ def _level(text: str, rulebook: Rulebook) -> int:
 
 
 def _class_and_level(text: str, rulebook: Rulebook) -> tuple[str, int | None]:
-    """`Warrior 2`, `Level 2 Warrior`, or either. An unknown class is given as typed."""
+    """Read a class, a level or both, as in `Warrior 2` or `Level 2 Warrior`.
+
+    An unknown class is returned as it was typed.
+    """
     every = (*book.CLASSES.values(), *rulebook.classes.values())
     classes = {letters(entry.name): entry.slug for entry in every}
     if letters(text) in classes:  # whose name may have a number in it

@@ -19,7 +19,7 @@ _DEFAULTS = [
 
 
 def possible_orders(texts: Iterable[str]) -> tuple[set[str], str]:
-    """The orders that suit every date, and a date that each would read differently."""
+    """Return the orders that suit every date, and a date that each would read differently."""
     orders, unclear = {DAY_FIRST, MONTH_FIRST}, ""
     for text in texts:
         found = _NUMERIC.match(text)
@@ -58,7 +58,7 @@ def _is_weekday(text: str) -> bool:
 
 
 def read_date(text: str, order: str) -> datetime.date | None:
-    """None unless it has a day, a month and a year."""
+    """Return the date, or None unless the text has a day, a month and a year."""
     if found := _SERIAL.fullmatch(text):
         return _EPOCH + datetime.timedelta(days=int(found[1]))
     try:

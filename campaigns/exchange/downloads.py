@@ -158,7 +158,7 @@ def _saved(table: str, rows: spreadsheets.Table, format: str) -> bytes:
 
 @dataclass
 class _Belongings:
-    """All that is one person's, by where it goes in their zip."""
+    """The files of one person's download, by their paths in its zip."""
 
     campaigns: dict[str, Export] = field(default_factory=dict)
     characters: dict[str, Sequence[bytes]] = field(default_factory=dict)  # those in no campaign

@@ -62,7 +62,7 @@ class Entry:
 
 
 class EntryReader:
-    """Reads the `wanted` columns, which must include those `needed`."""
+    """A reader of a grid's `wanted` columns, which must include those that are `needed`."""
 
     def __init__(
         self, grid: Grid, wanted: tuple[str, ...], needed: tuple[str, ...], rulebook: Rulebook
@@ -146,7 +146,10 @@ class EntryReader:
         return described
 
     def _change_header(self, row: int, cells: Cells) -> None:
-        """A roster may go on in a second table, such as its graveyard, with other columns."""
+        """Read the rows below by this header.
+
+        A roster may go on in a second table, such as its graveyard, with other columns.
+        """
         meanings = [columns.meaning_of(cell) for cell in cells if cell]
         if meanings == [columns.meaning_of(cell) for cell in self.grid.header if cell]:
             self.meanings = self.first_meanings
@@ -264,7 +267,7 @@ class EntryReader:
             self._warn(entry.row, f"{whose} has no class “{entry['Class']}”, so it is left out.")
 
     def _fill_in_player(self, entry: Entry) -> None:
-        """Merged cells come out empty below the first."""
+        """Fill in a missing Player from the rows above, since merged cells come out empty."""
         name = name_key(entry["Character"] or "")
         if name and self.player_above and not entry["Player"] and "Player" not in entry.unreadable:
             entry.cells["Player"] = self.last_players.get(name) or self.player_above
@@ -277,7 +280,7 @@ class EntryReader:
             self.player_above = self.last_players[name] = entry["Player"]
 
     def _check_empty_answers(self, entries: list[Entry]) -> None:
-        """Where a column has only ticks, an empty cell may have been meant as a no."""
+        """Warn of empty Alive or Active cells, which in a column of ticks may be meant as a no."""
         for heading in {"Alive", "Active"}.intersection(self.meanings):
             if any(entry[heading] is not None for entry in entries):
                 for entry in entries:

@@ -49,7 +49,10 @@ class Allowance:
 
     @classmethod
     def for_upload(cls, size: int) -> "Allowance":
-        """A small file gets little, so that filling memory always costs a large upload."""
+        """Return the allowance for an upload of this size.
+
+        A small file gets little, so that filling memory always costs a large upload.
+        """
         return cls(min(LEAST_MEMORY + 100 * size, MOST_MEMORY), MAX_OBJECTS)
 
     def spend(self, *, text: int = 0, objects: int = 0, values: int = 0) -> None:
@@ -137,7 +140,10 @@ def is_zip(content: bytes) -> bool:
 
 @contextmanager
 def open_zip(content: bytes, *, any_size: bool = False) -> Iterator[zipfile.ZipFile]:
-    """A member can't unpack to more than it declares, so the declared sizes bound the work."""
+    """Open a zip, and refuse one that is damaged or too large.
+
+    A member can't unpack to more than it declares, so the declared sizes bound the work.
+    """
     if content.count(b"PK\x01\x02") > MAX_MEMBERS and not any_size:
         raise Refusal(f"the archive holds more than the limit of {MAX_MEMBERS:,} files.")
     try:

@@ -17,12 +17,15 @@ __all__ = ["MOST_ROWS_NAMED", "Column", "Entry", "Ledger", "Problem"]
 
 @lru_cache(maxsize=4096)
 def _bare(name: str) -> str:
-    """Without accents, spaces or marks."""
+    """Return a name without its accents, spaces or marks."""
     return columns.letters(unicodedata.normalize("NFKD", name))
 
 
 class Ledger:
-    """New rows get ids below zero, so they can't be taken for the campaign's own."""
+    """A campaign's log as plain rows, to which an import adds.
+
+    New rows get ids below zero, so they can't be taken for the campaign's own.
+    """
 
     def __init__(self, base: Records) -> None:
         self.records = {name: list(base.get(name, ())) for name in LOG}
@@ -58,7 +61,7 @@ class Ledger:
         return self._players[key]
 
     def cast(self, entry: Entry) -> tuple[Row, Row]:
-        """A row's player and character, which are added if they are new."""
+        """Return a row's player and character, which are added if they are new."""
         player = self.seat(entry)
         key = player["id"], name_key(entry["Character"])
         if key not in self._characters:

@@ -8,7 +8,7 @@ from .log_sessions import Night
 
 
 def _closed(ledger: Ledger) -> list[tuple[Row, object]]:
-    """Each session, with what tells it from another."""
+    """Return each closed session, with the outcome and the characters that tell it from others."""
     played = grouped(ledger.records["attendance"], "session")
     return [
         (row, (row["outcome"], {part["character"] for part in played[row["id"]]}))
@@ -22,7 +22,10 @@ def _mark(night: Night) -> object:
 
 
 def already_logged(nights: list[Night], ledger: Ledger) -> dict[int, Row]:
-    """The sessions that match, by number. If none does, this is some other log."""
+    """Return the file's sessions that are in the log already, by number.
+
+    If none of them matches, the file is some other log, and that is reported as an error.
+    """
     logged = {row["number"]: (row, mark) for row, mark in _closed(ledger)}
     same = {}
     for night in nights:
@@ -74,7 +77,10 @@ def _changed_rows(nights: list[Night], sessions: dict[int, Row], ledger: Ledger)
 
 
 def warn_of_a_repeat(nights: list[Night], ledger: Ledger) -> None:
-    """When numbering on, only the content can show that a log has been imported before."""
+    """Warn if the log already ends with these sessions.
+
+    When numbering on, only the content can show that a log has been imported before.
+    """
     marks, new = [mark for _, mark in _closed(ledger)], [_mark(night) for night in nights]
     for start in range(max(len(marks) - len(new), 0), len(marks)):
         if marks[start] == new[0] and marks[start:] == new[: len(marks) - start]:

@@ -57,7 +57,7 @@ class _Log:
         self.seen: set[int] = set()
 
     def _unfinished(self, closed: list[Row]) -> dict[str, int]:
-        """Adventures that a new session can carry on, by name."""
+        """Return the ids of the adventures that a new session can carry on, by name."""
         latest = {row["adventure"]: row for row in closed}
         firsts = {row["adventure"]: row for row in reversed(closed)}
         names = {row["id"]: row["name"] for row in self.ledger.records["adventures"]}
@@ -149,7 +149,10 @@ class _Log:
         self.parts[session["id"], pk] = part, attendance
 
     def settle(self) -> None:
-        """The fold says which checks are due, and what each adds to its die."""
+        """Add the file's sanity checks to the ledger.
+
+        The fold says which checks are due, and what each adds to its die.
+        """
         ledger, stored = self.ledger, len(self.ledger.records["checks"])
         checks = {
             key: ledger.add("checks", session=key[0], character=key[1], **self._verdict(part))

@@ -38,7 +38,7 @@ class Night:
 
 
 def read_nights(grid: Grid, ledger: Ledger, date_order: str) -> tuple[list[Night], str]:
-    """In order. Also gives a date that could be read two ways, if the file doesn't settle it."""
+    """Return the file's sessions in order, and a date that could be read two ways, if any."""
     entries = ledger.entries(grid, _UNDERSTOOD, ("Session", "Outcome", "Player", "Character"))
     unclear = _read_dates(entries, ledger, date_order)
     by_number: defaultdict[int, list[Entry]] = defaultdict(list)

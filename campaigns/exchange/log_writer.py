@@ -91,7 +91,7 @@ def _dice(check: Row, due: Due | None) -> list[object]:
 
 
 def _threads(records: Records, sessions: list[Row]) -> dict[int, str]:
-    """Distinct names for the adventures that run past one session. The others need none."""
+    """Return distinct names for the adventures that run past one session. The others need none."""
     long = {session["adventure"] for session in sessions if session["outcome"] == CONTINUES}
     found, counts = {}, Counter[str]()
     for adventure in (row for row in records["adventures"] if row["id"] in long):

@@ -152,7 +152,10 @@ def _too_large(noun: str) -> Refusal:
 
 
 def _is_heic(content: bytes) -> bool:
-    """HEIC and AVIF share a container, whose first box lists the formats that it is in."""
+    """Return whether a picture is in HEIC.
+
+    HEIC and AVIF share a container, whose first box lists the formats that it is in.
+    """
     first_box = content[: int.from_bytes(content[:4])]
     return first_box[4:8] == b"ftyp" and b"avif" not in first_box and b"avis" not in first_box
 

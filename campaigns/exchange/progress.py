@@ -5,7 +5,7 @@ from typing import Protocol
 
 class Tell(Protocol):
     def __call__(self, doing: str, done: float | None = None, /) -> None:
-        """`done` runs from 0 to 1, where it is known."""
+        """Report what is being done, and how far it has got, from 0 to 1, if that is known."""
 
 
 def tell_nobody(doing: str, done: float | None = None, /) -> None:

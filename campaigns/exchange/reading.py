@@ -69,7 +69,10 @@ class Reading:
 
 
 def read(content: bytes, options: Options, onto: Records | None = None) -> Reading:
-    """`onto` is the log of the campaign that a spreadsheet is to be added to."""
+    """Read a file of any kind that can be imported.
+
+    `onto` is the log of the campaign that a spreadsheet is to be added to.
+    """
     files.check_size(content)
     if content.startswith(b"%PDF"):
         raise Refusal("the file is a PDF. Save it as XLSX or CSV.")
@@ -130,7 +133,10 @@ def _own_archive(
 def _own_file(
     data: Any, encoding: str, allowance: files.Allowance, copied: Set[str] = frozenset()
 ) -> Reading:
-    """`copied` names the characters that have a file of their own beside this one."""
+    """Read a campaign file or a character file.
+
+    `copied` names the characters that have a file of their own beside this one.
+    """
     reading, notices = Reading(OWN_FILES), files.encoding_notices(encoding)
     if isinstance(data, dict) and data.get("format") == pack.FORMAT:
         raise Refusal("this is a pack. Import it into a campaign, under Manage: Your own rules.")
@@ -175,7 +181,10 @@ def _spreadsheet(grid: spreadsheets.Grid, options: Options, onto: Records | None
 
 
 def _is_log(header: list[str], sessions: list[SessionColumn]) -> bool:
-    """A numbered list has a column headed "#", and is no log for that."""
+    """Return whether a header is a log's.
+
+    A column headed "#" isn't enough, since any numbered list has one.
+    """
     others = set(header) - {session.heading for session in sessions}
     return columns.is_log(
         {

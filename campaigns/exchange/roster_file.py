@@ -19,7 +19,10 @@ def write(rows: list[RosterRow], *, with_class: bool = True) -> Table:
 
 
 def read(grid: Grid, ledger: Ledger) -> None:
-    """Each character's standing becomes an adjustment at the end of the log."""
+    """Read a roster into the ledger.
+
+    Each character's standing becomes an adjustment at the end of the log.
+    """
     set_standings(read_cast(grid, ledger), ledger)
 
 

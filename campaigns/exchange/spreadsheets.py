@@ -53,7 +53,7 @@ def _tidy_rows(rows: Iterable[tuple[int, Cells]]) -> Rows:
 
 
 def _header(rows: Iterable[tuple[int, Cells]]) -> tuple[int, int, Cells]:
-    """Its score, number and cells. A title may come before it."""
+    """Return the likeliest header's score, row number and cells. A title may come before it."""
     scored = [(header_score(cells), number, cells) for number, cells in islice(rows, HEADER_WITHIN)]
     whole = next((found for found in scored if names_the_cast(found[2])), None)
     return whole or max(scored, key=lambda found: found[0], default=(0, 0, []))
@@ -127,7 +127,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 class _LooseQuotes(Exception):
-    """Something follows a closing quotation mark."""
+    """Raised when something follows a closing quotation mark."""
 
 
 def _text_rows(text: str, mark: str, *, strict: bool, quoted: bool = True) -> Rows:
@@ -155,7 +155,7 @@ def _text_rows(text: str, mark: str, *, strict: bool, quoted: bool = True) -> Ro
 
 
 def _holds_rows(cell: str, mark: str, width: int) -> bool:
-    """Whether a stray quotation mark has swallowed the rows after it."""
+    """Return whether a stray quotation mark has swallowed the rows after it."""
     later_lines = cell.splitlines()[1:]
     return any(
         line.count(mark) - line.count(f"{mark} ") >= max(width - 1, 1) for line in later_lines
@@ -195,7 +195,11 @@ Table = Iterable[Sequence[object]]
 
 
 def write_csv(table: Table) -> str:
-    """Text that a spreadsheet would take for a formula gets an apostrophe, which we read off."""
+    """Return the table as CSV.
+
+    Text that a spreadsheet would take for a formula gets a leading apostrophe, which an import
+    takes off again.
+    """
     csv.writer(result := io.StringIO(), lineterminator="\n").writerows(
         [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
         for row in table

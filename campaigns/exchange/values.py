@@ -47,7 +47,7 @@ def one_line(text: str) -> str:
 
 
 def passes(check: Callable[[Any], Any]) -> AfterValidator:
-    """Makes a validator of a function that refuses."""
+    """Return a pydantic validator for a function that raises `Refusal`."""
 
     def validate(value: Any) -> Any:
         try:

@@ -98,7 +98,7 @@ class DiceField(forms.CharField):
     widget = forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none"})
 
     def __init__(self, *, labelled: bool = False, **kwargs: Any) -> None:
-        """Unless it is `labelled`, words after the dice are refused, since nothing keeps them."""
+        """Refuse words after the dice, since nothing keeps them, unless the field is `labelled`."""
         super().__init__(**kwargs)
         self.parse = parse if labelled else parse_unlabelled
 
@@ -155,7 +155,7 @@ class Form(forms.Form):
         self.add_error(field if field in self.fields else None, message)
 
     def every_error(self) -> str:
-        """For a message, where the fields may be far from the button that was tapped."""
+        """Return all the errors as one message, for when the fields are far from the button."""
         return " ".join(str(error) for errors in self.errors.values() for error in errors)
 
     def retype(self, field: str, value: str) -> None:
@@ -165,7 +165,7 @@ class Form(forms.Form):
         data[self.add_prefix(field)] = value
 
     def tell(self, name: str, value: Any) -> str:
-        """A stored value, in words."""
+        """Return a stored value, in words."""
         if isinstance(value, bool):
             return "yes" if value else "no"
         if isinstance(value, list):

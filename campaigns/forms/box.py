@@ -38,7 +38,10 @@ Meaning = Expression | NamedTool | Words
 
 
 class BoxForm(Form):
-    """Scripts send `expression` in place of `text`. That, and a quick die, can only be dice."""
+    """The box on Tonight, where a referee types what to roll or look up.
+
+    Scripts send `expression` in place of `text`. That, and a quick die, can only be dice.
+    """
 
     text = NotesField()
     label = NameField(required=False)

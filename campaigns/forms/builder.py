@@ -60,7 +60,10 @@ class BuilderForm(Form):
         return [self[slug] for slug in book.CHARACTERISTICS]
 
     def build(self, old: Build) -> Build:
-        """What was sent. Words that weren't on the page, or aren't valid, stay as they were."""
+        """Return the build that was sent.
+
+        Words that weren't on the page, or aren't valid, stay as they were.
+        """
         self.is_valid()
         clean = self.cleaned_data
         words = {name: clean[name] for name in WORDS if name in clean and name in self.posted}

@@ -123,7 +123,10 @@ class ActionForm(Form):
         super().__init__(data, auto_id="fight-act-%s")
 
     def order(self) -> Order:
-        """The pressed button says which move, whom it is aimed at, and if it is an override."""
+        """Return the order that was sent.
+
+        The pressed button says which move, whom it is aimed at, and if it is an override.
+        """
         data: Any = self.data
         move, _, rest = data.get("move", "").partition(" ")
         aim, _, anyway = rest.partition(" ")
@@ -159,7 +162,10 @@ class HitPointsField(forms.CharField):
 
 
 class OverrideForm(Form):
-    """Every field is optional, so that a row can send just one of them."""
+    """A referee's changes to one fighter.
+
+    Every field is optional, so that a row can send just one of them.
+    """
 
     hp = HitPointsField(required=False)
     damage = forms.IntegerField(required=False, min_value=0, max_value=MAX_AMOUNT)
@@ -241,7 +247,7 @@ class PlannedLootForm(Form):
         self.rulebook = fight.campaign.rulebook
 
     def clean(self) -> None:
-        """Credits that are typed among the things join the others."""
+        """Read the loot, and add any credits that were typed among the things to the others."""
         clean = self.cleaned_data
         things, credits = read_loot(";".join(clean.get("loot", ())), self.rulebook)
         clean["loot"] = things

@@ -41,7 +41,7 @@ class HouseRulesForm(Form):
         return {name: value for name, value in self.cleaned_data.items() if name != "seen"}
 
     def rules(self) -> HouseRules:
-        """As typed, where that is valid."""
+        """Return the house rules as typed, with the stored value for any that is invalid."""
         return HouseRules.of(self.stored | (self.facts() if self.is_bound else {}))
 
 

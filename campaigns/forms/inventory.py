@@ -43,7 +43,7 @@ class CreditsForm(Form):
 
 
 class QuickItemForm(Form):
-    """A name. One that the rules know brings its numbers with it."""
+    """The name of an item to add. A name that the rules know brings its numbers with it."""
 
     name = NameField(label="Item", widget=forms.TextInput(attrs={"list": "standard-gear"}))
     quantity = _quantity()

@@ -35,7 +35,7 @@ class Lineup:
         *,
         past: bool,
     ) -> None:
-        """`seats` are all of the campaign's, and `waiting` the ids on a plan's waiting list."""
+        """Take all the campaign's `seats`, and the ids of those `waiting` for a place at a plan."""
         self.form, self.rows, self.seats, self.waiting, self.past = form, rows, seats, waiting, past
         self.walk_ins = [WalkInRow(form, key, past=past) for key in walk_ins.keys_sent(form)]
         self.typed = " ".join(form.data.get("who", "").split())

@@ -52,7 +52,10 @@ class OfferField(forms.RegexField):
 
 
 class TradeForm(Form):
-    """One of `buy`, `sell` and `undo`. A referee may add `free`, or an `agreed` price."""
+    """A trade, which sends one of `buy`, `sell` and `undo`.
+
+    A referee may add `free`, or an `agreed` price.
+    """
 
     buy = OfferField()
     sell = OfferField()
@@ -101,7 +104,7 @@ class PricesForm(Form):
 
     @staticmethod
     def _with_newer_wares(data: Any, facts: dict[str, str]) -> Any:
-        """A ware that was added since the page was drawn has no box there, and keeps its price."""
+        """Return the data, with the stored price of any ware added since the page was drawn."""
         data = data.copy()
         for name, price in facts.items():
             data.setdefault(name, price)

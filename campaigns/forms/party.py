@@ -57,7 +57,7 @@ class ArrivalForm(Form):
     override = forms.BooleanField(label="Override: they play though resting", required=False)
 
     def __init__(self, data: Any, absentees: list[Absentee], first: str = "") -> None:
-        """`first` is the uid of a seat to offer before the others. Referees' seats come last."""
+        """Offer the seat whose uid is `first` before the others, and referees' seats last."""
         absentees = sorted(absentees, key=lambda each: each.player.uid != first)
         self.parts: dict[str, Part] = {}
         self.resting: set[str] = set()

@@ -15,7 +15,10 @@ MAX_PLACE = 1_000_000
 
 
 class PartyForm(Form):
-    """Whose sheets go into one file. `first` and `last` count from 1 among those chosen."""
+    """A choice of whose sheets go into one file.
+
+    `first` and `last` count from 1 among those chosen.
+    """
 
     who = forms.ChoiceField(label="Whose sheets", required=False)
     resting = forms.BooleanField(

@@ -35,10 +35,11 @@ class Earlier:
 
 
 class SeatRow:
-    """Whom a player plays now, and any characters they played earlier in the session.
+    """One seat's row in the session form.
 
-    A character who has met a fate gets fields of its own, so that choosing another character
-    can't hand that fate on.
+    It has the character that the player plays now, and any that they played earlier in the session.
+    A character who has met a fate gets fields of its own, so that choosing another character can't
+    hand that fate on.
     """
 
     leave_out_label = LEAVE_OUT
@@ -58,8 +59,11 @@ class SeatRow:
         bring_in: bool,
         past: bool,
     ) -> None:
-        """`marked` holds the fates that were set on sheets since the last session, and `chosen`
-        is the id of the character that the player said they would bring."""
+        """Add this seat's fields to the form.
+
+        `marked` holds the fates that were set on sheets since the last session, and `chosen` is the
+        id of the character that the player said they would bring.
+        """
         self.form, self.player, self.key = form, player, seat_key(player)
         self.candidates = {each.character.uid: each for each in candidates}
         self.stable = {uid: each.character for uid, each in self.candidates.items()}
@@ -87,7 +91,7 @@ class SeatRow:
             self._add_earlier_fields(uid, earlier.get(uid, ""), marked.get(uid))
 
     def _notice_a_departure(self, stored_pick: str) -> None:
-        """If the player left after the form was drawn, a stand-in has taken the pick's place."""
+        """Pick the stand-in instead, if the player has left since the form was drawn."""
         if self.player.left and self.form.data.get(self.key, "") not in ("", NEW, *self.stable):
             self.form.retype(self.key, stored_pick)
             self.form.retype(f"{self.key}-drawn", stored_pick)
@@ -106,7 +110,10 @@ class SeatRow:
             )
 
     def _notice_a_changed_pick(self) -> None:
-        """With no script, a new pick and a fate arrive together, and it may be either's fate."""
+        """Give a fate to the earlier character if the pick has changed too, and ask for a check.
+
+        With no script, a new pick and a fate arrive together, so the fate may be meant for either.
+        """
         data = self.form.data
         drawn, pick = data.get(f"{self.key}-drawn", ""), data.get(self.key, "")
         fate = data.get(f"{self.key}-fate")
@@ -188,7 +195,7 @@ class SeatRow:
             self.form.fields[f"{key}-level"] = _level_field(self.player.campaign.rulebook.levels)
 
     def __getitem__(self, name: str) -> forms.BoundField:
-        """`seat.plays`, `seat.name` and so on."""
+        """Return one of this row's fields, so that a template can say `seat.plays`."""
         return self.form[self.key if name == "plays" else f"{self.key}-{name}"]
 
     def left_out_above(self) -> Character | None:
@@ -214,13 +221,19 @@ class SeatRow:
 
     @property
     def is_shown(self) -> bool:
-        """A row with a fate to confirm, or an error to mend, stays in view with nobody in it."""
+        """Return whether the row is in view.
+
+        A row with a fate to confirm, or an error to mend, stays in view with nobody in it.
+        """
         has_errors = any(name.startswith(self.key) for name in self.form.errors)
         return bool(self.pick or self.earlier or has_errors)
 
     @property
     def is_regular(self) -> bool:
-        """A referee with no character can be added, but isn't counted as missing."""
+        """Return whether this seat is expected to play.
+
+        A referee with no character can be added, but isn't counted as missing.
+        """
         return bool(self.stable) or not self.player.is_referee
 
     @property

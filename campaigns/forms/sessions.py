@@ -97,8 +97,11 @@ class SessionForm(Form):
         starting: bool = False,
         referee: Collection[Player] = (),
     ) -> None:
-        """With `past`, it corrects a closed session, or adds a forgotten one. With `starting`,
-        it is for a session that begins now, run by whoever holds the seats in `referee`."""
+        """Build the form for a session.
+
+        With `past`, it corrects a closed session, or adds a forgotten one. With `starting`, it is
+        for a session that begins now, run by whoever holds the seats in `referee`.
+        """
         logged = session if session and not session.is_planned else None
         usual: Facts = {"number": roster.calendar.coming_number}
         self.elsewhere = {} if past else at_other_tables(roster.calendar.campaign, logged)
@@ -176,7 +179,10 @@ class SessionForm(Form):
         return candidate(character, self.games.get(character.pk), rules, rulebook)
 
     def _add_past_fields(self, campaign: Campaign, alone: int) -> None:
-        """`alone` is the adventure that this session has to itself, if it has one."""
+        """Add the fields that only a past session has.
+
+        `alone` is the adventure that this session has to itself, if it has one.
+        """
 
         last = last_closed(campaign)
         is_long = last and last.number - campaign.earlier_sessions > SESSIONS_WITHIN_REACH
@@ -241,7 +247,7 @@ class SessionForm(Form):
         return bool(can_follow) and not (self.asks_same_evening() or self.is_for_another_table)
 
     def full_clean(self) -> None:
-        """A form that was sent only to change the list isn't finished, so it isn't judged."""
+        """Validate the form, unless it was sent only to change the list and so isn't finished."""
         if not self.lineup.is_being_changed:
             super().full_clean()
             return
@@ -251,7 +257,7 @@ class SessionForm(Form):
                 self.add_error(seat.key, seat.doubt)
 
     def is_ready(self) -> bool:
-        """Return whether it was sent to be saved, and can be."""
+        """Return whether the form was sent to be saved, and can be."""
         return self.is_valid() and not self.lineup.is_being_changed
 
     @contextmanager
@@ -299,7 +305,10 @@ class SessionForm(Form):
         return next((thread for thread in self.threads if thread.uid == uid), None)
 
     def _query_new_party(self) -> None:
-        """A wholly new party is legal, but more often the adventure was left as prefilled."""
+        """Ask for confirmation if none of these players has been on the chosen adventure.
+
+        A wholly new party is legal, but more often the adventure was left as it was prefilled.
+        """
         clean = self.cleaned_data
         players = {part.player.pk for seat in self.seats for part in seat.parts(died=False)}
         thread = self._thread(clean["adventure"])
@@ -343,7 +352,7 @@ class SessionForm(Form):
         )
 
     def _level_ups(self, parts: list[Part]) -> list[tuple[Character, int]]:
-        """A tick counts only for a character who is still on the list."""
+        """Return the ticked characters that are still on the list, each with its new level."""
         playing, ticked = [part.character for part in parts], self.cleaned_data["level_ups"]
         return [
             (each.character, each.waiting.level)

@@ -112,7 +112,10 @@ class RoomForm(Form):
         return super().tell(name, value)
 
     def refuse(self, field: str | None, message: str) -> None:
-        """Every form's `seen` is its version, so the room's own is `is_seen` here."""
+        """Show a refusal beside its field.
+
+        Every form's `seen` is its version, so the room's own is `is_seen` here.
+        """
         super().refuse("is_seen" if field == "seen" else field, message)
 
     def clean_monsters(self) -> list[Facts]:

@@ -27,7 +27,7 @@ def prose(label: str, help_text: str = "", rows: int = 2) -> NotesField:
 
 
 class _Choice(forms.ChoiceField):
-    """One that takes its initial value when it is left out, so that one tap is enough."""
+    """A choice that takes its initial value when it is left out, so that one tap is enough."""
 
     def __init__(self, label: str, choices: dict[str, str], initial: str) -> None:
         options = listed(filter(None, choices), "or")

@@ -31,7 +31,10 @@ class Thread:
 
     @property
     def left_out(self) -> forms.BoundField:
-        """Each has ticks of its own, since one character may be on several adventures."""
+        """Return the ticks for who is left out of this adventure.
+
+        Each adventure has its own, since one character may be on several.
+        """
         return self.form[f"left_out-{self.uid}"]
 
 

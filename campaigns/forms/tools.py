@@ -34,7 +34,7 @@ class ToolForm(Form):
     faces = FacesField(label="Real dice")
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        """`values` holds each tool's, by its slug."""
+        """Take this tool's values from `values`, which holds every tool's by its slug."""
         super().__init__(values.get(self.slug), auto_id=f"{self.slug}-%s")
         self.fields["faces"] = self.fields.pop("faces")  # last
 
@@ -47,7 +47,7 @@ class ToolForm(Form):
         return f"{self.slug}-form"
 
     def tool(self) -> tools.Tool | None:
-        """As typed, or else as it starts. Nothing, if what was typed is refused."""
+        """Return the tool as typed or as it starts, or None if what was typed is refused."""
         if self.is_bound and not self.is_valid():
             return None
         values = self.cleaned_data if self.is_bound else {f.name: f.initial for f in self}
@@ -104,7 +104,10 @@ class TableToolForm(ToolForm):
 
 
 class OwnTableToolForm(ToolForm):
-    """Its lines are read only when they are needed, since a campaign may have hundreds."""
+    """The form of a campaign's own table.
+
+    Its lines are read only when they are needed, since a campaign may have hundreds.
+    """
 
     icon = "list"
 

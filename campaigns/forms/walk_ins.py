@@ -19,7 +19,10 @@ def keys_sent(form: Form) -> list[str]:
 
 
 class WalkInRow:
-    """Nobody gets a seat until the session is saved, so a row can be taken off without trace."""
+    """The session form's row for someone who has no seat yet.
+
+    Nobody gets a seat until the session is saved, so a row can be taken off without trace.
+    """
 
     def __init__(self, form: Form, key: str, *, past: bool) -> None:
         self.form, self.key = form, key

@@ -15,7 +15,10 @@ def viewer_for(person: Person, order: Order) -> Viewer:
 
 
 def as_outcome(made: Download, name: str) -> Outcome:
-    """A download leaves the page as it is, so its name says at once if it isn't whole."""
+    """Return a download as a job's outcome.
+
+    A download leaves the page as it is, so the file's name must say if it was shortened.
+    """
     file = {
         "name": f"{name} (shortened)" if made.is_shortened else name,
         "format": made.format,

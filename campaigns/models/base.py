@@ -19,12 +19,12 @@ MAX_COUNT = 999  # for a typed streak, rest counter or adventure count
 
 
 def new_uid() -> str:
-    """An unguessable id for an address. It gives no rights."""
+    """Return an unguessable id for an address. It gives no rights."""
     return b32encode(secrets.token_bytes(10)).decode().lower()
 
 
 def new_token() -> str:
-    """A secret that gives rights to whoever has it."""
+    """Return a secret that gives rights to whoever has it."""
     return b32encode(secrets.token_bytes(20)).decode().lower()
 
 

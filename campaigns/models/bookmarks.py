@@ -5,7 +5,7 @@ from .log import Session
 
 
 class Bookmark(models.Model):
-    """Where the fold of a campaign's log can start, a few sessions from its end.
+    """The point from which the fold of a campaign's log can start, a few sessions from its end.
 
     Only `actions.roster` writes these. Without one, the whole log is folded, which leaves a new
     one. So a migration that changes what the fold works out must delete them.

@@ -13,7 +13,7 @@ from .steps import Step
 
 
 class Change(Addressed):
-    """Who changed what, with the facts before and after."""
+    """A record of who changed what, with the facts before and after."""
 
     FINAL_KINDS = kinds_where(lambda traits: traits.undone_by is UndoneBy.NOBODY)
     PLAYERS_KINDS = kinds_where(lambda traits: traits.undone_by is UndoneBy.REFEREES_OR_AUTHOR)

@@ -169,7 +169,7 @@ class Character(Addressed):
         return max(self.max_hp - self.wounds, 0)
 
     def waiting_level(self, rules: HouseRules, rulebook: Rulebook | None = None) -> int | None:
-        """The next level, if it has been earned but not taken."""
+        """Return the next level, if it has been earned but not taken."""
         rulebook = rulebook or self.rulebook
         earned = rulebook.earned_level(rules, self.adventures, self.character_class)
         return self.level + 1 if earned > self.level and not self.fate else None
@@ -189,7 +189,7 @@ def _items_of(characters: list[Character]) -> "models.QuerySet[Item]":
 
 
 class Portrait(models.Model):
-    """Apart from its character, so that reading a roster reads no pictures."""
+    """A character's picture, which is stored apart so that reading a roster reads no pictures."""
 
     character = models.OneToOneField(Character, models.CASCADE, primary_key=True)
     jpeg = models.BinaryField()

@@ -66,14 +66,14 @@ def _flat(arguments: tuple[object, ...]) -> Iterator[object]:
 
 @dataclass(frozen=True)
 class _Slot:
-    """Holds the place of a value among a statement's parameters."""
+    """The place of a value among a statement's parameters."""
 
     place: int
     field: Any
 
 
 class _StandIn(Expression):
-    """Stands in a query for a value, or for a list of them."""
+    """An expression that stands in a query for a value, or for a list of them."""
 
     def __init__(self, slots: tuple[_Slot, ...]) -> None:
         super().__init__(slots[0].field)
@@ -84,7 +84,7 @@ class _StandIn(Expression):
 
 
 def _stand_ins(values: list[Any], lengths: list[int | None]) -> Iterator[object]:
-    """Yield one for each argument. `lengths` has None for an argument that isn't a list."""
+    """Yield a stand-in for each argument. `lengths` has None for an argument that isn't a list."""
     start = 0
     for length in lengths:
         places = range(start, start + (1 if length is None else length))

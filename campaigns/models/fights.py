@@ -88,12 +88,18 @@ class Fight(Addressed):
 
     @property
     def has_been_shown(self) -> bool:
-        """Whether it has ever begun, even if that was undone. Only then has it public steps."""
+        """Return whether the fight has ever begun, even if that was undone.
+
+        Only then does it have public steps.
+        """
         return self.steps.exclude(public=[]).exists()
 
     @property
     def moment(self) -> str:
-        """What a form names, so that two people who end one turn end just the one."""
+        """Return a name for this turn.
+
+        A form sends it, so that two people end only the one turn.
+        """
         return f"{self.round}-{self.turn}"
 
 

@@ -27,7 +27,7 @@ DESIGN = (
 
 
 class Item(Addressed):
-    """Carried by a character, or else in a campaign's stash."""
+    """A thing that a character carries, or that lies in a campaign's stash."""
 
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="items")
     stash = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="stash")

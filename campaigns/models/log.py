@@ -101,7 +101,10 @@ class Session(Addressed):
 
     @property
     def has_number(self) -> bool:
-        """The number stored for a planned or a cancelled session is some other session's."""
+        """Return whether `number` is this session's own.
+
+        The number stored for a planned or a cancelled session is some other session's.
+        """
         return self.state in self.NUMBERED
 
     @property
@@ -195,12 +198,12 @@ class Check(Addressed):
 
     @property
     def rest_sides(self) -> int:
-        """The die that its rest was rolled with, or would be."""
+        """Return the sides of the die that its rest was rolled with, or would be."""
         return self.rest_die or self.character.rest_die or self.session.rules.rest_die
 
     @property
     def disputed(self) -> bool:
-        """Whether the same face would get the other verdict from today's log."""
+        """Return whether the same face would get the other verdict from today's log."""
         if self.state != self.State.ROLLED or not self.due or not self.face:
             return False
         threshold = self.session.rules.sanity_threshold

@@ -24,6 +24,6 @@ def rulebook_for(digests: Iterable[str]) -> Rulebook:
 
 @lru_cache(maxsize=64)
 def _compiled(digests: tuple[str, ...]) -> Rulebook:
-    """A digest always means the same text, so this can't go stale."""
+    """Return the rulebook of these packs. A digest's text never changes, so it can't go stale."""
     versions = PackVersion.objects.in_bulk(digests, field_name="digest")
     return rulebook_of(tuple(Pack(versions[digest].text) for digest in digests))

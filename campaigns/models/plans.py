@@ -33,7 +33,7 @@ class Series(models.Model):
 
 
 class Answer(models.Model):
-    """Whether a player is coming to a planned session."""
+    """A player's answer to whether they are coming to a planned session."""
 
     class Reply(models.TextChoices):
         YES = "yes"

@@ -106,7 +106,10 @@ class Door(Addressed):
 
 
 class Expedition(models.Model):
-    """Where a party is. Like a fight, it belongs to a table, so that it can go on next week."""
+    """The place of a party in a site.
+
+    Like a fight, it belongs to a table, so that it can go on next week.
+    """
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="expeditions")
     table = models.PositiveSmallIntegerField(default=FIRST_TABLE)

@@ -19,5 +19,8 @@ class ApiToken(Addressed):
 
     @staticmethod
     def digest_of(secret: str) -> str:
-        """A token is 160 random bits, so a quick hash is as good as a slow one."""
+        """Return the hash under which a token is stored.
+
+        A token is 160 random bits, so a quick hash is as good as a slow one.
+        """
         return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

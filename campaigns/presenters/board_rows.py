@@ -128,7 +128,10 @@ class Group:
 
     @property
     def is_warned(self) -> bool:
-        """A small chance would only repeat the risk on the row beside it."""
+        """Return whether to warn that this player may be left with nobody to play.
+
+        A small chance gets no warning, which would only repeat the risk on the row beside it.
+        """
         return (self.forecast or 0) >= WORTH_A_WARNING and not self.stable.needs_character
 
 

@@ -61,7 +61,7 @@ def present_steps(draft: Draft) -> Iterator[Step]:
 
 
 def present_new_choices(build: Build, picks: Sequence[str]) -> Iterator[Step]:
-    """The places that a new level opens, with the talents not yet known."""
+    """Yield a step for each choice that a new level opens, with the talents not yet known."""
     for choice in open_talent_choices(build):
         talents = build.rulebook.talents
         options = [
@@ -206,7 +206,10 @@ def _starting_weapons(class_: book.CharacterClass) -> set[str]:
 
 
 def _gear_of_other_classes(draft: Draft, field: str, slugs: Sequence[str]) -> Closed:
-    """The fix is the first class that can start with all of it, if there is one."""
+    """Return the gear that only other classes can start with.
+
+    The fix is the first class that can start with all of it, if there is one.
+    """
     build, rulebook = draft.build, draft.build.rulebook
     reason = f"{_sentence(why_not(build, field, slugs[0]))} You can use any that you find."
     fixes = (

@@ -85,7 +85,7 @@ class Draft:
 
     @property
     def defense_range(self) -> str:
-        """Its Defense as one short text, although it may vary with the type of attack."""
+        """Return its Defense as one short text, although it may vary with the type of attack."""
         best, worst = min(self._figures.defense), max(self._figures.defense)
         return signed(best) if best == worst else f"{signed(best)} to {signed(worst)}"
 

@@ -109,7 +109,10 @@ def explain_levels(rules: HouseRules, build: Build) -> Explanation:
 
 
 def _explain_weapons(choice: Choice, rulebook: Rulebook) -> Explanation:
-    """A step with only guns follows one with melee weapons, which has explained the rest."""
+    """Return the explanation of a choice of weapon.
+
+    A step with only guns follows one with melee weapons, which has explained the rest.
+    """
     are_guns = [bool(rulebook.weapons[slug].range_step) for slug in choice.options]
     if all(are_guns):
         return Explanation(

@@ -52,12 +52,12 @@ def for_screen(emblem: Emblem) -> SafeString:
 
 
 def among_many(emblem: Emblem) -> SafeString:
-    """Return the same for a page of dozens, which loads one sheet of all the emblems."""
+    """Return an emblem's disc for a page of dozens, which loads one sheet of all the emblems."""
     return _disc(emblem, f"{static(icon_sheet.EMBLEMS)}#{emblem.icon}")
 
 
 def _disc(emblem: Emblem, address: str) -> SafeString:
-    """Colours are attributes, because the CSP forbids `style`."""
+    """Return an emblem's disc as SVG. Colours are attributes, because the CSP forbids `style`."""
     return format_html(
         '<svg class="emblem" viewBox="0 0 48 48" color="{light}" aria-hidden="true">'
         '<circle cx="24" cy="24" r="23.4" fill="{dark}" stroke="{edge}" stroke-width="1.2"/>'

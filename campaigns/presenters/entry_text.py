@@ -32,12 +32,15 @@ class Passage:
 
 
 class EntryText:
-    """It writes the HTML of each mark that the Markdown parser meets."""
+    """An entry's text for one viewer.
+
+    It writes the HTML of each mark that the Markdown parser meets.
+    """
 
     def __init__(
         self, entry: Entry, catalogue: Catalogue, *, place: str, is_on_show: bool = False
     ) -> None:
-        """`place` begins the ids of its buttons, since a screen may show an entry twice."""
+        """Begin the ids of its buttons with `place`, since a screen may show an entry twice."""
         self.entry, self.catalogue, self.viewer = entry, catalogue, catalogue.viewer
         self.place, self.is_on_show = place, is_on_show
         self.can_write = self.viewer.can_write and self.viewer.campaign.is_active
@@ -83,7 +86,10 @@ class EntryText:
         return format_html('<a href="{}">{}</a>', target.url, shown)
 
     def _nameless(self, name: str, typed: str) -> str:
-        """Only a referee is told that a link leads nowhere, since it may lead to a secret."""
+        """Return the HTML of a link whose name matches nothing.
+
+        Only a referee is told that a link leads nowhere, since it may lead to a secret.
+        """
         if self.is_on_show or not self.viewer.can_run or any(dice_in(typed)):
             return self.text(typed)
         query = urlencode({"title": typed_words(name, None), "kind": Entry.Kind.THING})

@@ -145,7 +145,11 @@ def _time_passing(now: int, ended: list[object]) -> str:
 
 
 def _exploring(change: Change, line: FeedLine) -> FeedLine | None:
-    """A step in a room that is a secret again, as after an undo, is left to its summary."""
+    """Return the feed's line for a step in a site.
+
+    Return None if its room is a secret again, as after an undo, so that the change's own summary is
+    shown instead.
+    """
     room, event = change.room, str(change.after.get("event"))
     if not (room and room.seen and event in _STEPS):
         return None

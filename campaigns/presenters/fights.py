@@ -53,7 +53,7 @@ class Token:
 
     @property
     def uid(self) -> str:
-        """What `components/face.html` asks of whoever has a portrait."""
+        """Return the character's uid, under the name that `components/face.html` looks for."""
         return self.character_uid
 
 
@@ -172,7 +172,7 @@ def _token(loaded: Loaded, fighter: Fighter, is_referee: bool) -> Token:
 
 
 def tell_condition(condition: Condition, fighter: Fighter, *, is_open: bool = True) -> str:
-    """Unless the fighter's numbers are open to the viewer, the rounds left are not told."""
+    """Return a condition's name, with its rounds left if the fighter's numbers are open."""
     rounds = f", {counted(condition.rounds, 'round')}" if condition.rounds and is_open else ""
     return fighter.entry_of(condition).name + rounds
 

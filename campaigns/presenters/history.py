@@ -145,7 +145,10 @@ def _past_marks(window: Window) -> dict[tuple[int, int], str]:
 
 
 def _rests_served(window: Window) -> Iterator[tuple[int, int]]:
-    """At an open table, a session that its player missed is no part of a character's rest."""
+    """Yield the ids of each session and of each character that rested through it.
+
+    At an open table, a session that its player missed is no part of a character's rest.
+    """
     player_of = {character.pk: character.player_id for character in window.roster.characters}
     came = {(row.session_id, row.player_id) for row in window.played}
     for session in window.sessions:

@@ -10,7 +10,7 @@ from ..models import Character
 
 
 def level_changes(character: Character, level: int) -> Iterator[tuple[str, str, str]]:
-    """Each number that differs: its name, now, and then."""
+    """Yield each number that a level would change: its name, its value now, and its value then."""
     now, then = _numbers(character, character.level), _numbers(character, level)
     return ((name, now[name], then[name]) for name in now if now[name] != then[name])
 

@@ -45,12 +45,15 @@ def candidate(
 
 
 def past_candidate(character: Character) -> Candidate:
-    """Today's streak and rest say nothing about a night long ago."""
+    """Return a candidate for a past session, without today's streak and rest."""
     return Candidate(character, emblem_of(character), f"as {character.name}")
 
 
 def departed_candidate(character: Character) -> Candidate:
-    """Its player has left, so it only holds a place in the log, and takes no level."""
+    """Return a candidate whose player has left.
+
+    It only holds a place in the log, and takes no level.
+    """
     return Candidate(character, emblem_of(character), "has left the campaign", "attention")
 
 

@@ -50,7 +50,7 @@ class _TooBig(Exception):
 
 
 class _FewTokens(list[Token]):
-    """Stops the parser as soon as it has made too many tokens, before they fill the memory."""
+    """A list that stops the parser once it has too many tokens, before they fill the memory."""
 
     def __init__(self, most: int) -> None:
         self.most = most

@@ -49,7 +49,7 @@ class SaleRow:
 
 @dataclass(frozen=True)
 class SoldRow:
-    """It holds the place of what was sold, so that a second tap can't sell the next thing."""
+    """A row in the place of what was sold, so that a second tap can't sell the next thing."""
 
     key: str
     name: str

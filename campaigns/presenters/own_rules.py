@@ -64,7 +64,10 @@ class Listed:
 
     @property
     def comes_with_a_talent(self) -> bool:
-        """Such an effect is hidden or deleted along with its talent, and not by itself."""
+        """Return whether this is a talent's effect.
+
+        Such an effect is hidden or deleted along with its talent, and not by itself.
+        """
         return isinstance(self.entry, book.Effect) and bool(self.entry.talent)
 
 

@@ -131,7 +131,10 @@ def _expertise(kit: Kit) -> str:
 
 
 def _effect_badge(effect: Effect) -> Badge:
-    """A free-form modifier with no time limit is only switched off, ready for next time."""
+    """Return an effect's badge.
+
+    A free-form modifier with no time limit is only switched off, ready for next time.
+    """
     if not effect.minutes:
         return Badge(effect.name, "off", effect.key)
     text = f"{effect.name}, {tell_minutes(effect.minutes)}"

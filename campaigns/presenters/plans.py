@@ -125,7 +125,10 @@ def _tell_room(plan: Session, line: Seating) -> str:
 
 
 def tell_turnout(plan: Session, line: Seating, *, asked: int = 0) -> str:
-    """`asked` is how many players could come, where the page lists them."""
+    """Return how many are coming, in words.
+
+    `asked` is how many players could come, where the page lists them.
+    """
     if not plan.seat_cap:
         return f"{len(line.seated)} of {asked} coming" if asked else f"{len(line.seated)} coming"
     taken = f"{len(line.seated)} of {counted(plan.seat_cap, 'seat')} taken"

@@ -29,7 +29,7 @@ def rules_of(records: Records) -> HouseRules:
 
 
 def labels(records: Records) -> tuple[dict[int, str], dict[int, str]]:
-    """Players' and characters' names, with `(2)` where a spreadsheet couldn't tell them apart."""
+    """Return players' and characters' names by id, with `(2)` added to tell namesakes apart."""
     players = _distinct(sorted(records["players"], key=lambda row: bool(row["left"])), "")
     characters = sorted(records["characters"], key=lambda row: bool(row["deleted"]))
     return players, _distinct(characters, "player")
@@ -51,7 +51,7 @@ _SAME_LETTERS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
 
 
 def name_key(name: str) -> str:
-    """What two spellings of one name share."""
+    """Return a form of the name that is the same for its different spellings."""
     return unicodedata.normalize("NFC", name).translate(_SAME_LETTERS).casefold()
 
 

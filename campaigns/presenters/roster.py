@@ -49,7 +49,10 @@ class Card:
         return self.status in (fold.DEAD, fold.RETIRED)
 
     def has_status(self, status: str) -> bool:
-        """An empty status stands for any that is still in play."""
+        """Return whether the character has this status.
+
+        An empty status stands for any that is still in play.
+        """
         if status == fold.OWED:
             return self.owes_check
         return self.status == status if status else not self.is_gone

@@ -33,7 +33,7 @@ MOST_NAMED = 4  # of a player's characters
 
 @dataclass(frozen=True)
 class Listing:
-    """All that is shown of a thing, whatever the words that found it."""
+    """The way that a thing is shown among the results, whatever the words that found it."""
 
     url: str
     detail: str
@@ -131,7 +131,10 @@ def _character(character: Character, viewer: Viewer | None) -> Listing:
 
 @_listing.register
 def _player(player: Player, viewer: Viewer | None) -> Listing:
-    """Those who may not open a seat's own page are sent to its rows on the roster."""
+    """Return a player's listing.
+
+    Those who may not open a seat's own page are sent to its rows on the roster.
+    """
     in_play = player.characters.filter(deleted=None, fate="").order_by("name")
     names = first_few(list(in_play.values_list("name", flat=True)), MOST_NAMED)
     url = player.get_absolute_url()

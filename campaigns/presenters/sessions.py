@@ -67,7 +67,7 @@ class SessionView:
 
 
 def present_session(session: Session, viewer: Viewer) -> SessionView:
-    """`session` comes from `queries.sessions.story`."""
+    """Return a session as the log shows it. It must come from `queries.sessions.story`."""
     running = "Reopened" if session.was_closed else "Under way"
     dropped = "Deleted" if session.was_closed else "Cancelled"
     unclosed = running if session.is_live else dropped

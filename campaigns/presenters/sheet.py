@@ -65,7 +65,7 @@ class Sheet:
 
     @property
     def defense(self) -> dict[str, Total]:
-        """What holds whoever attacks, and however."""
+        """Return the Defense against each type of attack, whoever attacks and however."""
         return {kind: sheet.defense(self.kit, kind) for kind in book.ATTACK_TYPES}
 
     @property
@@ -120,7 +120,7 @@ class Sheet:
 
     @property
     def sections(self) -> dict[str, str]:
-        """The texts that aren't empty, by heading."""
+        """Return the texts that aren't empty, by heading."""
         texts = self.life.texts.items()
         return {name.replace("_", " ").capitalize(): text for name, text in texts if text.strip()}
 
@@ -145,7 +145,10 @@ def present_sheet(kit: Kit, life: Life | None = None, situation: Situation | Non
 
 
 def texts_of(source: object, *, private: bool) -> dict[str, str]:
-    """Private notes are dropped here, so that no kind of output can show them by mistake."""
+    """Return a character's long texts, by field.
+
+    Private notes are dropped here, so that no kind of output can show them by mistake.
+    """
     return {n: getattr(source, n) for n in TEXT_FIELDS if private or n != "private_notes"}
 
 
@@ -156,7 +159,7 @@ def life_of(character: Character, *, private: bool) -> Life:
 
 
 def present_for_paper(character: Character, *, private: bool = False) -> Sheet:
-    """Effects pass, so paper leaves them out."""
+    """Return a character's sheet for printing. Effects are left out, since they soon pass."""
     portrait = bytes(character.portrait.jpeg) if character.portrait_tag else b""
     life = replace(
         life_of(character, private=private), portrait=portrait, standing=character.standing
@@ -196,7 +199,7 @@ def _stats(build: Build) -> Iterator[Stat]:
 
 
 def _defenses(kit: Kit) -> dict[str, dict[str, Total]]:
-    """One row, unless an effect makes it matter who attacks, or how."""
+    """Return the rows of Defense: just one, unless an effect makes it matter who attacks or how."""
 
     def matters(target: str) -> bool:
         return any(term.value for term in kit.terms(target))

@@ -140,7 +140,7 @@ def tell_group(group: Group) -> str:
 
 
 def tell_odds(percent: int) -> str:
-    """It is an estimate, so it is rounded to what a referee needs."""
+    """Return a chance in words. It is an estimate, so it is rounded to what a referee needs."""
     if percent >= 98:
         return "almost always"
     if percent >= 93:
@@ -151,7 +151,7 @@ def tell_odds(percent: int) -> str:
 def monsters_in_site(
     plan: Site, rulebook: Rulebook, own: Sequence[book.Monster] = ()
 ) -> list[book.Monster]:
-    """Return those in its rooms and among its wanderers. `own` are a campaign's own."""
+    """Return the monsters in a site's rooms and among its wanderers. `own` are a campaign's own."""
     names = [group.name for room in plan.rooms for group in room.monsters]
     slugs = [group.slug for room in plan.rooms for group in room.monsters]
     every = [*own, *rulebook.monsters.values()]

@@ -49,7 +49,10 @@ def surroundings_of(character: Character) -> Surroundings:
 
 
 def _state(character: Character, last_change: str) -> tuple[object, ...]:
-    """The character was read before the log is, so what it contributes is part of the key."""
+    """Return the key under which a character's recent life is remembered.
+
+    The character was read before the log is, so what it contributes is part of the key.
+    """
     own = (character.build, character.standing, character.epitaph, character.player_id)
     return (character.uid, last_change, *own)
 

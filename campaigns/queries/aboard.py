@@ -52,7 +52,10 @@ def _ship_of(campaign: Campaign) -> QuerySet[Ship]:
 
 
 def _is_aboard(character: Character, ship: Ship) -> bool:
-    """Only a fight or a ship combat that is under way says where a character is."""
+    """Return whether a character is on the ship.
+
+    Only a fight or a ship combat that is under way says where a character is.
+    """
     if fight := ship.campaign.fights.filter(
         state=Fight.State.LIVE, combatants__character=character
     ).first():

@@ -12,13 +12,13 @@ def token_for(secret: str) -> ApiToken | None:
 
 
 def heir_of(campaign: Campaign, person: Person) -> Player | None:
-    """The co-referee of longest standing."""
+    """Return the co-referee of longest standing who has an account, other than this person."""
     referees = campaign.players.filter(role=Player.Role.REFEREE, left=None, account__isnull=False)
     return referees.exclude(account=person).order_by("id").first()
 
 
 def fate_of(campaign: Campaign, person: Person) -> str:
-    """What erasing this person does to a campaign of theirs."""
+    """Return what erasing this person does to a campaign of theirs."""
     # Whoever holds a seat of this person's own loses it with them, be it only their other phone.
     seats = campaign.players.exclude(account=person)
     others = Person.objects.filter(seats__in=seats).exclude(pk=person.pk)

@@ -9,7 +9,7 @@ SEEN_BY_AUTHOR = kinds_where(lambda traits: traits.seen_by is SeenBy.MEMBERS_OR_
 
 
 def activity(viewer: Viewer, *, everything: bool) -> QuerySet[Change]:
-    """Whole actions, the newest first. Secret ones are dropped here."""
+    """Return the campaign's actions that this viewer may see, the newest first."""
     changes = viewer.campaign.changes.filter(part_of=None)
     if not viewer.is_referee:
         own_secrets = Q(person=viewer.person, kind__in=SEEN_BY_AUTHOR)

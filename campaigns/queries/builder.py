@@ -57,7 +57,10 @@ class Subject:
 
     @property
     def starting_point(self) -> Build:
-        """What the builder opens with. An import may have named a class for a name-only one."""
+        """Return the build that the builder opens with.
+
+        An import may have named a class for a name-only character, and then that class is chosen.
+        """
         build = self.stored.build
         intended = self.character.intended_class if self.character else ""
         class_ = self.rulebook.classes.get(intended)
@@ -72,7 +75,7 @@ def drafts_of(person: Person, subject: str) -> QuerySet[Draft]:
 
 
 def resume(person: Person | None, subject: Subject) -> tuple[Revised, Version]:
-    """The draft, with anything that has changed since in the character itself."""
+    """Return the person's draft and its version, with any later changes to the character itself."""
     stored = subject.stored
     kept = drafts_of.first(person, subject.uid) if person else None
     if kept is None:
@@ -83,7 +86,7 @@ def resume(person: Person | None, subject: Subject) -> tuple[Revised, Version]:
 
 
 def kit_with(build: Build, subject: Subject) -> Kit:
-    """What the character would carry if this draft were saved."""
+    """Return what the character would carry if this draft were saved."""
     fresh = Kit.starting(build, subject.rules)
     if subject.character is None:
         return fresh

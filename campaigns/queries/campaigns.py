@@ -26,7 +26,10 @@ def progress_of(uids: Iterable[str]) -> dict[str, Progress]:
 
 
 def seats_of(person: Person | None) -> list[Player]:
-    """The campaign that changed last comes first, and the sample and the archived last."""
+    """Return the person's seats, beginning with the campaign that changed last.
+
+    The sample and archived campaigns come at the end.
+    """
     if person is None:
         return []
     seats = person.seats.exclude(campaign__state=Campaign.State.DELETED).select_related("campaign")
@@ -45,7 +48,7 @@ def _players(campaign: Campaign) -> QuerySet[Player]:
 
 
 def deleted_campaigns(person: Person | None) -> list[Campaign]:
-    """Those that this person can restore."""
+    """Return the deleted campaigns that this person can restore."""
     owned = (
         person.seats.filter(role=Player.Role.OWNER, campaign__state=Campaign.State.DELETED)
         if person

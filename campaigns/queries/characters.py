@@ -10,7 +10,7 @@ from .versions import Facts
 
 
 def characters_of(person: Person | None) -> QuerySet[Character]:
-    """Deleted ones too."""
+    """Return all of a person's characters, including deleted ones."""
     if person is None:
         return Character.objects.none()
     seats = Player.objects.filter(holders=person)
@@ -19,12 +19,12 @@ def characters_of(person: Person | None) -> QuerySet[Character]:
 
 
 def free_characters(person: Person | None) -> QuerySet[Character]:
-    """Those that could join a campaign."""
+    """Return the person's characters that could join a campaign."""
     return characters_of(person).filter(player=None, deleted=None)
 
 
 def characters_in(campaign: Campaign) -> QuerySet[Character]:
-    """Deleted ones too, and without their long texts."""
+    """Return a campaign's characters, including deleted ones, without their long texts."""
     return Character.objects.filter(player__campaign=campaign).defer(*TEXT_FIELDS).order_by("id")
 
 
@@ -45,7 +45,10 @@ def left_with_a_guest(seat: Player) -> QuerySet[Character]:
 
 
 def open_levels(access: CharacterAccess) -> list[int]:
-    """Once a character has played, its player can only take the levels that it earns."""
+    """Return the levels that this viewer may give the character.
+
+    Once a character has played, its player can only take the levels that it earns.
+    """
     character, rulebook = access.character, access.character.rulebook
     if access.viewer is None or access.is_referee or not character.attendance.exists():
         return list(rulebook.levels)
@@ -54,13 +57,13 @@ def open_levels(access: CharacterAccess) -> list[int]:
 
 
 def standing_facts(character: Character) -> Facts:
-    """What a referee can adjust."""
+    """Return what a referee can adjust."""
     names = ("rest", "streak", "adventures", "level", "rest_die", "off_book")
     return {name: getattr(character, name) for name in names}
 
 
 def settled_choices(access: CharacterAccess) -> dict[str, str]:
-    """The fields whose picks this viewer can't give up, each with the reason."""
+    """Return the fields whose picks this viewer can't give up, each with the reason."""
     character = access.character
     free = access.viewer is None or access.is_referee or character.off_book
     if free or not character.character_class or not character.attendance.exists():
@@ -77,7 +80,7 @@ def profile_facts(character: Character) -> Facts:
 
 
 def party(campaign: Campaign) -> QuerySet[Character]:
-    """The built characters who are still in play."""
+    """Return the built characters who are still in play."""
     active = Character.objects.filter(
         player__campaign=campaign, player__left=None, deleted=None, fate=""
     )

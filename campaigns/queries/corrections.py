@@ -12,7 +12,7 @@ from .roster import Roster, roster
 
 @dataclass(frozen=True)
 class Snapshot:
-    """All that a correction can move."""
+    """The state of everything that a correction can move."""
 
     roster: Roster
     numbers: dict[int, int]  # of the sessions that count
@@ -21,7 +21,10 @@ class Snapshot:
 
 
 def snapshot(campaign: Campaign, known: Roster | None = None) -> Snapshot:
-    """`known` saves reading the roster again, if it is of the same revision."""
+    """Return a snapshot of the campaign.
+
+    `known` saves reading the roster again, if it is of the same revision.
+    """
     current = known if known and known.calendar.campaign.revision == campaign.revision else None
     rolled = Check.objects.filter(session__campaign=campaign, state=Check.State.ROLLED)
     stored = Cast(KeyTextTransform("sanity_threshold", "session__house_rules"), IntegerField())

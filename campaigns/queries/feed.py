@@ -129,7 +129,10 @@ def _changes(
     most: int,
     is_referee: bool,
 ) -> QuerySet[Change]:
-    """Return those that the feed tells. A player's never hold a secret or the referee's lines."""
+    """Return the changes that the feed tells.
+
+    A player's never hold a secret or the referee's lines.
+    """
     changes = (
         Change.objects.filter(campaign=campaign, kind__in=IN_FEED)
         .filter(Q(part_of=None) | Q(kind__in=TOLD_EVEN_AS_A_PART))

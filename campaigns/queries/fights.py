@@ -94,7 +94,10 @@ def could_join(fight: Fight) -> QuerySet[Character]:
 
 
 def load(fight: Fight) -> Loaded:
-    """A character that has died, retired or left since it was added is left out."""
+    """Return a fight's rows, with the engine's state for them.
+
+    A character that has died, retired or left since it was added is left out.
+    """
     table = None if fight.state == Fight.State.ENDED else fight.table
     every = _combatants(fight, fight.campaign_id, table)
     characters = [row.character for row in every if row.character]
@@ -118,7 +121,7 @@ def load(fight: Fight) -> Loaded:
 
 @compiled
 def _combatants(fight: Fight, campaign: int, table: int | None) -> QuerySet[Combatant]:
-    """Return them all or, given the fight's table, those who haven't gone from it."""
+    """Return all the combatants or, given the fight's table, those who haven't gone from it."""
     every = Combatant.objects.filter(fight=fight).select_related("character__player", "own_monster")
     if table is None:
         return every
@@ -132,7 +135,10 @@ def _placed(fighter: state.Fighter, venue: Venue | None) -> state.Fighter:
 
 
 def with_earlier_timers(loaded: Loaded) -> state.Fight:
-    """An effect that is still on from a character's last fight has at most the time it had left."""
+    """Return the fight, with timers carried over from each character's last one.
+
+    An effect that is still on from a character's last fight has at most the time it had left.
+    """
     fight = loaded.state
     for fighter in fight.side(state.PARTY):
         fought = Combatant.objects.filter(
@@ -194,7 +200,7 @@ def fights(viewer: Viewer) -> QuerySet[Fight]:
 
 
 def under_way(campaign: Campaign) -> list[tuple[str, str, str]]:
-    """The route, address and name of a live fight and a live ship combat, in one query."""
+    """Return the route, address and name of a live fight and a live ship combat, in one query."""
     return _under_way(campaign)
 
 
@@ -208,13 +214,13 @@ def _under_way(campaign: Campaign) -> QuerySet[Fight, Any]:
 
 
 def steps(owner: Fight | ShipCombat, viewer: Viewer) -> QuerySet[Step]:
-    """The newest first. For players, the referee's lines are never even loaded."""
+    """Return the steps, the newest first. For players, the referee's lines are never loaded."""
     every = owner.steps.order_by("-id")
     return every if viewer.is_referee else every.exclude(public=[]).defer("lines")
 
 
 def playing_in(session: Session | None) -> list[Character]:
-    """Return those who are still at a session's table, built or not, without their long texts."""
+    """Return the characters still at a session's table, built or not, without their long texts."""
     if session is None:
         return []
     present = session.attendance.filter(fate="", left_early=False).values("character")
@@ -232,7 +238,7 @@ def _in_play(campaign: Campaign) -> QuerySet[Character]:
 
 
 def name_only_outside(loaded: Loaded, tonight: Collection[Character]) -> list[Character]:
-    """Return those who are only names and could still join the fight, with tonight's first."""
+    """Return the name-only characters who could still join the fight, with tonight's first."""
     outside = name_only(loaded.fight.campaign).exclude(pk__in=[c.pk for c in loaded.characters])
     outside = outside.exclude(pk__in=gone_tonight(loaded.fight).values("character"))
     return sorted(outside, key=lambda character: character not in tonight)
@@ -254,7 +260,10 @@ def last_typed_numbers(character: Character, session: Session | None) -> Facts |
 
 
 def likely_party(campaign: Campaign) -> list[Character]:
-    """Those who are playing now; failing that, whoever played last and is ready."""
+    """Return the characters who are playing now, or else a ready one for each player.
+
+    A character that played in the last session is preferred.
+    """
     built = party(campaign)
     if tonight := built.filter(
         attendance__session__state=Session.State.LIVE,

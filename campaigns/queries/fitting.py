@@ -15,7 +15,10 @@ from .characters import characters_in
 
 
 def under_its_rules(campaign: Campaign) -> QuerySet[Character]:
-    """Deleted characters count, since they can be restored. A stand-in is only a name."""
+    """Return the characters that a change of the campaign's rules would affect.
+
+    Deleted characters count, since they can be restored. A stand-in is only a name.
+    """
     everyone = characters_in(campaign).exclude(stands_in_for__isnull=False, character_class="")
     return everyone.select_related("player__campaign").prefetch_related("items")
 

@@ -17,7 +17,7 @@ from .versions import Facts
 
 
 def item_facts(item: Item) -> Facts:
-    """What the item form edits."""
+    """Return the item's values that its form edits."""
     return {name: getattr(item, name) for name in DESIGN if name != "slug"}
 
 
@@ -50,7 +50,7 @@ def design_named(name: str, rulebook: Rulebook = BOOK) -> Facts:
 
 
 def receivers(person: Person, item: Item) -> list[Character | Campaign]:
-    """Where an item can go: within its campaign, or between one person's other characters."""
+    """Return where an item can go: within its campaign, or to its owner's other characters."""
     campaign = item.campaign
     near = (
         Character.objects.filter(player__campaign=campaign, player__left=None)

@@ -15,7 +15,7 @@ SILENCE = datetime.timedelta(seconds=20)
 
 
 def jobs_of(person: Person | None) -> QuerySet[Job]:
-    """Return those worth coming back to, the newest first."""
+    """Return the person's jobs that are worth coming back to, the newest first."""
     listed = Job.objects.filter(person=person, created__gt=timezone.now() - JOBS_KEPT_FOR)
     listed = listed.exclude(kind__in=(Job.Kind.UNDO_IMPORT, Job.Kind.CLEAR_ARRIVALS))
     listed = listed.select_related("upload").defer("upload__content", "upload__added")
@@ -30,7 +30,7 @@ def seats_now(person: Person, campaign: Campaign | None) -> list[list[object]]:
 
 
 def has_expired(job: Job) -> bool:
-    """Upkeep removes it within another day."""
+    """Return whether a job is too old to be kept. Upkeep removes it within another day."""
     return job.created < timezone.now() - JOBS_KEPT_FOR
 
 
@@ -65,7 +65,7 @@ def ready_to_run() -> QuerySet[Job]:
 
 
 def is_unattended(job: Job) -> bool:
-    """Return whether it has waited for long enough to show that no worker is running."""
+    """Return whether a job has waited for long enough to show that no worker is running."""
     since = timezone.now() - 2 * SILENCE
     if job.is_finished or job.created > timezone.now() - SILENCE / 2:
         return False

@@ -26,7 +26,7 @@ class Hit:
 
 
 def entries(viewer: Viewer) -> QuerySet[Entry]:
-    """The newest first."""
+    """Return the entries that this viewer may read, the newest first."""
     found = viewer.campaign.entries.filter(deleted=None).select_related("author", "session")
     if not viewer.seats:
         found = found.filter(kind=Entry.Kind.RECAP)
@@ -49,7 +49,10 @@ def _bare(letter: str) -> str:
 
 
 def _pattern(word: str) -> str:
-    """Whatever the accents or the style of apostrophe. SQLite's LIKE can ignore neither."""
+    """Return a pattern that matches a word whatever its accents or style of apostrophe.
+
+    SQLite's LIKE can ignore neither.
+    """
     known = ["'", "‘", "’", *map(chr, range(ord("A"), ord("ž") + 1))]
     alike = (
         [letter, *(other for other in known if _bare(other) == _bare(letter))] for letter in word

@@ -35,7 +35,10 @@ class Replies:
     is_capped: bool
 
     def rules_out(self, player: int) -> bool:
-        """With a cap, only a seat will do. Without one, those who said nothing may still come."""
+        """Return whether a player isn't expected.
+
+        With a cap, only a seat will do. Without one, those who said nothing may still come.
+        """
         return player not in self.seated and (self.is_capped or player in self.answered)
 
 
@@ -123,7 +126,7 @@ def likely_lineup(
     *,
     referee: Collection[Player] = (),
 ) -> Facts:
-    """Who comes, whom they play and on which adventure, in the shape of `session_facts`.
+    """Return a guess at who comes, whom they play and on which adventure, as `session_facts`.
 
     `games` is what `last_games` returns, for a caller that has read it already. `referee` is the
     seats of whoever will run it. Nobody who has played at a table that is still running is guessed.
@@ -166,7 +169,7 @@ def likely_lineup(
 
 
 def _new_or_back_from_rest(campaign: Campaign) -> set[int]:
-    """Players who have never played, or whose last session ended in a broken check."""
+    """Return the players who have never played, or whose last session ended in a broken check."""
     played = Attendance.objects.filter(player=OuterRef("pk"), session__state=Session.State.CLOSED)
     latest = Subquery(played.order_by("-session__number").values("session")[:1])
     broke = Check.objects.filter(

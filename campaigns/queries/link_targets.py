@@ -66,12 +66,14 @@ def names_for(kind: str, *names: str) -> list[str]:
 
 
 def _precedence(target: Target) -> tuple[bool, int]:
-    """Of namesakes, those that players know of come first, and then it goes by kind."""
+    """Return a sort key for namesakes: those that players know of come first, and then by kind."""
     return target.is_secret, _KINDS.index(target.kind)
 
 
 class Catalogue:
-    """It reads nothing until it is asked, and then each kind of thing once.
+    """The things that one viewer's links can lead to.
+
+    It reads nothing until it is asked, and then each kind of thing once.
 
     Sessions can be thousands, so they are read last, and only those that could fit are looked at.
     """
@@ -166,7 +168,10 @@ def _characters(viewer: Viewer) -> Iterator[Target]:
 
 
 def _entries(viewer: Viewer) -> Iterator[Target]:
-    """A downtime event is left out, since its title is only its character's name."""
+    """Yield the entries that a link can lead to.
+
+    A downtime event is left out, since its title is only its character's name.
+    """
     found = entries(viewer).exclude(kind=Entry.Kind.DOWNTIME)
     for pk, uid, title, secret in found.values_list("pk", "uid", "title", "secret"):
         yield Target(("target_entry_id", pk), uid, title, is_secret=secret)
@@ -181,7 +186,7 @@ def _sites(viewer: Viewer) -> Iterator[Target]:
 
 @compiled
 def _session_rows(campaign: Campaign) -> QuerySet[Session, _SessionRow]:
-    """Return those that have a title or a number to go by. A plan's number is given as 0."""
+    """Return the sessions that have a title or a number to go by. A plan's number is given as 0."""
     has_number = Q(state__in=Session.NUMBERED)
     found = Session.objects.filter(has_number | ~Q(title=""), campaign=campaign)
     standing = found.exclude(state=Session.State.CANCELLED).order_by("-position")

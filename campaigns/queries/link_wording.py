@@ -36,7 +36,10 @@ class Wording:
         return {link.name: link for key, link in self._links.items() if key not in self.outdated}
 
     def _new_name(self, link: Link) -> str:
-        """A secret's new name is kept out of the public text, even in a referee's editor."""
+        """Return the name of a link's target if it has been renamed, or else "".
+
+        A secret's new name is kept out of the public text, even in a referee's editor.
+        """
         target, typed = self.catalogue.target_of(link), typed_words(link.name, None)
         if target is None or (target.is_secret and not link.secret):
             return ""

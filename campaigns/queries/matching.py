@@ -165,12 +165,18 @@ def _relatives_in(word: Word, folded: str) -> Iterator[tuple[int, int]]:
 
 
 def _is_short(word: str) -> bool:
-    """Signs, and scripts that are written without spaces, have no start of a word to go by."""
+    """Return whether a word is so short that it should match only at the start of another.
+
+    Signs, and scripts that are written without spaces, never are, since they have no such start.
+    """
     return len(word) < SHORTEST_INSIDE and word.isascii() and word.isalnum()
 
 
 @lru_cache(maxsize=256)
 def _at_a_start(word: str, *, to_the_end: bool = False) -> re.Pattern[str]:
-    """The word comes first and the look behind it second, which is many times quicker."""
+    """Return a pattern that finds this word at the start of a word.
+
+    The word comes first and the look-behind second, which is many times quicker.
+    """
     rest = r"[^\W_]*" if to_the_end else ""
     return re.compile(rf"{re.escape(word)}(?<![^\W_]{re.escape(word)}){rest}")

@@ -23,7 +23,10 @@ def asking_to_join(campaign: Campaign) -> QuerySet[Character]:
 
 
 def requests_shown_to(viewer: Viewer) -> list[Character]:
-    """A referee sees those that await an answer, and a player their own, answered or not."""
+    """Return the characters that have asked to join.
+
+    A referee sees those that await an answer, and a player their own, answered or not.
+    """
     if viewer.can_run:
         return _awaiting(viewer.campaign)
     return _own_requests(viewer.campaign, viewer.person)
@@ -40,7 +43,10 @@ def _own_requests(campaign: Campaign, person: Person | None) -> QuerySet[Charact
 
 
 def _requests(campaign: Campaign) -> QuerySet[Character]:
-    """A request lapses when its character is deleted, or its owner loses the seat."""
+    """Return every character that asks to join.
+
+    A request lapses when its character is deleted, or its owner loses the seat.
+    """
     asking = Character.objects.filter(
         asks_to_join__campaign=campaign, asks_to_join__holders=F("owner"), deleted=None
     )

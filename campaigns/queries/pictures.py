@@ -38,13 +38,13 @@ def tags_in_entries(viewer: Viewer, tag: str = "") -> dict[str, list[tuple[str, 
 
 
 def pictures_seen_by(viewer: Viewer) -> list[Picture]:
-    """Return them without their pixels, the newest first."""
+    """Return the pictures that this viewer may see, without their pixels, the newest first."""
     found = viewer.campaign.pictures.filter(tag__in=tags_seen_by(viewer))
     return list(found.defer("jpeg").order_by("-id"))
 
 
 def is_known_to_players(picture: Picture) -> bool:
-    """Return whether it is in the public part of an entry, or has been shown to the table."""
+    """Return whether a picture is in an entry's public part, or has been shown to the table."""
     public = picture.campaign.entries.filter(secret=False, deleted=None, body__contains=picture.tag)
     return picture.showings.exists() or any(
         picture.tag in picture_tags(public_text(entry.body)) for entry in public

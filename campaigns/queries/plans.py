@@ -18,7 +18,7 @@ DATES_AHEAD = 4  # how many dates of a series are planned at a time
 
 @dataclass(frozen=True)
 class Seating:
-    """Those who said yes, in the order in which they did."""
+    """The players who said yes to a plan, in the order in which they did."""
 
     seated: list[Answer]
     waiting: list[Answer]
@@ -39,7 +39,10 @@ def seatings(plans: Iterable[Session]) -> dict[int, Seating]:
 
 
 def _yeses() -> QuerySet[Answer]:
-    """Someone who has left, or now only watches, holds no seat."""
+    """Return the answers of yes, in their order in line.
+
+    Someone who has left, or now only watches, holds no seat.
+    """
     yeses = Answer.objects.filter(reply=Answer.Reply.YES, player__left=None)
     return yeses.exclude(player__role=Player.Role.SPECTATOR).order_by("place_in_line", "id")
 
@@ -49,7 +52,7 @@ def running_series(campaign: Campaign) -> QuerySet[Series]:
 
 
 def planned(campaign: Campaign) -> QuerySet[Session]:
-    """The soonest first."""
+    """Return the planned sessions, the soonest first."""
     return campaign.sessions.filter(state=Session.State.PLANNED).order_by("starts", "id")
 
 
@@ -90,7 +93,7 @@ def nearest_plans(campaign: Campaign) -> list[Session]:
 
 
 def scheduled(campaign: Campaign) -> QuerySet[Session]:
-    """Every session that was ever given a time, the latest first."""
+    """Return every session that was ever given a time, the latest first."""
     return campaign.sessions.exclude(starts=None).order_by("-starts")
 
 

@@ -52,6 +52,6 @@ def scene_with(campaign: Campaign, uid: str) -> Scene | None:
 
 
 def pinned_entries(viewer: Viewer) -> QuerySet[Entry]:
-    """Return them in the order in which they were written."""
+    """Return the pinned entries, in the order in which they were written."""
     require(viewer.is_referee)
     return entries(viewer).filter(pinned=True).order_by("id")

@@ -43,7 +43,7 @@ KINDS = {
 
 @dataclass(frozen=True)
 class Ticket:
-    """Names one result in an address or a form: `port-81726354-3`."""
+    """The name of one result, for an address or a form: `port-81726354-3`."""
 
     kind: str
     seed: int

@@ -21,7 +21,7 @@ class Ending(StrEnum):
 
 @dataclass(frozen=True)
 class Fought:
-    """A fight's name is left out, because it may be the referee's own."""
+    """A fight as a recap tells it. Its name is left out, because it may be the referee's own."""
 
     foes: tuple[tuple[str, int], ...]  # each kind's name, and how many there were
     rounds: int

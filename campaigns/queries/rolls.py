@@ -13,7 +13,10 @@ def roll_log(viewer: Viewer) -> QuerySet[Roll]:
 
 
 def rolls_in(campaign: Campaign, *, with_secrets: bool) -> QuerySet[Roll]:
-    """Secret rolls are dropped here, so that no page can show them."""
+    """Return the campaign's rolls, the newest first.
+
+    Secret rolls are dropped here, so that no page can show them.
+    """
     rolls = Roll.objects.filter(campaign=campaign).order_by("-id")
     return rolls if with_secrets else rolls.filter(secret=False)
 

@@ -14,7 +14,7 @@ from .evening import live_sessions
 
 @dataclass(frozen=True)
 class Calendar:
-    """Where a campaign stands in its run of sessions."""
+    """The point that a campaign has reached in its run of sessions."""
 
     campaign: Campaign
     last: Session | None
@@ -26,7 +26,7 @@ class Calendar:
 
     @property
     def next_number(self) -> int:
-        """The session under way, or else the coming one."""
+        """Return the number of the session under way, or else of the coming one."""
         return sessions.number_after(self.last, self.campaign)
 
     @property
@@ -35,7 +35,10 @@ class Calendar:
         return max([self.next_number, *(session.number + 1 for session in self.tonight)])
 
     def back_for(self, character: Character) -> int | None:
-        """None if it isn't resting, or if that depends on when its player comes."""
+        """Return the number of the session for which a character will be back from its rest.
+
+        Return None if it isn't resting, or if that depends on when its player comes.
+        """
         if not character.rest or self.rules.rest_needs_player:
             return None
         row = self.playing.get(character.pk)
@@ -67,7 +70,7 @@ class Roster:
 
     @cached_property
     def dormant(self) -> dict[int, int | None]:
-        """The players who have stayed away, each with the last session that they came to."""
+        """Return the players who have stayed away, each with the last session that they came to."""
         return absences.dormant_players(self.calendar.campaign)
 
     @cached_property

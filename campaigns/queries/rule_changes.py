@@ -51,13 +51,13 @@ class Proposal:
 
     @property
     def digest(self) -> str:
-        """What a referee sends back, to agree to just these moves. Empty if there are none."""
+        """Return what a referee sends back to agree to just these moves, if there are any."""
         told = "\n".join([self.remark, *map(str, self.moves)])
         return hashlib.sha256(told.encode()).hexdigest() if told else ""
 
 
 class InUse(Refusal):
-    """The new rules would leave something that exists with no meaning."""
+    """Raised when new rules would leave something that exists with no meaning."""
 
 
 def workshop_of(campaign: Campaign) -> Workshop:
@@ -66,7 +66,10 @@ def workshop_of(campaign: Campaign) -> Workshop:
 
 
 def propose(campaign: Campaign, packs: Packs, rules: HouseRules | None = None) -> Proposal:
-    """`rules` are the house rules that would come with the packs, if those change too."""
+    """Return what changing to these packs would do, or refuse to take away what is in use.
+
+    `rules` are the house rules that would come with the packs, if those change too.
+    """
     rulebook, rules = rulebook_of(packs), rules or campaign.rules
     if rulebook.level_at != campaign.rulebook.level_at:
         refuse_any(against_house_rules(rulebook, rules))
@@ -144,7 +147,10 @@ def propose_packs(
 
 
 def _propose_versions(campaign: Campaign, new: Packs, rules: HouseRules) -> Proposal:
-    """What a new version drops stays, hidden, if it is needed."""
+    """Return a proposal to adopt new versions of packs.
+
+    What a new version drops stays, hidden, if it is needed.
+    """
     earlier = {pack.id: pack for pack in campaign.rulebook.packs}
     try:
         return propose(campaign, _with_versions(campaign, new), rules)
@@ -177,7 +183,10 @@ def _slugs_of(packs: Sequence[Pack]) -> set[str]:
 
 
 def propose_removal(campaign: Campaign, pack_id: str) -> Proposal:
-    """A pack that is still needed is retired instead: it stays, with all that it added hidden."""
+    """Return a proposal to remove a pack.
+
+    A pack that is still needed is retired instead: it stays, with all that it added hidden.
+    """
     had = campaign.rulebook.packs
     pack = next((each for each in had if each.id == pack_id), None)
     if pack is None:

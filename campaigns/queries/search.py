@@ -47,7 +47,7 @@ class Document:
 
 @dataclass(frozen=True)
 class StartedPlan:
-    """Once play starts, what the plan said is on a page apart from the session's story."""
+    """The plan of a session that has started, which has a page apart from the session's story."""
 
     session: Session
 
@@ -81,7 +81,10 @@ def campaigns_characters(viewer: Viewer) -> Iterator[Document]:
 
 
 def own_characters(person: Person | None) -> Iterator[Document]:
-    """A spectator's characters, and those in a deleted campaign, can be read but not edited."""
+    """Yield the person's own characters as documents.
+
+    A spectator's characters, and those in a deleted campaign, can be read but not edited.
+    """
     for character in _searchable(characters_of(person)):
         seat = character.player
         is_locked = seat and (seat.is_spectator or seat.campaign.state == Campaign.State.DELETED)

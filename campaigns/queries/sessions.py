@@ -43,7 +43,7 @@ def number_after(last: Session | None, campaign: Campaign) -> int:
 
 
 def numbered(earlier: int, sessions: Iterable[tuple[int, str, int]]) -> dict[int, int]:
-    """From each session's key, state and skipped numbers, in order."""
+    """Return each session's number by its key, given their keys, states and skips in order."""
     numbers, number = {}, earlier + 1
     for pk, state, skipped in sessions:
         if state in Session.NUMBERED:
@@ -55,7 +55,10 @@ def numbered(earlier: int, sessions: Iterable[tuple[int, str, int]]) -> dict[int
 
 
 def latest_place(campaign: Campaign) -> Session | None:
-    """What an adjustment made now comes after. A reopened session is in the past."""
+    """Return the session that an adjustment made now comes after.
+
+    A reopened session is in the past.
+    """
     played = campaign.sessions.exclude(outcome="")
     return played.order_by("position", "id").last()
 
@@ -94,13 +97,16 @@ def has_ended(adventure: Adventure) -> bool:
 
 
 def adventures_played(campaign: Campaign) -> QuerySet[Adventure]:
-    """The latest first."""
+    """Return the adventures that have a closed session, the latest first."""
     played = campaign.adventures.filter(sessions__state=Session.State.CLOSED)
     return played.annotate(began=Min("sessions__number")).order_by("-began")
 
 
 def adventures_near(campaign: Campaign, session: Session | None, most: int) -> list[Adventure]:
-    """Return those of the closed sessions nearest to this one, or to the end, the latest first."""
+    """Return the adventures of the closed sessions nearest to this one, or to the end.
+
+    The latest comes first.
+    """
     closed = campaign.sessions.filter(state=Session.State.CLOSED)
     adventures = closed.values_list("adventure", flat=True)
     if session is None:
@@ -138,7 +144,7 @@ def seat_key(player: Player) -> str:
 
 
 def session_facts(session: Session) -> Facts:
-    """What the session form edits. An empty adventure means one of its own."""
+    """Return the values that the session form edits. An empty adventure means one of its own."""
     facts: Facts = {
         "date": session.date and session.date.isoformat(),
         "title": session.title,
@@ -169,7 +175,7 @@ def changed_fates(campaign: Campaign, before: Facts, after: Facts) -> list[list[
 
 
 def owed_checks(campaign: Campaign) -> QuerySet[Check]:
-    """The oldest first."""
+    """Return the checks that are still owed, the oldest first."""
     owed = Check.objects.filter(
         character__player__campaign=campaign,
         character__checks_owed__gt=0,
@@ -186,7 +192,7 @@ def checks_in(campaign: Campaign) -> QuerySet[Check]:
 
 
 def story(campaign: Campaign) -> QuerySet[Session]:
-    """The newest session first, with all that it takes to tell it."""
+    """Return the sessions played, the newest first, with all that it takes to tell them."""
     return (
         campaign.sessions.filter(Exists(Attendance.objects.filter(session=OuterRef("pk"))))
         .select_related("adventure")

@@ -87,7 +87,7 @@ def latest_exchange(combat: ShipCombat, viewer: Viewer) -> list[Step]:
 
 
 def likely_crew(campaign: Campaign, session: Session | None) -> list[Character]:
-    """Return those who are playing in this session or, with none, are likely to play next."""
+    """Return the characters playing in this session or, with none, those likely to play next."""
     if session is None:
         return likely_party(campaign)
     present = session.attendance.filter(fate="", left_early=False)
@@ -95,7 +95,7 @@ def likely_crew(campaign: Campaign, session: Session | None) -> list[Character]:
 
 
 def crew_of(combat: ShipCombat, ship: Ship) -> list[CrewMember]:
-    """Besides the pilot."""
+    """Return the crew who are able to fight, other than the pilot."""
     aboard = combat.crew.select_related("character__player__campaign")
     return [
         member
@@ -128,7 +128,10 @@ def vessels(ship: Ship, combat: ShipCombat) -> ships.Pair:
 
 
 def why_no_repairs(combat: ShipCombat, ship: Ship) -> str:
-    """They stay open until the next dice are rolled, so that a quick pilot robs nobody of one."""
+    """Return why no repair can be tried now, or "" if one can.
+
+    Repairs stay open until the next dice are rolled, so that a quick pilot robs nobody of one.
+    """
     if ships.ENGINE in (*ship.damage, *combat.foe_damage):
         return "There is no more time for repairs."
     return "Repairs come after the exchange." if combat.round == 1 else ""

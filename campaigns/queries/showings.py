@@ -15,7 +15,7 @@ STILL_PUBLIC = Q(entry=None) | Q(entry__secret=False, entry__deleted=None)
 
 
 def showings(campaign: Campaign) -> QuerySet[Showing]:
-    """Return those that can still be opened, the newest first."""
+    """Return the showings that can still be opened, the newest first."""
     found = campaign.showings.filter(STILL_PUBLIC).select_related("entry", "picture")
     return found.defer("picture__jpeg").order_by("-id")
 
@@ -38,7 +38,10 @@ def is_anything_on_show(campaign: Campaign) -> bool:
 
 @lru_cache(maxsize=1024)
 def _on_show_since(campaign_uid: str, moment: object) -> datetime.datetime | None:
-    """The answer is remembered until `moment` changes."""
+    """Return when the latest of the things still on show was shown, if there is one.
+
+    The answer is remembered until `moment` changes.
+    """
     every = Showing.objects.filter(campaign__uid=campaign_uid)
     each_tables_last = every.values("table").annotate(last=Max("id")).values("last")
     standing = every.filter(STILL_PUBLIC, pk__in=each_tables_last, ended=False)

@@ -53,7 +53,7 @@ class Chart:
         return door.kind == engine.OPEN or door.number in self.opened
 
     def for_players(self) -> "Chart":
-        """Return it built anew from what has been seen, so that nothing else can come along."""
+        """Return a new chart built only from what has been seen, so that no secret is in it."""
         plan = self.plan
         rooms = [
             engine.Room(**{name: getattr(room, name) for name in KNOWN_OF_A_ROOM})
@@ -156,7 +156,7 @@ def last_edit_of(site: Site) -> Change | None:
 
 
 def picture_of(site: Site) -> SitePicture | None:
-    """Return its row without the picture itself."""
+    """Return the row of a site's own map, without the picture itself."""
     return SitePicture.objects.filter(site=site).defer("jpeg").first()
 
 

@@ -8,7 +8,7 @@ SMALL_CHANGES = kinds_where(lambda traits: traits.is_small)
 
 
 def story(access: CharacterAccess, *, everything: bool) -> QuerySet[Change]:
-    """Its changes, and the closing of each session that it played in, the newest first."""
+    """Return a character's changes, and the end of each session it played in, the newest first."""
     character = access.character
     played = Q(kind=Kind.SESSION_CLOSE, session__in=character.attendance.values("session"))
     changes = Change.objects.filter(Q(character=character) | played)

@@ -79,7 +79,7 @@ def _resting(sessions: list[Session]) -> dict[int, frozenset[int]]:
 
 
 def ends(campaign: Campaign) -> dict[int, Session | None]:
-    """The session in or after which each character died or retired."""
+    """Return the session in or after which each character died or retired."""
     between = campaign.adjustments.exclude(fate="").select_related("after")
     during = Attendance.objects.filter(
         session__campaign=campaign, session__state__in=Session.NUMBERED

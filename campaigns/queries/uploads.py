@@ -10,7 +10,7 @@ INSTEAD = "Each session can still be corrected or deleted."
 
 
 def earlier_import(upload: Upload) -> Upload | None:
-    """The same file's, for as long as what it made is still there."""
+    """Return an earlier import of the same file, if what it made is still there."""
     same = Upload.objects.filter(digest=upload.digest, done=True).defer("content")
     if upload.onto:
         return same.filter(campaign=upload.onto, undone=False).first()

@@ -52,7 +52,10 @@ def rebase(seen: Version, typed: Facts, stored: Facts) -> Merged:
 
 
 def merge(seen: Version | None, typed: Facts, stored: Facts) -> Facts:
-    """Like `rebase`, but a conflict is refused. With no version, what was typed wins."""
+    """Return the merged values as `rebase` does, but refuse a conflict.
+
+    With no version, what was typed wins.
+    """
     if seen is None:
         return stored | typed
     merged = rebase(seen, typed, stored)

@@ -58,7 +58,7 @@ def link_card(url: str, icon: str, title: str, text: str) -> SafeString:
 
 
 def _trim(content: str) -> SafeString:
-    """A block's content is already HTML, and is only white space when its conditions all fail."""
+    """Return a block's HTML without white space, which is all it holds if its conditions fail."""
     return mark_safe(content.strip())
 
 

@@ -73,7 +73,7 @@ def cancel(request: HttpRequest, uid: str) -> HttpResponse:
 
 
 def _is_tonights(session: Session) -> bool:
-    """Return whether it may go on at a table of its own, beside any that is running."""
+    """Return whether a session may go on at a table of its own, beside any that is running."""
     is_recent = session.created > timezone.now() - AN_EVENING
     return is_recent and session.campaign.kind == Campaign.Kind.OPEN
 

@@ -37,7 +37,10 @@ def choose(request: HttpRequest, uid: str) -> HttpResponse:
 
 
 def _saved(character: Character) -> str:
-    """Someone who saves at once, or has no scripts, hasn't seen the preview's warning."""
+    """Return the message for a saved emblem, with a warning if someone else wears it.
+
+    Someone who saves at once, or has no scripts, hasn't seen the preview's warning.
+    """
     saved = f"Saved {character.name}'s emblem."
     twin = present_choices(character, emblem_of(character)).twin
     return (

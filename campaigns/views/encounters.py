@@ -174,7 +174,10 @@ def add_name_only(request: HttpRequest, uid: str) -> HttpResponse:
 @slow
 @require_safe
 def deadliness(request: HttpRequest, uid: str) -> HttpResponse:
-    """It takes a while to work out, so it is in this answer only and no redraw repeats it."""
+    """Show how deadly a fight is.
+
+    That takes a while to work out, so it is in this answer only, and no redraw repeats it.
+    """
     fight = access.fight(person_of(request), uid, referee=True).row
     return show_with(request, fight, deadliness=_deadliness(fight))
 

@@ -33,7 +33,7 @@ def speakers(context: Context) -> list[Speaker]:
 
 
 def campaigns_to_fight_in(context: Context) -> list[Campaign]:
-    """Return those that the reader referees: first the one asked for, then any in mid-session."""
+    """Return the campaigns that the reader referees: the one asked for, then any in mid-session."""
     request = context["request"]
     if not hasattr(request, "user"):  # the search draws the bestiary for nobody, to read its text
         return []

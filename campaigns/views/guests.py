@@ -15,7 +15,10 @@ from .identity import adopt_guest, guest_of
 @login_required
 @form_page
 def claim(request: HttpRequest) -> HttpResponse:
-    """A phone gets passed round a table, so signing in doesn't show whose the things are."""
+    """Ask whether the guest's things in this browser belong to the account that has signed in.
+
+    A phone gets passed round a table, so signing in doesn't show whose they are.
+    """
     onward = request.GET.get("next", "")
     if not url_has_allowed_host_and_scheme(onward, None):
         onward = reverse("landing")

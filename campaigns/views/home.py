@@ -19,7 +19,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def landing(request: HttpRequest) -> HttpResponse:
-    """Where signing in leads: to the roster, for anyone who has one."""
+    """Redirect someone who has just signed in to their roster, their characters or home."""
     person = person_of(request)
     if seats := seats_of(person):
         return redirect(seats[0].campaign)

@@ -20,7 +20,7 @@ def read(request: HttpRequest, uid: str) -> HttpResponse:
 
 @form_page
 def edit(request: HttpRequest, uid: str) -> HttpResponse:
-    """Only Save saves. Any other POST previews what was typed."""
+    """Show the house rules' form. Only Save saves them, and any other POST is a preview."""
     person = known_person(request)
     viewer = access.campaign(person, uid, referee=True)
     form = HouseRulesForm(posted(request), viewer.campaign)

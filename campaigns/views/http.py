@@ -19,12 +19,12 @@ def is_htmx(request: HttpRequest) -> bool:
 
 
 def is_refresh(request: HttpRequest) -> bool:
-    """Whether the page is fetching itself because its campaign changed."""
+    """Return whether the page is fetching itself because its campaign changed."""
     return request.headers.get("HX-Trigger") == "live"
 
 
 def previous_page(request: HttpRequest) -> str:
-    """Always a path on this site."""
+    """Return the page that the request came from, always as a path on this site."""
     try:
         parts = urlsplit(request.headers.get("HX-Current-URL") or request.headers["Referer"])
     except (KeyError, ValueError):
@@ -35,7 +35,11 @@ def previous_page(request: HttpRequest) -> str:
 
 @lru_cache(maxsize=256)
 def route_of(path: str) -> ResolverMatch | None:
-    """One tap asks this several times, and Django tries each of the site's patterns in turn."""
+    """Return the route that a path matches, if any.
+
+    The answer is remembered, because one tap asks several times, and Django tries each of the
+    site's patterns in turn.
+    """
     try:
         found = resolve(path)
     except Resolver404:
@@ -45,7 +49,7 @@ def route_of(path: str) -> ResolverMatch | None:
 
 
 def public_link(request: HttpRequest, route: str, token: str | None) -> str:
-    """An address to give to someone else. Empty if the link is switched off."""
+    """Return a whole address to give to someone else, or "" if the link is switched off."""
     if token is None:
         return ""
     return absolute(request, reverse(route, args=[token]))

@@ -16,7 +16,7 @@ GUEST = "guest"
 
 
 def person_of(request: HttpRequest) -> Person | None:
-    """None for a visitor who has stored nothing yet."""
+    """Return who is asking, or None for a visitor who has stored nothing yet."""
     if request.user.is_authenticated:
         return getattr(request.user, "person", None)
     guest = guest_of(request)
@@ -36,7 +36,7 @@ def guest_of(request: HttpRequest) -> Person | None:
 
 
 def known_person(request: HttpRequest) -> Person:
-    """For pages about something that already exists."""
+    """Return who is asking, or answer 404 to a visitor who has stored nothing yet."""
     person = person_of(request)
     if person is None:
         raise Http404
@@ -44,7 +44,7 @@ def known_person(request: HttpRequest) -> Person:
 
 
 def any_person(request: HttpRequest) -> Person:
-    """For a visitor's first write, which makes them a guest."""
+    """Return who is asking. A visitor who has stored nothing yet becomes a guest."""
     if request.user.is_authenticated:
         return person_of(request) or people.person_for(request.user)
     if (person := person_of(request)) is None:
@@ -61,7 +61,7 @@ def adopt_guest(request: HttpRequest, user: Any) -> None:
 
 @contextmanager
 def keeping_guest(request: HttpRequest) -> Iterator[None]:
-    """Signing out empties the session, which may hold a guest's only key."""
+    """Keep a guest's key across signing out, which empties the session that holds it."""
     token = request.session.get(GUEST)
     yield
     if token:

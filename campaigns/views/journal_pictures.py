@@ -93,7 +93,10 @@ def _seen(request: HttpRequest, uid: str) -> access.Found[Picture]:
 
 
 def _as_jpeg(request: HttpRequest, found: Picture) -> HttpResponse:
-    """A picture never changes, but who may see it does, so a browser must ask each time."""
+    """Answer with a picture, or with 304 if the browser has it.
+
+    A picture never changes, but who may see it does, so a browser must ask each time.
+    """
     etag = f'"{found.uid}"'
     response = get_conditional_response(request, etag=etag) or HttpResponse(
         bytes(found.jpeg), content_type="image/jpeg"

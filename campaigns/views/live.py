@@ -21,7 +21,7 @@ def as_events(progress: Progress, *, retry: int, with_counters: bool) -> str:
 
 @require_safe
 def poll(request: HttpRequest, uid: str) -> HttpResponse:
-    """Stands in for the live stream where there is none."""
+    """Answer with one event, in place of the live stream on a server that has none."""
     if (progress := progress_of([uid]).get(uid)) is None:
         raise Http404
     events = as_events(progress, retry=2000, with_counters=COUNTERS in request.GET)

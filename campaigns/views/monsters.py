@@ -36,7 +36,7 @@ def _index(request: HttpRequest, viewer: Viewer, form: StatLineForm) -> HttpResp
 
 @form_page
 def create(request: HttpRequest, uid: str) -> HttpResponse:
-    """From scratch, or filled in from one of the book's or from a stat line."""
+    """Show the form for a new monster: empty, or filled in from another or from a stat line."""
     viewer = access.campaign(person_of(request), uid, referee=True)
     if "line" in request.POST:
         pasted = StatLineForm(request.POST)

@@ -149,7 +149,7 @@ def show_here(
 def show_beside_form(
     request: HttpRequest, otherwise: str | Model, redraw: Sequence[str], **shown: object
 ) -> HttpResponse:
-    """The same, for a form that would be drawn just as it is, unless it is showing an error."""
+    """Answer as `show_here` does, but don't redraw the form unless it is showing an error."""
     screen = _screen_showing(request, otherwise, shown)
     screen.spares_sender = "refused" not in screen.held
     return _answer(screen, redraw)

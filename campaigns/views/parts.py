@@ -31,7 +31,10 @@ _UNSTAMPED = mark_safe("<input stamp>")
 
 @register.simple_tag(takes_context=True)
 def part(context: Context, name: str, **values: object) -> SafeString:
-    """An include that sees nothing but `values`, so it can't go stale or show another viewer's."""
+    """Draw a template from `values` alone, and remember its HTML.
+
+    Since it sees nothing else, it can't go stale or show one viewer's page to another.
+    """
     source = get_template(name).template  # type: ignore[attr-defined]
     _KeyPickler(state := io.BytesIO()).dump(values)
     key = source, hashlib.sha256(state.getvalue()).digest()
@@ -47,7 +50,7 @@ def part(context: Context, name: str, **values: object) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def stamp(context: Context) -> SafeString:
-    """A form's CSRF token and one-use key, which are never remembered."""
+    """Return a form's CSRF token and one-use key as hidden fields, which are never remembered."""
     if "in_part" in context:
         return _UNSTAMPED
     return mark_safe(  # both are letters and digits
@@ -57,7 +60,7 @@ def stamp(context: Context) -> SafeString:
 
 
 class _KeyPickler(pickle.Pickler):
-    """What it writes is hashed, and never loaded."""
+    """A pickler whose output is only hashed, and never loaded."""
 
     def reducer_override(self, value: object) -> Any:
         if isinstance(value, Model | QuerySet):

@@ -26,11 +26,11 @@ def preview(
     form_roster: Roster | None = None,
     remark: Callable[[], str] = str,
 ) -> HttpResponse | None:
-    """None once it is done: the roster is unmoved, or moves exactly as the user was shown.
+    """Try `act`, and return None if it is kept, or else a page that shows its changes and asks.
 
-    Otherwise nothing is kept, and this gives a page that shows the changes and asks.
-    `form_roster` comes with a session form, which the user can then go back to. `remark` is
-    asked after `act`, for anything more that the page should say.
+    It is kept if the roster doesn't move, or moves exactly as the user was shown. `form_roster`
+    comes with a session form, which the user can then go back to. `remark` is called after `act`,
+    for anything more that the page should say.
     """
     lines: list[str] = []
 

@@ -60,5 +60,8 @@ def _here(request: HttpRequest) -> str:
 
 
 def _mark_as_saved(request: HttpRequest, response: HttpResponse) -> None:
-    """`unsent.js` keeps a form's values until the next page finds its address in this cookie."""
+    """Tell the browser that a form was saved.
+
+    `unsent.js` keeps a form's values until the next page finds its address in this cookie.
+    """
     response.set_cookie(SAVED_COOKIE, quote(request.path, safe=""), max_age=60, samesite="Lax")

@@ -26,7 +26,7 @@ def options(request: HttpRequest, character: Character) -> dict[str, Any]:
 
 
 def tray(request: HttpRequest) -> TrayForm:
-    """As it was left, so that one tap rolls the same again."""
+    """Return the dice tray as it was left, so that one tap rolls the same again."""
     return TrayForm(initial=request.session.get(TRAY, {}) | {"secret": in_secret(request)})
 
 
@@ -44,6 +44,6 @@ def keep_options(request: HttpRequest, character: Character, values: dict[str, A
 
 
 def _keep(request: HttpRequest, name: str, value: object) -> None:
-    """Most rolls change no option, and so are spared a write to the session."""
+    """Store a value in the session only if it has changed, which spares most rolls a write."""
     if (request.session.get(name) or None) != (value or None):
         request.session[name] = value

@@ -129,7 +129,7 @@ def _is_before(date: datetime.date | None, last: Session | None) -> bool:
 def _previewed(
     request: HttpRequest, title: str, save: Callable[[], Session], everyone: Roster
 ) -> HttpResponse:
-    """For a change to the past, which is kept once the referee has seen what follows from it."""
+    """Preview a change to the past, and keep it once the referee has seen what follows from it."""
     campaign = everyone.calendar.campaign
     saved: list[Session] = []
 

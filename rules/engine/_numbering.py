@@ -61,7 +61,7 @@ class TableDie:
 
     @cached_property
     def ways(self) -> dict[int, int]:
-        """How many rolls give each result, from the lowest result up."""
+        """Return how many rolls give each result, from the lowest result up."""
         if self.reading is not Reading.SUM:
             rolls = product(*(range(1, sides + 1) for sides in self.sizes))
             return dict.fromkeys(sorted(map(self.result, rolls)), 1)

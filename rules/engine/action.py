@@ -24,13 +24,13 @@ class Total:
         return sum(term.value for term in self.terms)
 
     def told(self) -> list[tuple[Term, str]]:
-        """Each term with its value in words: the first bare, and the rest with their signs."""
+        """Return each term with its value in words: the first bare, and the rest signed."""
         return [
             (t, signed(t.value) if i else true_minus(t.value)) for i, t in enumerate(self.terms)
         ]
 
     def plus(self, *terms: Term) -> "Total":
-        """Terms worth nothing are left out, as they explain nothing."""
+        """Return the total with more terms, leaving out zeros, which explain nothing."""
         return Total(self.terms + tuple(term for term in terms if term.value))
 
 

@@ -63,7 +63,10 @@ def _in_order_picked(old: Build, new: Build, field: str) -> Build:
 
 
 def without_unused_words(build: Build) -> Build:
-    """A draft holds on to typed words in case their archetype returns. A character doesn't."""
+    """Return the build without the typed words that its archetype has no use for.
+
+    A draft holds on to them in case their archetype returns, but a character doesn't.
+    """
     archetype = build.archetype_entry
     return replace(
         build,

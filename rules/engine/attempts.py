@@ -40,7 +40,7 @@ class Situation:
         return self.foe or book.MONSTERS.get(self.monster)
 
     def under(self, rulebook: Rulebook) -> "Situation":
-        """Return it with the named monster as these rules have it."""
+        """Return the situation with the named monster as these rules have it."""
         if self.foe or not self.monster:
             return self
         return replace(self, foe=rulebook.monsters.get(self.monster))

@@ -70,7 +70,7 @@ class Talent(Entry):
 
     @property
     def duration_dice(self) -> str:
-        """The dice for how long its victims stay as it leaves them, if that is rolled."""
+        """Return the dice for how long its victims stay as it leaves them, if that is rolled."""
         return (self.inflicts_for or self.dice) if self.inflicts else ""
 
     @property

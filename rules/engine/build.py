@@ -17,7 +17,7 @@ GEAR = ("weapons", "armor", "shield")
 
 @dataclass(frozen=True)
 class Build:
-    """Any of the choices may still be open.
+    """A character's choices, any of which may still be open.
 
     A slug means nothing without its rules, so a build carries them. They are not among its choices.
     """
@@ -74,7 +74,7 @@ class Build:
 
     @property
     def levels(self) -> tuple[int, ...]:
-        """The levels that it could have."""
+        """Return the levels that it could have."""
         return self.rulebook.levels_of(self.character_class)
 
     def picks(self, field: str) -> tuple[str, ...]:
@@ -91,7 +91,7 @@ CHOICE_FIELDS = tuple(f.name for f in fields(Build) if f.name not in ("rulebook"
 
 @dataclass(frozen=True)
 class Choice:
-    """Pick `count` of `options`, into one field of the build."""
+    """A choice of `count` of `options`, which go into one field of the build."""
 
     field: str
     label: str
@@ -119,7 +119,7 @@ class Choice:
 
 
 def choices(build: Build) -> Iterator[Choice]:
-    """Everything this build has to choose. Each depends only on those before it."""
+    """Return everything that this build has to choose. Each depends only on those before it."""
     frame = (build.archetype, build.character_class, build.level, build.off_book)
     return iter(_choices_for(build.rulebook, *frame))
 
@@ -178,7 +178,7 @@ def needs_detects(build: Build) -> bool:
 
 
 def missing(build: Build, *, gear: bool = True) -> dict[str, str]:
-    """What is still to choose, in words, by the key of its choice."""
+    """Return what is still to choose, in words, by the key of its choice."""
     wanted = {}
     for choice in choices(build):
         places = choice.open_places(build)
@@ -209,7 +209,7 @@ def hidden_picks(build: Build, held: Build | None = None) -> list[str]:
 
 
 def why_not(build: Build, field: str, slug: str) -> str:
-    """Why this build has no place for a pick."""
+    """Return why this build has no place for a pick."""
     rulebook, class_ = build.rulebook, build.class_entry
     if field == "character_class":
         who, name = archetypes_for(slug, rulebook), rulebook.classes[slug].name
@@ -234,13 +234,13 @@ def _only(archetypes: list[book.Archetype]) -> str:
 
 
 def surplus(build: Build, field: str) -> list[str]:
-    """The picks in a field for which the build has no place. Earlier picks come first."""
+    """Return the picks in a field for which the build has no place. Earlier picks come first."""
     kept = {slug for c in choices_in(build, field) for slug in c.picked(build)[: c.count]}
     return [slug for slug in build.picks(field) if slug not in kept]
 
 
 def unreadable(build: Build) -> list[str]:
-    """What makes a build meaningless, even off-book."""
+    """Return what makes a build meaningless, even off-book."""
     found = []
     if build.level not in build.levels:
         found.append(f"level must be {listed(map(str, build.levels), 'or')}, not {build.level}")
@@ -257,7 +257,10 @@ def unreadable(build: Build) -> list[str]:
 
 
 def illegal(build: Build) -> list[str]:
-    """The picks that it may not have. Gear is left alone: anything can be found in play."""
+    """Return a reason for each pick that the build may not have.
+
+    Gear is left alone, since anything can be found in play.
+    """
     if found := unreadable(build):
         return found
     for field, known in build.rulebook.catalog.items():
@@ -271,7 +274,7 @@ def illegal(build: Build) -> list[str]:
 
 
 def problems(build: Build) -> list[str]:
-    """Why a build isn't both legal and complete."""
+    """Return why a build isn't both legal and complete."""
     if found := unreadable(build):
         return found
     found, wanted = illegal(build), missing(build, gear=False)

@@ -74,7 +74,10 @@ def _to_hit(old: Figures, new: Figures) -> list[Difference]:
 
 
 def _defenses(old: Figures, new: Figures) -> Iterator[Difference]:
-    """Types of attack share a line if Defense against them is the same, before and after."""
+    """Yield the differences in Defense.
+
+    Types of attack share a line if Defense against them is the same, before and after.
+    """
     kinds_by_move: dict[tuple[int, int], list[str]] = {}
     for kind, before, after in zip(book.ATTACK_TYPES, old.defense, new.defense, strict=True):
         kinds_by_move.setdefault((before, after), []).append(kind)

@@ -26,7 +26,7 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True)
 class Part:
-    """`count` dice of `sides`; with no sides, the plain number `count`; or a sum in brackets.
+    """One term of a sum: `count` dice of `sides`, the plain number `count`, or a sum in brackets.
 
     Its value is multiplied by `times`, and then divided by `divisor`, rounding down.
     """
@@ -69,7 +69,7 @@ class Part:
             yield part, tuple(islice(left, len(part._die_sizes)))
 
     def kept(self, faces: Sequence[int]) -> list[int]:
-        """Which of the faces count, by position."""
+        """Return which of the faces count, by position."""
         ranked = sorted(range(len(faces)), key=faces.__getitem__, reverse=not self.lowest)
         return sorted(ranked[: self.keep or None])
 
@@ -124,11 +124,14 @@ class Expression:
 
     @property
     def midpoint(self) -> float:
-        """Its average, unless it keeps only some of its dice or divides them."""
+        """Return the value halfway between its rolls of all ones and of all highest faces.
+
+        This is its average, unless it keeps only some of its dice or divides them.
+        """
         return (self.total(lambda _: 1) + self.total(lambda sides: sides)) / 2
 
     def total(self, dice: Dice) -> int:
-        """A roll with no record of its faces, which is several times quicker."""
+        """Return a roll's total alone, which is several times quicker than keeping its faces."""
         total = 0
         for part in self.parts:
             total += part.value(list(map(dice, part._die_sizes)))
@@ -159,7 +162,7 @@ class Rolled:
         return tuple(sides for part in self.expression.parts for sides in part._die_sizes)
 
     def __str__(self) -> str:
-        """Every face: `4d6kh3 (1 dropped, 6, 3, 3) + 2`."""
+        """Return the roll with every face, as in `4d6kh3 (1 dropped, 6, 3, 3) + 2`."""
         parts = zip(self.expression.parts, self.faces, strict=True)
         return self.expression.multiplied(_tell_sum(parts))
 
@@ -221,7 +224,7 @@ def _furthest_from_zero(parts: Sequence[Part]) -> int:
 
 
 class _Reader:
-    """Reads a sum from the start of a text, and leaves what follows it in `rest`."""
+    """A parser that reads a sum from the start of a text, and leaves what follows it in `rest`."""
 
     MORE = r"(?=[-+−– ]*\(*[-+−– ]*(?:[0-9]|d[0-9%]))"  # Another number or die comes next.
     SIGNS = rf" ?(?:[-+−–]|plus|minus)[-+−– ]*{MORE}"
@@ -349,7 +352,7 @@ def pick(options: Sequence[_T], dice: Dice) -> _T:
 
 
 def check_face(face: int, sides: int, field: str | None = None) -> int:
-    """A physical die's face, as typed."""
+    """Return the typed face of a real die, or refuse it if the die has no such face."""
     if not 1 <= face <= sides:
         raise Refusal(f"A d{sides} shows 1 to {sides}, not {face}.", field)
     return face
@@ -360,7 +363,7 @@ class Typed(int):
 
 
 class TableDice:
-    """Typed faces first, in order, and the given dice once those run out."""
+    """Dice that show the typed faces in order, and roll the given dice once those run out."""
 
     def __init__(self, faces: Sequence[int], dice: Dice, field: str | None = None) -> None:
         self.unused, self.dice, self.field = list(faces), dice, field
@@ -372,7 +375,7 @@ class TableDice:
 
 
 class SameDice:
-    """Rolls once, and shows the same faces again after each `rewind`."""
+    """Dice that roll once, and show the same faces again after each `rewind`."""
 
     def __init__(self, dice: Dice) -> None:
         self.dice, self.next = dice, 0

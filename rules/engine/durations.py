@@ -45,7 +45,10 @@ def timed_by(talent: book.Talent, level: int, effects: tuple[Effect, ...]) -> tu
 
 
 def after_minutes(effects: tuple[Effect, ...], minutes: int) -> tuple[Effect, ...]:
-    """Return those that outlast this much time. A modifier that is switched off doesn't age."""
+    """Return the effects that outlast this much time.
+
+    A modifier that is switched off doesn't age.
+    """
     return tuple(
         replace(effect, minutes=effect.minutes - minutes) if _is_running(effect) else effect
         for effect in effects

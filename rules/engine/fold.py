@@ -76,7 +76,7 @@ class Standing(NamedTuple):
 
     @classmethod
     def of(cls, values: Iterable[Any]) -> "Standing":
-        """From stored values, in which tuples have become lists."""
+        """Return a standing from its stored values, in which tuples have become lists."""
         return cls._make(tuple(v) if isinstance(v, list) else v for v in values)
 
     @property
@@ -115,7 +115,9 @@ def fold(
     start: Bookmark | None = None,
     bookmark_at: int | None = None,
 ) -> Folded:
-    """`players` says whose each character is, until a session says otherwise.
+    """Work out the standings and the checks that are due from a log.
+
+    `players` says whose each character is, until a session says otherwise.
 
     With `start`, the log begins at that bookmark's session. Of all that came before it, the result
     then holds only the checks that were still owed and the rests that were still running.
@@ -193,7 +195,7 @@ class _Table:
         self.on_streak = {character for character, state in self.states.items() if state.streak}
 
     def note_rests(self, session: int) -> None:
-        """Call as each session begins."""
+        """Note who is resting as this session begins."""
         self.resting = {character for character in self.resting if self.states[character].rest}
         for character in self.resting_since.keys() - self.resting:
             first = self.resting_since.pop(character)

@@ -11,10 +11,11 @@ from .house_rules import HouseRules
 def chance_of_nobody_ready(
     stable: Sequence[tuple[int, Standing]], rules: HouseRules
 ) -> Fraction | None:
-    """After a new adventure that succeeds in one session, with this player at the table.
+    """Return the chance that a player has nobody ready after the next adventure.
 
-    `stable` has each character's level and standing. A player with nobody ready is taken to bring
-    a new character. None means that it hangs on a check that is still owed.
+    That adventure is taken to succeed in one session, with this player at the table. `stable` has
+    each character's level and standing. A player with nobody ready is taken to bring a new
+    character. None means that it hangs on a check that is still owed.
     """
     living = [(level, standing) for level, standing in stable if not standing.fate]
     settled = [(level, standing) for level, standing in living if not standing.checks_owed]

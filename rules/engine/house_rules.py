@@ -30,7 +30,7 @@ class HouseRules:
 
     @classmethod
     def of(cls, changes: Mapping[str, Any]) -> "HouseRules":
-        """The defaults, with a referee's changes laid over them."""
+        """Return the defaults, with a referee's changes laid over them."""
         return cls(**{slug: changes.get(slug, s.default) for slug, s in book.SETTINGS.items()})
 
     @property
@@ -38,7 +38,10 @@ class HouseRules:
         return self.rest_counts == SESSIONS_ATTENDED
 
     def earned_level(self, adventures: int) -> int:
-        """Return it by the book's three levels. `Rulebook.earned_level` knows a pack's too."""
+        """Return the level earned, of the book's three.
+
+        `Rulebook.earned_level` knows a pack's too.
+        """
         return 1 + sum(adventures >= needed for needed in (self.level_2_at, self.level_3_at))
 
     def check(self) -> None:

@@ -44,7 +44,7 @@ class Gear:
 
     @classmethod
     def of(cls, slug: str, rulebook: Rulebook = BOOK, **own: Any) -> "Gear":
-        """A standard item with its own changes laid over it. With no slug, just those."""
+        """Return a standard item with its own changes laid over it, or with no slug, just those."""
         standard = standard_gear(rulebook).get(slug)
         if standard is None:
             own["name"] = own.get("name") or slug
@@ -62,7 +62,7 @@ class Gear:
         return self.kind in (MELEE, RANGED)
 
     def protection(self, rules: HouseRules) -> tuple[int, int]:
-        """A standard armor's or shield's Defense: against other types, and against its own."""
+        """Return a standard armor's or shield's Defense against other types, and its own."""
         standard = {
             ARMOR: (rules.armor, rules.armor_matched),
             SHIELD: (rules.shield, rules.shield_matched),
@@ -119,7 +119,7 @@ def names_of_gear(rulebook: Rulebook) -> list[str]:
 
 @dataclass(frozen=True)
 class Effect:
-    """One of the rules' own, by its slug, or else a free-form modifier."""
+    """An effect from the rules, named by its slug, or else a free-form modifier."""
 
     key: str
     label: str = ""
@@ -187,7 +187,10 @@ class Kit:
 
     @classmethod
     def starting(cls, build: Build, rules: HouseRules = DEFAULT_RULES) -> "Kit":
-        """With the gear that the build names. Any that the rules don't know is just a name."""
+        """Return a kit with the gear that the build names.
+
+        Any that the rules don't know has only a name.
+        """
         known = standard_gear(build.rulebook)
         gear = (
             replace(known[slug], equipped=True, key=slug) if slug in known else Gear(slug)
@@ -204,7 +207,7 @@ class Kit:
         return [item for item in self.gear if item.equipped and item.can_equip]
 
     def terms(self, *targets: str) -> Iterator[Term]:
-        """What effects and worn things add to any of these."""
+        """Yield what effects and worn things add to any of these targets."""
         for item in self.equipped:
             if not item.is_weapon and item.bonus_to in targets:
                 yield item.term(item.bonus)

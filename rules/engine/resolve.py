@@ -118,7 +118,10 @@ def tell_amount(talent: Talent | None, amount: int) -> str:
 
 
 def _talent_works(talent: Talent, line: Line, level: int, dice: Dice) -> tuple[Line, Consequence]:
-    """A critical that inflicts something worse has no use for the dice of a duration."""
+    """Return what a successful talent does, rolling any dice that this needs.
+
+    A critical that inflicts something worse has no use for the dice of a duration.
+    """
     critical = talent.critical if line.verdict == CRITICAL else ""
     needs_dice = talent.does_damage or talent.heals or not talent.critical_inflicts
     if critical and not (talent.dice and needs_dice):

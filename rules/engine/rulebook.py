@@ -31,7 +31,10 @@ _E = TypeVar("_E", bound=book.Entry)
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Rulebook:
-    """Two are equal if they have the same `key`, which makes one cheap to remember things by."""
+    """The book's rules, with any packs laid over them.
+
+    Two are equal if they have the same `key`, which makes one cheap to remember things by.
+    """
 
     key: str = "book"
     packs: tuple[Pack, ...] = ()
@@ -71,7 +74,7 @@ class Rulebook:
 
     @cached_property
     def catalog(self) -> Mapping[str, Mapping[str, book.Entry]]:
-        """The fields of a build that hold slugs, and what they can hold."""
+        """Return the fields of a build that hold slugs, and what they can hold."""
         return {
             "archetype": self.archetypes,
             "bonus": self.characteristics,
@@ -86,7 +89,7 @@ class Rulebook:
 
     @cached_property
     def talents(self) -> dict[str, book.Talent]:
-        """Every power and ability, with those that come with a class or an archetype."""
+        """Return every power and ability, with those that come with a class or an archetype."""
         inborn = [
             *(class_.talent for class_ in self.classes.values()),
             *(archetype.ability for archetype in self.archetypes.values()),
@@ -98,7 +101,7 @@ class Rulebook:
 
     @cached_property
     def entries(self) -> dict[str, book.Entry]:
-        """Everything, by slug. An effect may share its talent's slug, and then gives way to it."""
+        """Return every entry by slug. An effect that shares its talent's slug gives way to it."""
         others = (self.section(name) for name in SECTIONS if name != "effects")
         tables: list[Mapping[str, book.Entry]] = [self.effects, self.talents, *others]
         return {slug: entry for table in tables for slug, entry in table.items()}
@@ -117,7 +120,10 @@ class Rulebook:
 
     @cached_property
     def hidden(self) -> frozenset[str]:
-        """What isn't offered: the retired, and any archetype or class that is left with no pair."""
+        """Return the slugs that aren't offered.
+
+        They are the retired, and any archetype or class that is left with no pair.
+        """
         pairs = [
             (archetype, class_)
             for archetype in self.archetypes
@@ -132,12 +138,12 @@ class Rulebook:
 
     @cached_property
     def bestiary(self) -> list[book.Monster]:
-        """The monsters on offer, in order of name."""
+        """Return the monsters on offer, in order of name."""
         return sorted(self.offered(self.monsters.values()), key=lambda monster: monster.name)
 
     @cached_property
     def levels(self) -> tuple[int, ...]:
-        """Every level that some class reaches, and at least the book's."""
+        """Return every level that some class reaches, and at least the book's."""
         return max([book.LEVELS, *(class_.levels for class_ in self.classes.values())], key=len)
 
     def levels_of(self, class_slug: str) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ from .variety import least_used
 
 
 def breaking_face(level: int, streak: int, threshold: int) -> int:
-    """The lowest face that breaks. It may lie off the die, at either end."""
+    """Return the lowest face that breaks. It may lie off the die, at either end."""
     return threshold - level - streak
 
 
@@ -21,7 +21,7 @@ def breaks(face: int, level: int, streak: int, threshold: int) -> bool:
 
 
 def risk(level: int, streak: int, rules: HouseRules) -> Fraction:
-    """The chance of breaking after the next adventure, which will have raised the streak."""
+    """Return the chance of breaking after the next adventure, which will have raised the streak."""
     return chance_to_reach(rules.sanity_threshold, level + streak + 1, SANITY_DIE)
 
 

@@ -64,7 +64,10 @@ def _term_of(entry: book.Entry, value: int) -> Term:
 
 
 def _class_term(build: Build, field: str, label: str = "") -> Term:
-    """A class that a pack has only renamed or lengthened still has the book's numbers."""
+    """Return one of the class's numbers at this level, marked if it isn't the book's.
+
+    A class that a pack has only renamed or lengthened still has the book's numbers.
+    """
     class_, row = build.rulebook.classes[build.character_class], build.level - 1
     value = getattr(class_, field)[row]
     books = getattr(book.CLASSES.get(class_.slug), field, ())[row : row + 1]
@@ -80,7 +83,10 @@ def max_hp(build: Build) -> Total:
 
 
 def defense(kit: Kit, attack_type: str, *, way: str = "", evil: bool = False) -> Total:
-    """`way` is melee or ranged. Without it, only what counts against both."""
+    """Return the Defense against a type of attack.
+
+    `way` is melee or ranged. Without it, the total has only what counts against both.
+    """
     rules = kit.rules
     total = Total((Term("Unarmored", rules.base_defense, ruling=True),))
     total = total.plus(*characteristic_terms(kit.build, "acuity", ruling=True, times=-1))
@@ -93,7 +99,7 @@ def defense(kit: Kit, attack_type: str, *, way: str = "", evil: bool = False) ->
 
 
 def numbers(kit: Kit) -> Numbers:
-    """The build needs its class; its other choices may be open."""
+    """Return the numbers on a sheet. The build needs its class; its other choices may be open."""
     build = kit.build
     class_, row = build.rulebook.classes[build.character_class], build.level - 1
     bab = Total((_class_term(build, "bab", "BAB"),)).plus(*kit.terms("bab"))

@@ -73,7 +73,7 @@ def exchange(
     damage_dice: tuple[Dice, Dice],
     called: tuple[str, str] = ("", ""),
 ) -> Exchange:
-    """One round, once both have chosen. `called` holds the referee's verdicts, if any."""
+    """Play one round, once both ships have chosen. `called` holds any verdicts of the referee's."""
     if all(ship.choice == EVADE for ship in ships):
         return Exchange(ships, (Line("Both ships evade, and both get away."),), ESCAPE)
     lines = []
@@ -102,7 +102,7 @@ def exchange(
 
 
 def _outcome(ships: Pair, succeeded: list[bool]) -> tuple[int | None, list[int]]:
-    """Which ship escapes, and which ones roll damage."""
+    """Return which ship escapes, if one does, and which ones roll damage."""
     winners = [i for i in (0, 1) if succeeded[i]]
     if ships[0].choice == ships[1].choice:
         return None, winners
@@ -156,7 +156,7 @@ def repair_bonus(skill: Total, damage: tuple[str, ...]) -> Total:
 def repair(
     who: str, skill: Total, damage: tuple[str, ...], slug: str, d20: Dice
 ) -> tuple[tuple[str, ...], Line]:
-    """Gives the damage that is left."""
+    """Roll a repair, and return the damage that is left and the roll's line."""
     if slug not in damage:
         raise Refusal("That has been repaired already.")
     attempt = Attempt(slug, who, "", repair_bonus(skill, damage))
@@ -166,10 +166,10 @@ def repair(
 
 
 def chances(ships: Pair) -> dict[str, Fraction]:
-    """The exact odds of this round for the first ship, given both choices.
+    """Return the exact odds of this round for the first ship, given both choices.
 
-    The keys are `escapes`, `hits` and `disables` (a stopped engine or a crash), the same three
-    with `foe-` for the other ship, and `nothing`.
+    The keys are `escapes`, `hits` and `disables` (a stopped engine or a crash), the same three with
+    `foe-` for the other ship, and `nothing`.
     """
     found: defaultdict[str, Fraction] = defaultdict(Fraction)
     if all(ship.choice == EVADE for ship in ships):

@@ -88,7 +88,7 @@ class DicePool:
 
     @property
     def pools(self) -> list[int]:
-        """How many dice each shot rolls. A lone shot gets its second die only from skill."""
+        """Return how many dice each shot rolls. A lone shot gets its second die only from skill."""
         aimed = self.skill if self.shots == 1 else max(self.skill, 1)
         return [
             (book.TOOLS.aimed_dice if shot <= aimed else 1)
@@ -127,7 +127,10 @@ class DicePool:
 
 @dataclass(frozen=True)
 class RandomTable:
-    """Each row counts the equally likely rolls that give it: on 2d6, a row for 7 counts 6."""
+    """A table to roll on.
+
+    Each row counts the equally likely rolls that give it: on 2d6, a row for 7 counts 6.
+    """
 
     table: book.Table
     rolled_on: TableDie | None = None  # Without it, there is one die with a side for each roll.
@@ -139,7 +142,7 @@ class RandomTable:
 
     @property
     def die(self) -> str:
-        """The name of what is rolled: d20, 2d6 or d66."""
+        """Return the name of what is rolled: d20, 2d6 or d66."""
         return self._die.name
 
     @property
@@ -157,7 +160,7 @@ class RandomTable:
         return sum(faces for faces, _ in self.table.rows)
 
     def ranges(self) -> Iterator[tuple[str, int, str]]:
-        """Each row's results in words, its highest result, and its text."""
+        """Yield each row's results in words, its highest result, and its text."""
         results = iter(self._die.ways.items())
         for rolls, text in self.table.rows:
             low, ways = next(results)

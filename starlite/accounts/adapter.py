@@ -27,7 +27,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        """A seat in someone's campaign counts as an invitation."""
+        """Return whether this visitor may sign up.
+
+        A seat in someone's campaign counts as an invitation.
+        """
         if not settings.INVITE_ONLY:
             return True
         if INVITATION in request.GET:
@@ -41,7 +44,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return user
 
     def post_login(self, request: HttpRequest, user: Any, *, signup: bool, **more: Any) -> Any:
-        """The sign-up form has asked already whether a guest's things are this person's."""
+        """Give the account the guest's things in this browser, or first ask whether they are its.
+
+        The sign-up form has asked that already.
+        """
         response = super().post_login(request, user, signup=signup, **more)
         if signup and "not_mine" in request.POST:
             return response

@@ -15,7 +15,10 @@ INVITATION_LASTS = datetime.timedelta(days=7)
 
 
 def reset_path(user: User) -> str:
-    """It stops working when the password changes, or after three days."""
+    """Return the path at which a user can choose a new password.
+
+    It stops working when the password changes, or after three days.
+    """
     parts = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     return reverse("account_reset_password_from_key", kwargs=parts)
 

@@ -43,7 +43,10 @@ def clear_unfinished() -> None:
 
 
 def back_up(file: Path) -> None:
-    """Safe while the site runs. The file appears only once it is whole and has been checked."""
+    """Write a backup, which is safe while the site runs.
+
+    The file appears only once it is whole and has been checked.
+    """
     if file.resolve() == database_file() or (file.exists() and not _is_backup(file)):
         raise CommandError(f"{file} is there already, and isn't a backup. Choose another name.")
     if not has_data():
@@ -97,7 +100,7 @@ def _is_sound(copy: Path) -> bool:
 
 
 def back_up_as(kind: str, keep: int = KEPT_BEFORE_CHANGES, label: str = "") -> Path:
-    """Into the data folder, where the oldest of its kind make way."""
+    """Write a backup into the data folder, delete the oldest of its kind, and return its path."""
     folder().mkdir(mode=0o700, exist_ok=True)
     back_up(file := folder() / f"{kind}-{label or _now()}.sqlite3")
     for old in sorted(set(folder().glob(f"{kind}-*.sqlite3")) - {file}, reverse=True)[keep - 1 :]:
@@ -174,7 +177,10 @@ def _keep_what_is_there() -> Path | None:
 
 
 def _unpack(file: Path, copy: Path) -> str:
-    """The file may also be a site's own database, whose latest changes are in a log beside it."""
+    """Copy a backup, check it, and return the secret key that it holds.
+
+    The file may also be a site's own database, whose latest changes are in a log beside it.
+    """
     for suffix in ("", "-wal"):
         if not suffix or Path(f"{file}{suffix}").exists():
             shutil.copyfile(f"{file}{suffix}", f"{copy}{suffix}")

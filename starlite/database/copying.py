@@ -54,7 +54,7 @@ def copy_site(source: Connection, target: Connection) -> None:
 
 
 def _copy_table(model: Any, source: Connection, target: Connection) -> None:
-    """By plain SQL, since saving a model would stamp it with the time."""
+    """Copy a table's rows by plain SQL, since saving a model would stamp it with the time."""
     fields, quote = model._meta.concrete_fields, target.ops.quote_name
     names = ", ".join(quote(field.column) for field in fields)
     places = ", ".join(["%s"] * len(fields))
@@ -107,7 +107,7 @@ def lock_site(connection: Connection) -> None:
 
 
 def drop_site(connection: Connection) -> None:
-    """From PostgreSQL. Any tables that aren't ours are left."""
+    """Drop the site's tables from a PostgreSQL database, and leave any that aren't ours."""
     present = _tables_of_site(connection)
     if present and SURE_SIGN not in present:
         raise CommandError(

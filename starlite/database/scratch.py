@@ -33,7 +33,10 @@ def clear_abandoned(parent: Path) -> None:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """SQLite's lock serves, because it works on every system and ends when its process does."""
+    """Hold a lock on a folder.
+
+    SQLite's lock serves, because it works on every system and ends when its process does.
+    """
     with closing(sqlite3.connect(folder / "lock", timeout=0)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         yield

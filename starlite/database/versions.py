@@ -27,7 +27,7 @@ def is_behind(loader: MigrationLoader) -> bool:
 
 @contextmanager
 def one_server_at_a_time(connection: Connection) -> Iterator[None]:
-    """Servers that share a PostgreSQL database may start together."""
+    """Hold a lock, since servers that share a PostgreSQL database may start together."""
     if connection.vendor != "postgresql":
         yield
         return

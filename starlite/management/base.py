@@ -34,7 +34,7 @@ class SiteCommand(BaseCommand):
             raise CommandError(f"{error.filename or 'A file'}: {error.strerror}") from error
 
     def require_own_folder(self) -> None:
-        """Files that root left in another user's folder would stop that user's backups."""
+        """Refuse to run as root in another user's folder, where root's files would stop backups."""
         if (
             hasattr(os, "geteuid")
             and os.geteuid() == 0

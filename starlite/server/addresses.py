@@ -18,7 +18,7 @@ def as_in_url(host: str) -> str:
 
 
 def every_ipv4_address() -> list[str]:
-    """Return them whether or not their interfaces are connected."""
+    """Return this machine's IPv4 addresses, whether or not their interfaces are connected."""
     return [
         address.address
         for addresses in psutil.net_if_addrs().values()
@@ -43,7 +43,10 @@ def network_addresses(family: socket.AddressFamily) -> list[str]:
 
 
 def _address_of_default_route(family: socket.AddressFamily) -> str | None:
-    """Connecting a datagram socket only chooses a route. Nothing is sent."""
+    """Return this machine's address on its default route, if it has one.
+
+    Connecting a datagram socket only chooses a route. Nothing is sent.
+    """
     try:
         with socket.socket(family, socket.SOCK_DGRAM) as probe:
             probe.connect((FAR_AWAY[family], 9))

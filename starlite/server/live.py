@@ -30,7 +30,7 @@ Inbox = asyncio.Queue[Progress | None]  # None ends the stream
 
 
 class Streams:
-    """Serves the streams, and passes every other request on to `pages`."""
+    """An ASGI app that serves the streams, and passes every other request on to `pages`."""
 
     def __init__(self, pages: App, reader: Executor) -> None:
         self.pages, self.reader = pages, reader
@@ -56,7 +56,7 @@ class Streams:
         await send({"type": "lifespan.shutdown.complete"})
 
     def _end_streams_on(self, number: int) -> None:
-        """The server waits for open responses before it stops, so streams must end first."""
+        """End every stream on this signal, since the server won't stop while a response is open."""
         loop, servers_handler = asyncio.get_running_loop(), signal.getsignal(number)
 
         def handler(number: int, frame: FrameType | None) -> None:

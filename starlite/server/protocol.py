@@ -6,7 +6,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 
 class Http(HttpToolsProtocol):
-    """Drops a client that has stopped reading, and with it the file that was being kept for it."""
+    """A protocol that drops a client that has stopped reading, and any file being kept for it."""
 
     seconds_to_read_on: float = 60
     _patience: asyncio.TimerHandle | None = None

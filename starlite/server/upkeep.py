@@ -14,7 +14,10 @@ UPKEEP = [*STARLITE, "upkeep"]
 
 
 def keep_up(stop: threading.Event, first_wait: float = 60, wait: float = 3600) -> None:
-    """It goes by the time of the last run, since a laptop sleeps and a server restarts."""
+    """Run the upkeep command once a day, until `stop` is set.
+
+    It goes by the time of the last run, since a laptop sleeps and a server restarts.
+    """
     stamp = Path(settings.DATA) / "last-upkeep"
     while not stop.wait(first_wait):
         is_due = not stamp.exists() or abs(time.time() - stamp.stat().st_mtime) > A_DAY - wait

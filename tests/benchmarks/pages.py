@@ -64,7 +64,7 @@ class Site:
 
 @pytest.fixture(scope="module")
 def sites(tmp_path_factory):
-    """The working tree's, under the empty name, and any ref's."""
+    """Yield a served site for the working tree, under the empty name, and one for any git ref."""
     with ExitStack() as stack:
         yield {
             ref: Site(stack.enter_context(serving(tmp_path_factory.mktemp("bench"), ref)))
@@ -78,7 +78,7 @@ def site(sites):
 
 
 def builder_steps():
-    """As people build: one pick changes each time, and every sixth step begins a new character."""
+    """Yield builds as people make them: one pick changes each time, and every sixth is new."""
     chance = random.Random(1)
     for slug in cycle(book.READY_MADE):
         yield (build := generator.ready_made(slug)).as_dict()

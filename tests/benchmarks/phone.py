@@ -11,7 +11,7 @@ _PANEL = re.compile(rb'<[^<>]*\b(?:data-panel|id="live")[^<>]*>')
 
 
 class Phone:
-    """It has one page open, and keeps track of that page's panels as `panels.js` does."""
+    """A client that has one page open, and keeps track of its panels as `panels.js` does."""
 
     def __init__(self, browser):
         self.server, self.page, self.held, self.follows = browser.server, "", {}, {}

@@ -4,7 +4,7 @@ PLAYERS = 6
 
 
 def log_of(sessions, characters, seed=1):
-    """A spreadsheet in which each player uses a character until it breaks, and then the next."""
+    """Return a spreadsheet in which each player uses a character until it breaks, then the next."""
     dice, each = random.Random(seed), characters // PLAYERS
     rows = ["Session,Title,Outcome,Player,Character,Class,Sanity roll,Rest"]
     turns, streaks = [0] * PLAYERS, [0] * PLAYERS

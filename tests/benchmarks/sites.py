@@ -91,7 +91,7 @@ class Group:
 
     @classmethod
     def seeded(cls, browser, sessions=100, characters=60, seed=0):
-        """Each player has one Warrior who is built and ready."""
+        """Return an imported campaign in which each player has one built, ready Warrior."""
         path = import_file(browser, log_of(sessions, 60, seed=sessions + characters + seed))
         if characters > 60:
             import_file(browser, roster_of(characters - 60), f"{path}/import/")

@@ -26,7 +26,7 @@ from .routes import SUBJECTS
 
 @pytest.fixture
 def world(table):
-    """One of everything that has an address, and a client for each kind of visitor."""
+    """Return one of everything that has an address, and a client for each kind of visitor."""
     character, player = table.add("Mara", "Rook"), table.holder("Mara")
     session = table.play(character)
     campaigns.set_link(table.referee, table.campaign, "roster", on=True)

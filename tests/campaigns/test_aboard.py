@@ -17,7 +17,7 @@ LEAK = "− Dangerous leak 2"
 
 
 def boarding(table, boarder, **options):
-    """Both ships spring a leak, and then one boards the other. Returns the fight, begun."""
+    """Return the fight that begins when both ships spring a leak and one boards the other."""
     combat = table.ship_combat(table.add("Mara", "Rook"), **options)
     exchange(table, combat, [20, 3], [20, 3])
     exchange(table, combat, *(([20, 5], [1]) if boarder == OURS else ([1], [20, 5])))

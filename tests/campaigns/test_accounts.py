@@ -88,7 +88,7 @@ def test_an_owners_other_device_does_not_keep_their_campaign_alive(table):
 
 @pytest.fixture
 def guests_phone(table, client):
-    """A guest has a character of their own here, and Mara's seat."""
+    """Return the client of a guest who has a character of their own, and Mara's seat."""
     client.post(reverse("roll_character"))
     Character.objects.update(name="Pim")
     table.add("Mara", "Rook")

@@ -52,7 +52,10 @@ def one_of(rows, choice):
 
 
 def state():
-    """Every fact and everything derived. An owed check is the fold's, so its id doesn't matter."""
+    """Return every fact and derived value.
+
+    A check's id is left out, since an owed check is the fold's to make again.
+    """
     tables = [
         [row | {"created": None} for row in model.objects.order_by("id").values()]
         for model in FACTS
@@ -72,7 +75,7 @@ def state():
 
 
 def fresh_fold(campaign):
-    """Reads the log through the models, sharing nothing with the app's own reader."""
+    """Fold the log as read through the models, sharing nothing with the app's own reader."""
 
     def changes_after(session):
         rows = campaign.adjustments.filter(after=session)
@@ -139,7 +142,7 @@ class History(RuleBasedStateMachine):
                 assert reading.read(content, reading.Options()).errors == [], content.decode()
 
     def act(self, action, *arguments, **options):
-        """Do it; check that undoing it restores the state, and that redoing it does too."""
+        """Run an action, and check that undo and redo each restore the state exactly."""
         before, latest = state(), models.Change.objects.latest("id")
         with suppress(Refusal):
             action(*arguments, **options)

@@ -14,13 +14,13 @@ from .test_api import Api
 
 @pytest.fixture
 def rook(table):
-    """Mara's character, who comes every time."""
+    """Return mara's character, who comes every time."""
     return table.add("Mara", "Rook")
 
 
 @pytest.fixture
 def quill(table, rook):
-    """Theo's character, who came to the first session."""
+    """Return theo's character, who came to the first session."""
     quill = table.add("Theo", "Quill")
     table.play(rook, quill, outcome="failure")
     return quill

@@ -243,7 +243,7 @@ def test_time_left_on_an_effect_counts_on_in_the_next_fight(table):
 
 
 def charmed_fight(table):
-    """Returns the fight, and the keys of charmed Rook, of Quill and of a Mooniac."""
+    """Return a fight, and the keys of charmed Rook, of Quill and of a Mooniac."""
     fight = table.fight(table.add("Mara", "Rook"), table.add("Theo", "Quill"), foes=["mooniac"])
     fights.override(table.referee, fight.combatants.first(), Override(add=Condition("charmed")))
     return fight, *keys(fight)

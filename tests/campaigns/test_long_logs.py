@@ -10,7 +10,7 @@ from ..helpers import import_file, text_of
 
 @pytest.fixture
 def log(table, monkeypatch):
-    """Twelve sessions by number, of which a form lists four."""
+    """Return twelve sessions by number, of which a form lists four."""
     monkeypatch.setattr(journal, "SESSIONS_LISTED", 4)
     monkeypatch.setattr(sessions, "SESSIONS_WITHIN_REACH", 4)
     rows = (f"{number},Hull {number},lost,Mara,Rook" for number in range(1, 13))

@@ -162,7 +162,7 @@ def test_a_referee_who_holds_a_seat_removes_it_without_taking_its_characters(tab
 
 @pytest.fixture
 def removed_guest(table):
-    """Gives Rook, who had broken, and whom a guest took along on being removed."""
+    """Return Rook, who had broken, and whom a guest took along on being removed."""
     rook = table.add("Mara", "Rook")
     players.take_seat(guest := PersonFactory(user=None), rook.player.token)
     inventory.change_credits(guest, rook, 50)

@@ -26,7 +26,7 @@ SIZES = {"a4": (595, 842), "letter": (612, 792)}
 
 @pytest.fixture(autouse=True)
 def only_our_fonts(monkeypatch):
-    """As on a bare server, whatever this machine has installed."""
+    """Hide the system's fonts, as on a bare server."""
     monkeypatch.setitem(typesetting.FONTS, "include_system_fonts", False)
 
 

@@ -50,7 +50,7 @@ def test_a_page_makes_as_many_queries_for_60_characters_as_for_6(table, route):
 
 @pytest.fixture
 def evening(table):
-    """Twelve sessions, and a thirteenth under way. Gives Rook, and the guest who plays him."""
+    """Play twelve sessions and start another, and return Rook and the guest who plays him."""
     rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
     for _ in range(12):
         table.play(rook, quill, outcome="failure")

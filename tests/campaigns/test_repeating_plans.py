@@ -34,7 +34,10 @@ def referee(table):
 
 @pytest.fixture
 def first(table, referee):
-    """Weekly from 15 March. Berlin's clocks go forward between the 25th and the 31st."""
+    """Return the first of a weekly series from 15 March.
+
+    Berlin's clocks go forward between the 25th and the 31st.
+    """
     sent = {"starts": f"{YEAR}-03-15T19:30", "repeat": 1, "seat_cap": 5, "title": "Open table"}
     referee.post(reverse("plan_new", args=[table.campaign.uid]), sent)
     return planned(table.campaign).first()

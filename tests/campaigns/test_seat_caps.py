@@ -17,7 +17,10 @@ from ..helpers import OpenForm, client_for, form_data, fresh, text_of
 
 @pytest.fixture
 def plan(table):
-    """Two seats. Dee, Ben, Cy and Ana said yes in that order, and Eli hasn't answered."""
+    """Return a plan with two seats.
+
+    Dee, Ben, Cy and Ana said yes in that order, and Eli hasn't answered.
+    """
     facts = {"starts": timezone.now() + datetime.timedelta(hours=2), "seat_cap": 2}
     plan = plans.plan_session(table.referee, table.campaign, facts)
     for name in ("Ana", "Ben", "Cy", "Dee", "Eli"):

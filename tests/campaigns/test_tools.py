@@ -112,7 +112,7 @@ def test_a_campaigns_screen_has_its_house_rules_and_still_four_pages(table, quir
 
 
 def tool_forms(response):
-    """What a browser would send from each tool's form, by the tool."""
+    """Return what a browser would send from each tool's form, by the tool."""
     return {values["tool"][0]: values for values in every_form(response) if "tool" in values}
 
 

@@ -27,7 +27,7 @@ def rook(table):
 
 @pytest.fixture
 def quill(table, rook):
-    """Theo, who played in session 1 and missed session 2."""
+    """Return the character of Theo, who played in session 1 and missed session 2."""
     quill = table.add("Theo", "Quill")
     table.play(rook, quill, outcome="failure")
     table.play(rook, outcome="failure")

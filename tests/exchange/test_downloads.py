@@ -129,18 +129,18 @@ def test_a_download_too_old_to_name_its_seat_shows_it_by_its_characters(table, m
 
 @pytest.fixture
 def small_limits(monkeypatch):
-    """A tenth of the real ones, so that a campaign passes them quickly."""
+    """Cut the limits on files to a tenth, so that a campaign passes them quickly."""
     monkeypatch.setattr(files, "MAX_BYTES", 2 * files.MEGABYTE)
     monkeypatch.setattr(files, "MAX_UNPACKED", 10 * files.MEGABYTE)
 
 
 def noise(seed, length=50_000):
-    """Text that doesn't compress much."""
+    """Return text that doesn't compress much."""
     return random.Random(seed).randbytes(length // 2).hex()
 
 
 def saved_many_times(table, rook):
-    """As an earlier release stored it, with both versions whole."""
+    """Store 120 saves of Rook's notes as an earlier release did, with both versions whole."""
     Change.objects.bulk_create(
         Change(
             campaign=table.campaign,

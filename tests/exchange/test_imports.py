@@ -24,7 +24,7 @@ def sheet_of(client, campaign, table, format="csv"):
 
 
 def roster_of(client, campaign):
-    """As stored, which is what the pages show."""
+    """Return the roster as it is stored, which is what the pages show."""
     rows = Character.objects.filter(player__campaign=campaign, deleted=None)
     return sorted(
         (c.player.name, c.name, c.level, c.standing.status, c.streak, c.rest, c.adventures)

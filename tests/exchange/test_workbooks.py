@@ -21,7 +21,7 @@ def edited(content, change):
 
 
 def strict(xml):
-    """Strict XLSX is the same but for its namespaces."""
+    """Return the XML as Strict XLSX, which is the same but for its namespaces."""
     for part in (b"spreadsheetml/2006/main", b"officeDocument/2006/relationships"):
         new = b"http://purl.oclc.org/ooxml/" + part.replace(b"/2006", b"")
         xml = xml.replace(b"http://schemas.openxmlformats.org/" + part, new)

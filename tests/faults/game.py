@@ -23,7 +23,7 @@ class Game:
         return self.browser.api("GET", f"{self.path}/file").json()
 
     def check_whole(self):
-        """Every session has its party and its checks, and the roster agrees with the log."""
+        """Check that each session has its party and checks, and that the roster fits the log."""
         file = self.file()
         for session in file["sessions"]:
             rows = [

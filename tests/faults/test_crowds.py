@@ -10,7 +10,7 @@ CLIENTS = 50
 
 
 def crowd(game, servers):
-    """Clients come in pairs that send the very same roll, as a retry would."""
+    """Send many writes at once, from pairs of clients that send the same roll, as a retry would."""
     browser, hero = game.browser, game.cast[0]
     check = browser.api("POST", f"{game.path}/sessions", game.night("First")).json()["checks"][0][
         "id"

@@ -40,7 +40,7 @@ from .conftest import work
 
 @pytest.fixture
 def mixed(table):
-    """A zip of a campaign and two characters."""
+    """Return a zip of a campaign and two characters."""
     table.play(rook := table.add("Mara", "Rook"))
     sheet = json.dumps(character_file.write(rook)).encode()
     whole = campaign_file.write(access.member(table.referee, fresh(table.campaign)))

@@ -14,7 +14,7 @@ PLAYERS = {character: character // 10 for character in (10, 11, 20, 21, 30, 31)}
 
 
 def session(number, *cast, outcome="success", adventure=None, broke=None, fates=None, **more):
-    """Everyone present rolls, and holds unless `broke` gives their rest roll."""
+    """Return a session in which everyone rolls, and holds unless `broke` gives their rest roll."""
     played = tuple(Played(c, PLAYERS[c], 1, (fates or {}).get(c, "")) for c in cast)
     rolls = dict.fromkeys(cast, 0) | (broke or {})
     more.setdefault("verdicts", tuple(Verdict(c, rest) for c, rest in rolls.items()))

@@ -18,7 +18,7 @@ from ..factories import CRUSADER, MAGE, WARRIOR
 
 
 def every_build(build, skip=("armor", "shield")):
-    """Armor and shields change no roll of their wearer's."""
+    """Yield every way to finish a build, but for armor and shields, which change no roll of its."""
     choice = next((c for c in choices(build) if c.field not in skip and c.open_places(build)), None)
     if choice is None:
         yield build
@@ -38,7 +38,7 @@ def check(kit, situation):
 
 
 def bonuses_by_the_book(build):
-    """Each action's bonus, worked from the published tables without the engine."""
+    """Return each action's bonus, worked from the published tables without the engine."""
     bab = {"warrior": (7, 8, 9), "crusader": (6, 6, 7), "mind-mage": (5, 5, 5)}
     stats = {"militant": (1, 0, -1), "mentalist": (-1, 1, 0), "merchant": (0, -1, 1)}
     chosen = [build.bonus == name for name in ("toughness", "acuity", "judgement")]

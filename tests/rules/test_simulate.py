@@ -22,11 +22,11 @@ def seeded(seed=1):
 
 
 def exact_duel(own_hp, foe_hp, own_hit, foe_hit, foe_surprise):
-    """The chance of winning when each side has one attack of 1d6."""
+    """Return the chance of winning when each side has one attack of 1d6."""
 
     @cache
     def falls_to(hp, hit, attacks):
-        """The chance of going down to exactly this attack."""
+        """Return the chance of going down to exactly this attack."""
         if attacks == 1:
             return hit * Fraction(max(7 - hp, 0), 6)
         hurt = sum(falls_to(hp - d, hit, attacks - 1) for d in range(1, min(hp, 7)))
@@ -63,7 +63,7 @@ def test_a_duel_agrees_with_the_exact_answer(monster, hp, own_hit, foe_hit, foe_
 
 
 def play_out(fight, dice, plans):
-    """The stated tactics, through the steps that a real fight takes."""
+    """Play the stated tactics through a real fight's steps, and return the side that is beaten."""
     fight, _ = rounds.begin(fight, dice)
     while True:
         for key in [f.key for f in fight.side(fight.turn)]:

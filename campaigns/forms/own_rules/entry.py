@@ -54,9 +54,10 @@ class ShownGroup:
 
 
 class EntryForm(Form):
-    """With `slug` it changes that entry. Otherwise it makes one, from `original` if that is given.
+    """The editor of one entry in a campaign's own rules.
 
-    A trial needs no name yet.
+    With `slug` it changes that entry. Otherwise it makes one, from `original` if that is given. A
+    trial needs no name yet.
     """
 
     seen = VersionField(required=False)

@@ -33,7 +33,10 @@ class Group:
 
 
 class FormPart:
-    """By default, each field holds the row's value of the same name."""
+    """The fields for one kind of entry, and how they are read from its row and written to it.
+
+    By default, each field holds the row's value of the same name.
+    """
 
     START: Row = {}  # the row of an empty one
 

@@ -151,7 +151,10 @@ class ClassPart(FormPart):
         }
 
     def _slots(self, facts: Facts) -> Iterable[Row]:
-        """A choice keeps its name, such as Gun, only for as long as it gains no other kind."""
+        """Yield the class's choices of starting weapon.
+
+        A choice keeps its name, such as Gun, only for as long as it gains no other kind.
+        """
         had = self.row.get("weapons", [])
         for place in range(self._weapon_choices()):
             if options := facts[f"weapons_{place}"]:

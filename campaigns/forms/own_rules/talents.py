@@ -46,7 +46,10 @@ def _ending_fields() -> Fields:
 
 
 class TalentPart(FormPart):
-    """Its row is joined with that of its effect, as `talent_effects.joined` does."""
+    """The fields of a talent.
+
+    Its row is joined with that of its effect, as `talent_effects.joined` does.
+    """
 
     def make_groups(self) -> Iterable[Group]:
         what = paragraph("What it does", "Leave it empty to have it written from the rest.")
@@ -179,7 +182,7 @@ class PowerPart(TalentPart):
         return {"list": field}
 
     def write(self, facts: Facts) -> Row:
-        """A list's name in another case is the same list."""
+        """Return the power's row. A list's name that differs only in case means the same list."""
         known = {power.list.casefold(): power.list for power in self.rulebook.powers.values()}
         name = facts["list"] or ""
         return super().write(facts) | {"list": known.get(name.casefold(), name)}

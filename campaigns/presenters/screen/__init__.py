@@ -15,7 +15,10 @@ LINE, LINES_IN_A_COLUMN = 90, 36  # roughly, in characters and in lines, on a ta
 def present_screen(
     rules: HouseRules, quirks: Sequence[str], rulebook: Rulebook = BOOK
 ) -> list[dict[str, Any]]:
-    """What a table has added to the book follows on pages of its own, so as not to crowd these."""
+    """Return the pages of the referee's screen.
+
+    What a table has added to the book follows on pages of its own, so as not to crowd these.
+    """
     books = entries.books_share(rulebook)
     pages: dict[str, list[list[Table | None]]] = {
         "Rolls and fights": [

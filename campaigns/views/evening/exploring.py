@@ -93,7 +93,7 @@ def fight(request: HttpRequest, uid: str) -> HttpResponse:
 
 @require_POST
 def mark_cleared(request: HttpRequest, uid: str) -> HttpResponse:
-    """For monsters that were dealt with by talk or by stealth. With `back`, they return."""
+    """Mark a room's monsters as dealt with, by talk or by stealth. With `back`, they return."""
     person = known_person(request)
     viewer, room = access.room(person, uid)
     site_rooms.edit_room(person, room, {"cleared": "back" not in request.POST})

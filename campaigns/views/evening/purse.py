@@ -132,7 +132,11 @@ def split(request: HttpRequest, uid: str) -> HttpResponse:
 
 @require_POST
 def settle_loot(request: HttpRequest, uid: str) -> HttpResponse:
-    """Takes one of `thing`, `credits`, `dismiss` and `all`. With none, it adds `more`."""
+    """Hand out or dismiss a fight's loot.
+
+    The form sends one of `thing`, `credits`, `dismiss` and `all`. With none of them, the loot in
+    `more` is added.
+    """
     person, sent = known_person(request), request.POST
     viewer, fight = access.fight(person, uid, referee=True)
     evening = senders_evening(request, viewer)

@@ -14,7 +14,7 @@ from ..questions import sent_values
 def once_agreed(
     request: HttpRequest, viewer: Viewer, title: str, act: Callable[[str], str], back: str
 ) -> HttpResponse:
-    """Do it and go back, or else show what it would move, with a button that sends it again.
+    """Run `act` and go back, or else show what it would move, with a button that sends it again.
 
     `act` takes what the referee has agreed to, and returns what it did.
     """

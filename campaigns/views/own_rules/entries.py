@@ -51,7 +51,7 @@ def index(request: HttpRequest, uid: str) -> HttpResponse:
 
 @form_page
 def edit(request: HttpRequest, uid: str, section: str, slug: str = "") -> HttpResponse:
-    """Only Save saves. Any other POST tries out what was typed."""
+    """Show an entry's editor. Only Save saves it, and any other POST tries out what was typed."""
     viewer = access.campaign(person_of(request), uid, referee=True)
     campaign, original = viewer.campaign, "" if slug else request.GET.get("copy", "")
     access.require(section in KINDS and (slug or KINDS[section].can_add))

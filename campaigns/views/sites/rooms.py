@@ -29,7 +29,10 @@ def _say_removed(request: HttpRequest, site: Site) -> None:
 
 
 def _way_back(request: HttpRequest, site: Site, room: int = 0) -> str:
-    """A form that was opened from Tonight has `?tonight`, with the session that it showed."""
+    """Return the address that a room's form leads back to.
+
+    A form that was opened from Tonight has `?tonight`, with the session that it showed.
+    """
     if "tonight" in request.GET:
         picks = {"session": request.GET["tonight"], "site": site.uid, "room": str(room or "")}
         return tonight_address(site.campaign, stage="explore", **picks)

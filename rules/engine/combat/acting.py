@@ -39,7 +39,7 @@ class Order:
 
 
 def act(fight: Fight, order: Order, d20: Dice, other_dice: Dice) -> Progress:
-    """Several targets share one roll, to which each adds its own Defense."""
+    """Carry out one order. Several targets share one roll, to which each adds its own Defense."""
     actor, *targets = (_present(fight, key) for key in (order.actor, *order.targets))
     aimed = [(target, _move(fight, actor, target, order)) for target in targets]
     move = aimed[0][1] if aimed else _move(fight, actor, None, order)
@@ -152,7 +152,7 @@ def _rounds_of(talent: book.Talent, user: Fighter) -> int:
 def _land(
     fight: Fight, actor: Fighter, target: Fighter, move: Move, line: Line, dice: SameDice
 ) -> Progress:
-    """`dice` show the same faces for every target of one action."""
+    """Apply a successful move to its target. `dice` show the same faces for every target."""
     talent = move.attempt.talent
     if move.aim == ALLY:
         return fight.with_fighter(target.healed(line.amount)), []

@@ -15,7 +15,7 @@ TOO_SLOW = f"That takes {book.ACTION.preparation_minutes} minutes, which is too 
 
 @dataclass(frozen=True)
 class Aim:
-    """Whom a sheet has picked, by their keys. Each move takes the picks that it needs."""
+    """The fighters that a sheet has picked, by their keys. Each move takes those that it needs."""
 
     target: str = ""
     patient: str = ""  # for healing

@@ -27,7 +27,7 @@ class Move:
 
     @property
     def damage(self) -> str:
-        """Its dice, if it does any."""
+        """Return the move's dice of damage, or "" if it does none."""
         weapon, talent = self.attempt.weapon, self.attempt.talent
         if weapon:
             return weapon.damage
@@ -60,7 +60,7 @@ def moves(
 
 
 def why_not_now(fight: Fight, actor: Fighter, move: Move) -> str:
-    """What keeps an actor from a move, short of the referee's override."""
+    """Return why the actor can't make this move now, or "". The referee may override it."""
     if actor.stopped_by:
         return f"{actor.name} can't act: {actor.stopped_by.lower()}."
     if actor.side != fight.turn:
@@ -148,7 +148,10 @@ def ways_to_attack(monster: book.Monster) -> list[book.MonsterAttack]:
 
 
 def _aimed(move: Move, actor: Fighter, target: Fighter | None) -> Move:
-    """The attempts know monsters already. A character's Defense depends on the attack."""
+    """Return the move with its target's Defense worked in.
+
+    An attempt already allows for a monster's Defense. A character's depends on the attack.
+    """
     attempt, bonus = move.attempt, move.attempt.bonus
     if move.aim in (NOBODY, ALLY) or bonus is None or target is None:
         return move

@@ -62,7 +62,10 @@ def overridden(was: Fighter, change: Override, dice: Dice) -> tuple[Fighter, lis
 
 
 def _new_maximum(fighter: Fighter, wanted: int, change: Override) -> int:
-    """Return its maximum. One that was only rolled or typed is the referee's to overrule."""
+    """Return a fighter's new maximum.
+
+    One that was only rolled or typed is the referee's to overrule.
+    """
     is_set = change.hit_points is not None
     if fighter.kit and is_set and wanted > fighter.max_hp:
         most = counted(fighter.max_hp, "hit point")

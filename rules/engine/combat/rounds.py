@@ -28,14 +28,17 @@ DIE, USUAL_SURPRISE = book.ENCOUNTER["die"], book.ENCOUNTER["surprise_on"]
 
 
 def surprise_faces(fight: Fight) -> dict[str, int]:
-    """On how many faces each side surprises the other. The stealthiest monster sets it."""
+    """Return on how many faces each side surprises the other.
+
+    The stealthiest monster sets its side's.
+    """
     own = [foe.monster.surprise_on for foe in fight.fighters if foe.monster]
     foes = max((USUAL_SURPRISE if faces is None else faces for faces in own), default=0)
     return {PARTY: USUAL_SURPRISE, FOES: foes}
 
 
 def roll_surprise(faces: dict[str, int], dice: Dice) -> tuple[str, list[int]]:
-    """The side that gets a free round, and the dice. Two surprises cancel out."""
+    """Return the side that gets a free round, and the dice. Two surprises cancel out."""
     rolled = {side: dice(DIE) for side in faces}
     ahead = [side for side in faces if rolled[side] <= faces[side]]
     return ahead[0] if len(ahead) == 1 else NEITHER, list(rolled.values())
@@ -49,7 +52,7 @@ def roll_initiative(dice: Dice) -> tuple[str, list[int]]:
 
 
 def begin(fight: Fight, dice: Dice, *, surprise: str = "", first: str = "") -> Progress:
-    """`surprise` and `first` are the referee's calls, in place of the dice."""
+    """Begin a fight. `surprise` and `first` are the referee's calls, in place of the dice."""
     if not fight.side(PARTY) or not fight.side(FOES):
         raise Refusal("A fight needs at least one character and one monster.")
     ahead, faces = (surprise, []) if surprise else roll_surprise(surprise_faces(fight), dice)
@@ -75,7 +78,7 @@ def next_turn(fight: Fight, dice: Dice, *, first: str = "") -> Progress:
 
 
 def end(fight: Fight) -> Progress:
-    """An effect with time still to run stays on its character's sheet."""
+    """End a fight. An effect with time still to run stays on its character's sheet."""
     endings = {FOES: "The party has won.", PARTY: "The party is beaten.", "": "The fight is over."}
     told = [news(endings[fight.loser])]
     for fighter in fight.fighters:
@@ -103,7 +106,10 @@ def _new_round(fight: Fight, dice: Dice, first: str) -> Progress:
 
 
 def _count_down(fight: Fight) -> Progress:
-    """At the end of its own side's turn, so that 3 rounds cost it exactly 3 turns."""
+    """Take a round off the conditions of the side whose turn is ending.
+
+    Counting at the end of its own turn makes 3 rounds cost a side exactly 3 turns.
+    """
     told = []
     for fighter in fight.side(fight.turn):
         for condition in fighter.conditions:

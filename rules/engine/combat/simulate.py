@@ -44,7 +44,7 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(cls, hits: int, runs: int) -> "Estimate":
-        """With Wilson's interval, which stays honest near 0 and 1."""
+        """Return the share of hits with Wilson's interval, which stays honest near 0 and 1."""
         chance, weight = hits / runs, CONFIDENCE_Z**2 / runs
         middle = (chance + weight / 2) / (1 + weight)
         reach = math.sqrt(weight * chance * (1 - chance) + weight**2 / 4) / (1 + weight)
@@ -67,7 +67,10 @@ class Deadliness:
 def simulate(
     fight: Fight, dice: Dice, runs: int = RUNS, *, rolls_hit_points: bool = False
 ) -> Deadliness:
-    """`rolls_hit_points` is for monsters who haven't been met yet: each run rolls them afresh."""
+    """Play a fight many times, and return how deadly it is.
+
+    `rolls_hit_points` is for monsters who haven't been met yet: each run rolls them afresh.
+    """
     arena, done = _Arena(fight, dice, rolls_hit_points), 0
     tally = Counter[str]()
     while done < runs and arena.work < BUDGET:
@@ -131,7 +134,10 @@ class _Arena:
         return [i for i in foes if any(getattr(s, trait) for s in self.fighters[i].specials)]
 
     def run(self) -> tuple[str, bool]:
-        """The side that was beaten, if any, and whether a character went down."""
+        """Play one fight.
+
+        Return the side that was beaten, if any, and whether a character went down.
+        """
         self.hp = [fighter.hp for fighter in self.fighters]
         for i, hit_dice in self.hit_dice.items():
             self.hp[i] = self.max_hp[i] = as_hit_points(hit_dice.total(self.dice))
@@ -157,7 +163,7 @@ class _Arena:
         return ""
 
     def _turn(self, side: str, *, surprise: bool) -> bool:
-        """Whether anyone on the other side is left standing."""
+        """Play one side's turn, and return whether anyone on the other side is left standing."""
         hp = self.hp
         targets = [i for i in self.sides[OTHER_SIDE[side]] if hp[i]]
         if side == PARTY:  # blows only weaken the first target, so one sort serves the whole turn
@@ -208,7 +214,7 @@ class _Arena:
             targets.remove(target)
 
     def _plan(self, actor: int, target: int, surprise: bool, controlled: bool) -> list[Blow]:
-        """Its best attack, then any that come on top."""
+        """Return the actor's best attack, followed by any that come on top of it."""
         key = self.kind[actor], self.kind[target], surprise, controlled
         if key not in self.plans:
             blows = self._blows(actor, target, surprise, controlled).values()

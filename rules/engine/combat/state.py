@@ -52,7 +52,7 @@ class Condition(NamedTuple):
 
     @property
     def is_timer(self) -> bool:
-        """Whether it only counts down an effect, which a character's sheet holds."""
+        """Return whether it only counts down an effect, which a character's sheet holds."""
         return self.slug not in book.CONDITIONS and not self.slug.startswith(OWN_WORDS)
 
 
@@ -121,7 +121,7 @@ class Fighter:
 
     @property
     def stopped_by(self) -> str:
-        """Why it can't act, or nothing."""
+        """Return why it can't act, or "" if it can."""
         stopping = [entry.name for entry in self._afflictions if entry.stops]
         return next(iter(stopping), "") if self.hp or self.is_gone else "Down"
 
@@ -131,7 +131,7 @@ class Fighter:
 
     @property
     def has_fallen(self) -> bool:
-        """Whether it is down or destroyed, as opposed to having fled or made friends."""
+        """Return whether it is down or destroyed, as opposed to having fled or made friends."""
         return not self.hp or self.is_gone
 
     @property
@@ -164,7 +164,7 @@ class Fighter:
 
     @property
     def is_turned(self) -> bool:
-        """It may attack its own side."""
+        """Return whether it may attack its own side."""
         return self.has("charmed") or self.has("compelled")
 
     def has(self, slug: str) -> bool:
@@ -174,7 +174,10 @@ class Fighter:
         return replace(self, hp=min(max(self.hp + amount, 0), self.max_hp))
 
     def under(self, new: Condition) -> "Fighter":
-        """The same condition twice lasts for the longer of the two."""
+        """Return the fighter under a condition.
+
+        If it has that already, the longer of the two stays.
+        """
         for old in self.conditions:
             if old.slug == new.slug and new.rounds and not 0 < old.rounds < new.rounds:
                 new = old
@@ -211,12 +214,12 @@ class Fight:
 
     @property
     def beaten(self) -> str:
-        """The side that has nobody on its feet and fighting just now, if there is one."""
+        """Return the side that has nobody on its feet and fighting just now, if there is one."""
         return next((s for s in OTHER_SIDE if all(f.is_out for f in self.side(s))), "")
 
     @property
     def loser(self) -> str:
-        """The side that is beaten, unless one of its fighters will get up again."""
+        """Return the side that is beaten, unless one of its fighters will get up again."""
         return "" if any(fighter.will_rise for fighter in self.side(self.beaten)) else self.beaten
 
     @property
@@ -240,12 +243,12 @@ Progress = tuple[Fight, list[Told]]
 
 
 def news(text: str, public: str | None = None) -> Told:
-    """With an empty `public`, only the referee is told."""
+    """Return a line for the fight's log. With an empty `public`, only the referee is told."""
     return Told(Line(text), None if public == "" else Line(public or text))
 
 
 def prompts(fighter: Fighter, when: str, dice: Dice) -> list[Told]:
-    """A monster's narrative specials, for the referee."""
+    """Return the referee's reminders of a monster's narrative specials that apply at `when`."""
     told = []
     for special in fighter.specials:
         if special.when == when:

@@ -110,7 +110,7 @@ def _names(packs: tuple[Pack, ...]) -> book.Names:
 
 
 def _finished(rulebook: Rulebook) -> Rulebook:
-    """Return it with the words, pictures and lists that its packs left out."""
+    """Return the rulebook with the words, pictures and lists that its packs left out."""
     sections: dict[str, Any] = {
         name: {slug: _filled_in(entry, rulebook) for slug, entry in rulebook.section(name).items()}
         for name in SECTIONS
@@ -138,7 +138,10 @@ def _filled_in(entry: _E, rulebook: Rulebook) -> _E:
 
 
 def _whole_class(class_: book.CharacterClass, rulebook: Rulebook) -> book.CharacterClass:
-    """A build lists its weapons together, so each can be an option of only one choice."""
+    """Return the class with all that its pack left out filled in.
+
+    A build lists its weapons together, so each can be an option of only one choice.
+    """
     levels, slots, taken = len(class_.hit_points), [], set[str]()
     for slot in class_.weapons:
         if options := tuple(slug for slug in slot.options if slug not in taken):

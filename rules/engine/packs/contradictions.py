@@ -41,7 +41,10 @@ def _strangers_in_colossi(rulebook: Rulebook) -> Iterator[Fault]:
 
 
 def nothing_to_choose(rulebook: Rulebook) -> Iterator[Fault]:
-    """Ask only once every slug is known to lead somewhere."""
+    """Yield a fault for each choice that would have nothing to offer.
+
+    Call it only once every slug is known to lead somewhere.
+    """
     if not rulebook.offered(rulebook.classes.values()):
         yield Fault("hide", "", "", "no archetype would be left with a class to take")
     if not rulebook.offered(rulebook.specializations.values()):
@@ -141,13 +144,19 @@ def _talent(talent: book.Talent, rulebook: Rulebook) -> Complaints:
 
 
 def is_no_time(duration: str) -> bool:
-    """Dice that may roll low count as 1, but a plain number below that can only be a mistake."""
+    """Return whether a duration is a plain number below 1.
+
+    Dice that may roll low count as 1, but a plain number below that can only be a mistake.
+    """
     expression = parse(duration)
     return not expression.dice_count and expression.midpoint < 1
 
 
 def _shared_slugs(rulebook: Rulebook) -> Iterator[Fault]:
-    """A slug is all that a tap on a sheet sends, so a talent can't share one with anything else."""
+    """Yield a fault for each entry that has a talent's slug.
+
+    A slug is all that a tap on a sheet sends, so a talent can't share one with anything else.
+    """
     for section in SECTIONS.keys() - {"powers", "abilities", "effects"}:
         for slug in rulebook.section(section).keys() & rulebook.talents.keys():
             yield Fault(section, slug, "slug", "is that of a power or an ability too")

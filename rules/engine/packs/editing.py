@@ -65,7 +65,7 @@ class Workshop:
         return next(slug for slug in slugs if slug not in taken)
 
     def put(self, section: str, row: Row) -> None:
-        """Make the entry so, by keeping only what differs from the rules beneath."""
+        """Set an entry to this row, keeping only what differs from the rules beneath."""
         base = Layers.of(self.beneath).rows[section].get(row["slug"], {})
         kept = _difference(SECTIONS[section], _unsigned(base), row)
         # A pack beneath may get longer lists later, and they mustn't then be mixed with these.
@@ -147,7 +147,7 @@ class Workshop:
                 row |= _lengthened(row, new)
 
     def set_levels(self, needed: Sequence[int], *, fit_classes: bool) -> None:
-        """`needed` has the adventures that earn each level past the book's."""
+        """Set the levels past the book's. `needed` has the adventures that earn each one."""
         beneath, first = Layers.of(self.beneath).level_at, book.LEVELS[-1] + 1
         if len(needed) < len(beneath):
             last = first + len(beneath) - 1

@@ -51,7 +51,7 @@ class Fault(NamedTuple):
         return f"{place}: {self.text}" if place else self.text
 
     def in_plain_words(self, rulebook: Rulebook) -> str:
-        """Return it for a referee who has never seen the file, with names in place of slugs."""
+        """Return the fault for a referee who hasn't seen the file, with names for its slugs."""
         text = re.sub("“([^”]+)”", lambda found: f"“{rulebook.name_of(found[1])}”", self.text)
         text = re.sub(r" \(did you mean .*\)|: use .*", "", text)
         if not self.entry:

@@ -113,7 +113,7 @@ class Layers:
             self._update_borrowers(base, row)
 
     def _update_borrowers(self, was: Row, now: Row) -> None:
-        """A class or an archetype that has a power just as it was gets it as it now is."""
+        """Update the copy of a power in each class or archetype that has it just as it was."""
         for section, nested in NESTED.items():
             for owner in self.rows[section].values():
                 if owner.get(nested) == was:

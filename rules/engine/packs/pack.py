@@ -13,13 +13,16 @@ Row = dict[str, Any]  # an entry as it is written, with only the fields that it 
 
 @dataclass(frozen=True)
 class Pack:
-    """It is kept as text, so that nobody who reads its data can alter it."""
+    """A set of rules to lay over the book.
+
+    It is kept as text, so that nobody who reads its data can alter it.
+    """
 
     text: str
 
     @classmethod
     def of(cls, data: Mapping[str, Any]) -> "Pack":
-        """The same rules give the same pack, whatever the order of their keys."""
+        """Return a pack of this data. The same rules give the same pack, whatever their order."""
         given = {name: value for name, value in data.items() if value}
         whole = {"format": FORMAT, "version": VERSION} | given
         return cls(json.dumps(whole, sort_keys=True, ensure_ascii=False, separators=(",", ":")))

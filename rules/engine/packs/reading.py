@@ -35,7 +35,7 @@ class MoreNames:
 
 @dataclass(frozen=True)
 class Cover:
-    """All that a pack holds, other than its entries."""
+    """The part of a pack that isn't its entries."""
 
     id: Annotated[str, Field(max_length=MAX_ID, pattern=rf"^{bounds.WORD}$")]
     name: bounds.Name
@@ -65,7 +65,10 @@ def check_format(data: Any) -> None:
 
 
 def read_pack(data: Any, also_known: Collection[str] = ()) -> Pack:
-    """`also_known` are sections that the caller has taken out, for naming what a typo may mean."""
+    """Return a pack from a file's data, or refuse it if it is misshapen or too large.
+
+    `also_known` are sections that the caller has taken out, for naming what a typo may mean.
+    """
     check_format(data)
     data = {key: value for key, value in data.items() if value is not None}
     refuse_any(_misshapen(data, also_known))

@@ -55,7 +55,10 @@ def put_effect(row: Row, was: Row, workshop: Workshop) -> Row:
 
 
 def _free_slug(talent: Row, workshop: Workshop) -> str:
-    """It differs from the talent's, so that hiding or deleting one can't be taken for the other."""
+    """Return a new slug for a talent's effect.
+
+    It differs from the talent's, so that hiding or deleting one can't be taken for the other.
+    """
     return workshop.new_slug(f"effect {talent['slug'].rpartition('.')[2]}")
 
 

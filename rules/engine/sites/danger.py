@@ -68,7 +68,7 @@ def wins(party: Sequence[Fighter], monsters: Monsters, dice: Dice, runs: int) ->
 
 
 class Fitter:
-    """Chooses the fights of one site."""
+    """The chooser of one site's fights, which fits them to the party and the danger."""
 
     def __init__(
         self, party: Sequence[Fighter], danger: str, dice: Dice, rulebook: Rulebook = BOOK
@@ -123,14 +123,17 @@ class Fitter:
         return abs(self.odds(gang) - self.aim) / (self.high - self.aim)
 
     def _may_fit(self, gang: Gang) -> bool:
-        """Return whether it is within a standard error or so of fitting, and worth more runs."""
+        """Return whether a gang is near enough to fitting to be worth more runs.
+
+        That means within a standard error or so.
+        """
         miss = self.miss(gang)  # which simulates the gang, if it is new
         _, runs = self.results[gang.monsters]
         error = math.sqrt(self.aim * (1 - self.aim) / runs)
         return miss <= WELL_INSIDE + error / (self.high - self.aim)
 
     def fits(self, gang: Gang) -> bool:
-        """It must be well inside the band, since its odds are only an estimate."""
+        """Return whether a gang is well inside the band, as it must be when odds are estimates."""
         return self.miss(gang) <= WELL_INSIDE
 
     def lesser(self, faction: Faction, hardest: Gang, *, may_be_led: bool = False) -> Gang:
@@ -193,7 +196,7 @@ def _average(dice: str) -> float:
 
 
 def _damage_a_round(damage: str, bab: int) -> float:
-    """Against a Defense of about +1."""
+    """Return an attack's average damage against a Defense of about +1."""
     faces_that_hit = book.ACTION.die + 2 + bab - book.ACTION.success
     return _average(damage) * min(max(faces_that_hit, 1), book.ACTION.die) / book.ACTION.die
 

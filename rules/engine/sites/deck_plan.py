@@ -15,7 +15,7 @@ from .site import HIDDEN, LOCKED, OPEN, ROBOT, Door, Room, Site
 
 
 def lay_out(kind: str, size: Size, dice: Dice) -> Site:
-    """Most tries keep all the promises of their size. One that doesn't is thrown away."""
+    """Return a site's rooms and doors, trying again until they keep the promises of its size."""
     while True:
         hull = robot_hull(size, dice) if kind == ROBOT else ship_hull(size, dice)
         if site := _try_to_fill(hull, kind, size, dice):
@@ -111,7 +111,7 @@ def _with_a_lock(site: Site, dice: Dice) -> Site | None:
 
 
 def _numbered_from_entrance(site: Site) -> Site:
-    """Rooms are numbered as a party would come to them, and the Heart is last."""
+    """Return the site with its rooms numbered as a party would come to them, and the Heart last."""
     walked = distances(site.entrance, (door for door in site.doors if door.kind != HIDDEN))
     order: Sequence[int] = sorted(walked, key=lambda room: room == site.heart)
     new = {room: number for number, room in enumerate(order, 1)}

@@ -9,7 +9,7 @@ _T = TypeVar("_T")
 
 
 def shuffled(options: Iterable[_T], dice: Dice) -> Iterator[_T]:
-    """Yield them in a random order, rolling only for as many as are taken."""
+    """Yield the options in a random order, rolling only for as many as are taken."""
     left = list(options)
     while left:
         yield left.pop(dice(len(left)) - 1)
@@ -20,7 +20,7 @@ def between(least: int, most: int, dice: Dice) -> int:
 
 
 class Lots:
-    """Draws rows that a site hasn't used, and if it can, that the sites before it haven't either.
+    """A drawing of rows that this site hasn't used, nor, if possible, the sites before it.
 
     What has been used is known by its words, so that a stored site needs no note of its rows.
     """

@@ -42,7 +42,7 @@ class Charge:
 @with_config(_EXACT)
 @dataclass(frozen=True, kw_only=True)
 class Calamity:
-    """What went wrong."""
+    """What went wrong aboard a Colossus."""
 
     text: Sentence
     traces: Sentences  # how that shows in a room
@@ -110,7 +110,7 @@ class Lock:
 @with_config(_EXACT)
 @dataclass(frozen=True, kw_only=True)
 class Lore:
-    """Every table. A pack's has only the rows that it adds."""
+    """The tables that sites are rolled from. A pack's has only the rows that it adds."""
 
     names: tuple[ShortName, ...] = ()
     titles: tuple[ShortName, ...] = ()  # which go before a number: Warden Nine

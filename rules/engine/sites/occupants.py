@@ -20,7 +20,7 @@ _DICE = (2, 3, 4, 6, 8, 10, 12, 20)
 
 
 def available_factions(rulebook: Rulebook) -> list[Faction]:
-    """Return those with no monster that the rules hide, unless that would leave none."""
+    """Return the factions with no monster that the rules hide, unless that would leave none."""
     every = list(lore_of(rulebook).factions)
     return [
         faction

@@ -117,7 +117,7 @@ class Reroller:
         return occupants.occupied(room, gang, self.fitter, self.lots)
 
     def _factions(self) -> list[Faction]:
-        """A site that was made by hand has none of its own, and borrows one."""
+        """Return the site's factions. One that was made by hand has none, and borrows one."""
         own = Stocker(self.site, self.lots, self.rulebook).factions
         return own or [pick(occupants.available_factions(self.rulebook), self.lots.dice)]
 

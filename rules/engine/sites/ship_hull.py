@@ -54,7 +54,10 @@ def _zone(place: int, length: int, y: int) -> str:
 
 
 def _upper_edge(frames: tuple[int, ...], dice: Dice) -> list[Point]:
-    """It steps out where a frame is wider than the one behind it, and tapers where it is not."""
+    """Return the points along the hull's upper edge.
+
+    It steps out where a frame is wider than the one behind it, and tapers where it is not.
+    """
     beams = [rooms * DOWN // 2 + 12 for rooms in frames]
     widest, sweep = beams.index(max(beams)), between(30, 60, dice)
     points: list[Point] = []

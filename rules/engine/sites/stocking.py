@@ -14,7 +14,10 @@ HEART = "The Heart"
 
 
 class Stocker:
-    """It finds a site's calamity, charge and errand in the tables by their words."""
+    """The writer of what is in a site's rooms.
+
+    It finds a site's calamity, charge and errand in the tables by their words.
+    """
 
     def __init__(self, site: Site, lots: Lots, rulebook: Rulebook) -> None:
         self.site, self.lots, self.rulebook = site, lots, rulebook
@@ -36,7 +39,7 @@ class Stocker:
         return next((each for each in self.lore.errands if each.text in self.site.reason), None)
 
     def described(self, room: Room, extras: tuple[str, ...]) -> Room:
-        """Return it with a name and a text, which ends with one of `extras` if there are any."""
+        """Return the room with a name and a text, which ends with one of any `extras`."""
         charges = [each for each in self.lore.charges if each.text in self.site.guarded]
         if room.number == self.site.heart and charges:
             name, texts = HEART, charges[0].hearts

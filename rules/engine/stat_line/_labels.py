@@ -71,7 +71,7 @@ class _Candidate:
 
     @property
     def before(self) -> str:
-        """The last character before it, other than a space. The text begins on a new line."""
+        """Return the last character before it that isn't a space, or else a newline."""
         return self.match.string[: self.match.start()].rstrip(" ")[-1:] or "\n"
 
     @property

@@ -12,7 +12,7 @@ class Command(SiteCommand, createsuperuser.Command):
         super().handle(*args, **options)
 
     def _validate_username(self, username: str, *more: Any) -> Any:
-        """Signing in ignores case, so `Ann` beside `ann` would be two accounts with one name."""
+        """Refuse a name that differs from another only in case, which signing in ignores."""
         if accounts_named(username):
             return "Error: That username is already taken. The admin needs an account of its own."
         return super()._validate_username(username, *more)  # type: ignore[misc]

@@ -20,7 +20,7 @@ from ...helpers import client_for, form_data, fresh, scripted, text_of
 
 @pytest.fixture
 def night(table):
-    """A success that has just ended, with Mara's Rook and Theo's Quill yet to roll."""
+    """Return a success that has just ended, with Mara's Rook and Theo's Quill yet to roll."""
     table.rook, table.quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")
     table.mara = table.holder("Mara")
     table.phone = client_for(table.mara)

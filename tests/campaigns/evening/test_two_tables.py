@@ -27,7 +27,10 @@ from ...helpers import Table, client_for, form_data, fresh, text_of
 
 @pytest.fixture
 def club(db):
-    """Theo's Quill broke after session 1, with a rest roll of 3. Ines is a second referee."""
+    """Return an open table with two referees.
+
+    Theo's Quill broke after session 1, with a rest roll of 3. Ines is a second referee.
+    """
     table = Table(kind="open")
     table.house_rules(rest_counts="every-session")
     rook, quill = table.add("Mara", "Rook"), table.add("Theo", "Quill")

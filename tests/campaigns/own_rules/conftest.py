@@ -19,7 +19,7 @@ class Editor:
         return fresh(self.table.campaign).rulebook
 
     def open(self, section, slug="", copy=""):
-        """Gives the form's address, and what a browser would send from it."""
+        """Return the form's address, and what a browser would send from it."""
         url = (
             self.url("own_rules_entry", section, slug)
             if slug
@@ -33,7 +33,7 @@ class Editor:
         return self.client.post(url, sent | {"save": ""} | typed)
 
     def save(self, section, slug="", copy="", **typed):
-        """Save, agreeing to whatever moves. Gives the entry."""
+        """Save an entry, agreeing to whatever that moves, and return it."""
         page = self.send(section, slug, copy, **typed)
         if page.status_code == 200 and page.context["to_agree"]:
             page = self.send(section, slug, copy, **typed, save=page.context["to_agree"].digest)
@@ -42,7 +42,7 @@ class Editor:
         return entries[slug] if slug else list(entries.values())[-1]
 
     def remove_pack(self, id):
-        """Gives the question that was agreed to."""
+        """Remove a pack, and return the question that was agreed to."""
         url = self.url("own_rules_remove")
         question = self.client.post(url, {"pack": id})
         self.client.post(url, {"pack": id, "accept": question.context["proposal"].digest})
@@ -62,6 +62,6 @@ def editor(table):
 
 @pytest.fixture
 def vex(table):
-    """An Android Scoundrel of Mara's, in a campaign that has the worked pack."""
+    """Return an Android Scoundrel of Mara's, in a campaign that has the worked pack."""
     install(table, RIM)
     return table.add("Mara", "Vex", SCOUNDREL)

@@ -26,7 +26,7 @@ LIST_A = "list_41"
 
 @pytest.fixture
 def no_trials(monkeypatch):
-    """Most of a form's time goes on its duels, which most of these tests don't look at."""
+    """Fight just one duel in a trial, since duels take most of a form's time."""
     monkeypatch.setattr("rules.engine.balance.DUELS", 1)
 
 

@@ -112,7 +112,10 @@ def test_kit_is_added_by_its_name_and_counts_while_equipped(table, vex):
 
 @pytest.fixture
 def caster(table):
-    """A Warrior who has Nova, for 7 damage to an area, and Stasis, which paralyzes for 2 rounds."""
+    """Return a Warrior who has two abilities from a pack.
+
+    Nova does 7 damage to an area, and Stasis paralyzes for 2 rounds.
+    """
     nova = {"slug": "x.nova", "name": "Nova", "dice": "7", "is_attack": True, "aim": "area"}
     stasis = {"slug": "x.stasis", "name": "Stasis", "dice": "2", "inflicts": "paralyzed"}
     special = {"slug": "x.bombs", "name": "Bombs", "area": "military", "summary": "Breaching"}

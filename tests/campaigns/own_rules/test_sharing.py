@@ -25,7 +25,7 @@ from .conftest import Editor
 
 
 def upload(table, data):
-    """Gives the preview, or the page that refused the file."""
+    """Upload a pack, and return the preview or the page that refused it."""
     content = data if isinstance(data, bytes) else json.dumps(data).encode()
     url = reverse("own_rules_packs", args=[table.campaign.uid])
     return table.client.post(url, {"file": SimpleUploadedFile("pack.json", content)}, follow=True)
@@ -47,7 +47,7 @@ def all_of(campaign):
 
 @pytest.fixture
 def rich(table, editor, vex):
-    """A campaign with a little of all that a pack can hold."""
+    """Return a campaign with a little of all that a pack can hold."""
     editor.save("weapons", "rim.needler", name="Stinger")
     editor.save("classes", name="Pyro", own_name="Flame", own_outcome="damage", own_dice="2d6")
     table.house_rules(rest_die=6, quirk_table=["hums"], downtime_table=["Sleeps"])

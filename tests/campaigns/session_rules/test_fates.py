@@ -83,7 +83,7 @@ def test_the_forecast_and_the_fallen_count_a_death_in_the_running_session(
 
 @pytest.fixture
 def marked_dead(table, hesper, quill):
-    """Session 1 is logged. Hesper dies in session 2, which isn't yet."""
+    """Log session 1 and return it. Then mark Hesper as dead, in a session 2 that isn't logged."""
     first = table.play(hesper, quill, outcome="failure")
     table.add("Bo", "Spare")
     adjustments.set_fate(table.referee, hesper, "dead")

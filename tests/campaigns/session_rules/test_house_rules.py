@@ -22,7 +22,7 @@ def change_rules(table, days, **rules):
 
 @pytest.fixture
 def three_thresholds(table, hesper):
-    """A check broke at 20 until 20 days ago, at 15 until 10 days ago, and at 12 since."""
+    """Have checks break at 20 until 20 days ago, at 15 until 10 days ago, and at 12 since."""
     table.play(hesper, outcome="failure", date=days_ago(30))
     change_rules(table, 20, sanity_threshold=15)
     change_rules(table, 10, sanity_threshold=12)

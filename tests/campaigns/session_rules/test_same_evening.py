@@ -51,7 +51,7 @@ def test_the_api_is_not_asked_about_the_evening(table, api, quill, broke_today):
 
 @pytest.fixture
 def evening(table, hesper, quill):
-    """Hesper has three sessions to sit out, and then comes an evening of three."""
+    """Return an evening of three sessions, before which Hesper has three to sit out."""
     table.roll(table.play(hesper), hesper, 20, 3)
     return [table.play(quill, outcome="failure", same_evening=n > 0) for n in range(3)]
 

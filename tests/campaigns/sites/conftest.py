@@ -11,7 +11,7 @@ from ...sites import small_site
 
 @pytest.fixture
 def aboard(table):
-    """A session under way, whose party has just come into the airlock."""
+    """Return a session under way, whose party has just come into the airlock."""
     rook = table.add("Mara", "Rook")
     site = sites.add_site(table.referee, table.campaign, small_site())
     session = table.play(rook, outcome="")

@@ -25,7 +25,10 @@ DAMAGE = {"dice": "2d6", "is_attack": True}
 
 
 def fight_with(**fields):
-    """Rook, with BAB 7 and this power, against two Fleshless and a Mooniac of 10 hit points."""
+    """Return a fight of Rook against two Fleshless and a Mooniac of 10 hit points each.
+
+    Rook has BAB 7 and this power.
+    """
     rulebook = compiled(pack(abilities=[{"slug": "x.zap", "name": "Zap"} | fields], effects=[HEX]))
     build = replace(
         WARRIOR, rulebook=rulebook, grants=(Grant(key="a", reason="A", talent="x.zap"),)

@@ -17,7 +17,7 @@ BANDS = {"easy": (0.95, 1), "fair": (0.8, 0.95), "deadly": (0.5, 0.8)}
 
 
 def fresh_odds(party, room, dice, musters=50, runs=12):
-    """Monsters are mustered as a real fight would muster them, many times over."""
+    """Return the party's chance in a room, mustering its monsters many times as a fight would."""
     kinds = [book.MONSTERS[group.slug] for group in room.monsters for _ in range(group.count)]
     won = 0
     for _ in range(musters):

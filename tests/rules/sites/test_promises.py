@@ -35,7 +35,7 @@ def seeded(seed):
 
 @pytest.fixture
 def unsimulated(monkeypatch):
-    """Nearly all of a site's time goes on simulating its fights, which `test_danger.py` covers."""
+    """Guess at fights' odds, since simulating them is slow, and `test_danger.py` covers it."""
 
     def guess(party, monsters, dice, runs):
         return 1 / (1 + math.exp(2.6 * (danger.threat_of(monsters) - 5.2)))
@@ -54,7 +54,7 @@ def steps_from(start, doors):
 
 
 def meet(one, other):
-    """Whether two segments have a point in common, by solving for it."""
+    """Return whether two segments have a point in common, by solving for it."""
     (a, b), (c, d) = ([complex(*end) for end in segment] for segment in (one, other))
     divisor = ((b - a).conjugate() * (d - c)).imag
     if not divisor:
