@@ -23,7 +23,7 @@ def seed(*, apps: Apps = current_apps, using: str = DEFAULT_DB_ALIAS, **_: Any) 
     for name, rows in (("CharacterClass", classes), ("Monster", monsters)):
         try:
             model = apps.get_model("rules", name)
-        except LookupError:  # migrated to before its table
+        except LookupError:  # The database has been migrated to before this table was made.
             continue
         table = model.objects.using(using)
         for row in rows:

@@ -32,13 +32,13 @@ def adopt_old_cookies(
         old_session = _old_session(request)
         if old_session is not None:
             request.session = old_session
-            request.session.modified = True  # so that the response sets the new cookie
+            request.session.modified = True  # The response then sets the new cookie.
         has_only_old_csrf = (
             OLD_CSRF in request.COOKIES and settings.CSRF_COOKIE_NAME not in request.COOKIES
         )
         if has_only_old_csrf and (old_session is not None or request.method == "POST"):
             request.COOKIES[settings.CSRF_COOKIE_NAME] = request.COOKIES[OLD_CSRF]
-            get_token(request)  # so that the response sets this one too
+            get_token(request)  # The response then sets this one too.
         return get_response(request)
 
     return middleware

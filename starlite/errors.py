@@ -25,7 +25,7 @@ def _page(request: HttpRequest, status: int, title: str, text: str) -> HttpRespo
         return api_error(status, f"{title}. {text}")
     if is_htmx(request):
         return HttpResponse(f"{title}. {text}", status=status, content_type="text/plain")
-    # Without the request: the session or the database may be what has failed.
+    # It is drawn without the request, since the session or the database may be what has failed.
     page = render_to_string(
         "error.html", {"title": title, "text": text, "typed": what_was_typed(request)}
     )
@@ -33,7 +33,8 @@ def _page(request: HttpRequest, status: int, title: str, text: str) -> HttpRespo
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if fault := storage_fault(exception):  # in saving the session
+    # Storage may have failed while the session was being saved.
+    if fault := storage_fault(exception):
         return _storage_failed(request, fault)
     if isinstance(exception, DisallowedHost):
         return _page(request, 400, "This site doesn't know that address", SET_URL)

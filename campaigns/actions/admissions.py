@@ -59,7 +59,7 @@ def admit(
             adopt(writer, campaign, proposal, accept)
         if things := lacking(character, campaign.rulebook):
             raise Refusal(f"{campaign.name} would still have no {listed(things, 'or')}.")
-        player.campaign = campaign  # which may have new packs
+        player.campaign = campaign  # It may have new packs by now.
         enter_campaign(writer, character, player)
 
 

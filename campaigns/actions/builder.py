@@ -50,7 +50,7 @@ def keep_draft(person: Person, subject: str, work: Revised, seen: Version, key: 
     """
     # A step only says how things stand, so the same one may well be taken twice.
     with one_use.using(""), as_person(person):
-        if not receipt_for(person, key):  # a keystroke can arrive after the save that followed it
+        if not receipt_for(person, key):  # A keystroke can arrive after the save that followed it.
             values = {"build": work.build.as_dict(), "set_aside": work.set_aside, "seen": seen}
             if draft := drafts_of.first(person, subject):
                 sql.update_row(draft, values)

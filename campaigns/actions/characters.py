@@ -102,7 +102,7 @@ def edit_character(
         character = rights.character
         stored = character.build
         build = stored.with_choices(merge(seen, build.as_dict(), stored.as_dict()))
-        build = replace(build, off_book=stored.off_book)  # which only the referee sets
+        build = replace(build, off_book=stored.off_book)  # Only a referee sets this.
         for field, reason in settled_choices(rights).items():
             if not set(stored.picks(field)) <= set(build.picks(field)):
                 raise Refusal(reason, field)
@@ -110,7 +110,7 @@ def edit_character(
             raise Refusal(
                 f"Only the referee can make {character.name} level {build.level}.", "level"
             )
-        if seen is not None:  # the other person's change may have closed a choice
+        if seen is not None:  # The other person's change may have closed a choice.
             revised = revise(build, build, set_aside)
             build, set_aside = revised.build, revised.set_aside
         unbuilt = not stored.character_class and not build.character_class

@@ -207,7 +207,7 @@ def add_name_only(
         row = fight.combatants.filter(character=character).first()
         if row and row.defense is not None:
             raise Refusal(f"{character.name} is in the fight already.", "character")
-        if row:  # a stand-in for a character that left
+        if row:  # The fight still holds the stand-in from when this character left.
             update(row, numbers)
         else:
             insert(Combatant(fight=fight, character=character, **numbers))

@@ -158,7 +158,8 @@ def override(
         was = _still_in(loaded, row)
         now, told = overridden(was, change, dice)
         if fight.is_prepared and was.monster and change.hit_points:
-            now = replace(now, max_hp=now.hp)  # so that it doesn't begin by looking wounded
+            # Its maximum falls too, so that it doesn't begin by looking wounded.
+            now = replace(now, max_hp=now.hp)
         if now == was:
             return
         new = loaded.state.with_fighter(now)

@@ -28,7 +28,7 @@ def undo_import(person: Person, upload: Upload) -> None:
     campaigns = Campaign.objects.filter(pk__in=keys_added(upload, "campaign"))
     for campaign in campaigns.exclude(state=Campaign.State.DELETED):
         set_state(person, campaign, Campaign.State.DELETED)
-    # One that has since joined a campaign is in use there.
+    # A character that has since joined a campaign is in use there.
     for character in person.characters.filter(pk__in=keys_added(upload, "characters")):
         with short_turn():
             set_deleted(person, character, deleted=True)

@@ -116,7 +116,7 @@ def import_upload(
         return
     if campaigns and not person.user_id:
         raise Refusal("Importing a campaign takes an account.")
-    abandon(list(upload.arrivals.all()))  # which a run that was killed has left
+    abandon(list(upload.arrivals.all()))  # A run that was killed may have left some.
     arrivals: list[Arrival] = []
     try:
         yield from _store_out_of_sight(upload, campaigns, characters, arrivals)
@@ -208,7 +208,7 @@ def _import_onto(
         onto = lock_campaign(as_read)
         referee = Writer(person, access.member(person, onto, referee=True))
         _check_is_new(upload)
-        changes = Counter.PAGE.name_for(referee=True)  # which no roll moves
+        changes = Counter.PAGE.name_for(referee=True)  # No roll moves this counter.
         if onto.counters.get(changes) != as_read.counters.get(changes):
             raise Refusal("The campaign changed just now, so nothing was added. Try again.")
         for insertion, batch in batches:

@@ -114,7 +114,8 @@ class Insertion:
             values["campaign_id"] = self.campaign.pk
         elif name == "items" and row["character"] is None:
             values["stash_id"] = self.campaign.pk
-        elif name == "characters" and row["id"] < 0:  # from a spreadsheet, which has no emblems
+        elif name == "characters" and row["id"] < 0:
+            # A spreadsheet has no emblems, so its new characters are handed theirs.
             given = self.wardrobe.hand_out(row["name"], row["intended_class"])
             values |= {"emblem": given.icon, "colour": given.colour}
         return values

@@ -98,7 +98,8 @@ def finish(job: Job, outcome: Outcome) -> None:
             while content := file.read(PIECE_BYTES):
                 with short_turn():
                     job.pieces.create(run=job.run, content=content)
-    seats = job.seats + seats_now(job.person, job.campaign)  # which may have changed meanwhile
+    # Their seats may have changed while the job ran.
+    seats = job.seats + seats_now(job.person, job.campaign)
     _this_run(job).update(state=Job.State.DONE, result=outcome.result, seats=seats)
 
 

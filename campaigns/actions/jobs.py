@@ -63,4 +63,4 @@ def cancel(person: Person, job: Job) -> None:
 def clear_old_jobs() -> None:
     old = Job.objects.filter(created__lt=timezone.now() - JOBS_KEPT_FOR)
     for job in old.exclude(state__in=Job.UNFINISHED).only("id"):
-        job.delete()  # one at a time, since each may hold a large file
+        job.delete()  # They go one at a time, since each may hold a large file.

@@ -59,7 +59,7 @@ def edit_entry(person: Person, entry: Entry, typed: Facts, seen: Version | None 
         tie_links(viewer, entry, untie=untie)
         is_only_in_passages = entry.body != was and _public_facts(entry) == public
         _record(writer, entry, "Edited", secret=was_secret or is_only_in_passages)
-        if entry.secret != was_secret:  # the record is a secret, but players gain or lose an entry
+        if entry.secret != was_secret:  # The record is a secret, but players gain or lose an entry.
             writer.announce([*Kind.JOURNAL_ENTRY.traits.counters, Counter.SHOWN])
 
 

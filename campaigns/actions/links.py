@@ -35,7 +35,8 @@ def tie_links(
     for name, secret in sorted(wanted):
         link = Link(entry=entry, name=name, secret=secret)
         link.point_at(standing.get((name, secret)))
-        if viewer.is_referee:  # who alone moves links into and out of passages, and sees all
+        # Only a referee sees every link, and moves links into and out of secret passages.
+        if viewer.is_referee:
             link.point_at(link.pointer or standing.get((name, not secret)))
         if viewer.is_referee or not (link.pointer or secret):
             target = catalogue.target_of(link)

@@ -30,6 +30,6 @@ def write_note(
         note = viewer.campaign.notes.create(
             session=writer.during(), author=writer.name, text=text, secret=secret, withdrawn=True
         )
-        update(note, {"withdrawn": False})  # so that undo turns this back, and leaves the row
+        update(note, {"withdrawn": False})  # Undo then turns this back, and leaves the row.
         writer.record(Kind.SESSION_NOTE, "Wrote a note", secret=secret, note=note)
         return note

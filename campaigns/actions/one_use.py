@@ -87,7 +87,8 @@ def note_next_page(in_use: KeyInUse, address: str) -> bool:
     """Note where a request led, and return whether it had stored anything."""
     if in_use.receipt is None:
         return False
-    # Not by its id, which SQLite gives to the next writer if this one was rolled back.
+    # It isn't looked up by its id, which SQLite gives to the next writer if this one was rolled
+    # back.
     stored = Receipt.objects.filter(person=in_use.receipt.person_id, key=in_use.key)
     return bool(stored.update(next_page=address))
 
@@ -123,11 +124,11 @@ def repeat_gives_first_result(
                     sql.update_row(in_use.receipt, {"result": _stored(result)})
                 return result
         except AlreadyDone as repeat:
-            if repeat.receipt.result is None:  # the key was used for something else
+            if repeat.receipt.result is None:  # The key was used for something else.
                 raise
             try:
                 return cast(_Result, _loaded(repeat.receipt.result))
-            except ObjectDoesNotExist:  # what it made has since been undone
+            except ObjectDoesNotExist:  # What it made has since been undone.
                 raise repeat from None
 
     return once

@@ -87,7 +87,7 @@ def import_pack(
 def proposal_for(campaign: Campaign, offer: Offer) -> Proposal:
     rules = HouseRules.of(campaign.house_rules | offer.extras.house_rules)
     rules.check()
-    # One with no rules in it would only take up a place, unless it is all that the file holds.
+    # A pack with no rules in it would only take up a place, unless it is all that the file holds.
     *included, last = offer.packs
     replaces = any(pack.id == last.id for pack in campaign.rulebook.packs)
     is_kept = last.has_rules or replaces or not (offer.extras or included)

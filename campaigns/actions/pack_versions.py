@@ -15,7 +15,8 @@ def store_packs(packs: Sequence[Pack]) -> list[str]:
     Call it inside an action. Its lock keeps each version from being cleared before it is named.
     """
     versions = PackVersion.objects.select_for_update()
-    for pack in sorted(packs, key=lambda pack: pack.digest):  # in one order, so locks can't cross
+    # They are taken in one order, so that two writers' locks can't cross.
+    for pack in sorted(packs, key=lambda pack: pack.digest):
         versions.get_or_create(digest=pack.digest, defaults={"text": pack.text})
     return [pack.digest for pack in packs]
 

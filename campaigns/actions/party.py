@@ -113,7 +113,7 @@ def recover(person: Person, session: Session, character: Character) -> None:
             check_at_no_other_table(session, row.player)
             attendance.check_plays_no_other(row)
         update(row, {"fate": ""})
-        if row.character.fate and not row.session.was_closed:  # it was marked before play began
+        if row.character.fate and not row.session.was_closed:  # It was marked before play began.
             set_fate(person, row.character, "")
             row.character.refresh_from_db()
         if not row.left_early:

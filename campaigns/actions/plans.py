@@ -56,7 +56,7 @@ def change_plan(
         session = _still_planned(session)
         stored, seated = plan_facts(session), seating(session).seated
         _, after = changed(stored, merge(seen, _in_utc(typed), stored))
-        if later_too and not after:  # the change was made earlier, to this date alone
+        if later_too and not after:  # The change was made earlier, to this date alone.
             after = series.differences(session)
         if not after:
             return
@@ -90,7 +90,10 @@ def _check(facts: Facts) -> None:
 
 
 def _in_utc(facts: Facts) -> Facts:
-    """Return the facts with their time in UTC, the form in which undo reads it back to compare."""
+    """Return the facts with their time in UTC.
+
+    Undo compares a time as text, so it is noted in the form in which it will be read back.
+    """
     if isinstance(starts := facts.get("starts"), datetime.datetime):
         return facts | {"starts": starts.astimezone(datetime.UTC)}
     return facts

@@ -28,7 +28,7 @@ def add_player(person: Person, campaign: Campaign, name: str, character: str = "
 def join(person: Person, token: str, name: str) -> Player:
     with action_by(person):
         campaign = lock_campaign(access.invitation(token))
-        access.require(campaign.invite_token == token)  # it may have been revoked while we waited
+        access.require(campaign.invite_token == token)  # It may have been revoked while we waited.
         if held := access.seats_held(person, campaign):
             return held[0]
         advice = "If that is you, ask the referee for your personal link. If not, add an initial."
@@ -43,7 +43,7 @@ def take_seat(person: Person, token: str) -> Player:
     """Give this person the seat whose personal link has this token."""
     with action_by(person):
         campaign = lock_campaign(access.personal_link(token).campaign, archived=True)
-        player = access.personal_link(token)  # it may have been reissued while we waited
+        player = access.personal_link(token)  # It may have been reissued while we waited.
         give_seat(person, player)
         Writer(person, Viewer(campaign, (player,))).record(
             Kind.PLAYER_LINK, "Used their personal link"
@@ -72,7 +72,7 @@ def reissue_link(person: Person, player: Player, *, detach_account: bool = False
         access.require(viewer.manages(player))
         if detach_account and viewer.is_referee and not player.is_referee:
             update(player, {"account": None})
-            discard_scratchpad(player)  # from when they were a referee
+            discard_scratchpad(player)  # It is left from when they were a referee.
         keep = [person.pk, player.account_id or person.pk]
         player.holders.remove(*player.holders.exclude(pk__in=keep))
         update(player, {"token": new_token(), "calendar_token": new_token()})

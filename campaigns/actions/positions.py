@@ -32,11 +32,11 @@ def move(session: Session, number: int | None) -> None:
     predecessor = earlier.order_by("position").last()
     for adjustment in session.adjustments.all():
         update(adjustment, {"after": predecessor})
-    if session.skipped and (successor := _successor(session)):  # the gap stays where it is too
+    if session.skipped and (successor := _successor(session)):  # The gap stays where it is too.
         update(successor, {"skipped": successor.skipped + session.skipped})
     update(session, {"skipped": 0})
     position = in_the_past(session.campaign, number, None, moving=session.pk)
-    session.refresh_from_db(fields=["position"])  # making room may have shifted it
+    session.refresh_from_db(fields=["position"])  # Making room may have shifted it.
     update(session, {"position": position})
     fill_gap(session, number)
 

@@ -76,7 +76,7 @@ def clear_standing(character: Character) -> None:
 
 def _positions_edited() -> Iterator[float]:
     """Yield the places in the log, past and present, on which this action's edits bear."""
-    sessions: set[int | None] = set()  # None is the place before the first session
+    sessions: set[int | None] = set()  # None is the place before the first session.
     for row, edit in edits_so_far():
         before = edit.before or {}
         if isinstance(row, Session):

@@ -93,7 +93,7 @@ def end_session(
         is_being_played = _is_being_played(session, outcome)
         if is_being_played and stored and _was_run_live(session):
             update(session, {"ended": timezone.now()})
-        if not session.was_closed:  # a reopened session keeps the rules that it had
+        if not session.was_closed:  # A reopened session keeps the rules that it had.
             update(session, {"house_rules": asdict(viewer.campaign.rules)})
             _forget_who_plays_next(session)
         side_by_side.pour_purse(session)

@@ -119,7 +119,8 @@ def choose(
             log_step(writer, combat, [news(f"{pair[side].name} has chosen.")], moves_on=True)
             return
         told = [news(f"Round {round}: {listed(f'{v.name} {v.choice}s' for v in pair)}.")]
-        if all(vessel.choice == ships.EVADE for vessel in pair):  # which takes no dice
+        if all(vessel.choice == ships.EVADE for vessel in pair):
+            # That takes no dice, so it is settled at once.
             dice = (fair_dice, fair_dice)
             told += _store(combat, ship, ships.exchange(pair, dice, dice))
         log_step(writer, combat, told, moves_on=True)

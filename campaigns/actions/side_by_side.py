@@ -81,7 +81,7 @@ def check_in_no_other_party(session: Session, player: Player, character: Charact
     rows = character.attendance.filter(session__state=Session.State.LIVE).exclude(session=session)
     if (row := rows.first()) is None:
         return
-    if row.fate:  # which isn't on the roster until that session ends
+    if row.fate:  # The fate isn't on the roster until that session ends.
         raise Refusal(f"{character.name} is {row.fate}, and can't play.", seat_key(player))
     raise Refusal(
         f"{character.name} is already in session {row.session.number}. "

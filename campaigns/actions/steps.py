@@ -35,7 +35,7 @@ def log_step(
         moves_on=moves_on,
         undone=True,
     )
-    update(step, {"undone": False})  # so that undo turns this back, and leaves the row
+    update(step, {"undone": False})  # Undo then turns this back, and leaves the row.
     summary = (public[0] if public else told[0].line).headline
     after = {"typed": any(line.typed for line, _ in told), "side": side}
     writer.record(Kind.FIGHT_STEP, summary, after=after, key=key, secret=not public, step=step)

@@ -97,10 +97,10 @@ def undo(person: Person, change: Change) -> None:
             tie_links(viewer, entry, is_undo=True)
         _refold_after(change, viewer.campaign)
         Change.objects.filter(pk=change.pk).update(undone=True)
-        if change.kind == Kind.UNDO:  # a redo makes the first change stand again
+        if change.kind == Kind.UNDO:  # A redo makes the first change stand again.
             first = viewer.campaign.changes.filter(uid=change.after.get("first"))
             first.update(undone=change.after["is_redo"])
-        _record(writer, Change.objects.get(pk=change.pk))  # its character or session may have gone
+        _record(writer, Change.objects.get(pk=change.pk))  # Its character or session may have gone.
 
 
 def _refold_after(change: Change, campaign: Campaign) -> None:
@@ -172,7 +172,8 @@ def _leave_evenings(change: Change) -> None:
     edits, counted = change.edits.filter(table="session"), Q(state__in=Session.NUMBERED)
     made = edits.filter(before__isnull=True).values("row")
     for session in Session.objects.filter(counted, pk__in=made):
-        since = Q(pk__gt=session.pk) | Q(created__gt=change.created)  # the second finds a plan
+        # The second test finds a session that was planned earlier.
+        since = Q(pk__gt=session.pk) | Q(created__gt=change.created)
         if Session.objects.filter(since, campaign=change.campaign).exists():
             leave_evening(session)
     started = edits.filter(before__state=Session.State.PLANNED).values("row")
@@ -233,9 +234,10 @@ def _restored(change: Change, row: Model, before: Facts, after: Facts) -> Facts:
     _check_unchanged(change, row, whole)
     for name in deltas:
         values[name] = getattr(row, name) + before[name] - after[name]
-        if isinstance(row, Character) and name == "wounds":  # healed or hurt since
+        if isinstance(row, Character) and name == "wounds":
+            # They may have been healed or hurt since.
             values[name] = min(max(values[name], 0), max(row.max_hp, before[name]))
-        elif values[name] < 0:  # spent since
+        elif values[name] < 0:  # Some has been spent since.
             _refuse(change, table_of(row), row.pk, name)
     if isinstance(row, Check) and not before.get("rest", True):
         return {name: value for name, value in values.items() if name not in ROLLED}
@@ -288,7 +290,7 @@ def _check_nothing_needs(change: Change, row: Model) -> None:
         ):
             others = model.objects.filter(**{link.field.name: row})  # type: ignore[union-attr]
             if model is Check:
-                others.filter(state=Check.State.OWED).delete()  # these are the fold's own
+                others.filter(state=Check.State.OWED).delete()  # These are the fold's own.
             if other := others.first():
                 _refuse(change, table_of(other), other.pk)
 
@@ -329,7 +331,8 @@ def _check_order(change: Change) -> None:
         return
     for tonight in sessions.filter(state=Session.State.LIVE, outcome=""):
         later = sessions.filter(state__in=Session.NUMBERED, position__gt=tonight.position)
-        # One that had already begun at another table was played beside it, and not after it.
+        # A session that had already begun at another table was played beside this one, and not
+        # after it.
         later = later.filter(Q(table=tonight.table) | Q(created__gt=change.created))
         if rival := (later if tonight.pk in moved else later.filter(pk__in=moved)).first():
             _refuse(change, "session", rival.pk)

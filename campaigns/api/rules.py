@@ -37,7 +37,8 @@ PROMISED = {
 
 def _entry(entry: book.Entry) -> dict[str, Any]:
     fields = {name: value for name, value in asdict(entry).items() if name in PROMISED}
-    if isinstance(entry, book.Protection):  # which has a Defense only if a pack gives it one
+    if isinstance(entry, book.Protection):
+        # Armor has a Defense of its own only if a pack gives it one.
         own = {"defense": fields.pop("defense"), "defense_matched": entry.defense_matched}
         fields |= {name: value for name, value in own.items() if value is not None}
     return fields

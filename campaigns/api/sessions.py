@@ -156,7 +156,7 @@ def _parts(campaign: Campaign, played: list[Played], session: Session | None = N
         if row := stored.get(character.pk):
             player = row.player
             if row.session.is_live and "fate" not in entry.model_fields_set:
-                fate = row.fate  # which may have been marked on the sheet a moment ago
+                fate = row.fate  # It may have been marked on the sheet a moment ago.
         parts.append(Part(player, character, fate, entry.override, entry.left_out))
     return parts
 

@@ -11,7 +11,7 @@ USUAL_LENGTH = datetime.timedelta(hours=4)
 def calendar_feed(
     campaign: Campaign, sessions: Iterable[Session], absolute: Callable[[str], str]
 ) -> bytes:
-    # It is slow to import, and rarely needed.
+    # icalendar is slow to import, and rarely needed.
     from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
     feed = Calendar()
@@ -33,7 +33,7 @@ def calendar_feed(
         properties = {
             "uid": f"{session.uid}@starlite",
             "dtstamp": campaign.changed,
-            "sequence": campaign.revision,  # calendars ignore an update unless this has risen
+            "sequence": campaign.revision,  # Calendars ignore an update unless this has risen.
             "dtstart": session.starts,
             "duration": USUAL_LENGTH,
             "summary": f"{campaign.name}: {session.title}" if session.title else campaign.name,

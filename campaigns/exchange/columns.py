@@ -95,7 +95,7 @@ def meaning_of(cell: str) -> str:
     """Return the column that a heading stands for, or "". A remark in brackets may follow it."""
     short = cell[:MAX_NAME]
     if re.search(r"\b(?:private|secret|gm|dm|referee)\b", short, re.I) and "note" in short.lower():
-        return "Private notes"  # even as "Notes (GM only)"
+        return "Private notes"  # This catches "Notes (GM only)" too.
     bare = re.sub(r"\(.*|\by(?:es)?/no?\b", "", short, flags=re.I | re.S)
     return _MEANINGS.get(letters(short)) or _MEANINGS.get(letters(bare), "")
 
@@ -148,7 +148,8 @@ def _whole(least: int, most: int, prefix: str = "") -> Callable[[str], int]:
     pattern = re.compile(rf"(?:{prefix})?[ .#]*?([-+−]?[0-9]{{1,9}})(?:[.,]0{{0,2}})?", re.I)
 
     def read(text: str) -> int:
-        if re.fullmatch(r"[0-9](?:\.[0-9]+)?[eE]\+0?[0-9]", text):  # as a narrow column shows it
+        # A narrow column shows a number this way.
+        if re.fullmatch(r"[0-9](?:\.[0-9]+)?[eE]\+0?[0-9]", text):
             text = f"{float(text):.10g}"
         found = pattern.fullmatch(text)
         if (
@@ -192,7 +193,7 @@ def _class_and_level(text: str, rulebook: Rulebook) -> tuple[str, int | None]:
     """
     every = (*book.CLASSES.values(), *rulebook.classes.values())
     classes = {letters(entry.name): entry.slug for entry in every}
-    if letters(text) in classes:  # whose name may have a number in it
+    if letters(text) in classes:  # A class's name may have a number in it.
         return classes[letters(text)], None
     found = _CLASS_AND_LEVEL.fullmatch(_name(text))
     name = f"{found['before']} {found['after']}".strip() if found else text
@@ -298,7 +299,7 @@ def _read_short(heading: str, text: str, rulebook: Rulebook) -> Any:
     is_owed = heading == "Sanity roll" and text == "?"
     if not text or (vocabulary.is_placeholder(text) and not is_owed):
         return None
-    text = unicodedata.normalize("NFKC", text)  # for full-width digits
+    text = unicodedata.normalize("NFKC", text)  # This makes full-width digits plain.
     if heading in _READERS_BY_THE_RULES:
         return _READERS_BY_THE_RULES[heading](text, rulebook)
     return _READERS[heading](text)

@@ -153,7 +153,7 @@ def _spreadsheet_parts(records: Records, table: str, format: str) -> list[bytes]
 def _saved(table: str, rows: spreadsheets.Table, format: str) -> bytes:
     if format == "xlsx":
         return spreadsheets.write_workbook(table.title(), rows)
-    return spreadsheets.write_csv(rows).encode("utf-8-sig")  # Excel needs the mark
+    return spreadsheets.write_csv(rows).encode("utf-8-sig")  # Excel needs the mark.
 
 
 @dataclass

@@ -71,12 +71,12 @@ def check_size(content: bytes) -> None:
 
 def decode(content: bytes) -> tuple[str, str]:
     """Return the text, and the name of its encoding."""
-    import charset_normalizer  # which is large, and which most evenings never need
+    import charset_normalizer  # It is large, and most evenings never need it.
 
     readings = charset_normalizer.from_bytes(
         content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
     )
-    # Their own `best()` goes by statistics, which in a short file take UTF-8's "Bo☠✓" for
+    # The library's own `best()` goes by statistics, which in a short file take UTF-8's "Bo☠✓" for
     # Windows-1252, and Windows-1252's "Ö,Ñu" for UTF-16.
     best = min(readings, key=lambda reading: _LIKELIEST.get(reading.encoding, 2), default=None)
     if best is None:
@@ -122,7 +122,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         if key in found and found[key] != value:
             raise Refusal(f"“{printable(key)}” is given twice, with different values.")
-        found[sys.intern(key)] = value  # so that rows parsed apart share their keys
+        found[sys.intern(key)] = value  # Rows that are parsed apart then share their keys.
     return found
 
 

@@ -92,7 +92,7 @@ class _Log:
     def add_session(self, night: Night) -> Row:
         ledger, title, notes = self.ledger, night.title, night.notes
         if self.is_running:
-            self.is_running = False  # so as to say it once
+            self.is_running = False  # This keeps it from being reported twice.
             ledger.error([], "A session is under way in the campaign. End it first.")
         if (adventure := self.threads.get(name_key(night.adventure))) is None:
             # An adventure is named after its first session's title.

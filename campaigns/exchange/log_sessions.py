@@ -44,7 +44,8 @@ def read_nights(grid: Grid, ledger: Ledger, date_order: str) -> tuple[list[Night
     by_number: defaultdict[int, list[Entry]] = defaultdict(list)
     parts: dict[int, Part] = {}
     number, lost = None, False
-    for entry in entries:  # in the file's order, so that names are kept as first spelled
+    # They are read in the file's order, so that names are kept as they were first spelled.
+    for entry in entries:
         if entry["Session"] is not None or "Session" in entry.unreadable:
             number, lost = entry["Session"], entry["Session"] is None
         if number is not None:

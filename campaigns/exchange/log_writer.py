@@ -22,7 +22,8 @@ def write(records: Records) -> Table:
     sessions = [row for row in in_order(records) if row["state"] == Session.State.CLOSED]
     played, threads = grouped(records["attendance"], "session"), _threads(records, sessions)
     checks, left_out = (grouped(records[name], "session") for name in ("checks", "left_out"))
-    due = fold_records(records | {"adjustments": []}).due  # as an import would find it
+    # An import would find these checks due, since a spreadsheet has no adjustments.
+    due = fold_records(records | {"adjustments": []}).due
     table: list[list[object]] = [list(LOG_COLUMNS)]
     parties: dict[int, dict[int, list[object]]] = {}  # each member's latest row, by adventure
     for session in sessions:

@@ -30,7 +30,7 @@ from . import files
 
 MOST_LINES = 200  # in a table, as its form allows
 Lines = Annotated[tuple[bounds.Name, ...], Field(max_length=MOST_LINES)]
-# What a campaign's own monster stores, of all that an entry can say.
+# A campaign's own monster doesn't store these fields of an entry.
 _UNSTORED = ("slug", "icon", "fiction", "source", "critical_banish", "ruling")
 _T = TypeVar("_T")
 _NOT_RULES = ("$schema", "includes", "tables", "quirks", "downtime", "house_rules")

@@ -78,11 +78,11 @@ def as_jpeg(
             raise Image.DecompressionBombError
         scale = side / (min(source.size) if is_cropped else max(source.size))
         source.draft("RGB", (max(int(source.width * scale), 1), max(int(source.height * scale), 1)))
-        bare = source.copy()  # with its orientation alone, as cameras write faulty metadata
+        bare = source.copy()  # Only its orientation is kept, since cameras write faulty metadata.
         bare.info = {key: value for key, value in source.info.items() if key == "transparency"}
         bare.getexif()[ExifTags.Base.Orientation] = source.getexif().get(ExifTags.Base.Orientation)
         upright = ImageOps.exif_transpose(bare)
-        if upright.mode.startswith("I"):  # 16-bit grey, which would otherwise clip to white
+        if upright.mode.startswith("I"):  # Its 16-bit grey would otherwise clip to white.
             upright = upright.point(lambda value: value / 256)
         resized = resize(upright.convert("RGBA"))
     except Image.DecompressionBombError as error:

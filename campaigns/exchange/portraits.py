@@ -30,7 +30,7 @@ def stored_form(content: bytes) -> bytes:
 
 
 def shrink(upload: IO[bytes]) -> bytes:
-    from PIL import Image, ImageOps  # slow to import, and rarely needed
+    from PIL import Image, ImageOps  # Pillow is slow to import, and rarely needed.
 
     def square(picture: Image.Image) -> Image.Image:
         # Faces sit above the middle of a picture.

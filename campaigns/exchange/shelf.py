@@ -34,7 +34,7 @@ class Shelf:
     def keep(self, items: Iterable[_Item]) -> Sequence[_Item]:
         """Return the items as a list that gives a new copy of one each time that it is read."""
         places = array("Q")
-        for item in items:  # which may themselves be coming from this file
+        for item in items:  # The items may themselves be coming from this file.
             places.append(self.file.seek(0, io.SEEK_END))
             pickle.dump(item, self.file)
         return _Shelved(self.file, places)

@@ -60,7 +60,7 @@ def _header(rows: Iterable[tuple[int, Cells]]) -> tuple[int, int, Cells]:
 
 
 def _says_something(cell: str) -> bool:
-    return bool(cell.strip("-:="))  # a ruled line doesn't
+    return bool(cell.strip("-:="))  # A ruled line holds nothing.
 
 
 def _grid(rows: Rows, header_row: int, header: Cells, notices: list[str]) -> Grid:

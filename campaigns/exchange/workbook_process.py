@@ -46,7 +46,7 @@ def main() -> int:
     except MemoryError:
         return TOO_LARGE
     except BaseException as error:  # A panic in calamine is no Exception.
-        # Its own limit on cells has no error class to tell it by.
+        # Calamine's own limit on cells has no error class to tell it by.
         return TOO_LARGE if "limit exceeded" in str(error).lower() else DAMAGED
     return 0
 
@@ -75,7 +75,8 @@ def _sheets(content: bytes) -> Iterator[dict[str, Any]]:
 
 def _rows(sheet: Any, errors: dict[int, dict[int, str]]) -> Iterator[tuple[int, list[str]]]:
     """Yield each row that holds anything, with its number."""
-    margin = [""] * sheet.start[1] if sheet.start else []  # which calamine leaves off
+    # Calamine leaves off the empty columns at the left.
+    margin = [""] * sheet.start[1] if sheet.start else []
     for number, values in enumerate(sheet.iter_rows(), 1):
         if values.count("") == len(values) and number not in errors:
             continue

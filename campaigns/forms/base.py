@@ -35,7 +35,7 @@ class NotesField(forms.CharField):
         )
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
-        return {}  # no `maxlength`: browsers cut pasted text to it without a word
+        return {}  # There is no `maxlength`, since browsers cut pasted text to it without a word.
 
 
 class NameField(NotesField):

@@ -92,7 +92,7 @@ class BuilderForm(Form):
         return tell_value(name, value, self.rulebook)
 
     def refuse(self, field: str | None, message: str) -> None:
-        if field and field not in WORDS:  # a step has no place of its own for a message
+        if field and field not in WORDS:  # A step has no place of its own for a message.
             message = f"{field.removeprefix('character_').title()}: {message}"
             field = None
         super().refuse(field, message)

@@ -86,7 +86,7 @@ class ItemForm(Form):
             data, initial={k: v for k, v in facts.items() if v} | {"seen": version_of(facts)}
         )
         if item:
-            del self.fields["quantity"]  # which changes only by deltas
+            del self.fields["quantity"]  # It changes only by deltas.
         if item and item.slug:
             self._only_what_adds_to(item)
 

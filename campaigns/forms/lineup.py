@@ -44,7 +44,8 @@ class Lineup:
         self.news = ""
         self.could_be: list[SeatRow] = []
         self.could_be_new = False
-        # For someone added by typing: the row to take off if it was the wrong one, and the name.
+        # After someone is added by typing, this holds the row to take off if it was the wrong one,
+        # and the name.
         self.new_instead = ""
         self.focus: forms.BoundField | None = None
 

@@ -133,7 +133,7 @@ class SeatRow:
             if fate and uid not in sent and uid != data.get(self.key):
                 sent.append(uid)
                 self.form.retype(f"{self.key}-{uid}", fate)
-                if data.get(fate_field) == fate:  # it was that character's, and not the new pick's
+                if data.get(fate_field) == fate:  # It was that character's, and not the new pick's.
                     self.form.retype(fate_field, "")
         in_order = dict.fromkeys([*stored, *sent])
         return [uid for uid in in_order if uid in sent]

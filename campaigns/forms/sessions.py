@@ -110,7 +110,7 @@ class SessionForm(Form):
             facts = session_facts(logged)
             usual = {"number": logged.number, "place": logged.number, "agreed": facts["adventure"]}
         elif past:
-            facts = {}  # last time says nothing about a night long ago
+            facts = {}  # Last time says nothing about a night long ago.
         else:
             facts = likely_lineup(roster, session, self.games, referee=referee)
             usual["another_table"] = starting and roster.calendar.live is not None
@@ -127,7 +127,7 @@ class SessionForm(Form):
             self._add_past_fields(roster.calendar.campaign, alone)
         long_ago = past or bool(logged and logged.was_closed)
         self.seats = self._add_seats(roster, facts, bring_in, long_ago=long_ago)
-        if not logged:  # in a session that is under way, who is there is no longer a guess
+        if not logged:  # In a session that is under way, who is there is no longer a guess.
             offer_parties(self.threads, self.seats, self.replies)
         self.lineup = Lineup(self, self.seats, roster.seats, self.replies.waiting, past=long_ago)
         if self.lineup.is_being_changed:
@@ -187,7 +187,7 @@ class SessionForm(Form):
         last = last_closed(campaign)
         is_long = last and last.number - campaign.earlier_sessions > SESSIONS_WITHIN_REACH
 
-        def adventures() -> list[tuple[str, str]]:  # read only when the form is drawn
+        def adventures() -> list[tuple[str, str]]:  # This is read only when the form is drawn.
             near = adventures_near(campaign, self.logged, SESSIONS_WITHIN_REACH)
             played = [(each.uid, each.name) for each in near if each.pk != alone]
             return [("", "An adventure of its own"), *played]
@@ -328,7 +328,8 @@ class SessionForm(Form):
 
     def entry(self) -> SessionEntry:
         clean, left_out = self.cleaned_data, []
-        shown = list(self.initial.get("left_out", ()))  # and so put back, unless still ticked
+        # Those who were shown as left out are put back, unless they are still ticked.
+        shown = list(self.initial.get("left_out", ()))
         if thread := self._thread(clean["adventure"]):
             shown += [character.uid for character in thread.party]
             ticked = clean["left_out"] + clean[thread.left_out.name]

@@ -36,7 +36,7 @@ class ToolForm(Form):
     def __init__(self, values: Mapping[str, Any]) -> None:
         """Take this tool's values from `values`, which holds every tool's by its slug."""
         super().__init__(values.get(self.slug), auto_id=f"{self.slug}-%s")
-        self.fields["faces"] = self.fields.pop("faces")  # last
+        self.fields["faces"] = self.fields.pop("faces")  # This moves the field to the end.
 
     @property
     def is_always_secret(self) -> bool:

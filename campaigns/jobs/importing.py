@@ -60,7 +60,8 @@ def preview(person: Person, order: Order, tell: Tell) -> Outcome:
 
 
 def store(person: Person, order: Order, tell: Tell) -> Outcome:
-    if _upload(person, order).done:  # by a run that was killed before it could say so
+    if _upload(person, order).done:
+        # An earlier run stored it, and was killed before it could say so.
         return Outcome()
     tell(READING)
     upload, read, _ = _read(person, order)

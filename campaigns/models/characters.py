@@ -184,7 +184,8 @@ def prefetch_items(characters: list[Character]) -> None:
 
 @compiled
 def _items_of(characters: list[Character]) -> "models.QuerySet[Item]":
-    items = cast("type[Item]", Character.items.field.model)  # whose module imports this one
+    # `Item` can't be imported, since its module imports this one.
+    items = cast("type[Item]", Character.items.field.model)
     return items.objects.filter(character__in=characters)
 
 

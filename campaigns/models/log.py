@@ -172,7 +172,7 @@ class Check(Addressed):
     due_level = models.PositiveSmallIntegerField(null=True)
     due_streak = models.PositiveIntegerField(null=True)
 
-    # As it was at the table.
+    # These are the dice and the verdict as they were at the table.
     face = models.PositiveSmallIntegerField(default=0)  # 0 if an import gave only the rest roll
     typed = models.BooleanField(default=False)
     level = models.PositiveSmallIntegerField(default=0)

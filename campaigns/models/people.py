@@ -11,7 +11,8 @@ class Person(QuicklyRead):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     token = models.CharField(max_length=32, unique=True, default=new_token)
     last_seen = models.DateField(default=timezone.localdate)  # kept up for guests
-    # That a year away erases a guest. Any who last came before the pages said so are kept.
+    # This says whether a guest has been told that a year away erases them. Any who last came before
+    # the pages said so are kept.
     was_told = models.BooleanField(default=True, db_default=False)
 
     @property

@@ -145,7 +145,7 @@ class Draft:
         return f"{entry.summary}. {area} rolls are {signed(usual + bonus)} where it fits."
 
     def _weapon_detail(self, entry: book.Weapon) -> str:
-        assert self.numbers  # weapons are offered only once there is a class
+        assert self.numbers  # Weapons are offered only once there is a class.
         weapon = standard_gear(self.build.rulebook)[entry.slug]
         facts = f"{signed(self.numbers.attack(weapon).value)} to hit, {weapon_detail(weapon)}."
         if not entry.note:

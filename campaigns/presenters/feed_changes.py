@@ -39,7 +39,7 @@ _ICONS: dict[str, str] = {
     Kind.SITE_SALVAGE: "gem",
     Kind.UNDO: "undo-2",
 }
-# By a change of party's event or by a fate: the icon, the words after the name, and the tone.
+# Each change of party, by its event or its fate, has an icon, the words after the name, and a tone.
 _COMINGS_AND_GOINGS = {
     "arrived": ("user-plus", "arrives", Tone.PLAIN),
     "left": ("log-out", "leaves", Tone.PLAIN),
@@ -49,7 +49,7 @@ _COMINGS_AND_GOINGS = {
     "died": ("skull", "dies", Tone.BAD),
     "retired": ("sunset", "retires", Tone.PLAIN),
 }
-# By a step of exploring: the icon and the words.
+# Each step of exploring has an icon and its words.
 _STEPS = {
     "boarded": ("log-in", "Into {site}, by {room}"),
     "entered": ("map-pin", "Into {room}"),

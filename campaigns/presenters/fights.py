@@ -225,14 +225,14 @@ def _turn(loaded: Loaded, viewer: Viewer, tokens: dict[str, Token], picks: Picks
             f.key != picks.actor,
             not tokens[f.key].is_waited_for,
             f.side != fight.turn,
-            not f.spent,  # finish one character's attacks before the next's
+            not f.spent,  # Finish one character's attacks before the next's.
             bool(f.stopped_by),
         ),
     )
     allies = [f for f in present if f.side == actor.side]
     picked = fight.find(picks.target)
     if picked and picked.side == actor.side and actor.key != picks.picked_for:
-        picked = None  # an ally is a target only for the actor for whom it was picked
+        picked = None  # An ally is a target only for the actor for whom it was picked.
     if actor.monster and (picked is None or actor.key != picks.picked_for):
         picked = fight.find(actor.target)
     key = picked.key if picked else ""

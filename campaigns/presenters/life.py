@@ -70,7 +70,8 @@ def _placed_chapters(character: Character, facts: LifeFacts) -> list[tuple[float
     for adjustment in facts.adjustments:
         place = _place_of(adjustment.after)
         placed += [(place, chapter) for chapter in _between_sessions(character, adjustment)]
-    placed.sort(key=lambda pair: pair[0])  # which keeps the order above within one place
+    # The sort is stable, so it keeps the order above within one place.
+    placed.sort(key=lambda pair: pair[0])
     if character.fate:
         placed.append((math.inf, _ending(character)))
     elif character.rest:

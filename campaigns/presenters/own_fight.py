@@ -128,7 +128,7 @@ def _present_move(
     if is_at_a_foe and not attempt.blocked:
         blocked = why_not_at(actor, target, move) if target else "No target is left."
         attempt = replace(attempt, blocked=blocked)
-    if is_at_a_foe and not is_referee:  # the chance would give away the target's Defense
+    if is_at_a_foe and not is_referee:  # The chance would give away the target's Defense.
         attempt = replace(attempt, bonus=move.own_bonus or attempt.bonus)
         action = present_action(attempt, sheet.build)
         action = replace(action, odds="", chance="Before the target's Defense")

@@ -49,7 +49,7 @@ class PartyCard:
     expertise: str = ""
     effects: list[Badge] = field(default_factory=list)
     could_be_under: list[book.Effect] = field(default_factory=list)
-    # In a fight.
+    # These are set only in a fight.
     combatant: str = ""  # its uid
     turn: Turn | None = None
     conditions: list[Badge] = field(default_factory=list)

@@ -123,7 +123,7 @@ def _tell(happening: Happening, players_present: set[str]) -> str:
 
 def _tell_fight(fight: Fought) -> str:
     foes = _names(f"{count} {_plural(name) if count > 1 else name}" for name, count in fight.foes)
-    foes = foes or "its foes"  # which have all been taken out of the fight
+    foes = foes or "its foes"  # They have all been taken out of the fight.
     if fight.ending is Ending.NOT_YET:
         text = f"The party fought {foes}, with no end to it yet."
     else:

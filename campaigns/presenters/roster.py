@@ -129,7 +129,7 @@ def present_roster(
         cards = [every_card[character.uid] for character in roster.stables[player.pk]]
         cards.sort(key=lambda card: (not card.playing, STATUS_ORDER.index(card.status)))
         active = [card for card in cards if card.playing or not card.is_gone]
-        if active or not player.is_referee:  # a referee needs no character
+        if active or not player.is_referee:  # A referee needs no character.
             stable = Stable(
                 uid=player.uid,
                 name=player.name,

@@ -152,7 +152,7 @@ def handout(plan: Site) -> Chart:
 
 def _frame(plan: Site, picture: tuple[int, int] | None) -> tuple[int, int, int, int]:
     points = [point for shape in (*plan.hull, *plan.markings) for point in shape]
-    for room in plan.rooms:  # with space for a pin's name, or a passage that leads off
+    for room in plan.rooms:  # Each needs space for a pin's name, or for a passage that leads off.
         reach = STUB if plan.hull else 2 * STUB
         points += [(room.x - reach, room.y - STUB)]
         points += [(room.x + room.width + reach, room.y + room.height + reach)]

@@ -157,7 +157,7 @@ def likely_lineup(
         elif pick and player.pk in expected:
             party.append(pick)
             facts[seat_key(player)] = [[pick.uid, ""]]
-        elif player.pk in replies.seated:  # with nobody fit to play
+        elif player.pk in replies.seated:  # They are coming, but have nobody fit to play.
             facts[seat_key(player)] = [[NEW_CHARACTER, ""]]
     under_way = [adventure for character in party for adventure in character.unfinished]
     if last and last.adventure_id in roster.adventures:

@@ -59,7 +59,7 @@ def simplified(text: str) -> str:
     if text.isascii():
         return text.lower()
     text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    for sign, plainer in _PLAINER.items():  # `str.translate` is several times slower
+    for sign, plainer in _PLAINER.items():  # `str.translate` is several times slower.
         text = text.replace(sign, plainer)
     return text
 

@@ -44,7 +44,8 @@ def _rule_changes(campaign: Campaign) -> list[tuple[datetime.date, Facts, Facts]
     redone = Q(kind=Kind.UNDO, after__is_redo=True, after__original__kind=Kind.CAMPAIGN_SETTINGS)
     found = []
     standing = campaign.changes.filter(Q(kind=Kind.CAMPAIGN_SETTINGS) | redone, undone=False)
-    standing = standing.exclude(part_of__undone=True)  # such as the import of a pack
+    # The change may be part of another, such as the import of a pack.
+    standing = standing.exclude(part_of__undone=True)
     for change in standing.order_by("id"):
         made = change.after.get("original") or {"before": change.before, "after": change.after}
         found.append((timezone.localdate(change.created), made["before"], made["after"]))

@@ -63,13 +63,13 @@ def _fought(fight: Fight, steps: Sequence[Change], changes: Sequence[Change]) ->
     rows = list(fight.combatants.all())
     foes = [row for row in rows if row.monster]
     party = {row.character: row for row in rows if row.character}
-    wounds = [  # which tell of the dead too, who have been taken out of the fight
+    wounds = [  # These tell of the dead too, who have been taken out of the fight.
         (change.character, change.after.get("hp"))
         for change in changes
         if change.kind == Kind.CHARACTER_HP and change.character
         if change.pk > steps[0].pk and (fight.is_live or change.pk < steps[-1].pk)
     ]
-    # One who has only a name keeps hit points in the fight, and not on a sheet.
+    # A name-only character keeps its hit points in the fight, and not on a sheet.
     wounds += [(who, row.hp) for who, row in party.items() if row.max_hp and not who.max_hp]
     went_down = dict.fromkeys(who for who, hp in wounds if hp == 0)
     last_hp = dict(wounds)

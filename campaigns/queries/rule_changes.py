@@ -172,7 +172,7 @@ def _with_versions(campaign: Campaign, new: Sequence[Pack]) -> Packs:
         return packs
     workshop = Workshop(packs[:-1], had.data)
     with suppress(Faulty):  # Classes that can't be made to follow stay as they were.
-        rulebook_of(workshop.beneath)  # which checks the lists that they are to follow
+        rulebook_of(workshop.beneath)  # This checks the lists that the classes are to follow.
         workshop.follow_new_levels(had.beneath)
         return rulebook_of(workshop.packs()).packs
     return packs

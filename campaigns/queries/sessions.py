@@ -14,7 +14,7 @@ SESSION_RULES = ("sanity_threshold", "rest_die", "rest_counts", "quirks")
 
 def live_session(campaign: Campaign) -> Session | None:
     live = campaign.sessions.filter(state=Session.State.LIVE).select_related("adventure")
-    return live.order_by("position").first()  # which SQLite finds by index, however long the log
+    return live.order_by("position").first()  # SQLite finds this by index, however long the log.
 
 
 def last_closed(campaign: Campaign) -> Session | None:

@@ -9,7 +9,7 @@ from django.db.models.functions import Cast, Length
 from ..models import Campaign, Person, Upload
 from .records import SECTIONS
 
-# About a tenth of a second's work, in bytes of the file that would be written.
+# This is about a tenth of a second's work, in bytes of the file that would be written.
 MOST_AT_ONCE = 500_000
 BYTES_IN_A_ROW = 250
 

@@ -37,7 +37,7 @@ def feed(request: HttpRequest, uid: str) -> HttpResponse:
 def undo(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, change = access.change(person, uid)
-    if request.POST.get("stay"):  # at the table, where a slip is put right by Redo
+    if request.POST.get("stay"):  # At the table, a slip is put right by Redo.
         is_redo = change.kind == Kind.UNDO and not change.after.get("is_redo")
         done = undo_headline(subject_of(change), is_redo=is_redo)
         if _has_rolled_checks(change):

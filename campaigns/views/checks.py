@@ -92,7 +92,7 @@ def rejudge(request: HttpRequest, uid: str) -> HttpResponse:
 
 def _announce(request: HttpRequest, session: Session, settled: Sequence[Check]) -> HttpResponse:
     if FROM_THE_REVEAL in request.POST or (settled and is_from_a_screen(request)):
-        return go_back(request, session)  # which shows the results better than a message could
+        return go_back(request, session)  # The page shows the results better than a message could.
     told = [check for check in settled if check.broke or len(settled) == 1]
     lines = [f"{check.character.name}: {tell_result(check).lower()}." for check in told]
     if held := len(settled) - len(told):

@@ -30,7 +30,7 @@ def reopen(request: HttpRequest, uid: str) -> HttpResponse:
         session_states.reopen_session, person, session, another_table=_is_tonights(session)
     )
     title = f"Reopen session {session.number}? It counts for nothing until you end it again"
-    if session == last_closed(viewer.campaign):  # which only takes the roster back a step
+    if session == last_closed(viewer.campaign):  # This only takes the roster back a step.
         act()
     elif page := preview(request, viewer.campaign, title, act):
         return page
@@ -41,7 +41,8 @@ def reopen(request: HttpRequest, uid: str) -> HttpResponse:
 def cancel(request: HttpRequest, uid: str) -> HttpResponse:
     person = known_person(request)
     viewer, session = access.session(person, uid, referee=True)
-    if request.POST.get("stay") and not session.was_closed:  # on Tonight, which has Undo
+    if request.POST.get("stay") and not session.was_closed:
+        # The form is on Tonight, which has Undo.
         session_states.cancel_session(person, session)
         what = "is a plan again" if session.starts else "is cancelled"
         messages.success(request, f"{session.label} {what}. Undo brings it back.")

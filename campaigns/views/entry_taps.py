@@ -81,7 +81,7 @@ def show_picture(request: HttpRequest, uid: str) -> HttpResponse:
 def _show(
     request: HttpRequest, person: Person, viewer: Viewer, thing: Entry | Picture, question: str
 ) -> HttpResponse:
-    """Show a picture, or go to the page at `question`, which asks before giving a secret away."""
+    """Show an entry or a picture, or go to `question`, which asks before a secret is given away."""
     session, reveal = senders_evening(request, viewer).session, "reveal" in request.POST
     back = _on_this_site(request.POST.get("back", "")) or previous_page(request)
     try:

@@ -38,7 +38,8 @@ def open_afresh(request: HttpRequest, fight: Fight, *, picked: str | None = None
 
 def show_with(request: HttpRequest, fight: Fight, **shown: object) -> HttpResponse:
     """Answer with the Fight tab, showing a refused form or a result for this fight."""
-    if request.method == "POST" and not fight.campaign.is_active:  # so no form will be drawn
+    # An archived campaign draws no form to show it in.
+    if request.method == "POST" and not fight.campaign.is_active:
         messages.error(request, f"{fight.campaign.name} is archived, so nothing in it changes.")
     picks = {name: request.POST.get(name, "") for name in ("actor", "target")}
     return show_here(request, address_of(fight, **picks), ["fight"], fight_in_hand=fight, **shown)

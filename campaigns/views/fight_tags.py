@@ -35,7 +35,7 @@ def speakers(context: Context) -> list[Speaker]:
 def campaigns_to_fight_in(context: Context) -> list[Campaign]:
     """Return the campaigns that the reader referees: the one asked for, then any in mid-session."""
     request = context["request"]
-    if not hasattr(request, "user"):  # the search draws the bestiary for nobody, to read its text
+    if not hasattr(request, "user"):  # The search draws the bestiary for nobody, to read its text.
         return []
     seats = (seat for seat in seats_of(person_of(request)) if seat.is_referee)
     campaigns = list(dict.fromkeys(seat.campaign for seat in seats if seat.campaign.is_active))

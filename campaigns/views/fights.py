@@ -151,7 +151,7 @@ def _override(request: HttpRequest, person: Person, row: Combatant) -> HttpRespo
             if "from_editor" in request.POST:
                 picks["opened"] = ""
             return come_back(request, row.fight, **picks)
-    if not {"from_editor", "from_row"} & set(request.POST):  # so the field may be out of sight
+    if not {"from_editor", "from_row"} & set(request.POST):  # The field may be out of sight.
         messages.error(request, form.every_error())
     return show_with(request, row.fight, change_form=form)
 

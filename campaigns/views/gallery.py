@@ -18,7 +18,8 @@ def gallery(request: HttpRequest) -> HttpResponse:
     access.require(settings.DEBUG)
     context = {
         "emblems": [Emblem(*pair) for pair in zip(book.EMBLEMS, book.COLOURS, strict=False)],
-        "form": CampaignFields({"name": "", "kind": "open"}),  # with an error to show
+        # The empty name gives it an error to show.
+        "form": CampaignFields({"name": "", "kind": "open"}),
         "page": Paginator(range(3), 1).page(2),
         "marks": MEANINGS,
     }

@@ -44,7 +44,7 @@ def route_of(path: str) -> ResolverMatch | None:
         found = resolve(path)
     except Resolver404:
         return None
-    found.tried = []  # which is only for debugging, and large
+    found.tried = []  # This list is large, and is only for debugging.
     return found
 
 

@@ -21,14 +21,15 @@ def person_of(request: HttpRequest) -> Person | None:
         return getattr(request.user, "person", None)
     guest = guest_of(request)
     if guest and people.note_visit(guest):
-        request.session.modified = True  # so that the cookie lasts from this visit on
+        request.session.modified = True  # The cookie then lasts from this visit on.
     return guest
 
 
 def guest_of(request: HttpRequest) -> Person | None:
     """Return the guest whose key this browser holds, even if an account is signed in over it."""
     token = request.session.get(GUEST, "")
-    found = vars(request).setdefault("guests_by_token", {"": None})  # for this request alone
+    # Guests are remembered for this request alone.
+    found = vars(request).setdefault("guests_by_token", {"": None})
     if token not in found:
         found[token] = guest_with(token)
     guest: Person | None = found[token]

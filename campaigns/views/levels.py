@@ -34,7 +34,7 @@ def level_up(request: HttpRequest, uid: str, level: int) -> HttpResponse:
             return redirect(character)
         except Refusal as refusal:
             error = str(refusal)
-    else:  # picks from an earlier spell at this level are offered again
+    else:  # Picks from an earlier spell at this level are offered again.
         earlier = revise(old, replace(old, level=level), tuple(character.set_aside)).build
         picks = earlier.powers + earlier.abilities
     context = {

@@ -24,7 +24,8 @@ def panel(context: Context, name: str) -> SafeString:
     attributes = format_html('id="{}" data-panel', name)
     if found.follows and screen.viewer:
         attributes += _following(screen.viewer, found.follows)
-    if not screen.is_whole and "panel" not in context:  # one inside another travels with that
+    # A panel inside another is sent as part of that one.
+    if not screen.is_whole and "panel" not in context:
         attributes += SafeString(' hx-swap-oob="morph"')
     with context.push(found.present(screen) | screen.shown, panel=attributes):
         drawn: SafeString = get_template(found.template).template.render(context)  # type: ignore[attr-defined]

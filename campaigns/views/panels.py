@@ -216,7 +216,7 @@ def _answer(screen: Screen, redraw: Sequence[str] = ()) -> HttpResponse:
     else:
         screen.is_whole = False
         response = render(request, "components/panels.html", context | {"names": names})
-        response["HX-Reswap"] = "none"  # each panel finds its own place
+        response["HX-Reswap"] = "none"  # Each panel finds its own place.
         if screen.spares_sender and screen.held.get("from") not in names:
             response["X-Key"] = new_uid()
     if screen.held and screen.query != was and not is_refresh(request):

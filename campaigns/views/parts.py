@@ -53,7 +53,7 @@ def stamp(context: Context) -> SafeString:
     """Return a form's CSRF token and one-use key as hidden fields, which are never remembered."""
     if "in_part" in context:
         return _UNSTAMPED
-    return mark_safe(  # both are letters and digits
+    return mark_safe(  # Both values are only letters and digits.
         f'<input type="hidden" name="csrfmiddlewaretoken" value="{context["csrf_token"]}">'
         f'<input type="hidden" name="key" value="{new_uid()}">'
     )

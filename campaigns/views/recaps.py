@@ -23,7 +23,8 @@ def edit(request: HttpRequest, uid: str) -> HttpResponse:
     form = RecapForm(posted(request), initial=initial)
     if form.is_valid():
         text = form.cleaned_data["recap"]
-        if "automatic" in request.POST or text == automatic:  # untouched, it goes on writing itself
+        # Left untouched, the recap goes on writing itself.
+        if "automatic" in request.POST or text == automatic:
             text = ""
         with form.showing_refusals():
             stored = save_recap(person, session, text, form.cleaned_data["seen"])

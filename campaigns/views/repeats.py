@@ -38,12 +38,12 @@ def answer_once(request: HttpRequest, view: View) -> HttpResponse:
             return answer_repeat(request, receipt)
     with one_use.using(key) as in_use:
         response = view(request)
-    if getattr(response, "shows_result", False):  # a repeat must reach the view, to show it again
+    if getattr(response, "shows_result", False):  # A repeat must reach the view, to show it again.
         return response
     next_page = response.get("Location", "")
     # Most taps come back to their own page through htmx, and are spared this second write.
     if not (is_htmx(request) and urlsplit(next_page).path in ("", _here(request))):
-        with suppress(DatabaseError):  # the action is saved, and must not be reported as lost
+        with suppress(DatabaseError):  # The action is saved, and must not be reported as lost.
             if one_use.note_next_page(in_use, next_page):
                 _mark_as_saved(request, response)
     return response

@@ -35,7 +35,8 @@ def roster(request: HttpRequest, uid: str, **preset: str) -> HttpResponse:
     context = _board(request, viewer, preset) | {
         "address": viewer.campaign.get_absolute_url(),
         "add_player": AddPlayerForm(),
-        "spare": lambda: free_characters(viewer.person)[:2],  # for a viewer with nobody to play
+        # These are offered to a viewer with nobody to play.
+        "spare": lambda: free_characters(viewer.person)[:2],
         "newcomers": requests_shown_to(viewer),
     }
     return render(request, "roster/roster.html", context)

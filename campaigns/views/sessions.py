@@ -41,7 +41,7 @@ def log(request: HttpRequest, uid: str) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, uid: str) -> HttpResponse:
     viewer, session = access.session(person_of(request), uid)
-    if not session.attendance.exists():  # planned, or cancelled before it began
+    if not session.attendance.exists():  # It is only planned, or was cancelled before it began.
         return redirect("plan", uid)
     return session_page(request, viewer, session)
 

@@ -40,7 +40,7 @@ def tabs_context(
     # Links into Tonight name one of its columns, two of which are tabs here.
     wanted = screen.query.get("tab") or screen.query.get("column")
 
-    def tabs() -> list[SheetTab]:  # called only when the whole screen is drawn
+    def tabs() -> list[SheetTab]:  # This is called only when the whole screen is drawn.
         addresses = (screen.address(tab="" if n == default else n, column="") for n in names)
         return [SheetTab(n, url, n == default) for n, url in zip(names, addresses, strict=True)]
 

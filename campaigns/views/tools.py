@@ -108,7 +108,8 @@ def campaign_tools(request: HttpRequest, uid: str) -> HttpResponse:
     if form is None:
         raise Refusal("That table is no longer there.")
     card = ToolCard(form, is_open="roll" not in request.POST)
-    if viewer.is_referee and not form.is_always_secret:  # which has no switch to send
+    # A tool that is always secret has no switch to send.
+    if viewer.is_referee and not form.is_always_secret:
         roll_memory.keep_secret_switch(request)
     if form.tool() and "roll" in request.POST:
         with form.showing_refusals():
@@ -129,6 +130,6 @@ def _options_as_sent(request: HttpRequest) -> dict[str, Any]:
 
 def _keep(request: HttpRequest, card: ToolCard) -> None:
     if card.lines:
-        card.form.retype("faces", "")  # real dice are for one roll
+        card.form.retype("faces", "")  # Real dice are for one roll.
     if not card.form.errors:
         tool_memory.keep_options(request, card.form)

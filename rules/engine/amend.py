@@ -23,7 +23,7 @@ def revise(old: Build, new: Build, set_aside: tuple[str, ...] = ()) -> Revised:
     restored: list[str] = []
     for field, known in new.rulebook.catalog.items():
         new = _in_order_picked(old, new, field)
-        aside = surplus(new, field) + aside  # the latest to go are the first to return
+        aside = surplus(new, field) + aside  # The latest to go are the first to return.
         for slug in surplus(new, field):
             dropped.setdefault(why_not(new, field, slug), []).append(known[slug].name)
             new = new.with_picks(field, tuple(s for s in new.picks(field) if s != slug))

@@ -140,7 +140,7 @@ def talents(build: Build) -> list[book.Talent]:
         *(grant.talent_in(rulebook) for grant in build.grants),
     )
     by_slug: dict[str, book.Talent] = {}
-    for talent in filter(None, every):  # one may be granted and then learned as well
+    for talent in filter(None, every):  # A talent may be granted and then learned as well.
         by_slug.setdefault(talent.slug, talent)
     return list(by_slug.values())
 

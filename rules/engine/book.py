@@ -57,7 +57,7 @@ class Talent(Entry):
     critical: bounds.Line = ""  # if it differs from a success
     switches_on: str = ""
     critical_switches_on: str = ""
-    # In a fight.
+    # These say what it does in a fight.
     aim: bounds.Aim = ""  # if it takes in more than one target
     inflicts: str = ""  # a condition or an effect, for as many rounds as its dice show
     critical_inflicts: str = ""
@@ -158,7 +158,7 @@ class Weapon(Priced):
 @dataclass(frozen=True, kw_only=True)
 class Protection(Priced):
     type: str
-    # In place of the house rules' numbers for armor or a shield.
+    # These take the place of the house rules' numbers for armor or a shield.
     defense: bounds.Protecting | None = None
     defense_matched: bounds.Protecting | None = None
 

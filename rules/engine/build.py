@@ -124,7 +124,7 @@ def choices(build: Build) -> Iterator[Choice]:
     return iter(_choices_for(build.rulebook, *frame))
 
 
-@lru_cache(maxsize=256)  # revising a build asks dozens of times
+@lru_cache(maxsize=256)  # Revising a build asks for these dozens of times.
 def _choices_for(
     rulebook: Rulebook, archetype: str, class_: str, level: int, off_book: bool
 ) -> tuple[Choice, ...]:
@@ -279,7 +279,7 @@ def problems(build: Build) -> list[str]:
         return found
     found, wanted = illegal(build), missing(build, gear=False)
     if build.character_class:
-        wanted.pop("character_class", None)  # a class that isn't allowed is reported above
+        wanted.pop("character_class", None)  # A class that isn't allowed is reported above.
     if wanted:
         found.append(f"still to choose: {listed(wanted.values())}")
     return found

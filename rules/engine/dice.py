@@ -12,7 +12,7 @@ from ._dice_words import after_the_dice, before_the_dice, opens_with_dice, unrea
 from .refusal import Refusal
 from .words import MINUS
 
-# Given a number of sides, gives a face from 1 to that number.
+# A `Dice` takes a number of sides, and returns a face from 1 to that number.
 Dice = Callable[[int], int]
 
 MAX_LENGTH = 200

@@ -148,7 +148,7 @@ def _attack(kit: Kit, attempt: Attempt, weapon: Gear, d20: Dice, other_dice: Dic
         verbs = ("restarts", "doesn't restart") if restarting else (f"hits{whom}", f"misses{whom}")
         line, result = action_roll(attempt, d20, attempt.name, verbs)
         consequence = Consequence()
-        if lines and result:  # the terms are the first attack's
+        if lines and result:  # The terms are the first attack's.
             die = f"d{ACTION.die} ({tell_face(result.face)})"
             line = replace(line, working=die + added([Term("the same", result.bonus)]))
         if line.verdict != FAILURE and weapon.damage and not restarting:

@@ -142,7 +142,7 @@ def _count(before: str, after: str, *, is_plural: bool) -> int:
     count = found["count"]
     if count.isdecimal():
         return int(count)
-    return _NUMBER_WORDS.get(count.lower(), 0)  # dice that came to less than nothing bring none
+    return _NUMBER_WORDS.get(count.lower(), 0)  # Dice that came to less than nothing bring none.
 
 
 def plural_of(name: str) -> str:

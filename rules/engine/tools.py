@@ -191,7 +191,7 @@ def read_table(name: str, lines: Sequence[str]) -> RandomTable:
         raise Refusal("Type at least one result.")
     if all(line.startswith(_BULLETS) for line in lines):
         without_bullets = [line[2:].strip() for line in lines]
-        with suppress(Refusal):  # a stored list must open, however its lines begin
+        with suppress(Refusal):  # A stored list must open, however its lines begin.
             return read_table(name, without_bullets)
     if numbered := read_numbering(lines):
         die, rows = numbered

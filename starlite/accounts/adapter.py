@@ -87,7 +87,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:
             super().send_mail(template_prefix, email, context)
-        except OSError as error:  # SMTP's own errors among them
+        except OSError as error:  # SMTP's own errors are among these.
             logger.error("Mail couldn't be sent. Check EMAIL_URL: %s", type(error).__name__)
             raise Refusal(
                 "The mail couldn't be sent. Ask whoever hosts this site for a link."

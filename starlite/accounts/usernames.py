@@ -51,8 +51,9 @@ class Backend(ModelBackend):
             if user.check_password(password or ""):
                 return user
         if not accounts:
-            User().set_password(password or "")  # so that an unknown name takes just as long
-        raise PermissionDenied  # which stops Django from asking the next backend
+            # An unknown name then takes just as long as a known one.
+            User().set_password(password or "")
+        raise PermissionDenied  # This stops Django from asking the next backend.
 
     def get_user(self, user_id: int) -> User | None:
         user = _with_person.first(user_id)

@@ -21,7 +21,7 @@ from .models import User
 def signup(request: HttpRequest) -> HttpResponse:
     try:
         response: HttpResponse = account.signup(request)
-    except IntegrityError:  # the name was taken a moment ago, which the form will now say
+    except IntegrityError:  # The name was taken a moment ago, which the form will now say.
         response = account.signup(request)
     return response
 
@@ -50,7 +50,8 @@ def email(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with transaction.atomic():
             User.objects.filter(pk=user.pk).update(email=form.cleaned_data["email"].lower())
-            EmailAddress.objects.filter(user=user).delete()  # allauth's copy of the old one
+            # This is allauth's copy of the old address.
+            EmailAddress.objects.filter(user=user).delete()
         messages.success(request, "Saved.")
         return redirect("data")
     context = {"form": form, "title": "Your e-mail address", "back": reverse("data")}

@@ -56,7 +56,7 @@ def back_up(file: Path) -> None:
     with scratch_database(file.parent) as copy:
         _snapshot(copy)
         with closing(sqlite3.connect(copy)) as made, made:
-            made.execute("PRAGMA journal_mode=DELETE")  # so that it is a single file
+            made.execute("PRAGMA journal_mode=DELETE")  # The backup is then a single file.
             made.execute("DELETE FROM cache")
             made.execute(f"DROP TABLE IF EXISTS {_KEY_TABLE}")
             made.execute(
@@ -75,7 +75,8 @@ def _snapshot(copy: Path) -> None:
         with closing(sqlite3.connect(copy)) as target:
             connection.connection.backup(target)
         return
-    is_locked = connection.in_atomic_block  # by a restore, so that nothing can change meanwhile
+    # A restore holds the lock, so that nothing can change meanwhile.
+    is_locked = connection.in_atomic_block
     with transaction.atomic(), connection.cursor() as cursor, connect_to(copy) as file:
         if not is_locked:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -166,7 +167,8 @@ def _overwrite(live: Path, backup: Connection) -> Path | None:
         if status == sqlite3.SQLITE_OK and not kept:
             kept.append(_keep_what_is_there())
 
-    connection.ensure_connection()  # which puts a new file in the mode that allows those readers
+    # Connecting puts a new file in the mode that allows those readers.
+    connection.ensure_connection()
     with closing(sqlite3.connect(live)) as target:
         backup.connection.backup(target, pages=1, progress=after_each_page)
     return kept[0]

@@ -45,7 +45,8 @@ def copy_site(source: Connection, target: Connection) -> None:
         transaction.atomic(target.alias),
         target.cursor() as cursor,
     ):
-        if target.vendor == "postgresql":  # the migrations have made some of them immediate
+        if target.vendor == "postgresql":
+            # The migrations have made some of the constraints immediate.
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for model in models:
             _copy_table(model, source, target)

@@ -33,7 +33,7 @@ def require_data() -> None:
         if not Path(path).exists():
             raise DataMissing(f"{path} is gone. Put it back, or restore a backup and restart.")
     if _has_stale_file_open():
-        connection.close()  # the next query opens the file that has taken its place
+        connection.close()  # The next query opens the file that has taken its place.
 
 
 def guard_data(

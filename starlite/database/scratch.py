@@ -25,7 +25,7 @@ def clear_abandoned(parent: Path) -> None:
     """Remove what a killed command has left, which holds every secret of the site."""
     # A folder gets its database only once it is locked, so a new one is never taken for abandoned.
     for file in list(parent.glob(f"{PREFIX}*/{DATABASE}")):
-        with suppress(sqlite3.OperationalError):  # it is in use
+        with suppress(sqlite3.OperationalError):  # This error means that it is in use.
             with _locked(file.parent):
                 pass
             shutil.rmtree(file.parent, ignore_errors=True)

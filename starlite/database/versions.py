@@ -36,6 +36,6 @@ def one_server_at_a_time(connection: Connection) -> Iterator[None]:
     try:
         yield
     finally:
-        if connection.is_usable():  # otherwise the lock has gone with the connection
+        if connection.is_usable():  # Otherwise the lock has gone with the connection.
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [_LOCK])

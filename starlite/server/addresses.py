@@ -5,7 +5,8 @@ import socket
 
 import psutil
 
-# Reserved for documentation, so no real network has them, and they lie along the default route.
+# These are reserved for documentation, so no real network has them, and they lie along the default
+# route.
 FAR_AWAY = {socket.AF_INET: "203.0.113.1", socket.AF_INET6: "2001:db8::1"}
 
 

@@ -33,5 +33,5 @@ def _must_wait(job: str) -> bool:
     try:
         return is_unfinished(job)
     except Error:
-        connection.close()  # the next read connects afresh
-        return False  # and Django tells the client what is wrong
+        connection.close()  # The next read connects afresh.
+        return False  # Django then tells the client what is wrong.

@@ -22,7 +22,7 @@ KEEP_ALIVE_SECONDS = 15  # live.js reconnects when it has missed two
 HEADERS = [
     (b"content-type", b"text/event-stream"),
     (b"cache-control", b"no-store"),
-    (b"x-accel-buffering", b"no"),  # asks nginx not to buffer
+    (b"x-accel-buffering", b"no"),  # This asks nginx not to buffer.
 ]
 logger = logging.getLogger(__name__)
 
@@ -117,7 +117,7 @@ class Streams:
             async with asyncio.timeout(KEEP_ALIVE_SECONDS):
                 progress = await inbox.get()
         except TimeoutError:
-            if campaign not in self.announced:  # the database hasn't answered yet
+            if campaign not in self.announced:  # The database hasn't answered yet.
                 return b":\n\n"
             progress = self.announced[campaign]
         if progress is None:
@@ -137,5 +137,5 @@ def _read_progress(campaigns: list[str]) -> dict[str, Progress] | None:
         return progress_of(campaigns)
     except Error as error:
         logger.warning("Live updates can't read the database: %s", error)
-        connection.close()  # the next read connects afresh
+        connection.close()  # The next read connects afresh.
         return None

@@ -69,7 +69,7 @@ class Pages:
 
     async def _answer(self, scope: Any, body: Any, job: str) -> _Answer:
         environ: Any = build_environ(scope, body)
-        # Django reads as much as this says, which a chunked request doesn't.
+        # Django reads only as much as CONTENT_LENGTH says, and a chunked request has none.
         environ |= {"CONTENT_LENGTH": str(size_of(body)), AWAITED_JOB: job}
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._threads_for(scope), self._call_django, environ)

@@ -10,7 +10,7 @@ from rules.engine.refusal import Refusal
 from .. import apart
 from . import typst_process
 
-# The site's own, and then the machine's.
+# The site's own fonts are tried first, and then the machine's.
 FONTS = {"font_paths": [str(Path(__file__).parent / "fonts")], "include_system_fonts": True}
 MAX_SECONDS = 600
 

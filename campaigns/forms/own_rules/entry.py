@@ -135,7 +135,8 @@ class EntryForm(Form):
     def clean(self) -> None:
         if self.errors:
             return
-        facts = dict(self.cleaned_data)  # from which an error would take its field away
+        # This is a copy, since an error takes its field out of `cleaned_data`.
+        facts = dict(self.cleaned_data)
         for name, text in self.main.complaints(facts):
             self.add_error(name, text)
         own = _of_own_talent(facts)

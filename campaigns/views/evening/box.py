@@ -51,7 +51,8 @@ def box(request: HttpRequest, uid: str) -> HttpResponse:
             if "quick" in request.POST and (unsent := request.POST.get("text")):
                 return show_here(request, feed, box=BoxForm(initial={"text": unsent}))
             return come_back(request, feed)
-    if not (viewer.can_write and viewer.campaign.is_active):  # who has no box to show it in
+    if not (viewer.can_write and viewer.campaign.is_active):
+        # This viewer has no box to show it in.
         messages.error(request, form.every_error())
         return come_back(request, feed)
     return show_here(request, feed, box=form)

@@ -58,7 +58,7 @@ def edit(request: HttpRequest, uid: str, section: str, slug: str = "") -> HttpRe
     was_deleted = (
         request.method == "POST" and "." in slug and slug not in campaign.rulebook.section(section)
     )
-    slug = "" if was_deleted else slug  # so that what was typed can be saved as a new one
+    slug = "" if was_deleted else slug  # What was typed can then be saved as a new entry.
     access.require((slug or original) in ("", *campaign.rulebook.section(section)))
     workshop, is_saving = workshop_of(campaign), "save" in request.POST
     form = EntryForm(
@@ -125,7 +125,7 @@ def _tried(request: HttpRequest, campaign: Campaign, form: EntryForm) -> dict[st
                     form.section, form.saved_slug, level, *rulebooks, campaign.rules
                 )
                 return {"proposal": proposal, "trial": trial, "level": level}
-        except Refusal as refusal:  # such as a campaign that is already at a limit
+        except Refusal as refusal:  # The campaign may already be at a limit, for example.
             return {"obstacle": str(refusal), "level": level}
     return {"level": level}
 

@@ -11,7 +11,7 @@ from .state import Fight, Fighter
 class Blow:
     def __init__(self, move: Move) -> None:
         attempt = move.attempt
-        # One that needs no roll lands on any face.
+        # An attempt that needs no roll lands on any face.
         bonus = attempt.bonus.value if attempt.bonus else book.ACTION.success
         self.name, self.needs = attempt.name, book.ACTION.success - bonus
         self.chance = odds(bonus).success

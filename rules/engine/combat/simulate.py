@@ -76,7 +76,7 @@ def simulate(
     while done < runs and arena.work < BUDGET:
         beaten, anyone_down = arena.run()
         if done and not beaten and arena.work >= BUDGET:
-            break  # cut short, so it says nothing
+            break  # This run was cut short, so it says nothing.
         tally.update({beaten: 1, "down": anyone_down})
         done += 1
     win, down, wipe = (Estimate.of(tally[what], done) for what in (FOES, "down", PARTY))
@@ -156,7 +156,7 @@ class _Arena:
                     return OTHER_SIDE[side]
             for i in self.regenerators:
                 foe = self.fighters[i]
-                if self.hp[i] or not foe.has_host:  # a knockout frees a host for good
+                if self.hp[i] or not foe.has_host:  # A knockout frees a host for good.
                     self.hp[i] = min(self.hp[i] + foe.regenerates, self.max_hp[i])
             if self.work >= BUDGET:
                 break
@@ -166,7 +166,7 @@ class _Arena:
         """Play one side's turn, and return whether anyone on the other side is left standing."""
         hp = self.hp
         targets = [i for i in self.sides[OTHER_SIDE[side]] if hp[i]]
-        if side == PARTY:  # blows only weaken the first target, so one sort serves the whole turn
+        if side == PARTY:  # Blows only weaken the first target, so one sort serves the whole turn.
             targets.sort(key=hp.__getitem__)
         controlled = any(hp[i] for i in self.controllers)
         self.work += len(hp) // 4 + 2
@@ -181,7 +181,8 @@ class _Arena:
                 if not plan:
                     break
                 main, *extras = plan
-                if main.cost > left:  # a whole action, after part of it has gone on attacks
+                if main.cost > left:
+                    # It needs a whole action, and part of that has gone on attacks.
                     break
                 left -= main.cost
                 for blow in (main,) if left else (main, *extras):
@@ -204,7 +205,8 @@ class _Arena:
         self.work += blow.work + len(targets)
         face, amount = self.dice(book.ACTION.die), blow.amount(self.dice)
         for target in list(targets):
-            at_target = self._blows(actor, target, *when).get(blow.key)  # some may be immune
+            # Some targets may be immune.
+            at_target = self._blows(actor, target, *when).get(blow.key)
             if at_target and face >= at_target.needs:
                 self._hurt(target, amount, targets)
 
@@ -230,7 +232,7 @@ class _Arena:
         if key not in self.pairings:
             self.work += PAIRING_COST
             one, other = (replace(self.fighters[i], hp=1) for i in (actor, target))
-            if kit := other.kit:  # it will be attacking, so it can't stay unseen
+            if kit := other.kit:  # It will be attacking, so it can't stay unseen.
                 other = replace(other, kit=replace(kit, effects=after_attacking(kit.effects)))
             bosses = tuple(replace(self.fighters[i], hp=1) for i in self.controllers[:controlled])
             scene = Fight(bosses, round=int(not surprise), turn=one.side)

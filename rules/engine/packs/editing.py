@@ -153,7 +153,8 @@ class Workshop:
             last = first + len(beneath) - 1
             raise Refusal(f"A pack gives levels up to {last}. Remove that pack to have fewer.")
         wanted = {str(level): adventures for level, adventures in enumerate(needed, first)}
-        self.data["level_at"] = {} if wanted == beneath else wanted  # whole, to outlast a pack
+        # The list is stored whole, so that it outlasts a pack beneath.
+        self.data["level_at"] = {} if wanted == beneath else wanted
         if fit_classes:
             for row in list(self.layers().rows["classes"].values()):
                 if len(row["hit_points"]) >= book.LEVELS[-1]:

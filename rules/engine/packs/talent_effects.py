@@ -36,7 +36,7 @@ def put_effect(row: Row, was: Row, workshop: Workshop) -> Row:
     talent = {name: value for name, value in row.items() if name not in (*BORROWED, "on_target")}
     effect = _main_effect(was, workshop)
     link = "inflicts" if row.get("on_target") and row.get("modifiers") else "switches_on"
-    # One that only lasts a while gets an effect too, so that the clock can say when it ends.
+    # A talent that only lasts a while gets an effect too, so that the clock can say when it ends.
     is_timed = (row.get("minutes") or row.get("minutes_per_level")) and not row.get("inflicts")
     had_it_on = effect and was.get("switches_on") == effect["slug"]
     if row.get("modifiers") or ((is_timed or had_it_on) and not talent.get(link)):

@@ -88,7 +88,8 @@ def needed_for(slugs: Collection[str], class_slug: str, level: int, rulebook: Ru
         for pack in rulebook.packs
         if not _entries_in(pack).isdisjoint(wanted) or (has_more_levels and _has_levels(pack))
     }
-    for pack in reversed(rulebook.packs):  # one that is needed needs those that it builds on
+    # A pack that is needed also needs those that it builds on.
+    for pack in reversed(rulebook.packs):
         if pack in needed:
             needed.update(each for each in rulebook.packs if each.id in _ids_named_in(pack))
     packs = tuple(pack for pack in rulebook.packs if pack in needed)

@@ -26,7 +26,8 @@ from .site import Group
 
 Monsters = tuple[tuple[book.Monster, int], ...]
 
-# For a first look at a fight, for the odds that it will state, and for the hardest fight.
+# These are the runs for a first look at a fight, for the odds that it will state, and for the
+# hardest fight.
 QUICK_RUNS, STATED_RUNS, CAREFUL_RUNS = 100, 250, 650
 MOST_TRIES = 4  # for the hardest fight, with each choice of bands
 WELL_INSIDE = 0.66  # of the way from the middle of a band of danger to its edge
@@ -127,7 +128,7 @@ class Fitter:
 
         That means within a standard error or so.
         """
-        miss = self.miss(gang)  # which simulates the gang, if it is new
+        miss = self.miss(gang)  # This simulates the gang, if it is new.
         _, runs = self.results[gang.monsters]
         error = math.sqrt(self.aim * (1 - self.aim) / runs)
         return miss <= WELL_INSIDE + error / (self.high - self.aim)

@@ -77,7 +77,8 @@ def garrisoned(
     whose = territories(site, factions)
     seat = site.heart if site.heart in lairs else max(lairs, default=0)
     rooms, placed = dict(site.by_number), {hardest.band}
-    # From the Heart outwards, so that a leader who isn't in it is as far in as can be.
+    # Lairs are filled from the Heart outwards, so that a leader who isn't in it is as far in as can
+    # be.
     for number in (number for number in whose if number in lairs):
         gang, faction = hardest, whose[number]
         if number != seat:

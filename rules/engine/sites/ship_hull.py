@@ -63,7 +63,7 @@ def _upper_edge(frames: tuple[int, ...], dice: Dice) -> list[Point]:
     points: list[Point] = []
     for place, (behind, beam) in enumerate(pairwise([0, *beams])):
         back, front = place * ACROSS - _HALF, place * ACROSS + _HALF
-        if place == widest:  # a fin, swept back
+        if place == widest:  # The widest frame has a fin, swept back.
             points += [(back, -beam + 14), (back - sweep, -beam - 44), (back + 20, -beam - 38)]
         elif beam > behind:
             points += [(back, -beam + 14), (back - 14, -beam - 8)]

@@ -18,8 +18,8 @@ class Command(SiteCommand, migrate.Command):
             only_looking = options["plan"] or options["check_unapplied"]
             changes = (versions.is_behind(loader) or options["migration_name"]) and not only_looking
             if changes and connection.alias == DEFAULT_DB_ALIAS and backups.has_data():
-                # One for each version, so that a migration that keeps failing can't push out the
-                # backup from before it.
+                # There is one backup for each version, so that a migration that keeps failing can't
+                # push out the backup from before it.
                 version = f"{len(loader.applied_migrations):04}"
                 file = backups.back_up_as("before-migration", label=version)
                 self.stdout.write(f"Backed up to {file}")
