@@ -5,14 +5,12 @@ from dataclasses import asdict
 from rules.engine.refusal import Refusal
 
 from ..models import Campaign, Person, Session, ShipCombat
+from ..models.fights import UNSTORED_FIELDS
 from ..queries.quick_rolls import Place, QuickRoll, keepings, kept_as, key_prefix
 from ..queries.ships import likely_crew, live_combat, ship_of
 from ..queries.versions import Facts
 from . import inventory, journal, monsters, ship_combats
 from .writing import in_campaign
-
-# The fields of `book.Monster` that a campaign's own monsters don't store.
-_UNSTORED = ("slug", "icon", "fiction", "source", "critical_banish", "ruling")
 
 
 def keep(person: Person, campaign: Campaign, roll: QuickRoll, place: Place, text: str) -> None:
@@ -54,4 +52,4 @@ def start_ship_combat(
 def _monster(roll: QuickRoll) -> Facts:
     assert roll.result.monster
     stats = asdict(roll.result.monster)
-    return {name: value for name, value in stats.items() if name not in _UNSTORED}
+    return {name: value for name, value in stats.items() if name not in UNSTORED_FIELDS}

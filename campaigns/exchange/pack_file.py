@@ -23,6 +23,7 @@ from rules.engine.tools import read_rows
 
 from ..actions.own_rules import Offer
 from ..models import Campaign
+from ..models.fights import UNSTORED_FIELDS
 from ..queries.pack_extras import Extras, extras_of
 from ..queries.rule_changes import workshop_of
 from ..queries.versions import Facts
@@ -30,8 +31,6 @@ from . import files
 
 MOST_LINES = 200  # in a table, as its form allows
 Lines = Annotated[tuple[bounds.Name, ...], Field(max_length=MOST_LINES)]
-# A campaign's own monster doesn't store these fields of an entry.
-_UNSTORED = ("slug", "icon", "fiction", "source", "critical_banish", "ruling")
 _T = TypeVar("_T")
 _NOT_RULES = ("$schema", "includes", "tables", "quirks", "downtime", "house_rules")
 
@@ -130,7 +129,7 @@ def _monster(row: Row, pack: Pack) -> Facts:
     refuse_any(Fault("monsters", slug, name, unknown(name, allowed, "field")) for name in strays)
     monster = read_entry("monsters", {k: v for k, v in row.items() if v is not None})
     refuse_any(Fault("monsters", slug, *complaint) for complaint in complaints_about(monster, BOOK))
-    facts = {name: value for name, value in asdict(monster).items() if name not in _UNSTORED}
+    facts = {name: value for name, value in asdict(monster).items() if name not in UNSTORED_FIELDS}
     words = (row.get(name) for name in ("notes", "fiction", "ruling", "critical_banish"))
     return facts | {"specials": list(facts["specials"]), "notes": "\n".join(filter(None, words))}
 
@@ -176,7 +175,7 @@ def write(campaign: Campaign, *, rules_only: bool = False) -> bytes:
     extras = Extras() if rules_only else extras_of(campaign)
     monsters = [
         {"slug": f"{data['id']}.monster-{number}"}
-        | {k: v for k, v in facts.items() if v is not None and k not in _UNSTORED}
+        | {k: v for k, v in facts.items() if v is not None and k not in UNSTORED_FIELDS}
         for number, facts in enumerate(extras.monsters, 1)
     ]
     data |= asdict(extras) | {"monsters": [*data.get("monsters", ()), *monsters]}

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
+from django.utils.text import capfirst
+
 from rules.engine import fold
 from rules.engine.house_rules import SESSIONS_ATTENDED
 from rules.engine.packs import pack
@@ -149,7 +151,7 @@ def _own_file(
         found = character_file.from_data(data)
         reading.characters = found.characters
         notices += found.warnings
-    reading.problems = [Problem((), text[0].upper() + text[1:], False) for text in notices]
+    reading.problems = [Problem((), capfirst(text), False) for text in notices]
     return reading
 
 

@@ -13,6 +13,8 @@ from .characters import Character
 MAX_OWN = 500  # monsters of its own, in a campaign; and as many tables
 MAX_LOOT = 1_000  # things, in one fight
 MONSTER_READER = TypeAdapter(book.Monster)
+# A campaign's own monsters don't store these fields of `book.Monster`.
+UNSTORED_FIELDS = ("slug", "icon", "fiction", "source", "critical_banish", "ruling")
 
 
 class OwnMonster(Addressed):

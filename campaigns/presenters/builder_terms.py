@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.utils.text import capfirst
+
 from rules.engine import book
 from rules.engine.build import Build, Choice
 from rules.engine.house_rules import HouseRules
@@ -59,7 +61,7 @@ def explain(choice: Choice, build: Build) -> Explanation:
         case "bonus":
             who = with_article(rulebook.name_of(build.archetype))
             purpose = f"{who} is a little better at one of the three characteristics."
-            return Explanation(purpose[0].upper() + purpose[1:])
+            return Explanation(capfirst(purpose))
         case "abilities":
             who = with_article(rulebook.name_of(build.character_class) or "Crusader")
             what = "prayers" if build.character_class in ("", "crusader") else "abilities"

@@ -12,7 +12,7 @@ from ..models import Attendance, Campaign, Character, Session
 from ..models.base import FIRST_TABLE, MAX_TABLES
 from ..models.compiled import compiled
 
-# Not "until midnight", because a game can run past it.
+# An evening doesn't simply end at midnight, because a game can run past it.
 AN_EVENING = datetime.timedelta(hours=12)
 
 

@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
 from rules.engine import book
@@ -125,7 +126,7 @@ def _ask_to_discard(request: HttpRequest, subject: Subject, build: Build) -> Htt
         return redirect(subject.character or request.path)
     if subject.character:
         question, go_ahead = f"Discard your changes to {subject.character.name}?", "Discard them"
-        lost = [line[0].upper() + line[1:] for line in _unsaved(subject, build)]
+        lost = [capfirst(line) for line in _unsaved(subject, build)]
     else:
         question, go_ahead = "Start over?", "Throw the draft away"
         lost = [f"Your draft of {build.name or 'an unnamed character'} goes, with all its choices."]

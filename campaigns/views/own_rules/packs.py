@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST, require_safe
 
 from rules.engine.packs.doubts import doubts
@@ -77,7 +78,7 @@ def _chosen(request: HttpRequest, person: Person) -> tuple[str, bytes]:
 
 
 def _sentence(refusal: Refusal) -> str:
-    return str(refusal)[0].upper() + str(refusal)[1:]
+    return capfirst(str(refusal))
 
 
 @form_page
