@@ -22,7 +22,7 @@ ON_POSTGRES := \
   $(addprefix tests/campaigns/,session_rules sites journal) \
   $(addprefix tests/campaigns/test_,two_at_once.py resending.py corrections.py) \
   $(addprefix tests/campaigns/test_,accounts.py between_games.py members.py search.py) \
-  tests/campaigns/test_dormancy.py tests/campaigns/test_compiled.py tests/jobs \
+  tests/campaigns/test_dormancy.py tests/campaigns/test_compiled.py tests/jobs tests/discord \
   tests/campaigns/own_rules/test_safe_changes.py \
   tests/starlite/test_accounts.py tests/hosting/test_backups.py \
   $(addprefix tests/exchange/test_,downloads.py imports.py)

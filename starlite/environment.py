@@ -29,6 +29,8 @@ def faults() -> Iterator[str]:
     for name in ("STARLITE_API_RATE", "STARLITE_GUEST_RATE", "STARLITE_BACKUPS"):
         if name in os.environ and not value(name).isdecimal():
             yield f"{name} must be a whole number."
+    if any("/" in host for host in listed("STARLITE_WEBHOOK_HOSTS")):
+        yield "STARLITE_WEBHOOK_HOSTS must list hosts alone, such as discord.com or localhost:9000"
     database = value("DATABASE_URL")
     if database.startswith(("postgres", "psql", "pgsql")):
         if not find_spec("psycopg"):

@@ -39,6 +39,8 @@ INVITE_ONLY = value("STARLITE_SIGNUP").lower() not in ("open", "")
 DAILY_BACKUPS = env.int("STARLITE_BACKUPS", default=14)
 GUEST_RATE = env.int("STARLITE_GUEST_RATE", default=1_200)  # writes in ten minutes, by address
 API_RATE = env.int("STARLITE_API_RATE", default=240)  # requests a minute
+_DISCORDS_HOSTS = "discord.com, discordapp.com, ptb.discord.com, canary.discord.com"
+WEBHOOK_HOSTS = [host.lower() for host in listed("STARLITE_WEBHOOK_HOSTS", default=_DISCORDS_HOSTS)]
 
 INSTALLED_APPS = [
     "starlite",
@@ -205,6 +207,7 @@ LOGGING = {
     "loggers": {
         "starlite": {"handlers": ["console"], "level": "INFO"},
         "django": {"handlers": ["errors"], "level": "ERROR"},
+        "httpx": {"level": "WARNING"},  # It would log each address, and a webhook's is a secret.
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # its page names the fix
     },
 }

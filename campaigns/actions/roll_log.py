@@ -1,5 +1,6 @@
 """Storing a roll, inside the action that made it."""
 
+import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
@@ -7,7 +8,9 @@ from rules.engine.resolve import Line
 
 from ..models import Character, Roll
 from ..models.counters import Counter
+from ..models.topics import Topic
 from . import sql
+from .notices import announce
 from .one_use import current_key
 from .writing import Writer
 
@@ -20,6 +23,7 @@ def log_roll(
     key: str = "",
     healing: int = 0,
     monsters: Sequence[Mapping[str, object]] = (),
+    made_offline: datetime.datetime | None = None,
 ) -> Roll:
     writer.announce([Counter.FEED], secret=secret)
     roll = Roll(
@@ -30,10 +34,13 @@ def log_roll(
         character_name=character.name if character else "",
         lines=[asdict(line) for line in lines],
         typed=any(line.typed for line in lines),
+        made_offline=made_offline,
         healing=healing,
         monsters=list(monsters),
         secret=secret,
         during=writer.during(character),
         key=key or current_key(),
     )
+    if writer.campaign and not secret:
+        announce(writer.campaign, Topic.ROLLS, roll.uid)
     return sql.insert_row(roll)

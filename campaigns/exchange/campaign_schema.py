@@ -30,6 +30,7 @@ from ..models.characters import MAX_CREDITS
 from ..models.items import MAX_QUANTITY
 from ..models.journal import TAG
 from ..models.plans import Series
+from ..models.topics import ReminderHours, Topic
 from ..queries.records import SECTIONS
 from . import pack_file, pictures, site_schema, values
 from .values import (
@@ -95,6 +96,12 @@ def _known_zone(name: str) -> str:
     return name
 
 
+def _offered_hours(hours: int) -> int:
+    if hours not in ReminderHours.values:
+        raise Refusal(f"should be one of {', '.join(map(str, ReminderHours.values))}")
+    return hours
+
+
 def _some_dice(text: str) -> str:
     if not text:
         raise Refusal("needs dice")
@@ -133,6 +140,7 @@ _OTHER_STATS = {
 _CONDITION = GenericAlias(tuple, (Text, between(0, LARGEST)))
 _DAMAGE = _list_of(_slug([slug for slug, entry in book.SHIP_DAMAGE.items() if entry.lasts]))
 _TAG = Annotated[str, Field(pattern=f"^{TAG}$")]
+_TOPIC = _slug(Topic.values)
 _ANY_OBJECT = dict[str, Any]
 TYPES: dict[str, Any] = {
     "campaign.house_rules": Rules,
@@ -142,6 +150,8 @@ TYPES: dict[str, Any] = {
     "campaign.pack_id": Annotated[str, Field(max_length=MAX_ID, pattern=rf"^(?:{bounds.WORD})?$")],
     "campaign.purse": Credits,
     "campaign.prices": Annotated[dict[Text, Credits | None], Field(max_length=MAX_PRICES)],  # type: ignore[valid-type]
+    "campaign.discord_topics": Annotated[list[_TOPIC], Field(max_length=len(Topic))],  # type: ignore[valid-type]
+    "campaign.reminder_hours": Annotated[int, passes(_offered_hours)],
     "campaign.earlier_sessions": between(0, MAX_SESSION_NUMBER),
     **{
         f"characters.{name}": Phrases

@@ -2,6 +2,7 @@ from .bookmarks import Bookmark
 from .campaigns import Campaign, Player
 from .changes import Change, Edit
 from .characters import Character, Draft, Portrait
+from .discord import DiscordMessage, Notice, Webhook
 from .fights import Combatant, Fight, OwnMonster
 from .items import Item
 from .jobs import Job, JobPiece
@@ -35,6 +36,7 @@ __all__ = [
     "Check",
     "Combatant",
     "CrewMember",
+    "DiscordMessage",
     "Door",
     "Draft",
     "Edit",
@@ -46,6 +48,7 @@ __all__ = [
     "JobPiece",
     "Link",
     "Note",
+    "Notice",
     "OwnMonster",
     "OwnTable",
     "PackVersion",
@@ -68,4 +71,5 @@ __all__ = [
     "SitePicture",
     "Step",
     "Upload",
+    "Webhook",
 ]

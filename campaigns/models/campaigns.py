@@ -12,6 +12,7 @@ from rules.engine.rulebook import Rulebook
 from .base import MAX_NAME, Addressed, new_token
 from .packs import rulebook_for
 from .people import Person
+from .topics import FIRST_TOPICS, ReminderHours, first_topics
 
 MAX_PRICES = 500
 
@@ -40,6 +41,11 @@ class Campaign(Addressed):
     market_closed = models.BooleanField(default=False, db_default=False)
     # Only the prices that differ from the list, as `rules.engine.market.Prices`.
     prices = models.JSONField(default=dict, db_default={})
+    # What is posted, if the campaign has a webhook.
+    discord_topics = models.JSONField(default=first_topics, db_default=FIRST_TOPICS)
+    reminder_hours = models.PositiveSmallIntegerField(
+        choices=ReminderHours, default=ReminderHours.A_DAY, db_default=ReminderHours.A_DAY
+    )
     # A link that is switched off has no token.
     invite_token = models.CharField(max_length=32, unique=True, null=True, default=new_token)
     roster_token = models.CharField(max_length=32, unique=True, null=True)

@@ -1,10 +1,11 @@
 """Every kind of change, and all that the feed, stories, exports and undo need to know of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
 from .counters import Counter
+from .topics import Topic
 
 
 class SeenBy(Enum):
@@ -30,11 +31,16 @@ class Traits:
     shows_values: bool = False  # anyone who sees it may read the values before and after
     is_in_feed: bool = False  # it is something that happens at the table
     touches: tuple[Counter, ...] = (Counter.SCREEN,)  # the panels that may now look different
+    announces: tuple[Topic, ...] = ()  # the Discord messages that it may call for, or alter
 
     @property
     def counters(self) -> tuple[Counter, ...]:
         feed = (Counter.FEED,) if self.is_in_feed else ()
         return (Counter.PAGE, *feed, *self.touches)
+
+    @property
+    def topics(self) -> tuple[Topic, ...]:
+        return self.announces if self.is_everyday else (*self.announces, Topic.ROSTER)
 
 
 _FINAL, _REFEREES, _AUTHOR = UndoneBy.NOBODY, UndoneBy.REFEREES, UndoneBy.REFEREES_OR_AUTHOR
@@ -43,6 +49,9 @@ _SHEETS = (Counter.SHEET, *_WOUNDS)
 _FIGHTS = (Counter.FIGHT, Counter.SHIP)  # a boarding can lead to any prepared fight
 _GEAR = (*_SHEETS, Counter.PURSE)
 _TRADE = (*_GEAR, Counter.MARKET)
+_RECAP = (Topic.RECAPS,)
+_SANITY = (Topic.CHECKS, Topic.RECAPS)
+_REMINDER = (Topic.REMINDERS,)
 
 
 def _in_play(undone_by: UndoneBy, *touches: Counter, is_small: bool = False) -> Traits:
@@ -80,13 +89,19 @@ class Kind(StrEnum):
     CHARACTER_PROFILE = "character.profile", Traits(_AUTHOR, SeenBy.MEMBERS_OR_AUTHOR)
     CHARACTER_RESTORE = "character.restore", Traits(_REFEREES)
 
-    CHECK_CHANGE = "check.change", Traits(_REFEREES, is_in_feed=True)
-    CHECK_ROLL = "check.roll", Traits(_FINAL, is_in_feed=True)
+    CHECK_CHANGE = "check.change", Traits(_REFEREES, is_in_feed=True, announces=_SANITY)
+    CHECK_ROLL = "check.roll", Traits(_FINAL, is_in_feed=True, announces=_SANITY)
+
+    DISCORD_TOPICS = "discord.topics", Traits(_REFEREES, SeenBy.REFEREES)
+    DISCORD_WEBHOOK = "discord.webhook", Traits(_FINAL, SeenBy.REFEREES)
 
     FIGHT_EDIT = "fight.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=_FIGHTS)
     FIGHT_LOOT = "fight.loot", _in_play(_REFEREES, *_GEAR)
     FIGHT_PREPARE = "fight.prepare", Traits(_REFEREES, SeenBy.REFEREES, touches=_FIGHTS)
-    FIGHT_STEP = "fight.step", _in_play(_REFEREES, *_SHEETS, is_small=True)
+    FIGHT_STEP = (
+        "fight.step",
+        replace(_in_play(_REFEREES, *_SHEETS, is_small=True), announces=(Topic.ROLLS,)),
+    )
 
     ITEM_EDIT = "item.edit", Traits(_AUTHOR, is_everyday=True, touches=_GEAR)
     ITEM_EQUIP = "item.equip", Traits(_AUTHOR, is_small=True, is_everyday=True, touches=_SHEETS)
@@ -114,9 +129,9 @@ class Kind(StrEnum):
     PARTY_CHANGE = "party.change", Traits(_REFEREES, is_in_feed=True)
     PARTY_PURSE = "party.purse", _in_play(_REFEREES, Counter.PURSE, Counter.SHEET)
 
-    PLAN_ANSWER = "plan.answer", Traits(_AUTHOR)
+    PLAN_ANSWER = "plan.answer", Traits(_AUTHOR, announces=_REMINDER)
     PLAN_CREATE = "plan.create", Traits(_REFEREES)
-    PLAN_EDIT = "plan.edit", Traits(_REFEREES)
+    PLAN_EDIT = "plan.edit", Traits(_REFEREES, announces=_REMINDER)
     PLAN_SCENE = "plan.scene", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.PREP,))
 
     PLAYER_ADD = "player.add", Traits(_REFEREES)
@@ -133,12 +148,15 @@ class Kind(StrEnum):
     RULES_EDIT = "rules.edit", Traits(_REFEREES)
 
     SESSION_CLOCK = "session.clock", _in_play(_REFEREES, Counter.CLOCK, *_SHEETS, is_small=True)
-    SESSION_CLOSE = "session.close", Traits(_REFEREES, is_in_feed=True)
-    SESSION_CORRECT = "session.correct", Traits(_REFEREES)
+    SESSION_CLOSE = "session.close", Traits(_REFEREES, is_in_feed=True, announces=_RECAP)
+    SESSION_CORRECT = "session.correct", Traits(_REFEREES, announces=_RECAP)
     SESSION_NOTE = "session.note", _in_play(_AUTHOR, is_small=True)
-    SESSION_RECAP = "session.recap", Traits(_REFEREES, is_everyday=True, touches=())
+    SESSION_RECAP = (
+        "session.recap",
+        Traits(_REFEREES, is_everyday=True, touches=(), announces=_RECAP),
+    )
     SESSION_SAVE = "session.save", Traits(_REFEREES, is_in_feed=True)
-    SESSION_STATE = "session.state", Traits(_REFEREES, is_in_feed=True)
+    SESSION_STATE = "session.state", Traits(_REFEREES, is_in_feed=True, announces=_REMINDER)
 
     SHIP_COMBAT = "ship.combat", Traits(_REFEREES, is_in_feed=True)
     SHIP_EDIT = "ship.edit", Traits(_REFEREES)
@@ -150,7 +168,7 @@ class Kind(StrEnum):
 
     TABLE_EDIT = "table.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.TABLES,))
 
-    UNDO = "undo", Traits(_REFEREES, is_in_feed=True)
+    UNDO = "undo", Traits(_REFEREES, is_in_feed=True, announces=(*_RECAP, *_REMINDER))
 
 
 _TRAITS: dict[str, Traits] = {kind: kind.traits for kind in Kind}

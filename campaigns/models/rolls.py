@@ -18,6 +18,7 @@ class Roll(Addressed):
     character_name = models.CharField(max_length=MAX_NAME)
     lines = models.JSONField()  # of `rules.engine.resolve.Line`
     typed = models.BooleanField(default=False)
+    made_offline = models.DateTimeField(null=True)  # when, by the phone's own clock
     healing = models.PositiveIntegerField(default=0)
     # The monsters that a table's result named, each as its `name` and a `count`.
     monsters = models.JSONField(default=list, db_default=[])

@@ -16,20 +16,30 @@ _LIST_MARK = re.compile(r"^(\d+(?=\. )|(?=-))")
 
 def discord_text(name: str, roster: RosterView, link: str, starts: datetime.datetime | None) -> str:
     """Return the message, without dormant players. If it is too long, less urgent lines go too."""
-    head = [f"**{_inert(name)}**, session {roster.number}"]
-    if starts:  # Discord shows this in each reader's time zone
-        head[0] += f", <t:{starts.timestamp():.0f}:F>"
+    head = [f"**{inert(name)}**, session {roster.number}"]
+    if starts:
+        head[0] += f", {timestamp(starts)}"
     if not roster.who_sits_out:
         head.append("Nobody sits out.")
     awake = [stable for stable in roster.stables if not stable.is_dormant]
     lines = [_line(stable) for stable in sorted(awake, key=_has_nothing_pending)]
+    return fitted(head, lines, "on the roster", link)
+
+
+def fitted(head: list[str], lines: list[str], whereabouts: str, link: str = "") -> str:
+    """Return one message, with as many of the lines as fit and a count of the rest."""
     tail = [f"<{link}>"] if link else []  # the brackets stop a preview
     for shown in range(len(lines), -1, -1):
-        more = [f"…and {len(lines) - shown} more on the roster."] if shown < len(lines) else []
+        more = [f"…and {len(lines) - shown} more {whereabouts}."] if shown < len(lines) else []
         text = "\n".join([*head, *lines[:shown], *more, *tail])
         if _length(text) <= LIMIT:
             break
     return text
+
+
+def timestamp(moment: datetime.datetime, style: str = "F") -> str:
+    """Return a time that Discord shows in each reader's own zone."""
+    return f"<t:{moment.timestamp():.0f}:{style}>"
 
 
 def _has_nothing_pending(stable: Stable) -> bool:
@@ -40,15 +50,15 @@ def _line(stable: Stable) -> str:
     parts = [_card(card) for card in stable.active]
     if stable.needs_character:
         parts.append("needs a character")
-    return f"- **{_inert(stable.name)}**: {'; '.join(parts)}"
+    return f"- **{inert(stable.name)}**: {'; '.join(parts)}"
 
 
 def _card(card: Card) -> str:
-    facts = [f"sits out {card.rest} more {_inert(card.back)}"] if card.rest else []
+    facts = [f"sits out {card.rest} more {inert(card.back)}"] if card.rest else []
     if card.owes_check:
         facts.append("owes a check")
     ready = "ready" if card.risk is None else f"ready, {card.risk}% risk"
-    return f"{_inert(card.name)} ({card.status if card.is_gone else listed(facts) or ready})"
+    return f"{inert(card.name)} ({card.status if card.is_gone else listed(facts) or ready})"
 
 
 def discord_markdown(text: str) -> str:
@@ -98,11 +108,16 @@ def _written(node: dict[str, Any]) -> str:
             return f"{''.join(parts)} (<{text.replace('@', '%40')}>)"
         case _ if parts:
             return f"{_MARKS.get(kind, '')}{''.join(parts)}{_MARKS.get(kind, '')}"
+    return inert_prose(text.rstrip("\n"))
+
+
+def inert_prose(text: str) -> str:
+    """Return plain text, of any number of lines, that Discord shows just as it is."""
     # A colon before a space begins no emoji or address, and prose is full of them.
-    lines = _inert(text.rstrip("\n")).replace("\\: ", ": ").split("\n")
+    lines = inert(text).replace("\\: ", ": ").split("\n")
     return "\n".join(_LIST_MARK.sub(r"\1\\", line) for line in lines)
 
 
-def _inert(text: str) -> str:
-    """No formatting, and a zero-width space after each @, which is what every ping needs."""
+def inert(text: str) -> str:
+    """Return the text with its marks escaped, and a zero-width space after each @ to stop pings."""
     return re.sub(r"([\\*_~`|<>\[\]#:])", r"\\\1", text).replace("@", "@\u200b")

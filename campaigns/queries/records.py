@@ -76,7 +76,7 @@ SECTIONS = {
         Campaign,
         "pk",
         "name state kind house_rules quirk_table downtime_table earlier_sessions is_sample purse "
-        "packs pack_id market_closed prices",
+        "packs pack_id market_closed prices discord_topics reminder_hours",
     ),
     "players": Section(models.Player, "campaign", "name role left created plays_next"),
     "scratchpads": Section(models.Scratchpad, "player__campaign", "player text"),
@@ -124,7 +124,8 @@ SECTIONS = {
     "rolls": Section(
         models.Roll,
         "campaign",
-        "character author character_name lines typed healing secret created monsters during",
+        "character author character_name lines typed healing secret created monsters during "
+        "made_offline",
     ),
     "notes": Section(models.Note, "campaign", "session author text secret withdrawn created"),
     "monsters": Section(models.OwnMonster, "campaign", "name stats deleted"),

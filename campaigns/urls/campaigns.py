@@ -3,7 +3,6 @@ from django.urls import path
 from ..views import (
     builder,
     campaigns,
-    discord,
     epitaphs,
     house_rules,
     journal,
@@ -46,7 +45,6 @@ urlpatterns = [
     path("campaigns/<slug:uid>/table/", roster.roster, {"beside": "hp"}, name="table"),
     path("campaigns/<slug:uid>/forecast/", roster.roster, {"sort": "forecast"}, name="forecast"),
     path("campaigns/<slug:uid>/hall/", roster.roster, {"show": "fallen"}, name="hall"),
-    path("campaigns/<slug:uid>/discord/", discord.discord, name="discord"),
     path("characters/<slug:uid>/epitaph/", epitaphs.epitaph, name="character_epitaph"),
     path("roster/<slug:token>/timeline/", roster.shared_roster, name="shared_timeline"),
     path("roster/<slug:token>/board.png", unfurl.picture, name="shared_picture"),

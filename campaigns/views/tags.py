@@ -16,6 +16,7 @@ from rules.engine.action import Total
 from rules.filters import own_tag
 
 from ..presenters import emblem, markdown
+from ..presenters.discord_status import discord_trouble
 from ..presenters.excerpts import Piece
 from ..presenters.guests import tell_belongings
 from ..presenters.journal import entry_icon
@@ -38,6 +39,7 @@ register.filter(emblem.monster_emblem)
 register.filter(entry_icon)
 register.filter(is_being_played)
 register.filter(what_was_typed)
+register.simple_tag(discord_trouble)
 register.simple_tag(reveal_tag, takes_context=True, name="reveal")
 for tag in (backlinks, campaigns_to_fight_in, entry_text, fight_pick, shown_notice, speakers):
     register.simple_tag(tag, takes_context=True)

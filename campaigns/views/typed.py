@@ -11,6 +11,7 @@ from .questions import sent_values
 # Ids, numbers and ticks are a tap's work, and would only bury the words.
 _NOT_WORDS = re.compile(r"[a-z2-7]{16}(:\d+)?|[-\d\s]*|on|True|False")
 _CHOICES = ("seen", "accept", "outcome", "kind", "role", "rest_counts", "ask", "died", "another")
+_SECRET = re.compile("password|webhook")
 _LABELS = {"body": "Text"}
 
 
@@ -23,6 +24,6 @@ def what_was_typed(request: HttpRequest) -> dict[str, Any]:
     typed = [
         (_LABELS.get(name) or name.rpartition("-")[2].replace("_", " ").capitalize(), value)
         for name, value in sent_values(request, *_CHOICES)
-        if "password" not in name and not _NOT_WORDS.fullmatch(value)
+        if not _SECRET.search(name) and not _NOT_WORDS.fullmatch(value)
     ]
     return {"texts": typed, "form_page": previous_page(request)}

@@ -18,6 +18,7 @@ from campaigns.queries.jobs import has_unfinished
 
 from ..database.presence import require_data
 from ..processes import STARLITE
+from .posting import Poster
 
 AT_ONCE = 2  # so that one long job doesn't keep everyone else's waiting
 POLL_SECONDS = 0.25
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 class Worker:
     def __init__(self) -> None:
         self.running: dict[subprocess.Popen[bytes], Job] = {}
+        self.poster = Poster()
         self.last_fault = ""
 
     def work_until(self, stop: threading.Event) -> None:
@@ -35,6 +37,7 @@ class Worker:
                 require_data()
                 self._note_ended()
                 self._start_more()
+                self.poster.start_turns()
                 self.last_fault = ""
             except Exception as error:  # whatever it was, nobody else would restart this loop
                 if str(error) != self.last_fault:
@@ -44,6 +47,7 @@ class Worker:
         for process, job in self.running.items():
             process.communicate()  # which closes its input, and so stops it
             job_runs.put_back(job, has_crashed=False)
+        self.poster.finish()
 
     def _start_more(self) -> None:
         while len(self.running) < AT_ONCE and has_unfinished() and (job := job_runs.claim_next()):

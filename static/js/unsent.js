@@ -8,7 +8,7 @@
   let sentForm = null;
   const fieldsOf = (form) => [...form.querySelectorAll("input[name], select[name], textarea[name]")];
   const isTick = (field) => field.type === "checkbox" || field.type === "radio";
-  const isKept = (field) => !["password", "file"].includes(field.type) && field.name !== "csrfmiddlewaretoken";
+  const isKept = (field) => !field.matches("[type=password], [type=file], [data-unkept], [name=csrfmiddlewaretoken]");
   const isShown = (field) => isKept(field) && field.type !== "hidden";
   const addressOf = (form) => new URL(form.getAttribute("action") ?? "", location).pathname;
   const formsFor = (address) =>

@@ -94,7 +94,6 @@ RULES = {
     "table": (MEMBERS, "campaign"),
     "forecast": (MEMBERS, "campaign"),
     "hall": (MEMBERS, "campaign"),
-    "discord": (MEMBERS, "campaign"),
     "house_rules": (MEMBERS, "campaign"),
     "schedule": (MEMBERS, "campaign"),
     "journal": (MEMBERS, "campaign"),

@@ -37,13 +37,14 @@ WITH_A_DATABASE = {
 NOT_EXPORTED = {
     "ids": "*.id *.uid *.campaign item.stash",
     "secrets": "campaign.invite_token campaign.roster_token player.token player.calendar_token "
-    "character.share_token",
+    "character.share_token webhook.*",
     "accounts on this site": "player.account player_holders.* person.* apitoken.* character.owner "
     "character.stands_in_for roll.person change.person",
     "derived": "campaign.revision campaign.counters campaign.changed attendance.irregular "
     "check.due_level check.due_streak rest.* bookmark.* "
     + " ".join(f"character.{name}" for name in Standing._fields),
-    "work in progress": "draft.* upload.* arrival.* job.* jobpiece.* edit.* change.undoable",
+    "work in progress": "draft.* upload.* arrival.* job.* jobpiece.* edit.* change.undoable "
+    "notice.* discordmessage.*",
     "in the file as whole packs, or only outside a campaign": "packversion.* character.packs "
     "character.asks_to_join character.was_turned_away",
     "one-use keys": "receipt.* change.key roll.key",

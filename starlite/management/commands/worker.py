@@ -9,7 +9,7 @@ from ..base import SiteCommand
 
 
 class Command(SiteCommand):
-    help = "Runs imports, large downloads and large PDFs. `serve` starts one by itself."
+    help = "Runs imports, large downloads and PDFs, and posts to Discord. `serve` starts one."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         # These are for the processes that the worker starts.
