@@ -29,7 +29,13 @@ from rules.engine.refusal import Refusal
 from .errors import too_often
 
 # What a write counts as, where it stores much more than most.
-GUEST_COSTS = {"campaign_sample": 100, "import": 100, "character_portrait": 20, "roll_character": 5}
+GUEST_COSTS = {
+    "campaign_sample": 100,
+    "import": 100,
+    "character_portrait": 20,
+    "roll_character": 5,
+    "offline_changes": 5,
+}
 View = Callable[[HttpRequest], HttpResponse]
 
 

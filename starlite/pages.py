@@ -67,12 +67,18 @@ def styles_and_scripts() -> SafeString:
 def frame(request: HttpRequest) -> dict[str, Any]:
     theme = request.COOKIES.get("theme")
     return {
-        "layout": "fragment.html" if is_htmx(request) else "base.html",
+        "layout": _layout_for(request),
         "is_refresh": is_refresh(request),
         "theme": theme if theme in THEMES else THEMES[0],
         "themes": THEMES,
         "has_mail": settings.HAS_MAIL,
     }
+
+
+def _layout_for(request: HttpRequest) -> str:
+    if "X-Offline-Copy" in request.headers:
+        return "offline/frame.html"
+    return "fragment.html" if is_htmx(request) else "base.html"
 
 
 @require_POST

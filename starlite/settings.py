@@ -178,7 +178,8 @@ CONTENT_SECURITY_POLICY = {
         "default-src": ["'self'"],
         "base-uri": ["'none'"],
         "frame-ancestors": ["'none'"],
-        **{f"{kind}-src": ["'none'"] for kind in ("frame", "media", "object", "worker")},
+        **{f"{kind}-src": ["'none'"] for kind in ("frame", "media", "object")},
+        "worker-src": ["'self'"],
         **{f"{kind}-src": ["'self'"] for kind in ("connect", "font", "img", "script", "style")},
         "form-action": ["'self'"],
     }

@@ -11,6 +11,13 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
+_KEEPING = (
+    "js/offline/common.js",
+    "js/offline/queue.js",
+    "js/offline/copies.js",
+    "js/offline/syncing.js",
+    "js/offline/waiting.js",
+)
 BUNDLES = {
     "css/site.css": (
         "css/tokens.css",
@@ -20,6 +27,7 @@ BUNDLES = {
         "css/buttons.css",
         "css/forms.css",
         "css/notices.css",
+        "css/waiting.css",
         "css/components.css",
         "css/frame.css",
         "css/characters.css",
@@ -59,6 +67,17 @@ BUNDLES = {
         "js/panels.js",
         "js/live.js",
         "js/sanity.js",
+        *_KEEPING,
+        "js/offline/handover.js",
+    ),
+    # For the copies of pages that a phone keeps.
+    "css/offline.css": ("css/kept.css",),
+    "js/offline.js": (
+        *_KEEPING,
+        "js/sheet.js",
+        "js/offline/rolling.js",
+        "js/offline/controls.js",
+        "js/offline/kept-page.js",
     ),
     # What a sheet and Tonight have in common.
     "css/play.css": (

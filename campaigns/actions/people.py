@@ -37,6 +37,8 @@ def adopt(guest: Person, user: Any) -> None:
         guest.characters.update(owner=person)
         guest.changes.update(person=person)
         guest.rolls.update(person=person)
+        # A phone may yet send again what it sent as a guest.
+        guest.receipts.exclude(key__in=person.receipts.values("key")).update(person=person)
         for player in guest.seats.all():
             give_seat(person, player)
         person.drafts.filter(subject__in=guest.drafts.values("subject")).delete()

@@ -38,6 +38,9 @@ class RollOut(BaseModel):
     typed: bool
     secret: bool
     created: datetime.datetime
+    made_offline: datetime.datetime | None = Field(
+        description="When a phone with no network made it. It reached the log at `created`"
+    )
 
 
 class DiceRoll(Input):

@@ -3,17 +3,22 @@
 import base64
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.template.loader import render_to_string
 
 from rules.engine.action import Term, Total
 from rules.engine.words import signed
 
+from ..presenters.attempts import QUICK_DICE
+from ..presenters.offline import snapshot_of
 from ..presenters.sheet import Sheet, tell_terms
 from .files import write_json
 from .paper import sheets_pdf
 
+SCRIPTS = [f"js/offline/{name}.js" for name in ("common", "rolling", "controls", "downloaded")]
 CONTENT_TYPES = {
     "md": "text/markdown; charset=utf-8",
     "json": "application/json",
@@ -33,10 +38,28 @@ def write(sheets: Sheet | list[Sheet], format: str, paper: str = "a4") -> bytes:
         )
         return write_json(data)
     if format == "html":
-        pages = [(sheet, base64.b64encode(sheet.life.portrait).decode()) for sheet in every]
-        return render_to_string("paper/sheet.html", {"pages": pages}).encode()
+        return _html(every).encode()
     lines = _markdown if format == "md" else _chat
     return "\n".join("\n".join(lines(sheet)) + "\n" for sheet in every).encode()
+
+
+def _html(sheets: list[Sheet]) -> str:
+    pages = [
+        (
+            sheet,
+            base64.b64encode(sheet.life.portrait).decode(),
+            snapshot_of(sheet) if sheet.numbers else None,
+        )
+        for sheet in sheets
+    ]
+    static = Path(settings.STATICFILES_DIRS[0])
+    context = {
+        "pages": pages,
+        "quick_dice": QUICK_DICE,
+        "script": "\n".join((static / name).read_text(encoding="utf-8") for name in SCRIPTS),
+        "styles": (static / "css" / "downloaded.css").read_text(encoding="utf-8"),
+    }
+    return render_to_string("paper/sheet.html", context)
 
 
 def values_of(sheet: Sheet) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from rules.engine.dice import MAX_DICE, MAX_SIDES
 from rules.engine.rulebook import Rulebook
 
 from ..actions.effects import MAX_MINUTES
+from ..presenters.attempts import QUICK_DICE
 from .base import DiceField, Form, ModifierField, NameField, Ticks
 
 MAX_DISTANCE = 100_000
@@ -119,7 +120,7 @@ class TrayForm(Form):
     faces = FacesField(label="Real dice (optional)")
     secret = _secret()
 
-    QUICK = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d100")
+    QUICK = QUICK_DICE
 
     def __init__(self, data: Any = None, initial: Any = None) -> None:
         super().__init__(data, initial=initial, auto_id="tray-%s")

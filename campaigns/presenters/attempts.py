@@ -23,6 +23,8 @@ from rules.engine.words import counted, percent, signed, true_minus
 
 from .inventory import icon_of, weapon_detail
 
+QUICK_DICE = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d100")  # a dice tray's buttons
+
 
 @dataclass(frozen=True)
 class Action:

@@ -27,6 +27,7 @@ class FeedEntry:
     day_heading: str  # on the newest entry of each day before today
     is_secret: bool
     is_typed: bool = False
+    made_offline: str = ""  # when, for a roll that reached the log later
     is_undone: bool = False
     undo_label: str = ""  # if the viewer may undo it
     encounter: Roll | None = None  # the roll, if the viewer may still fight its monsters
@@ -43,7 +44,7 @@ def present_feed(
     for happening in happenings:
         moment = timezone.localtime(happening.created)
         day = moment.date()
-        when = date_format(moment, "H:i" if day == today else "j M, H:i")
+        when = _tell_time(moment, today)
         heading = "" if day == day_above else _tell_day(day, today)
         entry = FeedEntry(happening.uid, [], when, heading, happening.secret)
         if isinstance(happening, Roll):
@@ -56,6 +57,11 @@ def present_feed(
     return entries
 
 
+def _tell_time(moment: datetime.datetime, today: datetime.date) -> str:
+    moment = timezone.localtime(moment)
+    return date_format(moment, "H:i" if moment.date() == today else "j M, H:i")
+
+
 def _tell_day(day: datetime.date, today: datetime.date) -> str:
     if (today - day).days == 1:
         return "Yesterday"
@@ -66,6 +72,8 @@ def _of_roll(entry: FeedEntry, roll: Roll, viewer: Viewer) -> FeedEntry:
     lines = rolled_lines(roll.lines, who=roll.character_name or roll.author)
     # One of them may be the campaign's own, which players mustn't learn.
     may_fight = roll.monsters and viewer.can_run and timezone.now() - roll.created < AN_EVENING
+    if roll.made_offline:
+        entry = replace(entry, made_offline=_tell_time(roll.made_offline, timezone.localdate()))
     return replace(entry, lines=lines, is_typed=roll.typed, encounter=roll if may_fight else None)
 
 

@@ -1,7 +1,7 @@
 """Answering a request that was sent again, after a double click or a lost answer."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from urllib.parse import quote, urlsplit
 
@@ -24,9 +24,16 @@ def one_use_key(request: HttpRequest) -> str:
     """Return the same key for the same form sent again. With other values, it is a new request."""
     if not request.POST.get("key"):
         return ""
-    values = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
     files = [(file.name, file.size) for _, sent in request.FILES.lists() for file in sent]
-    return hashlib.sha256(repr((request.path, values, files)).encode()).hexdigest()[:32]
+    return form_key(request.path, request.POST.lists(), files)
+
+
+def form_key(
+    path: str, values: Iterable[tuple[str, list[str]]], files: Iterable[object] = ()
+) -> str:
+    """Return the one-use key of a form that sends these values to this address."""
+    sent = sorted(pair for pair in values if pair[0] != "csrfmiddlewaretoken")
+    return hashlib.sha256(repr((path, sent, list(files))).encode()).hexdigest()[:32]
 
 
 def answer_once(request: HttpRequest, view: View) -> HttpResponse:

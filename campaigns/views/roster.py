@@ -32,7 +32,7 @@ ROWS_ON_A_PAGE = 250
 @require_safe
 def roster(request: HttpRequest, uid: str, **preset: str) -> HttpResponse:
     viewer = access.campaign(person_of(request), uid)
-    context = _board(request, viewer, preset) | {
+    context = board_context(request, viewer, preset) | {
         "address": viewer.campaign.get_absolute_url(),
         "add_player": AddPlayerForm(),
         # These are offered to a viewer with nobody to play.
@@ -45,7 +45,7 @@ def roster(request: HttpRequest, uid: str, **preset: str) -> HttpResponse:
 @require_safe
 def shared_roster(request: HttpRequest, token: str) -> HttpResponse:
     viewer = access.shared_roster(token)
-    context = _board(request, viewer, {})
+    context = board_context(request, viewer, {})
     context |= {
         "address": reverse("shared_roster", args=[token]),
         "token": token,
@@ -54,7 +54,7 @@ def shared_roster(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "roster/roster.html", context)
 
 
-def _board(request: HttpRequest, viewer: Viewer, preset: dict[str, str]) -> dict[str, Any]:
+def board_context(request: HttpRequest, viewer: Viewer, preset: dict[str, str]) -> dict[str, Any]:
     query = request.GET.copy()
     for name, value in preset.items():
         query[name] = value

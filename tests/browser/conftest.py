@@ -68,7 +68,9 @@ def visitor(request, browser_name, server):
         if message.type == "error" and not message.text.startswith(expected):
             faults.append(message.text)
 
-    def new_page(*, phone=False, **options):
+    def new_page(*, phone=False, keeps_pages=False, **options):
+        # A service worker would answer for requests that a test means to hold up or to fail.
+        options["service_workers"] = "allow" if keeps_pages else "block"
         context = browser.new_context(
             base_url=server.url, **(PHONE if phone else DESKTOP) | options
         )

@@ -4,6 +4,6 @@ Each module has `RULES` as in `test_access.py`, `things(table)` for what its add
 `writes(w)` and `NOT_RESENT` as in `every_write.py`.
 """
 
-from . import discord, jobs, journal, market, quick_rolls, sites
+from . import discord, guides, jobs, journal, market, offline, quick_rolls, sites
 
-SUBJECTS = (discord, jobs, journal, market, quick_rolls, sites)
+SUBJECTS = (discord, guides, jobs, journal, market, offline, quick_rolls, sites)
