@@ -46,7 +46,10 @@ def faults() -> Iterator[str]:
 
 
 def _is_readable(url: str, read: Callable[[str], object]) -> bool:
-    """A / or a ? in a password ends the host early, and the password's start becomes the port."""
+    """Return whether a URL will be read as it was meant.
+
+    A / or a ? in a password ends the host early, and the password's start becomes the port.
+    """
     try:
         read(url)
     except ValueError:

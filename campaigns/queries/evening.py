@@ -47,6 +47,11 @@ def _live(campaign: Campaign) -> QuerySet[Session]:
     return Session.objects.filter(campaign=campaign, state=Session.State.LIVE).order_by("position")
 
 
+def is_being_played(campaign: Campaign) -> bool:
+    """Return whether a session is under way, which the header of every campaign page shows."""
+    return bool(_live(campaign))
+
+
 def session_at(campaign: Campaign, table: int) -> Session | None:
     return campaign.sessions.filter(state=Session.State.LIVE, table=table).first()
 

@@ -20,7 +20,7 @@ from ..presenters.discord_status import discord_trouble
 from ..presenters.excerpts import Piece
 from ..presenters.guests import tell_belongings
 from ..presenters.journal import entry_icon
-from ..queries.under_way import is_being_played
+from ..queries.evening import is_being_played
 from .evening.shown import shown_notice
 from .fight_tags import campaigns_to_fight_in, fight_pick, speakers
 from .identity import guest_of
@@ -49,7 +49,7 @@ _OWN = format_html(" {}", own_tag())
 
 @register.simple_block_tag(takes_context=True)
 def post(context: Context, content: str, route: str, *args: str, **attributes: str) -> SafeString:
-    """A form that is a plain POST, and through htmx a swap. It carries a one-use key.
+    """Return a form with a one-use key, which is a plain POST, and through htmx a swap.
 
     `route` is a route's name, or a path. Autocomplete is off because, after Back, a browser would
     put old values into a page that has been redrawn since.
@@ -62,7 +62,7 @@ def post(context: Context, content: str, route: str, *args: str, **attributes: s
 def plain_post(
     context: Context, content: str, route: str, *args: str, **attributes: str
 ) -> SafeString:
-    """The same without htmx, for a form whose answer may be a whole other page."""
+    """Return a form as `post` does, but without htmx, for when its answer may be another page."""
     return _form(context, content, _address(route, args), attributes)
 
 
@@ -83,14 +83,17 @@ def guests_belongings(context: Context) -> list[str]:
 
 @register.filter
 def local_time(moment: datetime.datetime) -> SafeString:
-    """In the reader's zone. A script corrects it on a first visit, before we know that zone."""
+    """Return a moment in the reader's time zone.
+
+    On a first visit we don't know that zone yet, so a script corrects the text.
+    """
     text = date_format(timezone.localtime(moment), "l j F Y, H:i T")
     return format_html('<time datetime="{}">{}</time>', moment.isoformat(), text)
 
 
 @register.filter
 def terms(total: Total) -> SafeString:
-    """`BAB 7, Toughness +1`, with rulings marked."""
+    """Return a total's terms, as in `BAB 7, Toughness +1`, with the rulings marked."""
     all_rulings = all(term.ruling for term in total.terms)
     shown = (
         (t.label, value, _OWN if t.own else RULING if t.ruling and not all_rulings else "")

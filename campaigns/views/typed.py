@@ -19,7 +19,8 @@ def what_was_typed(request: HttpRequest) -> dict[str, Any]:
     """Return the value of `typed` for `components/typed.html`."""
     if request.method != "POST" or not request.resolver_match or "key" not in request.POST:
         return {}
-    if request.headers.get("Sec-Fetch-Site") == "cross-site":  # whose words aren't the user's
+    if request.headers.get("Sec-Fetch-Site") == "cross-site":
+        # The words of another site's form aren't the user's.
         return {}
     typed = [
         (_LABELS.get(name) or name.rpartition("-")[2].replace("_", " ").capitalize(), value)
