@@ -60,6 +60,12 @@ def bundle(name: str) -> SafeString:
 
 
 @register.simple_tag
+def scripts_for_later(name: str) -> str:
+    """Return the addresses of a bundle's scripts, for a page that loads them itself."""
+    return " ".join(static(file) for file in files_of(f"js/{name}.js"))
+
+
+@register.simple_tag
 def styles_and_scripts() -> SafeString:
     return format_html('<meta name="htmx-config" content="{}">{}', HTMX_CONFIG, bundle("site"))
 

@@ -18,6 +18,7 @@ _KEEPING = (
     "js/offline/syncing.js",
     "js/offline/waiting.js",
 )
+# The minifier drops spaces from a template literal inside another, so scripts never nest them.
 BUNDLES = {
     "css/site.css": (
         "css/tokens.css",
@@ -67,9 +68,9 @@ BUNDLES = {
         "js/panels.js",
         "js/live.js",
         "js/sanity.js",
-        *_KEEPING,
-        "js/offline/handover.js",
+        "js/offline/loader.js",
     ),
+    "js/keeping.js": (*_KEEPING, "js/offline/handover.js"),
     # For the copies of pages that a phone keeps.
     "css/offline.css": ("css/kept.css",),
     "js/offline.js": (
@@ -115,7 +116,10 @@ BUNDLES = {
 
 
 def files_of(bundle: str) -> tuple[str, ...]:
-    """The development server has no collected files, so it gets the parts."""
+    """Return the files to load for a bundle.
+
+    The development server has no collected files, so it gets the parts.
+    """
     return BUNDLES[bundle] if settings.DEBUG else (bundle,)
 
 

@@ -116,12 +116,13 @@ def _rolls(campaign: Campaign, uids: list[str]) -> list[str]:
 
 
 def _told(stored: Iterable[Mapping[str, Any]], who: str = "") -> list[str]:
-    lines = []
+    lines: list[str] = []
     for line in rolled_lines(stored, who=who):
         words = " ".join(filter(None, (line.text, line.result, line.outcome)))
         words = " ".join((f"{words} ({line.detail})" if line.detail else words).split())
         name = f"**{inert(line.who)}** " if line.who else ""
-        lines.append(f"- {name}{inert_prose(Truncator(words).chars(LONGEST_ROLL))}")
+        bullet = "  -" if lines else "-"
+        lines.append(f"{bullet} {name}{inert_prose(Truncator(words).chars(LONGEST_ROLL))}")
     return lines
 
 

@@ -112,7 +112,8 @@ function runLineup(form, signal) {
 
   function takeOff(row) {
     if (row.matches(".walk-in")) {
-      say(`${form.querySelector(`[name="${row.id}"]`).value || "The new player"} is off the list.`);
+      const name = form.querySelector(`[name="${row.id}"]`).value || "The new player";
+      say(`${name} is off the list.`);
       row.remove();
       tally();
       return addTyped.focus();

@@ -14,6 +14,7 @@ from rules.engine.amend import revise
 from rules.engine.build import choices
 
 from ..browser.conftest import chromium, playwright  # noqa: F401
+from ..browser.steps import until_kept
 from ..packs import RIM
 from ..server import Browser
 from .figures import Times, report
@@ -157,6 +158,24 @@ def test_a_sheet_under_a_pack(site):
     times.compare("A sheet under three packs, against none", packed, plain, 1.2)
 
 
+def cold_load(site, browser, path, *, keeps_pages):
+    """Return the kilobytes and the requests of a first visit."""
+    context = browser.new_context(service_workers="allow" if keeps_pages else "block")
+    cookies = site.browser.cookies.items()
+    context.add_cookies([{"name": k, "value": v, "url": site.server.url} for k, v in cookies])
+    page, asked, finished = context.new_page(), [], []
+    page.on("request", lambda request: asked.append(request))
+    page.on("requestfinished", lambda request: finished.append(request))
+    page.goto(site.server.url + path)
+    if keeps_pages:
+        until_kept(page)
+    page.wait_for_timeout(1000)
+    sizes = [request.sizes() for request in finished]
+    weight = sum(max(size["responseBodySize"] + size["responseHeadersSize"], 0) for size in sizes)
+    context.close()
+    return weight / 1000, len(asked) + 1
+
+
 def test_cold_loads(site, chromium):  # noqa: F811
     usual = site.groups["usual"]
     for name, path in {
@@ -164,20 +183,9 @@ def test_cold_loads(site, chromium):  # noqa: F811
         "builder": "/build/",
         "sheet": usual.heroes[0].sheet,
     }.items():
-        context, asked, finished = chromium.new_context(), [], []
-        context.add_cookies(
-            [
-                {"name": k, "value": v, "url": site.server.url}
-                for k, v in site.browser.cookies.items()
-            ]
-        )
-        page = context.new_page()
-        page.on("request", lambda request, asked=asked: asked.append(request))
-        page.on("requestfinished", lambda request, finished=finished: finished.append(request))
-        page.goto(site.server.url + path)
-        page.wait_for_timeout(1000)
-        sizes = [request.sizes() for request in finished]
-        weight = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
-        report(f"Cold load of the {name}", weight / 1000, 120, "KB")
-        report("", len(asked) + 1, 10, "requests", "the icon included")
-        context.close()
+        weight, requests = cold_load(site, chromium, path, keeps_pages=False)
+        report(f"Cold load of the {name}", weight, 120, "KB")
+        report("", requests, 10, "requests", "the icon included")
+    weight, requests = cold_load(site, chromium, usual.heroes[0].sheet, keeps_pages=True)
+    report("The sheet, with all that is then kept for offline use", weight, None, "KB")
+    report("", requests, None, "requests")

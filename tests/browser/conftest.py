@@ -42,7 +42,7 @@ def chromium(playwright):
 
 @pytest.fixture(scope="package")
 def firefox(playwright):
-    """The system's own Firefox, which this channel drives through WebDriver BiDi."""
+    """Return the system's own Firefox, which this channel drives through WebDriver BiDi."""
     return playwright.firefox.launch(
         channel="moz-firefox",
         executable_path=find_program("firefox-esr", "firefox"),
@@ -52,14 +52,16 @@ def firefox(playwright):
 
 @pytest.fixture
 def browser_name():
-    """Chromium, unless the test is marked with `steps.in_both_browsers`."""
+    """Return "chromium", unless the test is marked with `steps.in_both_browsers`."""
     return "chromium"
 
 
 @pytest.fixture
 def visitor(request, browser_name, server):
-    """Makes pages, each in its own context. A script error, a CSP violation or a request
-    to another host fails the test."""
+    """Yield a function that makes pages, each in its own context.
+
+    A script error, a CSP violation or a request to another host fails the test.
+    """
     browser = request.getfixturevalue(browser_name)
     contexts, faults = [], []
 

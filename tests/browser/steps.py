@@ -7,6 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 LOG = Path(__file__).parents[1] / "cases" / "log.csv"
+ARE_KEPT = """async (addresses) => Boolean(navigator.serviceWorker.controller) &&
+  typeof offlineCopies !== "undefined" &&
+  (await Promise.all(addresses.map(offlineCopies.pageAt))).every(Boolean)"""
 in_both_browsers = pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
 
 
@@ -34,7 +37,7 @@ def sign_up(page, name="user"):
 
 
 def start_campaign(page):
-    """Gives the roster's address."""
+    """Sign up and start a campaign, and return the roster's address."""
     page.goto("/")
     press(page, "Start a campaign")
     sign_up(page, "referee")
@@ -76,7 +79,7 @@ def join(page, link, name):
 
 
 def card(page, name):
-    """A character's row on the board, or its card in a list."""
+    """Return a character's row on the board, or its card in a list."""
     return page.locator(".character, .card", has=page.locator(".name", has_text=name))
 
 
@@ -128,10 +131,24 @@ def roll_exchange(page, ours, theirs):
 
 
 def wait_for_import(page):
-    """It asks for the page itself, so it works without scripts too."""
+    """Wait for an import to finish by asking for its page, which works without scripts too."""
     page.wait_for_url("**/jobs/*/")
     for _ in range(300):
         if "It is all in." in page.request.get(page.url).text():
             return
         page.wait_for_timeout(200)
     raise TimeoutError("the import didn't finish")
+
+
+def until(page, script, argument=None, *, gives=True):
+    """Playwright's own way of waiting evaluates text, which the site's policy forbids."""
+    for _ in range(600):
+        if page.evaluate(script, argument) == gives:
+            return
+        page.wait_for_timeout(100)
+    raise TimeoutError(script)
+
+
+def until_kept(page, *addresses):
+    """Wait for these copies, and for the last of those that every phone keeps."""
+    until(page, ARE_KEPT, [*addresses, "/rules/how-to-play/"])

@@ -20,7 +20,7 @@ window.EventSource = class extends EventSource {
 
 @pytest.fixture
 def page(visitor):
-    """A new campaign's roster, with a clock that the test can move."""
+    """Return a new campaign's roster, with a clock that the test can move."""
     page = visitor()
     roster = steps.start_campaign(page)
     page.clock.install()

@@ -38,7 +38,7 @@ def test_picks_survive_going_down_to_one_choice_and_back(visitor, class_name, st
 
 
 def lose_the_next_answer(page, path):
-    """The server gets the request, and the page never hears back."""
+    """Let the server get the next request to this path, but drop its answer."""
 
     def deliver_and_drop(route):
         route.fetch(max_redirects=0)
@@ -101,7 +101,7 @@ def test_an_attack_with_typed_dice_sent_again_counts_once(visitor):
 
 @pytest.fixture
 def notes(visitor):
-    """A guest's notes form, with its History typed in."""
+    """Return a guest's notes form, with its History typed in."""
     page = visitor()
     page.goto("/characters/")
     press(page, "Roll one at random")

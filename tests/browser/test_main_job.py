@@ -11,7 +11,7 @@ for (const kind of ["click", "change"]) addEventListener(kind, ({ isTrusted, tar
 
 
 def count_effort(*pages):
-    """Counts real clicks and filled fields from now on."""
+    """Return a list that collects the real clicks and filled fields from now on."""
     effort = []
     for page in pages:
         page.add_init_script(COUNT_EFFORT)

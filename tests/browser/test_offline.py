@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from ..faults.game import UNLIMITED
 from ..server import MANAGE, Browser, Server
 from .axe import violations
-from .steps import press, sign_up, unfold
+from .steps import press, sign_up, unfold, until, until_kept
 
 ROOK = {
     "format": "starlite-character",
@@ -26,30 +26,14 @@ ROOK = {
     "specialization": "space",
     "weapons": ["sword", "laser-rifle"],
 }
-ARE_KEPT = """async (addresses) => Boolean(navigator.serviceWorker.controller) &&
-  (await Promise.all(addresses.map(offlineCopies.pageAt))).every(Boolean)"""
 MENTIONS_ROOK = """async () => {
   const cache = await caches.open("starlite");
   const pages = (await cache.keys()).filter(({ url }) => url.endsWith("/"));
   const texts = await Promise.all(pages.map(async (key) => (await cache.match(key))?.text()));
   return [...texts, ...Object.values(localStorage)].some((text) => /Rook|Cellar/.test(text));
 }"""
-IS_UPGRADED = """async () => (await caches.has("next")) &&
+IS_UPGRADED = """async () => (await caches.has("next")) && typeof offlineSync !== "undefined" &&
   (await navigator.locks.request("starlite sync", () => true))"""
-
-
-def until(page, script, argument=None, *, gives=True):
-    """Playwright's own way of waiting evaluates text, which the site's policy forbids."""
-    for _ in range(600):
-        if page.evaluate(script, argument) == gives:
-            return
-        page.wait_for_timeout(100)
-    raise TimeoutError(script)
-
-
-def until_kept(page, *addresses):
-    """Wait for these copies, and for the last of those that every phone keeps."""
-    until(page, ARE_KEPT, [*addresses, "/rules/how-to-play/"])
 
 
 def sit_down(server, page):
@@ -246,6 +230,7 @@ def test_signing_out_warns_of_what_waits_and_clears_what_the_phone_kept(server, 
     phone.context.set_offline(False)
     phone.goto("/accounts/logout/")
     sign_out = phone.locator("main").get_by_role("button", name="Sign out")
+    expect(waiting(phone)).to_be_visible()
     sign_out.click()  # The question is dismissed.
     expect(waiting(phone)).to_be_visible()
     phone.once("dialog", lambda question: question.accept())

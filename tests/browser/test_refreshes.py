@@ -15,7 +15,7 @@ def sheet(visitor):
 
 
 def hold_answer(page, url, cause):
-    """The server answers the request that `cause` brings about; the page doesn't hear yet."""
+    """Let the server answer the request that `cause` brings about, and keep that from the page."""
     held = []
     page.route(url, lambda route: held.append((route, route.fetch())), times=1)
     cause()
@@ -41,7 +41,7 @@ def test_a_late_refresh_does_not_undo_what_was_done_meanwhile(sheet):
 
 
 def open_market(sheet):
-    """Gives a button in a second tab, which gives the character a spyglass."""
+    """Open the market, and return a button in a second tab that gives the character a spyglass."""
     steps.press(sheet, "Market")
     steps.press(sheet, "Kit")
     sheet.wait_for_url("**/*market=kit*")

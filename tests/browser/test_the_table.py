@@ -5,7 +5,7 @@ from .steps import press, unfold
 
 
 def at_the_table(visitor):
-    """A referee of the sample, and Korrin Tusk's player on a phone."""
+    """Return a referee of the sample, and Korrin Tusk's player on a phone."""
     referee, player = visitor(), visitor(phone=True)
     roster = steps.open_sample(referee)
     referee.goto(f"{roster}players/")

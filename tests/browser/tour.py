@@ -4,7 +4,7 @@ import time
 
 from playwright.sync_api import expect
 
-from . import tour_of_journal, tour_of_market, tour_of_quick_rolls, tour_of_sites
+from . import tour_of_journal, tour_of_market, tour_of_quick_rolls, tour_of_sites, tour_of_the_app
 from .steps import (
     LOG,
     add_monsters,
@@ -78,7 +78,13 @@ def _campaign_pages(page, roster):
         yield address
     yield from _between_games_pages(page, roster)
     yield from _table_pages(page, roster)
-    for subject in (tour_of_journal, tour_of_market, tour_of_quick_rolls, tour_of_sites):
+    for subject in (
+        tour_of_journal,
+        tour_of_market,
+        tour_of_quick_rolls,
+        tour_of_sites,
+        tour_of_the_app,
+    ):
         yield from subject.pages(page, roster)
     yield from _own_rules_pages(page, roster)
     page.goto(f"{roster}players/")

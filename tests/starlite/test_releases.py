@@ -22,7 +22,7 @@ def every(name):
 
 
 def within(old, new):
-    """Whether all that is in the old is in the new, which may have gained fields."""
+    """Return whether all that is in the old is in the new, which may have gained fields."""
     if isinstance(old, dict) and isinstance(new, dict):
         return all(key in new and within(value, new[key]) for key, value in old.items())
     if isinstance(old, list) and isinstance(new, list):

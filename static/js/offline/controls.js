@@ -73,6 +73,11 @@ function runOfflineSheet(sheet, resultPlace, ledger) {
     return { verdict, badge: String(face ?? "✓"), isDie: face !== null, headline, outcome, working: [sum, dice].filter(Boolean).join(" · ") };
   }
 
+  function inBrief({ headline, total, amount }) {
+    const numbers = [total !== null && `total ${trueMinus(total)}`, amount > 0 && `for ${amount}`].filter(Boolean);
+    return numbers.length ? `${headline} (${numbers.join(", ")})` : headline;
+  }
+
   function attempt(button) {
     const key = button.dataset.attempt;
     const options = optionsFor(button);
@@ -83,8 +88,7 @@ function runOfflineSheet(sheet, resultPlace, ledger) {
       return showNews(`${form.name} is ready again.`);
     }
     const { lines, record } = offlineRolling.rollAttempt(snapshot, key, options, offlineRolling.fairDie);
-    const told = lines.map(({ headline, total, amount }) => `${headline}${total === null ? "" : ` with ${trueMinus(total)}`}${amount ? `, for ${amount}` : ""}`);
-    keep({ ...record, told: told.join("; ") });
+    keep({ ...record, told: lines.map(inBrief).join("; ") });
     guns[key] = lines.at(-1).state;
     optionsForm.elements.surprise.checked = false; // Surprise lasts for one roll.
     showRoll(lines.map(inWords));
@@ -103,7 +107,8 @@ function runOfflineSheet(sheet, resultPlace, ledger) {
     if (kind === "credits" && now + change < 0) throw new Error(`${snapshot.name} has only ${now.toLocaleString("en")} credits.`);
     if (kind === "credits" && now + change > most) throw new Error(`A character can hold at most ${most.toLocaleString("en")} credits.`);
     keep({ kind, change, told: tellChange(kind, change) });
-    if (now + change < 0 || now + change > most) showNews(`Hit points can't go ${change < 0 ? "below 0" : `above the maximum of ${most}`}.`);
+    if (now + change < 0) showNews("Hit points can't go below 0.");
+    else if (now + change > most) showNews(`Hit points can't go above the maximum of ${most}.`);
     else resultPlace.querySelector(":is(.is-error, .is-news)")?.remove();
   }
 

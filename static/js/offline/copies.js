@@ -5,7 +5,6 @@ const offlineCopies = (() => {
   const OPENED = "starlite opened";
   const MOST_OPENED = 12;
   const PATIENCE_MS = 15000;
-  const isPossible = Boolean(navigator.serviceWorker && window.caches && navigator.locks && AbortSignal.timeout);
 
   // On a weak signal a request may never end, so every one is given up after a while.
   async function request(address, options) {
@@ -113,5 +112,5 @@ const offlineCopies = (() => {
   }
 
   const forgetEverything = () => caches.delete(CACHE);
-  return { isPossible, request, noteVisit, pageAt, wanted, renew, tellTime, showList, forgetEverything };
+  return { request, noteVisit, pageAt, wanted, renew, tellTime, showList, forgetEverything };
 })();

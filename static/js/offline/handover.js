@@ -1,7 +1,6 @@
 // The live pages' part in working offline. They have the copies kept current, and a sheet that
 // loses the network hands over to its copy.
 (() => {
-  if (!offlineCopies.isPossible) return;
   const SLOW_MS = 5000;
   const SETTLE_MS = 2000;
   const AMOUNT_FORMS = { hp: "hit-points", credits: "credits" };
@@ -107,12 +106,7 @@
 
   document.addEventListener("renewed", lookForCopy);
   navigator.serviceWorker.addEventListener("controllerchange", lookForCopy);
-  // Nothing is fetched for later until the page itself has all that it needs.
-  addEventListener("load", async () => {
-    const worker = await navigator.serviceWorker.register("/sw.js").catch(() => null);
-    if (!worker) return;
-    noteWhatIsShown();
-    lookForCopy();
-    offlineSync.run();
-  });
+  noteWhatIsShown();
+  lookForCopy();
+  offlineSync.run();
 })();

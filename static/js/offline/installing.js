@@ -2,16 +2,14 @@
 (() => {
   const byId = (id) => document.getElementById(id);
   byId("needs-https").hidden = isSecureContext;
-  byId("needs-browser").hidden = !isSecureContext || offlineCopies.isPossible;
-  if (!offlineCopies.isPossible) return;
+  byId("needs-browser").hidden = !isSecureContext || canWorkOffline;
+  if (!canWorkOffline) return;
   byId("install").hidden = matchMedia("(display-mode: standalone)").matches;
 
-  async function showKept() {
+  document.addEventListener("renewed", async () => {
     await offlineCopies.showList(byId("kept-pages"));
-    byId("ready").hidden = !byId("kept-pages").children.length;
-  }
-  document.addEventListener("renewed", showKept);
-  showKept();
+    byId("ready").hidden = false;
+  });
 
   addEventListener("beforeinstallprompt", (offer) => {
     offer.preventDefault();

@@ -40,9 +40,9 @@ const offlineSync = (() => {
 
   // Tabs take turns, and one turn serves all that was asked for before it began.
   function run() {
-    if (!offlineCopies.isPossible || isAsked) return;
+    if (isAsked) return;
     isAsked = true;
-    navigator.locks.request("starlite sync", takeTurn).catch(() => {}); // Storage is switched off.
+    navigator.locks.request("starlite sync", takeTurn);
   }
 
   addEventListener("online", run);
