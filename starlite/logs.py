@@ -31,7 +31,7 @@ def requests(
 
 
 def storage_fault(error: BaseException | None) -> BaseException | None:
-    """The failure of the disk or the database that lies behind an error, if one does."""
+    """Return the failure of the disk or the database that lies behind an error, if one does."""
     while error and not isinstance(error, OperationalError | InterfaceError):
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             break
@@ -40,7 +40,7 @@ def storage_fault(error: BaseException | None) -> BaseException | None:
 
 
 def without_addresses(record: logging.LogRecord) -> bool:
-    """For Django's own reports of errors."""
+    """Filter one of Django's own reports of an error, so that it holds no address."""
     if isinstance(request := getattr(record, "request", None), HttpRequest):
         record.msg, record.args = "Error at %s", (describe(request),)
         if fault := storage_fault(record.exc_info[1] if record.exc_info else None):

@@ -40,7 +40,10 @@ View = Callable[[HttpRequest], HttpResponse]
 
 
 def time_zone(get_response: View) -> View:
-    """An evening's game belongs to the reader's date, which their browser puts in a cookie."""
+    """Answer each request in its reader's time zone.
+
+    An evening's game belongs to the reader's date, which their browser puts in a cookie.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         zone = None
@@ -53,7 +56,7 @@ def time_zone(get_response: View) -> View:
 
 
 class GZipLarger(GZipMiddleware):
-    """Leaves alone an answer that fits in a packet or two, as most taps' do."""
+    """Compression that leaves alone an answer that fits in a packet or two, as most taps' do."""
 
     def process_response(self, request: HttpRequest, response: Any) -> Any:
         if not response.streaming and len(response.content) < 2_800:
@@ -71,7 +74,7 @@ def _page_above(path: str) -> str:
 
 
 class PageMiddleware:
-    """Lets each view be a plain POST and redirect, with or without htmx."""
+    """Middleware that lets each view be a plain POST and redirect, with or without htmx."""
 
     def __init__(self, get_response: View) -> None:
         self.get_response = get_response
@@ -92,7 +95,7 @@ class PageMiddleware:
         return response
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
-        """Guests' writes are limited by address, since a guest can always become a new one."""
+        """Limit guests' writes by address, since a guest can always become a new one."""
         if (
             request.method != "POST"
             or request.path.startswith("/api/")
@@ -113,7 +116,7 @@ class PageMiddleware:
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        """A refusal that no form has caught goes back to the page that it came from."""
+        """Show a refusal that no form has caught on the page that it came from."""
         if isinstance(error, NotYet):
             return error.response
         if isinstance(error, AlreadyDone):
@@ -124,7 +127,7 @@ class PageMiddleware:
         return redirect(previous_page(request))
 
     def _keep_other_pages_whole(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        """A redirect to the same page is swapped in. Any other page loads in full."""
+        """Have htmx load any other page in full, and swap in only a redirect to the same page."""
         here = urlsplit(previous_page(request)).path
         if response.status_code == 404 and not is_refresh(request) and person_of(request) is None:
             sign_in = f"{reverse('account_login')}?{urlencode({'next': here})}"

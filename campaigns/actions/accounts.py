@@ -28,7 +28,7 @@ ABOUT_A_CHARACTER = [Kind.UNDO, *(kind for kind in Kind if kind.name.startswith(
 
 
 def make_token(person: Person, name: str, *, read_only: bool) -> str:
-    """Gives the secret, which can't be recovered afterwards."""
+    """Make an API token, and return its secret, which can't be recovered afterwards."""
     with as_person(person):
         if person.api_tokens.count() >= MAX_TOKENS:
             raise Refusal(f"An account can have at most {MAX_TOKENS} tokens. Revoke one first.")
@@ -51,8 +51,10 @@ def note_use(token: ApiToken) -> None:
 
 @transaction.atomic
 def erase(person: Person) -> None:
-    """Their characters go, and so does any campaign that nobody else is in. Other campaigns
-    keep their history, with names in place of the characters."""
+    """Erase a person, their characters, and any campaign of theirs that nobody else is in.
+
+    Other campaigns keep their history, with names in place of the characters.
+    """
     for campaign in Campaign.objects.filter(players__holders=person).distinct().order_by("id"):
         campaign = lock_campaign(campaign, archived=True)
         if fate_of(campaign, person) == "erased":
@@ -102,7 +104,7 @@ def _leave(person: Person, campaign: Campaign) -> None:
 
 
 def _erase_campaign(campaign: Campaign) -> None:
-    """In the order that the links which guard history allow."""
+    """Delete a campaign's rows, in the order that the links which guard history allow."""
     for rows in (campaign.adjustments, campaign.entries, campaign.fights, campaign.sessions):
         rows.all().delete()
     characters = Character.objects.filter(player__campaign=campaign)

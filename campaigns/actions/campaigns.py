@@ -46,7 +46,10 @@ def create_campaign(
 def change_settings(
     person: Person, campaign: Campaign, typed: Facts, seen: Version | None = None
 ) -> None:
-    """House rules apply from now on: each logged session keeps its own."""
+    """Store a campaign's settings.
+
+    House rules apply from now on, and each logged session keeps its own.
+    """
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
         campaign = viewer.campaign
         stored = settings_facts(campaign)

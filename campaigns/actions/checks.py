@@ -24,7 +24,7 @@ from .writing import Writer, in_campaign
 
 
 class RestRollNeeded(Refusal):
-    """A typed face broke, and we never invent the rest roll unasked."""
+    """Raised when a typed face breaks, since we never invent the rest roll unasked."""
 
 
 def roll_checks(
@@ -104,7 +104,7 @@ def rejudge_check(person: Person, check: Check, *, dice: Dice = fair_dice) -> Ch
 @contextmanager
 def _on_check(person: Person, check: Check, *, referee: bool) -> Iterator[tuple[Writer, Check]]:
     with in_campaign(person, check.session.campaign, referee=referee) as (writer, viewer):
-        yield writer, access.check(person, check.uid)[1]
+        yield writer, access.check(person, check.uid).row
         refold_edited(viewer.campaign)
 
 
@@ -138,7 +138,10 @@ def _facts(check: Check) -> Facts:
 
 
 def _judge(check: Check, dice: Dice, *, afresh: bool = False) -> None:
-    """A rest roll or a quirk that is already there is kept, never rolled again."""
+    """Work out whether a check broke, and roll its rest and its quirk if it did.
+
+    A rest roll or a quirk that is already there is kept, and never rolled again.
+    """
     if check.due is None:
         raise Refusal(f"The log no longer calls for this check of {check.character.name}'s.")
     rules = check.session.rules

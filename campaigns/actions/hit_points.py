@@ -14,7 +14,10 @@ from .writing import Writer, on_character, spent
 def change_hit_points(
     person: Person, character: Character, change: int, *, key: str = ""
 ) -> tuple[Character, int]:
-    """By a delta, so that taps on two phones both count. Gives the part that didn't fit."""
+    """Add to a character's hit points, and return the character and the part that didn't fit.
+
+    The change is a delta, so that taps on two phones both count.
+    """
     with on_character(person, character) as (writer, rights):
         character = rights.character
         if not character.character_class:
@@ -25,7 +28,10 @@ def change_hit_points(
 
 
 def apply_healing(person: Person, roll: Roll, patient_uid: str) -> Character:
-    """A healer can heal anyone in their campaign, once for each roll."""
+    """Heal a patient by a roll's amount, and return them.
+
+    A healer can heal anyone in their campaign, once for each roll.
+    """
     if not roll.character or not roll.healing:
         raise Refusal("That roll heals nobody.")
     with on_character(person, roll.character) as (writer, rights):
@@ -41,7 +47,7 @@ def apply_healing(person: Person, roll: Roll, patient_uid: str) -> Character:
 
 
 def heal_party(writer: Writer, session: Session) -> None:
-    """For the session that has just ended an adventure."""
+    """Heal the party and end its effects, after the session that has just ended an adventure."""
     party = Character.objects.filter(
         attendance__session__adventure=session.adventure,
         attendance__session__state=Session.State.CLOSED,

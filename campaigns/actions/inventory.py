@@ -53,7 +53,7 @@ def change_credits(
 
 
 def add_credits(character: Character, change: int) -> None:
-    """For an action that then records why."""
+    """Add to a character's credits. The action that calls this must record why."""
     now = character.credits + change
     if now < 0:
         raise Refusal(f"{character.name} has only {character.credits:,} credits.", "amount")
@@ -139,7 +139,7 @@ def edit_item(person: Person, item: Item, typed: Facts, seen: Version | None = N
 
 
 def change_quantity(person: Person, item: Item, change: int) -> None:
-    """An item that runs out stays on the list, ready to be restocked."""
+    """Add to an item's quantity. An item that runs out stays on the list, ready to be restocked."""
     with _on_item(person, item) as (writer, item):
         was = item.quantity
         _add_quantity(item, change)
@@ -178,7 +178,7 @@ def mend(person: Person, item: Item) -> None:
 
 
 def set_weapon_state(item: Item, state: str) -> None:
-    """Of the one in hand. Any others of its stack become a stack of their own."""
+    """Set the state of the weapon in hand. Any others in its stack become a stack of their own."""
     spares = Item(state=item.state, **design_of(item)), item.quantity - 1
     update(item, {"state": state, "quantity": 1})
     if spares[1]:
@@ -232,13 +232,16 @@ def copy_items(original: Character, twin: Character) -> None:
 
 @contextmanager
 def _on_item(person: Person, item: Item) -> Iterator[tuple[Writer, Item]]:
-    """An item never changes hands: giving makes a new row. So its holder's lock covers it."""
+    """Lock an item's holder, and yield the writer and the item as it now stands.
+
+    An item never changes hands, since giving makes a new row, so its holder's lock covers it.
+    """
     with on_holder(person, item.holder) as writer:
         yield writer, access.item(person, item.uid)
 
 
 def _rulebook_now(holder: Holder) -> Rulebook:
-    """The caller's copy of the holder may be older than its packs."""
+    """Return the holder's current rulebook, since the caller's copy may be older than its packs."""
     return type(holder).objects.get(pk=holder.pk).rulebook
 
 

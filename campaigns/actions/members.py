@@ -22,7 +22,10 @@ from .writing import for_seat, on_character
 
 
 def set_role(person: Person, player: Player, role: str) -> None:
-    """Only the owner makes or unmakes a referee. Giving away ownership leaves them a co-referee."""
+    """Change a seat's role.
+
+    Only the owner makes or unmakes a referee. Giving away ownership leaves them a co-referee.
+    """
     with for_seat(person, player) as (writer, viewer, player):
         access.require(role in viewer.roles_to_give(player))
         if role == player.role:
@@ -100,7 +103,10 @@ def restore_player(person: Person, player: Player) -> None:
 
 
 def move_character(person: Person, character: Character, player: Player) -> None:
-    """A streak belongs to one player's use of a character, so it starts again."""
+    """Move a character to another player.
+
+    A streak belongs to one player's use of a character, so it starts again.
+    """
     with on_character(person, character, referee=True) as (writer, rights):
         character = rights.character
         _, player = access.seat(person, player.uid, playing=True)

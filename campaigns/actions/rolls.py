@@ -174,7 +174,7 @@ def use_tool(
 
 
 def roll_tool(tool: Tool, faces: Sequence[int] = (), dice: Dice = fair_dice) -> list[Line]:
-    """Outside a campaign, this is all there is to it: nothing is stored."""
+    """Roll a tool and return its lines, without storing anything."""
     lines = tool.roll(typed := TableDice(faces, dice, "faces"))
     if typed.unused:
         needed = counted(len(faces) - len(typed.unused), "die", "dice")

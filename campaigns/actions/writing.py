@@ -117,7 +117,7 @@ class Writer:
 
 
 def _abridged(facts: Facts) -> Facts:
-    """The record is kept for ever and exported, so it holds only the start of a long text."""
+    """Return the facts with long texts cut short, since a record is kept for ever and exported."""
     return {
         name: Truncator(value).chars(MOST_RECORDED) if isinstance(value, str) else value
         for name, value in facts.items()
@@ -169,7 +169,7 @@ def _lock_character(person: Person, character: Character) -> None:
 
 @contextmanager
 def action_by(person: Person) -> Iterator[None]:
-    """The transaction of one action. It raises `AlreadyDone` for a request that was sent again."""
+    """Open the transaction of one action, or raise `AlreadyDone` if its request was sent before."""
     with one_action():
         one_use.claim(person)
         yield
@@ -177,7 +177,10 @@ def action_by(person: Person) -> Iterator[None]:
 
 @contextmanager
 def as_person(person: Person) -> Iterator[Writer]:
-    """For work outside any campaign. Actions called inside it are each undone by themselves."""
+    """Lock the person, and yield a writer for work outside any campaign.
+
+    Actions that are called inside it are each undone by themselves.
+    """
     with transaction.atomic():
         one_use.claim(person)
         yield Writer(_lock_person(person))
@@ -198,7 +201,7 @@ def in_campaign(
 def for_seat(
     person: Person, player: Player, *, archived: bool = False, left: bool = False
 ) -> Iterator[tuple[Writer, Viewer, Player]]:
-    """Gives the seat as it stands once the lock is held."""
+    """Lock the campaign, and yield the writer, the viewer and the seat as it now stands."""
     with action_by(person):
         lock_campaign(player.campaign, archived=archived)
         viewer, player = access.seat(person, player.uid, left=left)
@@ -209,7 +212,7 @@ def for_seat(
 def on_character(
     person: Person, character: Character, *, referee: bool = False, deleted: bool = False
 ) -> Iterator[tuple[Writer, CharacterAccess]]:
-    """Gives the character as it stands once the lock is held."""
+    """Lock a character, and yield the writer and the person's rights to it as it now stands."""
     with action_by(person):
         if connection.features.has_select_for_update:
             _lock_character(person, character)
@@ -227,7 +230,7 @@ def on_character(
 def on_holder(
     person: Person, holder: Character | Campaign, *, referee: bool = False
 ) -> Iterator[Writer]:
-    """For what a character and a campaign both have: items, and dice."""
+    """Lock a character or a campaign, and yield a writer for what both have: items and dice."""
     if isinstance(holder, Character):
         with on_character(person, holder, referee=referee) as (writer, _):
             yield writer

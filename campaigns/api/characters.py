@@ -24,7 +24,7 @@ from ..exchange.values import Phrases, Prose, Text
 from ..models import Character
 from ..models.base import MAX_COUNT
 from ..models.characters import BUILD_FIELDS, MAX_CREDITS
-from ..presenters.sheet import life_of, present_sheet
+from ..presenters.sheet import particulars_of, present_sheet
 from ..queries.aboard import with_hindrances
 from ..queries.characters import characters_of
 from ..queries.snapshot import snapshot
@@ -117,7 +117,7 @@ def summary(character: Character) -> dict[str, Any]:
 def _whole(rights: CharacterAccess) -> dict[str, Any]:
     character = rights.character
     situation = with_hindrances(Situation(), character)
-    sheet = present_sheet(character.kit, life_of(character, private=False), situation)
+    sheet = present_sheet(character.kit, particulars_of(character, private=False), situation)
     actions = [
         {
             "key": action.key,

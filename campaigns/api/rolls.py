@@ -69,7 +69,7 @@ def _roll(roll: Roll) -> dict[str, Any]:
 
 @router.get("/campaigns/{campaign}/rolls", response=answers(Page[RollOut]))
 def list_rolls(request: HttpRequest, campaign: PathId, paging: Query[Paging]) -> Any:
-    """The newest first."""
+    """List the campaign's rolls, the newest first."""
     return page(request, paging, roll_log(access.campaign(caller(request), campaign)), _roll)
 
 

@@ -16,7 +16,7 @@ from pydantic import FiniteFloat as Position
 from typing_extensions import TypedDict
 
 from rules.engine import book, bounds, ships
-from rules.engine.combat.state import MAX_AMOUNT, MAX_FIGHTERS, OTHER_SIDE
+from rules.engine.combat.state import MAX_FIGHTERS, OTHER_SIDE
 from rules.engine.house_rules import HouseRules
 from rules.engine.packs.compiling import rulebook_of
 from rules.engine.packs.reading import MAX_ID
@@ -59,7 +59,6 @@ Level = between(1, bounds.MAX_LEVELS)
 Count = between(0, MAX_COUNT)
 Credits = between(0, MAX_CREDITS)
 Table = between(FIRST_TABLE, MAX_TABLES)
-Amount = between(0, MAX_AMOUNT)
 Side = _slug(OTHER_SIDE, or_empty=True)
 Choice = _slug((ships.ENGAGE, ships.EVADE), or_empty=True)
 Deciding = _slug(ships.OPTIONS, or_empty=True)
@@ -246,7 +245,10 @@ def _type_of(field: "models.Field[Any, Any]") -> Any:
 
 @cache
 def reader(section: str) -> TypeAdapter[list[dict[str, Any]]]:
-    """Only `id` and the links that can't be null are needed. The rest have the model's defaults."""
+    """Return the validator of a section's rows.
+
+    Only `id` and the links that can't be null are needed. The rest have the model's defaults.
+    """
     members, optional = {"id": between(1, LARGEST)}, []
     for name, field in SECTIONS[section].fields.items():
         kind = TYPES.get(f"{section}.{name}") or _type_of(field)

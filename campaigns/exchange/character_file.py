@@ -46,7 +46,7 @@ from ..models import Character
 from ..models.characters import BUILD_FIELDS, MAX_CREDITS, MAX_EFFECTS, TEXT_FIELDS, portrait_tag
 from ..models.items import DESIGN, MAX_ITEM_NOTE, MAX_ITEMS, MAX_QUANTITY
 from ..presenters.emblem import emblem_of
-from ..presenters.sheet import Life, texts_of
+from ..presenters.sheet import Particulars, texts_of
 from ..queries.fitting import packs_needed_by
 from . import files, pack_file, values
 from .columns import letters
@@ -174,12 +174,14 @@ class CharacterFile(BaseModel):
         )
         return Kit(self.build(), tuple(gear), rules=rules)
 
-    def life(self, *, private: bool) -> Life:
+    def life(self, *, private: bool) -> Particulars:
         texts = texts_of(self, private=private)
         worn = emblem_of(
             Character(**self.build().as_dict(), emblem=self.emblem, colour=self.colour)
         )
-        return Life(self.wounds, self.credits, self.quirks, texts, self.portrait, emblem=worn)
+        return Particulars(
+            self.wounds, self.credits, self.quirks, texts, self.portrait, emblem=worn
+        )
 
     def to_store(self) -> NewCharacter:
         """Return the character, ready to be stored.

@@ -47,7 +47,7 @@ def _html(sheets: list[Sheet]) -> str:
     pages = [
         (
             sheet,
-            base64.b64encode(sheet.life.portrait).decode(),
+            base64.b64encode(sheet.particulars.portrait).decode(),
             snapshot_of(sheet) if sheet.numbers else None,
         )
         for sheet in sheets
@@ -83,7 +83,7 @@ def values_of(sheet: Sheet) -> dict[str, Any]:
     return values | {
         "move": sheet.move,
         "gear": [str(item) for item in sheet.gear],
-        "credits": sheet.life.credits,
+        "credits": sheet.particulars.credits,
         "off_book": sheet.build.off_book,
     }
 
@@ -99,12 +99,15 @@ def _each(totals: Any, show: Callable[[Total], Any]) -> Any:
 
 
 def _plain(text: str) -> str:
-    """Users' text stays text."""
+    """Return a user's text with Markdown's marks escaped, so that it stays text."""
     return re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", text)
 
 
 def _without_html(markdown: str) -> str:
-    """Tags and images stay text, as on the page. Escapes, code and bare links are left alone."""
+    """Return Markdown with its tags and images escaped, so that they stay text, as on the page.
+
+    Escapes, code and bare links are left alone.
+    """
     kept_or_escaped = r"(\\.|`[^`\n]*`|<https?://[^\s<>]*>)|<|!(?=\[)"
     return re.sub(kept_or_escaped, lambda found: found[1] or f"\\{found[0]}", markdown)
 
@@ -116,7 +119,7 @@ def _markdown(sheet: Sheet) -> Iterator[str]:
         descriptor = f" ({stat.descriptor})" if stat.descriptor else ""
         yield f"- **{stat.name} {signed(stat.value)}**{descriptor}"
     if numbers := sheet.numbers:
-        now = f" (now {sheet.hp})" if sheet.life.wounds else ""
+        now = f" (now {sheet.hp})" if sheet.particulars.wounds else ""
         yield f"- **Hit points {numbers.max_hp.value}** = {tell_terms(numbers.max_hp)}{now}"
         yield f"- **BAB {signed(numbers.bab.value)}**"
         yield f"- **Attacks a round {numbers.attacks}**"
@@ -131,7 +134,7 @@ def _markdown(sheet: Sheet) -> Iterator[str]:
             if action.bonus:
                 line += f" **{signed(action.bonus.value)}** = {_plain(tell_terms(action.bonus))}"
             yield f"{line} ({action.chance}). {_plain(action.detail)}".strip()
-    for heading, entries in (("Gear", sheet.belongings), ("Quirks", sheet.life.quirks)):
+    for heading, entries in (("Gear", sheet.belongings), ("Quirks", sheet.particulars.quirks)):
         if entries:
             yield f"\n## {heading}\n"
             yield from (f"- {_plain(entry)}" for entry in entries)
@@ -143,7 +146,7 @@ def _markdown(sheet: Sheet) -> Iterator[str]:
 
 
 def _chat(sheet: Sheet) -> Iterator[str]:
-    """The numbers only, short enough for one message."""
+    """Yield a sheet's numbers alone, as lines that are short enough for one chat message."""
     yield f"{sheet.build.name}: {sheet.description}"
     yield ", ".join(f"{stat.name} {signed(stat.value)}" for stat in sheet.stats)
     if numbers := sheet.numbers:
@@ -163,6 +166,6 @@ def _chat(sheet: Sheet) -> Iterator[str]:
             for a in actions
         )
         yield f"{heading}: {', '.join(told)}"
-    for heading, entries in (("Gear", sheet.belongings), ("Quirks", sheet.life.quirks)):
+    for heading, entries in (("Gear", sheet.belongings), ("Quirks", sheet.particulars.quirks)):
         if entries:
             yield f"{heading}: {'; '.join(entries)}"

@@ -85,7 +85,7 @@ class SituationForm(Form):
         return any(name in self.fields and name not in self.AT_HAND for name in self.errors)
 
     def one_target(self, before: Mapping[str, Any]) -> None:
-        """A newly picked monster replaces typed Defenses, and a newly typed one the monster."""
+        """Keep one target: a newly picked monster replaces typed Defenses, and vice versa."""
         changed = {name for name in self.fields if self.data.get(name, "") != before.get(name, "")}
         if self.data.get("monster") and "monster" in changed:
             for name in set(self.TYPED_TARGET) - changed:
@@ -104,7 +104,7 @@ class SituationForm(Form):
         return Aim(picked("target", ""), picked("patient", ""), tuple(picked("caught", ())))
 
     def situation(self) -> Situation:
-        """From whatever is valid."""
+        """Return the situation that the valid fields describe, ignoring any that are invalid."""
         self.is_valid()
         values = {field.name: self.cleaned_data.get(field.name) for field in fields(Situation)}
         return Situation(**{name: value for name, value in values.items() if value is not None})

@@ -69,7 +69,10 @@ class Campaign(Addressed):
 
     @property
     def own_pack_id(self) -> str:
-        """The id of the pack that its referees edit. It is stored once there are any packs."""
+        """Return the id of the pack that its referees edit.
+
+        It is stored once there are any packs.
+        """
         stem = slugify(self.name.replace("_", " "))[:12].strip("-") or "table"
         return self.pack_id or f"{stem}-{self.uid[:4]}"
 

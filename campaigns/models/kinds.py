@@ -60,7 +60,7 @@ def _in_play(undone_by: UndoneBy, *touches: Counter, is_small: bool = False) -> 
 
 
 class Kind(StrEnum):
-    """The values are stored and exported, so they never change."""
+    """The kinds of change. The values are stored and exported, so they never change."""
 
     traits: Traits
 

@@ -95,7 +95,10 @@ def _showings_tag(happening: Happening) -> str:
 
 
 def _showings(happenings: list[Happening], viewer: Viewer) -> dict[str, Showing]:
-    """A title is read afresh and never recorded, since its entry may be made secret."""
+    """Return the showings that these happenings point at, by tag.
+
+    A title is read afresh and never recorded, since its entry may be made secret.
+    """
     tags = set(map(_showings_tag, happenings)) - {""}
     if not tags:
         return {}

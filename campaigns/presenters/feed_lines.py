@@ -41,7 +41,7 @@ class Die:
 
 @dataclass(frozen=True)
 class FeedLine:
-    """It reads "**who** text **result**", over its outcome and its detail."""
+    """A line of the feed, which reads "**who** text **result**" over its outcome and detail."""
 
     icon: str = "dices"
     who: str = ""
@@ -123,6 +123,9 @@ def _action_roll(line: Line) -> FeedLine:
 
 
 def _amount(line: Line) -> str:
-    """A bare number reads as damage, and only a line's own words tell that it is a duration."""
+    """Return a line's amount, with its unit if it is a duration.
+
+    A bare number reads as damage, and only a line's own words tell that it is a duration.
+    """
     duration = re.search(rf"\bfor ({line.amount} (?:round|minute)s?)\b", line.consequence)
     return duration[1] if duration else str(line.amount)

@@ -23,7 +23,7 @@ def snapshot_of(sheet: Sheet, uid: str = "") -> dict[str, Any]:
     return worked_out(sheet.kit) | {
         "character": uid,
         "name": sheet.build.name,
-        "amounts": {"hit-points": sheet.hp, "credits": sheet.life.credits},
+        "amounts": {"hit-points": sheet.hp, "credits": sheet.particulars.credits},
         "most": {
             "hit-points": sheet.numbers.max_hp.value,
             "credits": MAX_CREDITS,

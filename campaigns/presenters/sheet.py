@@ -33,7 +33,7 @@ class Stat:
 
 
 @dataclass(frozen=True)
-class Life:
+class Particulars:
     """What a character has gathered in play, beyond its kit."""
 
     wounds: int = 0
@@ -48,7 +48,7 @@ class Life:
 @dataclass(frozen=True)
 class Sheet:
     kit: Kit
-    life: Life
+    particulars: Particulars
     description: str
     emblem: Emblem
     stats: list[Stat]
@@ -70,7 +70,7 @@ class Sheet:
 
     @property
     def hp(self) -> int:
-        return max(self.numbers.max_hp.value - self.life.wounds, 0) if self.numbers else 0
+        return max(self.numbers.max_hp.value - self.particulars.wounds, 0) if self.numbers else 0
 
     @property
     def roll_options(self) -> list[str]:
@@ -115,26 +115,28 @@ class Sheet:
 
     @property
     def belongings(self) -> list[str]:
-        credits = [f"Credits: {self.life.credits:,}"] if self.life.credits else []
+        credits = [f"Credits: {self.particulars.credits:,}"] if self.particulars.credits else []
         return [*(str(item) for item in self.gear if item.gear.quantity), *credits]
 
     @property
     def sections(self) -> dict[str, str]:
         """Return the texts that aren't empty, by heading."""
-        texts = self.life.texts.items()
+        texts = self.particulars.texts.items()
         return {name.replace("_", " ").capitalize(): text for name, text in texts if text.strip()}
 
 
-def present_sheet(kit: Kit, life: Life | None = None, situation: Situation | None = None) -> Sheet:
-    build, life = kit.build, life or Life()
+def present_sheet(
+    kit: Kit, particulars: Particulars | None = None, situation: Situation | None = None
+) -> Sheet:
+    build, particulars = kit.build, particulars or Particulars()
     actions: dict[str, list[Action]] = {}
     for attempt in attempts(kit, situation or Situation()) if build.character_class else ():
         actions.setdefault(attempt.group, []).append(present_action(attempt, build))
     return Sheet(
         kit=kit,
-        life=life,
+        particulars=particulars,
         description=describe(build),
-        emblem=life.emblem or by_name(build.name, build.character_class, build.archetype),
+        emblem=particulars.emblem or by_name(build.name, build.character_class, build.archetype),
         stats=list(_stats(build)),
         defenses=_defenses(kit),
         numbers=sheet.numbers(kit) if build.character_class else None,
@@ -152,19 +154,21 @@ def texts_of(source: object, *, private: bool) -> dict[str, str]:
     return {n: getattr(source, n) for n in TEXT_FIELDS if private or n != "private_notes"}
 
 
-def life_of(character: Character, *, private: bool) -> Life:
+def particulars_of(character: Character, *, private: bool) -> Particulars:
     texts = texts_of(character, private=private)
     quirks = character.all_quirks
-    return Life(character.wounds, character.credits, quirks, texts, emblem=emblem_of(character))
+    return Particulars(
+        character.wounds, character.credits, quirks, texts, emblem=emblem_of(character)
+    )
 
 
 def present_for_paper(character: Character, *, private: bool = False) -> Sheet:
     """Return a character's sheet for printing. Effects are left out, since they soon pass."""
     portrait = bytes(character.portrait.jpeg) if character.portrait_tag else b""
-    life = replace(
-        life_of(character, private=private), portrait=portrait, standing=character.standing
+    particulars = replace(
+        particulars_of(character, private=private), portrait=portrait, standing=character.standing
     )
-    return present_sheet(replace(character.kit, effects=()), life)
+    return present_sheet(replace(character.kit, effects=()), particulars)
 
 
 def class_and_level(character_class: str, level: int, rulebook: Rulebook) -> str:

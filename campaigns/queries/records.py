@@ -47,7 +47,7 @@ class Section:
 
     @cached_property
     def links(self) -> dict[str, str]:
-        """The section that each link points into."""
+        """Return the section that each link points into."""
         sections = {section.model: name for name, section in SECTIONS.items()}
         return {
             name: sections[field.related_model]  # type: ignore[index]
@@ -57,7 +57,7 @@ class Section:
 
     @cached_property
     def late_links(self) -> dict[str, str]:
-        """The links into this section or a later one, which an import can only fill in last."""
+        """Return the links into this section or a later one, which an import fills in last."""
         order = list(SECTIONS.values())
         later = [name for name in SECTIONS if order.index(SECTIONS[name]) >= order.index(self)]
         return {link: into for link, into in self.links.items() if into in later}

@@ -13,7 +13,7 @@ from .. import access
 from ..access import Viewer
 from ..presenters.attempts import QUICK_DICE
 from ..presenters.offline import pages_to_keep, snapshot_of
-from ..presenters.sheet import life_of, present_sheet
+from ..presenters.sheet import particulars_of, present_sheet
 from ..queries.offline import MOST_SHEETS, campaign_to_keep, sheets_to_keep
 from .identity import person_of
 from .roster import board_context
@@ -44,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def sheet(request: HttpRequest, uid: str) -> HttpResponse:
     character = access.character(person_of(request), uid, edit=True).character
     access.require(character.character_class)
-    shown = present_sheet(character.kit, life_of(character, private=True))
+    shown = present_sheet(character.kit, particulars_of(character, private=True))
     context = {
         "character": character,
         "sheet": shown,

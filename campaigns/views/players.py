@@ -108,7 +108,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 @form_page
 def personal_link(request: HttpRequest, token: str) -> HttpResponse:
-    """Taking the seat needs a tap, since chat apps open links to preview them."""
+    """Offer a seat to whoever opens its link.
+
+    Taking it needs a tap, since chat apps open links to preview them.
+    """
     player = access.personal_link(token)
     viewer = Viewer(player.campaign, access.seats_held(person_of(request), player.campaign))
     if viewer.manages(player):

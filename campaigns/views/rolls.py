@@ -100,7 +100,7 @@ def heal(request: HttpRequest, uid: str) -> HttpResponse:
 
 @require_POST
 def dismiss(request: HttpRequest) -> HttpResponse:
-    """A result is shown only once, so the page is without it when it is drawn again."""
+    """Put a result away by drawing its page again, since a result is shown only once."""
     return redirect(previous_page(request))
 
 

@@ -17,7 +17,7 @@ from ..models.counters import Counter
 from ..presenters.attempts import present_switches, tell_situation
 from ..presenters.own_fight import present_conditions, present_turn
 from ..presenters.results import ResultCard
-from ..presenters.sheet import Sheet, life_of, present_sheet
+from ..presenters.sheet import Sheet, particulars_of, present_sheet
 from ..presenters.surroundings import Surroundings, surroundings_of
 from ..queries.aboard import with_hindrances
 from ..queries.characters import wounded_near
@@ -32,7 +32,7 @@ from .results import result_from_cookie
 
 @dataclass(kw_only=True)
 class SheetScreen(Screen):
-    """What several panels need is read once, and only if one of them is drawn."""
+    """A sheet's screen. What several panels need is read once, and only if one of them is drawn."""
 
     rights: CharacterAccess
     is_shared: bool = False  # by its read-only link, which shows nothing of its campaign
@@ -70,8 +70,8 @@ class SheetScreen(Screen):
 
     @cached_property
     def sheet(self) -> Sheet:
-        life = life_of(self.character, private=self.rights.can_edit)
-        return present_sheet(self.character.kit, life, self.situation)
+        particulars = particulars_of(self.character, private=self.rights.can_edit)
+        return present_sheet(self.character.kit, particulars, self.situation)
 
     @cached_property
     def surroundings(self) -> Surroundings:
@@ -90,7 +90,7 @@ class SheetScreen(Screen):
         """Return what stands in for a counter outside a campaign, where there are none."""
         if self.viewer or self.is_shared:
             return ""
-        state = repr((self.sheet.kit, self.sheet.life))
+        state = repr((self.sheet.kit, self.sheet.particulars))
         return hashlib.sha256(state.encode()).hexdigest()[:16]
 
     def has_moved(self, name: str, counter: Counter | None) -> bool:

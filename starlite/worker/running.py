@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 class _Reporter:
-    """Reports from a thread, since the work's own connection may be in a long transaction."""
+    """A reporter with its own thread, since the work's connection may be in a long transaction."""
 
     def __init__(self, job: Job) -> None:
         self.job = job

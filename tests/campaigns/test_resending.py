@@ -55,7 +55,7 @@ def errors_on(page):
 
 
 def resend(w, route, sent):
-    """Gives the changes that the first request recorded."""
+    """Send a write twice, check that it counts once, and return the changes that it recorded."""
     sent.pop(BEFORE, lambda _: None)(w)
     client, url = w.clients[sent.pop(BY, "owner")], address(w, route)
     if field := sent.pop(ON_PAGE, None):

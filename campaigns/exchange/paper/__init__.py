@@ -35,9 +35,9 @@ def sheets_pdf(sheets: list[Sheet], paper: str) -> bytes:
     for number, sheet in enumerate(sheets):
         page = _page(sheet)
         # As a list of numbers in the JSON, a portrait would take about fifty times the memory.
-        if sheet.life.portrait:
+        if sheet.particulars.portrait:
             page["portrait"] = f"portrait-{number}.jpg"
-            pictures[page["portrait"]] = sheet.life.portrait
+            pictures[page["portrait"]] = sheet.particulars.portrait
         else:
             page["emblem"] = f"emblem-{number}.svg"
             pictures[page["emblem"]] = for_paper(sheet.emblem).encode()
@@ -83,7 +83,7 @@ def _page(sheet: Sheet) -> dict[str, Any]:
         ["Attacks", str(numbers.attacks)],
         ["Move†", str(sheet.move)],
     ]
-    now = sheet.life.standing
+    now = sheet.particulars.standing
     return {
         "blank": False,
         "name": sheet.build.name,
@@ -96,7 +96,7 @@ def _page(sheet: Sheet) -> dict[str, Any]:
         ],
         "max_hp": str(numbers.max_hp.value),
         "hp": tell_terms(numbers.max_hp),
-        "hp_now": f" ({sheet.hp} when printed)" if sheet.life.wounds else "",
+        "hp_now": f" ({sheet.hp} when printed)" if sheet.particulars.wounds else "",
         "defense": [[k.title(), signed(t.value), tell_terms(t)] for k, t in sheet.defense.items()],
         "actions": [
             {
@@ -116,7 +116,7 @@ def _page(sheet: Sheet) -> dict[str, Any]:
         ],
         "own_rules": sheet.own_rules_note,
         "gear": sheet.belongings,
-        "quirks": list(sheet.life.quirks),
+        "quirks": list(sheet.particulars.quirks),
         "sections": [[heading, as_tree(text)] for heading, text in sheet.sections.items()],
         "reminders": _reminders(sheet.kit.rules, has_powers=bool(sheet.build.powers)),
     }

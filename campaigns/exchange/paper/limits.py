@@ -26,5 +26,5 @@ def as_many_as_fit(sheets: Iterable[Sheet], format: str) -> list[Sheet]:
 
 
 def _weigh(sheet: Sheet) -> int:
-    lines = [sheet.belongings, sheet.life.quirks, *sheet.actions.values()]
+    lines = [sheet.belongings, sheet.particulars.quirks, *sheet.actions.values()]
     return _WEIGHT_OF_A_LINE * sum(map(len, lines)) + sum(map(weight, sheet.sections.values()))
