@@ -21,7 +21,7 @@ from .writing import in_campaign
 def connect(person: Person, campaign: Campaign, address: str, *, site: str = "") -> None:
     """Post to this address from now on. Whatever was still waiting goes there too."""
     with in_campaign(person, campaign, referee=True) as (writer, viewer):
-        whole, webhook = read_address(address).whole, webhook_of(campaign)
+        whole, webhook = read_address(address).whole, _locked_webhook(campaign)
         if webhook is None:
             webhook = Webhook(campaign=campaign)
         elif webhook.address != whole:
@@ -39,7 +39,7 @@ def connect(person: Person, campaign: Campaign, address: str, *, site: str = "")
 def disconnect(person: Person, campaign: Campaign) -> None:
     """Forget the address, and with it whatever was still waiting."""
     with in_campaign(person, campaign, referee=True, archived=True) as (writer, _):
-        if webhook := webhook_of(campaign):
+        if webhook := _locked_webhook(campaign):
             webhook.delete()
             writer.record(Kind.DISCORD_WEBHOOK, "Stopped posting to Discord")
 
@@ -63,7 +63,7 @@ def choose_topics(
             values = {"discord_topics": facts["topics"], "reminder_hours": facts["reminder_hours"]}
             update(campaign, values)
             writer.record(Kind.DISCORD_TOPICS, "Chose what is posted to Discord")
-        if webhook := webhook_of(campaign):
+        if webhook := _locked_webhook(campaign):
             _post_roster_if_chosen(webhook, campaign)
 
 
@@ -79,6 +79,13 @@ def send_test(person: Person, campaign: Campaign) -> None:
             Webhook.objects.filter(pk=webhook.pk).update(retry_at=timezone.now())
 
 
+def _locked_webhook(campaign: Campaign) -> Webhook | None:
+    """Return the webhook, locked before its messages are touched, as the worker locks it."""
+    return Webhook.objects.select_for_update(no_key=True).filter(campaign=campaign).first()
+
+
 def _post_roster_if_chosen(webhook: Webhook, campaign: Campaign) -> None:
     if Topic.ROSTER in campaign.discord_topics:
         leave_notice(webhook, Topic.ROSTER)
+        # Sending it again is the only way to learn that someone has deleted it in Discord.
+        webhook.messages.filter(subject=Topic.ROSTER).update(due=timezone.now())

@@ -16,17 +16,17 @@ SECOND_THOUGHTS = datetime.timedelta(minutes=2)
 ABOUT_A_SESSION = (Topic.RECAPS, Topic.REMINDERS)
 
 
-def announce_change(change: Change) -> None:
+def post_about_change(change: Change) -> None:
     if change.campaign is None or change.secret:
         return
     for topic in traits_of(change.kind).topics:
         if topic not in ABOUT_A_SESSION:
-            announce(change.campaign, topic, change.uid)
+            post_about(change.campaign, topic, change.uid)
         elif change.session:
-            announce(change.campaign, topic, change.session.uid)
+            post_about(change.campaign, topic, change.session.uid)
 
 
-def announce(campaign: Campaign, topic: Topic, about: str = "") -> None:
+def post_about(campaign: Campaign, topic: Topic, about: str = "") -> None:
     """Leave a notice, if the campaign posts on this topic. Call it inside the action."""
     if topic in campaign.discord_topics and (webhook := working_webhook(campaign)):
         wait = SECOND_THOUGHTS if topic in ABOUT_A_SESSION else GATHERING

@@ -5,7 +5,6 @@ They may arrive hours late, so they change nothing on the sheet and take no part
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import replace
 
 from django.utils import timezone
 
@@ -31,14 +30,11 @@ def log_dice(
     expression: Expression,
     faces: Sequence[int],
     made: datetime.datetime,
-    label: str = "",
 ) -> Roll:
     with on_character(person, character) as (writer, rights):
         line = roll_expression(expression, dice := AllGivenDice(faces))
         dice.check_all_used()
-        return _log(
-            writer, rights.character, [replace(line, headline=label or line.headline)], made
-        )
+        return _log(writer, rights.character, [line], made)
 
 
 def _log(

@@ -14,9 +14,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from ..models import DiscordMessage, Notice, Webhook
+from ..models.discord import TEST, Wording
 from ..models.topics import Topic
 from ..queries.discord import plans_to_remind_of
-from .notices import SECOND_THOUGHTS, leave_notice
+from .notices import ABOUT_A_SESSION, SECOND_THOUGHTS, leave_notice
 
 CLAIM = datetime.timedelta(seconds=30)  # which is longer than a request's time-outs together
 FIRST_WAIT = datetime.timedelta(seconds=5)
@@ -44,29 +45,39 @@ def _lock_if_held(webhook: Webhook) -> bool:
 
 
 @transaction.atomic
-def replace_notices(
-    webhook: Webhook, notices: Sequence[Notice], subject: str, texts: Sequence[str]
-) -> None:
-    """Store the messages that these notices came to. Earlier ones on the subject are edited."""
+def replace_notices(webhook: Webhook, notices: Sequence[Notice], wording: Wording) -> None:
+    """Store the messages that these notices came to. Earlier ones on a subject are edited."""
     if not _lock_if_held(webhook):
         return
-    topic, now = notices[0].topic, timezone.now()
+    topic, about = notices[0].topic, notices[0].about
+    said = {subject: texts for subject, texts in wording.items() if texts}
+    if topic in ABOUT_A_SESSION:  # What is no longer true, and hasn't gone out yet, never does.
+        unsent = webhook.messages.filter(topic=topic, subject__startswith=about, discord_id="")
+        unsent.exclude(subject__in=said).delete()
+    for subject, texts in said.items():
+        _store(webhook, topic, subject, texts)
+    webhook.notices.filter(pk__in=[notice.pk for notice in notices]).delete()
+
+
+def _store(webhook: Webhook, topic: str, subject: str, texts: Sequence[str]) -> None:
     earlier = webhook.messages.filter(subject=subject).order_by("id") if subject else ()
     for message, text in zip_longest(earlier, texts):
         if message is None:
-            webhook.messages.create(topic=topic, subject=subject, text=text, due=now)
+            webhook.messages.create(topic=topic, subject=subject, text=text, due=timezone.now())
         elif message.text != text:
-            message.text, message.due = text or "", message.due or now
+            message.text, message.due = text or "", message.due or timezone.now()
             message.save()
-    webhook.notices.filter(pk__in=[notice.pk for notice in notices]).delete()
 
 
 @transaction.atomic
 def note_sent(webhook: Webhook, message: DiscordMessage, discord_id: str, wait: float = 0) -> None:
-    """`wait` is how many seconds Discord wants before the next message."""
+    """Note that Discord has a message, and wants `wait` seconds before the next."""
     now = timezone.now()
     retry_at = now + datetime.timedelta(seconds=wait)
-    if _still_held(webhook).update(fault="", failures=0, last_posted=now, retry_at=retry_at):
+    # A message that was left out stays on show until the referee has sent a test.
+    is_unread = webhook.fault == Webhook.Fault.REJECTED and message.topic != TEST
+    fault = webhook.fault if is_unread else ""
+    if _still_held(webhook).update(fault=fault, failures=0, last_posted=now, retry_at=retry_at):
         _settle(message, discord_id)
 
 

@@ -10,7 +10,7 @@ from ..models import Character, Roll
 from ..models.counters import Counter
 from ..models.topics import Topic
 from . import sql
-from .notices import announce
+from .notices import post_about
 from .one_use import current_key
 from .writing import Writer
 
@@ -42,5 +42,5 @@ def log_roll(
         key=key or current_key(),
     )
     if writer.campaign and not secret:
-        announce(writer.campaign, Topic.ROLLS, roll.uid)
+        post_about(writer.campaign, Topic.ROLLS, roll.uid)
     return sql.insert_row(roll)

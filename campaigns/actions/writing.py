@@ -32,7 +32,7 @@ from ..queries.evening import session_in_play
 from ..queries.versions import Facts
 from . import one_use, sql
 from .edits import note_change, one_action
-from .notices import announce_change
+from .notices import post_about_change
 
 MOST_RECORDED = 500  # characters of any one text
 
@@ -100,7 +100,7 @@ class Writer:
             secret=secret or traits.seen_by is SeenBy.REFEREES,
         )
         note_change(change)
-        announce_change(change)
+        post_about_change(change)
         self.announce(traits.counters, secret=change.secret)
 
     def announce(

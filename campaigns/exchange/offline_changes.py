@@ -14,11 +14,12 @@ from rules.engine.offline import GUN_STATES, OfflineAttempt
 
 from ..models.characters import MAX_CREDITS
 from .campaign_schema import Moment
-from .values import Modifier, Text, one_of
+from .values import Modifier, one_of
 
 MOST_AT_ONCE = 25
 MOST_ATTACKS = 100
 Name = Annotated[str, Field(pattern=r"^[\w.:-]{1,100}$")]
+Verbatim = Annotated[str, Field(max_length=200)]  # A one-use key is made from the exact text.
 Number = Annotated[int, Field(ge=-MAX_CREDITS, le=MAX_CREDITS)]
 Faces = Annotated[list[Number], Field(max_length=MOST_ATTACKS * (1 + MAX_DICE))]
 
@@ -26,8 +27,8 @@ Faces = Annotated[list[Number], Field(max_length=MOST_ATTACKS * (1 + MAX_DICE))]
 class Tap(BaseModel):
     """A form that a live sheet sent and got no answer to. It may have been saved all the same."""
 
-    path: Text
-    values: dict[Name, Text]
+    path: Verbatim
+    values: dict[Name, Verbatim]
 
 
 class Queued(BaseModel):
@@ -45,7 +46,6 @@ class AmountChange(Queued):
 class DiceRoll(Queued):
     kind: Literal["dice"]
     dice: Annotated[str, Field(max_length=MAX_LENGTH)]
-    label: Text = ""
     faces: Faces
 
 

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from typing import Any
 
 import httpx
+from django.utils.encoding import iri_to_uri
 
 from ..models import Webhook
 from ..queries.webhook_addresses import WebhookAddress
@@ -48,7 +49,7 @@ def send(address: WebhookAddress, text: str, message_id: str, site: str) -> Answ
             url,
             params=query,
             json={"content": text, "allowed_mentions": {"parse": []}} if text else None,
-            headers={"User-Agent": f"DiscordBot ({site}, {version('starlite-rpg')})"},
+            headers={"User-Agent": f"DiscordBot ({iri_to_uri(site)}, {version('starlite-rpg')})"},
             timeout=TIMEOUT,
             follow_redirects=False,
             trust_env=False,  # A proxy would be a host that the settings don't name.

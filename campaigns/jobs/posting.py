@@ -5,7 +5,7 @@ from django.conf import settings
 from rules.engine.refusal import Refusal
 
 from ..actions import posting
-from ..models import DiscordMessage, Webhook
+from ..models import DiscordMessage, Notice, Webhook
 from ..models.discord import TEST
 from ..presenters.discord_posts import word_notices
 from ..queries.discord import next_message, next_notices
@@ -18,21 +18,22 @@ from .discord_api import Outcome
 def take_turn(webhook: Webhook) -> None:
     """Do the next thing that is due for a webhook that this worker has claimed."""
     site = settings.PUBLIC_URL or webhook.site
+    message = next_message(webhook)
     # Notices wait behind an unsent message, so that an outage ends in a few messages and no flood.
-    if next_message(webhook) is None:
-        _word_next(webhook, site)
+    if message is None:
+        _word(webhook, next_notices(webhook), site)
+    elif message.subject:  # It may have waited for long enough to be out of date.
+        _word(webhook, [message.as_notice()], site)
     if message := next_message(webhook):
         _send(webhook, message, site)
     posting.release(webhook)
 
 
-def _word_next(webhook: Webhook, site: str) -> None:
-    with snapshot():
-        notices = next_notices(webhook)
-        if not notices:
-            return
-        post = word_notices(webhook, notices, site)
-    posting.replace_notices(webhook, notices, post.subject, post.texts)
+def _word(webhook: Webhook, notices: list[Notice], site: str) -> None:
+    if notices:
+        with snapshot():
+            wording = word_notices(webhook, notices, site)
+        posting.replace_notices(webhook, notices, wording)
 
 
 def _send(webhook: Webhook, message: DiscordMessage, site: str) -> None:

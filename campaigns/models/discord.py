@@ -10,6 +10,8 @@ from django.utils import timezone
 from .campaigns import Campaign
 
 TEST = "test"  # stands in a topic's place, on the message that "Send a test" posts
+NO_SUBJECT = ""  # of a message that is never edited, and so is forgotten once it is sent
+Wording = dict[str, list[str]]  # the text of each message, by subject
 
 
 class Webhook(models.Model):
@@ -19,6 +21,7 @@ class Webhook(models.Model):
         BUSY = "busy", "Discord has asked us to slow down."
         REDIRECTED = "redirected", "The address answers with a redirect, which is never followed."
         REJECTED = "rejected", "Discord turned a message down, so that one was left out."
+        BROKEN = "broken", "Something went wrong on this server, whose log says what."
         GONE = "gone", "Discord no longer knows this webhook. It may have been deleted."
         NO_THREAD = "no-thread", "The webhook's channel is a forum, or its thread is gone."
         HOST = "host", "This site no longer allows posting to that address's host."
@@ -56,8 +59,12 @@ class DiscordMessage(models.Model):
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="messages")
     topic = models.CharField(max_length=10)
-    # What it is kept up to date with. A message without one is forgotten once it is sent.
+    # What it is kept up to date with. This begins with the `about` of the notices that alter it.
     subject = models.CharField(max_length=40)
     text = models.TextField()  # empty if it is to be deleted
     discord_id = models.CharField(max_length=30)  # once Discord has it
     due = models.DateTimeField(null=True, db_index=True)  # null while Discord's copy is current
+
+    def as_notice(self) -> Notice:
+        """Return an unsaved notice from which this message can be worded again."""
+        return Notice(topic=self.topic, about=self.subject.partition(" ")[0])

@@ -168,7 +168,7 @@ class Kind(StrEnum):
 
     TABLE_EDIT = "table.edit", Traits(_REFEREES, SeenBy.REFEREES, touches=(Counter.TABLES,))
 
-    UNDO = "undo", Traits(_REFEREES, is_in_feed=True, announces=(*_RECAP, *_REMINDER))
+    UNDO = "undo", Traits(_REFEREES, is_in_feed=True, announces=(*_SANITY, *_REMINDER))
 
 
 _TRAITS: dict[str, Traits] = {kind: kind.traits for kind in Kind}

@@ -5,7 +5,6 @@ So whatever was undone meanwhile is left out, and nothing secret can be in one.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from django.urls import reverse
@@ -14,11 +13,12 @@ from django.utils.text import Truncator
 from rules.engine.words import listed
 
 from ..access import Viewer
-from ..models import Campaign, Check, Notice, Session, Webhook
-from ..models.discord import TEST
+from ..models import Campaign, Change, Check, Notice, Session, Webhook
+from ..models.discord import NO_SUBJECT, TEST, Wording
 from ..models.kinds import Kind
 from ..models.topics import Topic
-from ..queries.discord import is_recap_news, is_time_to_remind, reminder_subject
+from ..queries.discord import is_recap_news, is_time_to_remind, posted_about, reminder_subject
+from ..queries.headlines import ABOUT_A_CHECK
 from ..queries.plans import next_plan, planned, seating
 from ..queries.roster import roster
 from ..queries.sessions import story
@@ -33,33 +33,27 @@ LONGEST_ROLL = 400  # characters, since a table's result can be a whole paragrap
 MOST_RECAP_MESSAGES = 5
 
 
-@dataclass(frozen=True)
-class Post:
-    texts: list[str] = field(default_factory=list)  # one for each message
-    subject: str = ""  # if the messages are to be kept up to date
-
-
-def word_notices(webhook: Webhook, notices: Sequence[Notice], site: str) -> Post:
+def word_notices(webhook: Webhook, notices: Sequence[Notice], site: str) -> Wording:
     """Return what there is to say of some notices on one topic. `site` begins each link."""
     campaign, topic = webhook.campaign, notices[0].topic
     uids = [notice.about for notice in notices]
     if topic == TEST:
-        return Post([_test(campaign)])
+        return {NO_SUBJECT: [_test(campaign)]}
     if topic not in campaign.discord_topics:
-        return Post()
+        return {}
     match topic:
         case Topic.CHECKS:
-            return Post(in_messages(_checks(campaign, uids)))
+            return {NO_SUBJECT: in_messages(_checks(campaign, uids))}
         case Topic.ROLLS:
             lines = _rolls(campaign, uids)
-            return Post([fitted([], lines, "in the feed")] if lines else [])
+            return {NO_SUBJECT: [fitted([], lines, "in the feed")] if lines else []}
         case Topic.RECAPS:
-            return _recap(webhook, uids[0], site)
+            return {uids[0]: _recap(webhook, uids[0], site)}
         case Topic.REMINDERS:
-            return _reminder(webhook, uids[0], site)
+            return _reminders(webhook, uids[0], site)
     token = campaign.roster_token
     link = site + reverse("shared_roster", args=[token]) if token else ""
-    return Post([roster_message(campaign, link)], Topic.ROSTER)
+    return {Topic.ROSTER: [roster_message(campaign, link)]}
 
 
 def roster_message(campaign: Campaign, link: str) -> str:
@@ -73,18 +67,17 @@ def _test(campaign: Campaign) -> str:
 
 
 def _checks(campaign: Campaign, change_uids: list[str]) -> str:
-    changes = campaign.changes.filter(uid__in=change_uids).order_by("id")
     kinds: dict[tuple[int | None, int | None], str] = {}
-    for session, character, kind in changes.values_list("session", "character", "kind"):
-        kinds.setdefault((session, character), kind)
+    for change in campaign.changes.filter(uid__in=change_uids, undone=False).order_by("id"):
+        if change.kind != Kind.UNDO or _takes_back_a_posted_check(change, change_uids):
+            kinds.setdefault((change.session_id, change.character_id), change.kind)
     checks = Check.objects.filter(
         session__in={session for session, _ in kinds}, session__state=Session.State.CLOSED
     )
-    settled = checks.exclude(state=Check.State.OWED).exclude(due_level=None)
     by_session: dict[Session, list[str]] = {}
-    for check in settled.select_related("session", "character__player"):
+    for check in checks.exclude(due_level=None).select_related("session", "character__player"):
         if first_kind := kinds.get((check.session_id, check.character_id)):
-            line = _check(check, campaign, is_changed=first_kind == Kind.CHECK_CHANGE)
+            line = _check(check, campaign, is_changed=first_kind != Kind.CHECK_ROLL)
             by_session.setdefault(check.session, []).append(line)
     return "\n\n".join(
         "\n".join([f"**Sanity checks for session {session.number}**", *lines])
@@ -92,11 +85,18 @@ def _checks(campaign: Campaign, change_uids: list[str]) -> str:
     )
 
 
+def _takes_back_a_posted_check(undo: Change, unposted_uids: list[str]) -> bool:
+    is_of_a_check = undo.after.get("original", {}).get("kind") in ABOUT_A_CHECK
+    return is_of_a_check and undo.after["first"] not in unposted_uids
+
+
 def _check(check: Check, campaign: Campaign, *, is_changed: bool) -> str:
     shown = present_check(check, Viewer(campaign), "")
     who = f"- **{inert(shown.character)}** ({inert(shown.player)})"
     if check.state == Check.State.WAIVED:
         return f"{who}: the check is waived."
+    if check.state == Check.State.OWED:
+        return f"{who}: the check is owed after all."
     text = f"{who}{', corrected' if is_changed else ''}: {shown.result.lower()}."
     if shown.total:
         text += f" {check.face} + level {check.level} + streak {check.streak} = {shown.total}."
@@ -126,32 +126,34 @@ def _told(stored: Iterable[Mapping[str, Any]], who: str = "") -> list[str]:
     return lines
 
 
-def _recap(webhook: Webhook, uid: str, site: str) -> Post:
+def _recap(webhook: Webhook, uid: str, site: str) -> list[str]:
     session = story(webhook.campaign).filter(uid=uid, state=Session.State.CLOSED).first()
-    if session is None or not (_was_posted(webhook, uid) or is_recap_news(session)):
-        return Post()
+    if session is None or not (posted_about(webhook, Topic.RECAPS, uid) or is_recap_news(session)):
+        return []
     texts = present_recap(session).messages
     if len(texts) > MOST_RECAP_MESSAGES:
         rest = f"The rest of this recap is at <{site}{session.get_absolute_url()}>"
-        texts = [*texts[: MOST_RECAP_MESSAGES - 1], rest]
-    return Post(texts, uid)
+        return [*texts[: MOST_RECAP_MESSAGES - 1], rest]
+    return texts
 
 
-def _reminder(webhook: Webhook, uid: str, site: str) -> Post:
+def _reminders(webhook: Webhook, uid: str, site: str) -> Wording:
+    """Return a plan's reminder, and what now goes in those for times that it was moved from."""
     campaign = webhook.campaign
-    plan = campaign.sessions.filter(uid=uid).exclude(starts=None).first()
+    plan = campaign.sessions.filter(uid=uid).first()
     if plan is None or plan.starts is None:
-        return Post()
-    subject = reminder_subject(plan)
+        return {}
     name = f"**{inert(campaign.name)}**" + (f", {inert(plan.title)}" if plan.title else "")
-    was_posted = _was_posted(webhook, subject)
-    if was_posted and plan.state == Session.State.CANCELLED:
-        return Post([f"{name}: the game of {timestamp(plan.starts)} is called off."], subject)
-    if not plan.is_planned or not (was_posted or is_time_to_remind(plan, campaign)):
-        return Post()
-    head = f"{name}: the next game is {timestamp(plan.starts)}, {timestamp(plan.starts, 'R')}."
+    subject, when = reminder_subject(plan), timestamp(plan.starts)
+    posted = posted_about(webhook, Topic.REMINDERS, uid)
+    if plan.state == Session.State.CANCELLED:
+        return {each: [f"{name}: the game of {when} is called off."] for each in posted}
+    moved = {each: [f"{name}: this game was moved to {when}."] for each in posted - {subject}}
+    if not plan.is_planned or not (subject in posted or is_time_to_remind(plan, campaign)):
+        return moved
+    head = f"{name}: the next game is {when}, {timestamp(plan.starts, 'R')}."
     link = site + reverse("plan", args=[plan.uid])
-    return Post([fitted([head], _who_comes(plan, campaign), "on the plan's page", link)], subject)
+    return moved | {subject: [fitted([head], _who_comes(plan, campaign), "on its page", link)]}
 
 
 def _who_comes(plan: Session, campaign: Campaign) -> list[str]:
@@ -173,7 +175,3 @@ def _who_comes(plan: Session, campaign: Campaign) -> list[str]:
 def _some(names: list[str], most: int = 15) -> str:
     others = [f"{len(names) - most} more"] if len(names) > most else []
     return inert(listed([*names[:most], *others]))
-
-
-def _was_posted(webhook: Webhook, subject: str) -> bool:
-    return webhook.messages.filter(subject=subject).exists()

@@ -53,7 +53,11 @@ def _tell_fault(webhook: Webhook) -> str:
     text = webhook.get_fault_display()
     if webhook.has_stopped:
         return f"Posting has stopped. {text} {REMEDIES[webhook.fault]}"
-    return f"{text.rstrip('.')} ({webhook.fault_detail})."
+    if webhook.fault_detail:
+        text = f"{text.rstrip('.')} ({webhook.fault_detail})."
+    if webhook.fault == Webhook.Fault.REJECTED:
+        return f"{text} Send a test to clear this."
+    return text
 
 
 def discord_trouble(viewer: Viewer) -> str:

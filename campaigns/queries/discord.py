@@ -69,6 +69,12 @@ def next_notices(webhook: Webhook) -> list[Notice]:
     return list(alike[:MOST_GATHERED])
 
 
+def posted_about(webhook: Webhook, topic: Topic, uid: str) -> set[str]:
+    """Return the subjects of the messages about this session that Discord has."""
+    posted = webhook.messages.filter(topic=topic, subject__startswith=uid).exclude(discord_id="")
+    return set(posted.values_list("subject", flat=True))
+
+
 def is_anything_waiting(webhook: Webhook) -> bool:
     """Return whether there is news to post. Most changes leave the roster's message as it is."""
     unsent = webhook.messages.exclude(due=None)

@@ -1,7 +1,9 @@
 """Taking in the changes that waited on a phone. Each has a one-use key, and so counts once."""
 
+import logging
 from typing import Any
 
+from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.middleware.csrf import get_token
 from pydantic import ValidationError
@@ -28,6 +30,7 @@ from .http import form_page
 from .identity import person_of
 from .repeats import form_key
 
+logger = logging.getLogger("starlite.offline")
 DAMAGED = "The phone's record of this is damaged, so it can't be read."
 NOT_YOURS = (
     "This browser can't change that character now. "
@@ -72,6 +75,11 @@ def _refusal_of(person: Person | None, sent: dict[str, Any]) -> str:
         return str(refusal)
     except one_use.AlreadyDone:  # Another tab was sending it at the same moment.
         pass
+    except Error:  # The database has failed, so the phone should send the whole batch again.
+        raise
+    except Exception:  # One change that the server can't handle mustn't hold up the rest for ever.
+        logger.exception("Error in a change that was made offline")
+        return "Something went wrong on the server."
     return ""
 
 
@@ -92,4 +100,4 @@ def _make(person: Person, character: Character, change: OfflineChange) -> None:
             offline_rolls.log_attempt(person, character, change.as_attempt(), change.made)
         case DiceRoll():
             dice = parse(change.dice)
-            offline_rolls.log_dice(person, character, dice, change.faces, change.made, change.label)
+            offline_rolls.log_dice(person, character, dice, change.faces, change.made)

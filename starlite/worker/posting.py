@@ -45,7 +45,8 @@ def _take_turn(webhook: Webhook) -> None:
 
     try:
         take_turn(webhook)
-    except Exception:  # The claim lapses, and the turn is taken again.
+    except Exception:  # Whatever it was, the turn is taken again after a wait.
         logger.exception("Error in posting to Discord")
+        posting.note_failure(webhook, Webhook.Fault.BROKEN)
     finally:
         connection.close()

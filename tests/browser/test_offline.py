@@ -159,6 +159,32 @@ def test_a_live_sheet_hands_over_and_a_tap_whose_answer_was_lost_counts_once(pho
     assert game.hp() == 3
 
 
+@pytest.mark.parametrize("way_out", ["failure", "reload"])
+def test_every_tap_behind_one_that_hangs_counts(phone, game, way_out):
+    held = []
+    phone.route("**/hp/", lambda route: held.append(route))
+    for _ in range(3):
+        phone.get_by_label("Lose 1 hit point").click()
+    held[0].fetch()  # The server saves the first, and its answer never comes.
+    phone.context.set_offline(True)
+    if way_out == "failure":
+        held[0].abort()
+    else:
+        phone.reload()
+    expect(waiting(phone)).to_have_text("3 changes waiting to be sent")
+    phone.context.set_offline(False)
+    expect(waiting(phone)).to_have_count(0)
+    assert game.hp() == 4
+
+
+def test_taps_that_were_answered_leave_nothing_waiting(phone, game):
+    phone.get_by_label("Lose 1 hit point").click(click_count=3)
+    expect(phone.locator("#hp")).to_contain_text("4 / 7")
+    go_offline(phone)
+    expect(phone.locator("#hp")).to_contain_text("4 / 7")
+    expect(waiting(phone)).to_have_count(0)
+
+
 def test_a_roll_with_no_network_leaves_no_old_result_standing(phone, game):
     phone.get_by_role("button", name="for Laser rifle").click()
     expect(phone.locator(".result .rolled-face")).to_be_visible()
@@ -226,7 +252,7 @@ def test_signing_out_warns_of_what_waits_and_clears_what_the_phone_kept(server, 
     game = sit_down(server, phone)
     go_offline(phone)
     take_damage(phone, 3)
-    phone.route("**/app/changes/", lambda route: route.abort())
+    phone.route(re.compile("/app/(changes|kept)/"), lambda route: route.abort())
     phone.context.set_offline(False)
     phone.goto("/accounts/logout/")
     sign_out = phone.locator("main").get_by_role("button", name="Sign out")
@@ -236,7 +262,6 @@ def test_signing_out_warns_of_what_waits_and_clears_what_the_phone_kept(server, 
     phone.once("dialog", lambda question: question.accept())
     sign_out.click()
     expect(phone.get_by_role("link", name="Sign in").first).to_be_visible()
-    until_kept(phone)
     assert (phone.evaluate(MENTIONS_ROOK), game.hp()) == (False, 7)
 
 

@@ -122,7 +122,7 @@ def test_a_change_that_was_saved_is_not_refused_after_the_campaign_is_archived(t
 
 def test_a_tap_that_was_saved_with_its_answer_lost_is_not_made_again(rook, mara):
     path = reverse("character_hp", args=[rook.uid])
-    values = {"csrfmiddlewaretoken": "t", "key": "tap", "amount": "3", "direction": "-1"}
+    values = {"csrfmiddlewaretoken": "t", "key": "tap", "amount": "3 ", "direction": "-1"}
     mara.post(path, values)
     send(
         mara, queued(rook, "a", kind="hit-points", change=-3, tap={"path": path, "values": values})
@@ -176,3 +176,9 @@ def test_a_pasted_link_leads_only_to_this_site(db):
 
     assert paste(" https://other.example/seat/abc123 ").url == "/seat/abc123/"
     assert "That isn't a personal link" in text_of(paste("https://other.example/"))
+
+
+def test_a_fault_in_one_change_holds_up_no_other(rook, mara, monkeypatch):
+    monkeypatch.setattr("campaigns.actions.offline_rolls.replay", None)
+    answer = send(mara, shot(rook), queued(rook, "a", kind="hit-points", change=-1))
+    assert (answer["refusals"], fresh(rook).hp) == (["Something went wrong on the server.", ""], 6)

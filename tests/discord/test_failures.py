@@ -1,6 +1,7 @@
 """Discord at its worst."""
 
 import datetime
+from unittest.mock import Mock
 
 import httpx
 import pytest
@@ -13,6 +14,7 @@ from campaigns.jobs import discord_api
 from campaigns.jobs.posting import take_turn
 from campaigns.models import Notice, Webhook
 from campaigns.queries.discord import webhooks_with_work
+from starlite.worker.posting import _take_turn
 
 from ..helpers import text_of
 from .conftest import choose, work
@@ -123,10 +125,29 @@ def test_a_wrong_token_or_a_forum_stops_with_its_remedy(table, discord, rook):
 
 def test_a_message_that_is_turned_down_holds_up_no_other(table, discord, rook):
     discord.mishaps = [(400, {"message": "Invalid Form Body", "code": 50035}, {})]
-    work(after_seconds=30)
-    assert "turned a message down, so that one was left out (HTTP 400, code 50035)" in page(table)
     work()
     assert [text[:9] for text in discord.texts] == ["**Session"]
+    assert "turned a message down, so that one was left out (HTTP 400, code 50035)" in page(table)
+    actions.send_test(table.referee, table.campaign)
+    work()
+    assert "All is well." in page(table)
+
+
+def test_a_fault_of_our_own_is_shown_and_loses_nothing(table, discord, rook, monkeypatch):
+    Notice.objects.update(due=timezone.now())
+    with monkeypatch.context() as faulty:
+        faulty.setattr("campaigns.jobs.posting.word_notices", None)
+        faulty.setattr("starlite.worker.posting.connection", Mock())  # which the test still needs
+        _take_turn(posting.claim(webhooks_with_work()[0]))
+    assert "Something went wrong on this server" in page(table)
+    work()
+    assert len(discord.texts) == 2
+
+
+def test_a_site_whose_name_is_not_ascii_can_post(discord, rook, settings):
+    settings.PUBLIC_URL = "https://würfel.example"
+    work()
+    assert has_both_in_order(discord)
 
 
 def test_a_cap_on_edits_holds_up_only_the_edit(table, discord):

@@ -200,10 +200,13 @@ def test_a_reminder_comes_once_and_follows_the_answers(table, discord):
     assert "Everyone has answered." in reminder
     plans.change_plan(table.referee, plan, {"starts": in_hours(40)})
     work()
-    assert len(discord.texts) == 2
+    assert ["was moved to" in text for text in discord.texts] == [True, False]
+    plans.change_plan(table.referee, plan, {"starts": in_hours(400)})
+    work()
+    assert ["was moved to" in text for text in discord.texts] == [True, True]
     session_states.cancel_session(table.referee, fresh(plan))
     work()
-    assert discord.texts[1].endswith("is called off.")
+    assert [text.endswith("is called off.") for text in discord.texts] == [True, True]
 
 
 def test_the_roster_is_one_message_that_is_edited_only_when_it_differs(table, discord):
@@ -221,6 +224,10 @@ def test_the_roster_is_one_message_that_is_edited_only_when_it_differs(table, di
     adjustments.adjust(table.referee, rook, {"rest": 1}, "Better")
     work()
     assert "Rook (sits out 1 more" in discord.channel["1002"]
+    discord.channel.clear()
+    choose(table, "roster")
+    work()
+    assert list(discord.channel) == ["1003"]
 
 
 def test_a_topic_that_is_switched_off_takes_its_waiting_messages_with_it(table, discord):
@@ -231,3 +238,36 @@ def test_a_topic_that_is_switched_off_takes_its_waiting_messages_with_it(table, 
     choose(table)
     work()
     assert (discord.texts, Notice.objects.count(), DiscordMessage.objects.count()) == ([], 0, 0)
+
+
+def test_an_undone_correction_is_put_right_only_if_it_was_posted(table, discord):
+    choose(table, "checks")
+    rook = table.add("Mara", "Rook")
+    check = table.roll(table.play(rook), rook, 3)
+    work()
+    for is_posted in (False, True):
+        checks.enter_check(table.referee, check, 20, 2, correct=True)
+        if is_posted:
+            work()
+        undo.undo(table.referee, table.campaign.changes.latest("id"))
+        work()
+    verdicts = [text.partition("(Mara)")[2].partition(".")[0] for text in discord.texts]
+    broke = ", corrected: saw too much, and sits out 2 sessions"
+    assert verdicts == [": holds", broke, ", corrected: holds"]
+
+
+def test_what_waited_out_an_error_is_worded_again_before_it_goes(table, discord):
+    choose(table, "recaps")
+    rook = table.add("Mara", "Rook")
+    session = table.play(rook, outcome="failure", notes="The captain did it.")
+    discord.mishaps = [(500, "", {})]
+    work()
+    recaps.save_recap(table.referee, session, "Who did it?")
+    work()
+    assert [request.body["content"][-11:] for request in discord.requests[1:]] == ["Who did it?"]
+    deleted = table.play(rook, outcome="failure")
+    discord.mishaps = [(500, "", {})]
+    work()
+    session_states.cancel_session(table.referee, deleted)
+    work()
+    assert len(discord.texts) == 1

@@ -7,6 +7,11 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+// Returns the amounts after a change to one of them, which stops at nothing and at its most.
+function afterChange(amounts, { kind, change }, most) {
+  return { ...amounts, [kind]: Math.min(Math.max(amounts[kind] + change, 0), most[kind]) };
+}
+
 // Returns a change of hit points or credits in words, such as "lost 3 hit points".
 function tellChange(kind, change) {
   const [down, up, unit] = kind === "credits" ? ["spent", "gained", "credit"] : ["lost", "healed", "hit point"];

@@ -17,9 +17,9 @@ document.querySelectorAll("[data-offline-sheet]").forEach((sheet, place) => {
   const save = () => withStorage((storage) => storage.setItem(storedAs, JSON.stringify(amounts)));
   const ledger = {
     amountsOf: () => amounts,
-    add({ kind, change }) {
-      if (!change) return; // A roll is shown, and has no log to go to.
-      amounts[kind] = Math.min(Math.max(amounts[kind] + change, 0), most[kind]);
+    add(made) {
+      if (!made.change) return; // A roll is shown, and has no log to go to.
+      amounts = afterChange(amounts, made, most);
       save();
     },
   };

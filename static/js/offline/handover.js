@@ -21,21 +21,40 @@
   }
 
   // These are the taps on hit points and credits that have had no answer yet, the oldest first.
-  const unanswered = [];
+  // One has a `tap` once it has been sent. The rest are waiting their turn inside htmx.
+  let unanswered = [], postsUnderWay = 0, isLeaving = false;
   const kindOf = (form) => AMOUNT_FORMS[form?.getAttribute("action")?.split(`/${character()}/`)[1]?.slice(0, -1)];
 
   document.addEventListener("submit", ({ target: form, submitter }) => {
-    if (!kindOf(form)) return;
+    // Only − and + are meant to be tapped again and again. Elsewhere a second tap is impatience.
+    const isRepeat = !form.closest("[data-repeat]") && unanswered.some((earlier) => earlier.form === form);
+    if (!kindOf(form) || isRepeat) return;
     const values = new FormData(form, submitter);
-    unanswered.push({ kind: kindOf(form), change: values.get("amount") * values.get("direction") });
+    unanswered.push({ form, kind: kindOf(form), change: values.get("amount") * values.get("direction") });
   }, true);
 
-  function handOver(message, { atOnce = false } = {}) {
-    isHandingOver = true;
-    const name = document.querySelector("#sheet h1").textContent;
+  // The server may have saved a tap that was sent, so that one waits under the key it was sent with.
+  // Taps that went out under the same key can only have counted once between them.
+  function queueUnanswered() {
+    const keysTaken = new Set();
     for (const { kind, change, tap } of unanswered.splice(0).filter(({ change }) => Number.isInteger(change) && change)) {
-      offlineQueue.add({ character: character(), name, kind, change, tap, told: tellChange(kind, change) });
+      const ownTap = keysTaken.has(JSON.stringify(tap)) ? undefined : tap;
+      keysTaken.add(JSON.stringify(tap));
+      const name = document.querySelector("#sheet h1").textContent;
+      offlineQueue.add({ character: character(), name, kind, change, tap: ownTap, told: tellChange(kind, change) });
     }
+  }
+
+  addEventListener("pagehide", queueUnanswered);
+  // Some browsers cut requests off as soon as a link is followed, which is no sign of a lost network.
+  addEventListener("beforeunload", () => {
+    isLeaving = true;
+    setTimeout(() => (isLeaving = false), 1000);
+  });
+
+  function handOver(message, { atOnce = false } = {}) {
+    queueUnanswered();
+    isHandingOver = true;
     sessionStorage.setItem("starlite handover", message);
     const address = new URL(location);
     address.hash = "";
@@ -54,10 +73,11 @@
 
   document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr, requestConfig } }) => {
     if (requestConfig.verb !== "post" || !character()) return;
-    const isAmount = Boolean(kindOf(elt.closest("form")));
-    const sent = isAmount && unanswered.find(({ tap }) => !tap);
-    // The server may have saved it, so it waits under the key that it was sent with.
+    const form = elt.closest("form");
+    const isAmount = Boolean(kindOf(form));
+    const sent = unanswered.find((each) => each.form === form && !each.tap);
     if (sent) sent.tap = { path: requestConfig.path, values: Object.fromEntries(requestConfig.formData) };
+    postsUnderWay += 1;
     const wasOffline = !navigator.onLine;
     const doubt = isAmount ? "" : "Your last tap got no answer. If it was a roll that arrived, it is in the log.";
     let offer;
@@ -66,10 +86,12 @@
     xhr.addEventListener("loadend", () => {
       clearTimeout(slow);
       offer?.remove();
-      if (isHandingOver) return;
+      postsUnderWay -= 1;
       const hasFailed = xhr.status === 0 || xhr.status >= 502;
+      if (isHandingOver || (hasFailed && isLeaving)) return;
       if (hasFailed && hasCopy && isAmount) return handOver("");
-      if (sent) unanswered.splice(unanswered.indexOf(sent), 1);
+      // With nothing under way, any tap that htmx hasn't sent is one that it has dropped.
+      unanswered = postsUnderWay ? unanswered.filter((each) => each !== sent) : [];
       if (!hasFailed || !hasCopy) return;
       if (wasOffline) handOver("There is no connection, so that wasn't sent. You can roll here.");
       else offerToPlayOffline("Is the signal gone?", doubt);

@@ -65,11 +65,8 @@ const offlineQueue = (() => {
 
   // Returns what a sheet should show: the server's last word, and then whatever is waiting.
   function amountsOf({ character, amounts, most }) {
-    const now = { ...amounts, ...read(AMOUNTS + character) };
-    for (const { kind, change } of waiting().filter((each) => each.character === character && each.change)) {
-      now[kind] = Math.min(Math.max(now[kind] + change, 0), most[kind]);
-    }
-    return now;
+    const changes = waiting().filter((each) => each.character === character && each.change);
+    return changes.reduce((now, each) => afterChange(now, each, most), { ...amounts, ...read(AMOUNTS + character) });
   }
 
   function forgetEverything() {
