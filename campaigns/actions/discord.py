@@ -17,6 +17,8 @@ from .edits import update
 from .notices import leave_notice
 from .writing import in_campaign
 
+FIRST_TOPICS = [Topic.CHECKS.value, Topic.RECAPS.value]
+
 
 def connect(person: Person, campaign: Campaign, address: str, *, site: str = "") -> None:
     """Post to this address from now on. Whatever was still waiting goes there too."""
@@ -24,6 +26,9 @@ def connect(person: Person, campaign: Campaign, address: str, *, site: str = "")
         whole, webhook = read_address(address).whole, _locked_webhook(campaign)
         if webhook is None:
             webhook = Webhook(campaign=campaign)
+            update(
+                viewer.campaign, {"discord_topics": viewer.campaign.discord_topics or FIRST_TOPICS}
+            )
         elif webhook.address != whole:
             # One webhook can't edit another's messages.
             webhook.messages.filter(due=None).delete()

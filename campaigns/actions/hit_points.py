@@ -1,3 +1,5 @@
+import datetime
+
 from rules.engine.refusal import Refusal
 
 from ..models import Character, Person, Roll, Session
@@ -12,7 +14,12 @@ from .writing import Writer, on_character, spent
 
 @repeat_gives_first_result
 def change_hit_points(
-    person: Person, character: Character, change: int, *, key: str = ""
+    person: Person,
+    character: Character,
+    change: int,
+    *,
+    key: str = "",
+    made_offline: datetime.datetime | None = None,
 ) -> tuple[Character, int]:
     """Add to a character's hit points, and return the character and the part that didn't fit.
 
@@ -23,7 +30,7 @@ def change_hit_points(
         if not character.character_class:
             raise Refusal(f"Build {character.name} first: a name has no hit points.")
         wanted = character.hp + change
-        set_hit_points(writer, character, min(max(wanted, 0), character.max_hp))
+        set_hit_points(writer.late(made_offline), character, min(max(wanted, 0), character.max_hp))
         return character, wanted - character.hp
 
 

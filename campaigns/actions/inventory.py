@@ -1,5 +1,6 @@
 """Items and credits. Quantities change by deltas, so that changes from two phones both count."""
 
+import datetime
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -36,14 +37,20 @@ Holder = Character | Campaign  # a campaign stands for its stash
 
 @repeat_gives_nothing
 def change_credits(
-    person: Person, character: Character, change: int, *, reason: str = "", key: str = ""
+    person: Person,
+    character: Character,
+    change: int,
+    *,
+    reason: str = "",
+    key: str = "",
+    made_offline: datetime.datetime | None = None,
 ) -> None:
     with on_character(person, character) as (writer, rights):
         character = rights.character
         was, now = character.credits, character.credits + change
         add_credits(character, change)
         summary = f"Took {character.name} from {was:,} to {now:,} credits"
-        writer.record(
+        writer.late(made_offline).record(
             Kind.CHARACTER_CREDITS,
             f"{summary}: {reason}" if reason else summary,
             character=character,

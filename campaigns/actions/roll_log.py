@@ -1,6 +1,5 @@
 """Storing a roll, inside the action that made it."""
 
-import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
@@ -23,7 +22,6 @@ def log_roll(
     key: str = "",
     healing: int = 0,
     monsters: Sequence[Mapping[str, object]] = (),
-    made_offline: datetime.datetime | None = None,
 ) -> Roll:
     writer.announce([Counter.FEED], secret=secret)
     roll = Roll(
@@ -34,7 +32,7 @@ def log_roll(
         character_name=character.name if character else "",
         lines=[asdict(line) for line in lines],
         typed=any(line.typed for line in lines),
-        made_offline=made_offline,
+        made_offline=writer.made_offline,
         healing=healing,
         monsters=list(monsters),
         secret=secret,

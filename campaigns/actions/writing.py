@@ -9,6 +9,7 @@ An action looks like this:
             writer.record(Kind.FIGHT_EDIT, f"Named a fight “{fight.name}”")
 """
 
+import datetime
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -44,6 +45,12 @@ class Writer:
     person: Person
     viewer: Viewer | None = None
     session: Session | None = None  # whose table they are at, if they have said
+    made_offline: datetime.datetime | None = None  # when, if it waited on a phone
+
+    def late(self, made_offline: datetime.datetime | None) -> "Writer":
+        """Return a writer whose changes and rolls are marked as made offline at that time."""
+        # A phone's clock may be fast, and nothing was made in the future.
+        return replace(self, made_offline=made_offline and min(made_offline, timezone.now()))
 
     def at(self, session: Session | None) -> "Writer":
         """Return a writer whose changes and rolls go into this session's feed."""
@@ -79,6 +86,8 @@ class Writer:
         room: Room | None = None,
     ) -> None:
         traits = traits_of(kind)
+        if self.made_offline:
+            after = (after or {}) | {"made_offline": self.made_offline.isoformat()}
         during = None
         if traits.is_in_feed:
             during = session if session and session.has_number else self.during(character)

@@ -12,7 +12,7 @@ from rules.engine.rulebook import Rulebook
 from .base import MAX_NAME, Addressed, new_token
 from .packs import rulebook_for
 from .people import Person
-from .topics import FIRST_TOPICS, ReminderHours, first_topics
+from .topics import ReminderHours
 
 MAX_PRICES = 500
 
@@ -41,8 +41,8 @@ class Campaign(Addressed):
     market_closed = models.BooleanField(default=False, db_default=False)
     # Only the prices that differ from the list, as `rules.engine.market.Prices`.
     prices = models.JSONField(default=dict, db_default={})
-    # What is posted, if the campaign has a webhook.
-    discord_topics = models.JSONField(default=first_topics, db_default=FIRST_TOPICS)
+    # What is posted. It is empty until there is a webhook, so other campaigns never look for one.
+    discord_topics = models.JSONField(default=list, db_default=[])
     reminder_hours = models.PositiveSmallIntegerField(
         choices=ReminderHours, default=ReminderHours.A_DAY, db_default=ReminderHours.A_DAY
     )

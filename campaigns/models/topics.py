@@ -18,10 +18,3 @@ class ReminderHours(models.IntegerChoices):
     A_DAY = 24, "A day before"
     TWO_DAYS = 48, "Two days before"
     A_WEEK = 168, "A week before"
-
-
-FIRST_TOPICS = [Topic.CHECKS.value, Topic.RECAPS.value]
-
-
-def first_topics() -> list[str]:
-    return list(FIRST_TOPICS)

@@ -104,6 +104,8 @@ def _written(node: dict[str, Any]) -> str:
             return "\n"
         case "task_box":
             return "☑" if node["done"] else "☐"
+        case "link" if ":" not in text:  # A path on this site would lead nowhere from Discord.
+            return "".join(parts)
         case "link":  # the brackets stop a preview
             return f"{''.join(parts)} (<{text.replace('@', '%40')}>)"
         case _ if parts:

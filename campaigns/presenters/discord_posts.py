@@ -119,9 +119,12 @@ def _told(stored: Iterable[Mapping[str, Any]], who: str = "") -> list[str]:
     lines: list[str] = []
     for line in rolled_lines(stored, who=who):
         words = " ".join(filter(None, (line.text, line.result, line.outcome)))
-        words = " ".join((f"{words} ({line.detail})" if line.detail else words).split())
+        is_plain_die = line.lone_die and line.result == str(line.lone_die.face)
+        if line.detail and not is_plain_die:
+            words = f"{words} · {line.detail}"
+        words = " ".join(words.split())
         name = f"**{inert(line.who)}** " if line.who else ""
-        bullet = "  -" if lines else "-"
+        bullet = "  -" if who and lines else "-"  # One roll's later attacks go under its first.
         lines.append(f"{bullet} {name}{inert_prose(Truncator(words).chars(LONGEST_ROLL))}")
     return lines
 
@@ -143,7 +146,7 @@ def _reminders(webhook: Webhook, uid: str, site: str) -> Wording:
     plan = campaign.sessions.filter(uid=uid).first()
     if plan is None or plan.starts is None:
         return {}
-    name = f"**{inert(campaign.name)}**" + (f", {inert(plan.title)}" if plan.title else "")
+    name = f"**{inert(campaign.name)}**" + (f" (“{inert(plan.title)}”)" if plan.title else "")
     subject, when = reminder_subject(plan), timestamp(plan.starts)
     posted = posted_about(webhook, Topic.REMINDERS, uid)
     if plan.state == Session.State.CANCELLED:

@@ -15,6 +15,7 @@ REMEDIES = {
     ),
     Webhook.Fault.HOST.value: "Ask whoever hosts it about STARLITE_WEBHOOK_HOSTS.",
 }
+STOPPED = "Posting has stopped, and what happens meanwhile won't be posted."
 NO_WORKER = (
     "Messages are waiting, but nothing is sending them. "
     "Whoever hosts this site needs to start its worker."
@@ -52,7 +53,7 @@ def _tell_fault(webhook: Webhook) -> str:
         return ""
     text = webhook.get_fault_display()
     if webhook.has_stopped:
-        return f"Posting has stopped. {text} {REMEDIES[webhook.fault]}"
+        return f"{STOPPED} {text} {REMEDIES[webhook.fault]}"
     if webhook.fault_detail:
         text = f"{text.rstrip('.')} ({webhook.fault_detail})."
     if webhook.fault == Webhook.Fault.REJECTED:
@@ -62,5 +63,6 @@ def _tell_fault(webhook: Webhook) -> str:
 
 def discord_trouble(viewer: Viewer) -> str:
     """Return what a referee should know about posting that isn't working, if anything."""
-    status = status_of(viewer.campaign) if viewer.can_run else None
+    is_concerned = viewer.can_run and viewer.campaign.discord_topics
+    status = status_of(viewer.campaign) if is_concerned else None
     return status.trouble if status else ""

@@ -27,7 +27,7 @@ class FeedEntry:
     day_heading: str  # on the newest entry of each day before today
     is_secret: bool
     is_typed: bool = False
-    made_offline: str = ""  # when, for a roll that reached the log later
+    made_offline: str = ""  # when, if it reached the server later
     is_undone: bool = False
     undo_label: str = ""  # if the viewer may undo it
     encounter: Roll | None = None  # the roll, if the viewer may still fight its monsters
@@ -47,6 +47,8 @@ def present_feed(
         when = _tell_time(moment, today)
         heading = "" if day == day_above else _tell_day(day, today)
         entry = FeedEntry(happening.uid, [], when, heading, happening.secret)
+        if made := _made_offline(happening):
+            entry = replace(entry, made_offline=_tell_time(made, today))
         if isinstance(happening, Roll):
             entries.append(_of_roll(entry, happening, viewer))
         elif showing := shown.get(_showings_tag(happening)):
@@ -55,6 +57,20 @@ def present_feed(
             entries.append(_of_change(entry, happening, viewer))
         day_above = day
     return entries
+
+
+def _made_offline(happening: Happening) -> datetime.datetime | None:
+    if isinstance(happening, Roll):
+        return happening.made_offline
+    try:
+        return datetime.datetime.fromisoformat(happening.after["made_offline"]).astimezone()
+    except (
+        KeyError,
+        TypeError,
+        ValueError,
+        OverflowError,
+    ):  # An imported change may hold anything.
+        return None
 
 
 def _tell_time(moment: datetime.datetime, today: datetime.date) -> str:
@@ -72,8 +88,6 @@ def _of_roll(entry: FeedEntry, roll: Roll, viewer: Viewer) -> FeedEntry:
     lines = rolled_lines(roll.lines, who=roll.character_name or roll.author)
     # One of them may be the campaign's own, which players mustn't learn.
     may_fight = roll.monsters and viewer.can_run and timezone.now() - roll.created < AN_EVENING
-    if roll.made_offline:
-        entry = replace(entry, made_offline=_tell_time(roll.made_offline, timezone.localdate()))
     return replace(entry, lines=lines, is_typed=roll.typed, encounter=roll if may_fight else None)
 
 

@@ -93,9 +93,9 @@ def _key_of(change: OfflineChange) -> str:
 def _make(person: Person, character: Character, change: OfflineChange) -> None:
     match change:
         case AmountChange(kind="hit-points"):
-            hit_points.change_hit_points(person, character, change.change)
+            hit_points.change_hit_points(person, character, change.change, made_offline=change.made)
         case AmountChange():
-            inventory.change_credits(person, character, change.change)
+            inventory.change_credits(person, character, change.change, made_offline=change.made)
         case AttemptRoll():
             offline_rolls.log_attempt(person, character, change.as_attempt(), change.made)
         case DiceRoll():

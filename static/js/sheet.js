@@ -91,5 +91,6 @@
 
   // The styles follow an anchor until now, but a browser's `:target` outlives a change of tab.
   document.documentElement.classList.add("scripted-tabs");
+  showOpenTab(); // A copy that was kept for offline use is always drawn at its first tab.
   followAnchor();
 })();

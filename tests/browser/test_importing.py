@@ -57,4 +57,4 @@ def test_the_apis_reference_is_drawn_from_our_own_files(visitor):
     page = visitor()
     page.goto("/api/v1/docs")
     page.get_by_text("Read Roster").click()
-    expect(page.get_by_text("Who sits out next.")).to_be_visible()
+    expect(page.get_by_text("which says who sits out the next session")).to_be_visible()

@@ -202,6 +202,19 @@ def test_nothing_hangs_on_a_signal_that_never_answers(phone, game):
     expect(phone.locator("#offline-banner")).to_be_visible()
 
 
+def test_a_copy_goes_live_again_though_the_server_is_slow_to_come_back(phone, game):
+    go_offline(phone)
+
+    def answer_late(route):
+        phone.wait_for_timeout(1_600)
+        route.continue_()
+
+    phone.route(re.compile("/app/kept/"), answer_late, times=1)
+    phone.context.set_offline(False)
+    expect(phone.get_by_role("button", name="Go live")).to_be_visible()
+    expect(phone.locator("#offline-banner")).to_have_count(0, timeout=60_000)
+
+
 def test_a_refused_change_is_shown_until_it_is_dismissed(phone, game):
     game.referee.post(f"{game.sheet}credits/", amount=50, direction=1)
     expect(phone.locator("#credits")).to_contain_text("50")
@@ -210,7 +223,9 @@ def test_a_refused_change_is_shown_until_it_is_dismissed(phone, game):
     unfold(phone, "Gain or spend credits")
     phone.locator("#gear").get_by_label("Amount").fill("30")
     press(phone, "Spend")
+    phone.reload()
     expect(phone.locator("#credits")).to_contain_text("20")
+    expect(phone.locator("#credits")).to_be_visible()
     game.referee.post(f"{game.sheet}credits/", amount=45, direction=-1)
     phone.context.set_offline(False)
     refusal = "Not saved. Rook: spent 30 credits. Rook has only 5 credits."

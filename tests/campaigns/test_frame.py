@@ -12,12 +12,13 @@ from .test_access import RULES
 
 TABS = ["Roster", "Tonight", "Sessions", "Journal", "Manage"]
 OUTSIDE_THE_CAMPAIGN = ("token", "free_character", "upload", "level link")
+WITHOUT_THE_TABS = ("discord_status", "guide_page", "offline_sheet", "offline_roster")
 
 
 def pages_of_the_campaign(world):
     for route, (allowed, arguments) in RULES.items():
         is_inside = arguments and not any(word in arguments for word in OUTSIDE_THE_CAMPAIGN)
-        if is_inside and "owner" in allowed:
+        if is_inside and "owner" in allowed and route not in WITHOUT_THE_TABS:
             url = reverse(route, args=[world.things[name] for name in arguments.split()])
             page = world.clients["owner"].get(url, follow=True)
             if page.status_code == 200 and page["Content-Type"].startswith("text/html"):

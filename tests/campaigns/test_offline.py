@@ -13,6 +13,8 @@ from campaigns.models import Campaign, Character, Roll
 from ..factories import WARRIOR, PersonFactory
 from ..helpers import client_for, fresh, import_file, text_of
 
+AMOUNTS = {"hit-points": -1, "credits": 5}
+
 
 @pytest.fixture
 def rook(table):
@@ -57,9 +59,10 @@ def test_changes_that_are_sent_twice_count_once(table, rook, mara):
     assert [roll.lines[0]["total"] for roll in Roll.objects.order_by("id")] == [23, 8]
 
 
-def test_a_roll_is_marked_as_made_offline_in_the_feed_and_in_the_file(table, rook, mara):
-    send(mara, shot(rook))
-    assert "made offline at 2 Jan, 19:30" in text_of(mara.get(rook.get_absolute_url()))
+def test_each_change_is_marked_as_made_offline_in_the_feed_and_in_the_file(table, rook, mara):
+    amounts = (queued(rook, kind, kind=kind, change=n) for kind, n in AMOUNTS.items())
+    send(mara, shot(rook), *amounts)
+    assert text_of(mara.get(rook.get_absolute_url())).count("made offline at 2 Jan, 19:30") == 3
     file = table.client.get(reverse("campaign_export", args=[table.campaign.uid])).getvalue()
     import_file(table.client, file, name="campaign.json")
     assert [(roll.made_offline.hour, roll.typed) for roll in Roll.objects.all()] == [

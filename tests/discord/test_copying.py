@@ -1,6 +1,7 @@
 from django.urls import reverse
 
 from campaigns.actions import adjustments, characters
+from campaigns.presenters.discord import discord_markdown
 
 
 def get(table, route, **query):
@@ -19,3 +20,8 @@ def test_the_discord_text_fits_one_message_and_pings_nobody(table):
     assert "Player 39" in text.splitlines()[1]
     assert "sits out 2 more · back for 3" in text
     assert text.endswith("more on the roster.")
+
+
+def test_a_link_within_the_site_is_only_its_words():
+    text = discord_markdown("[the rules](/rules/) and [a map](https://maps.example/)")
+    assert text == "the rules and a map (<https://maps.example/>)"

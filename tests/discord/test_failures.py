@@ -103,7 +103,8 @@ def test_a_deleted_webhook_stops_for_good_and_a_new_one_gets_what_waited(table, 
     table.play(rook, outcome="failure")
     work(after_seconds=10_000)
     assert len(discord.requests) == 1
-    assert "Posting has stopped. Discord no longer knows this webhook." in page(table)
+    for route in ("discord", "roster"):
+        assert "won't be posted. Discord no longer knows this webhook." in page(table, route)
     actions.connect(table.referee, table.campaign, discord.address.replace("1122", "9988"))
     work()
     assert has_both_in_order(discord)

@@ -136,14 +136,14 @@ def test_rolls_are_gathered_in_order_and_a_flood_is_cut_short(table, discord):
     roll(table, rook, 7, "Listen")
     roll(table, table.campaign, 12, "Weather")
     table.roll(session, rook, 3)
-    for _ in range(90):
+    for _ in range(120):
         roll(table, rook, 1, "Again")
     work()
     first, check, flood = discord.texts
-    assert first.splitlines()[0] == "- **Rook** · Listen: 7 (1d20 (7))"
+    assert first.splitlines()[0] == "- **Rook** · Listen: 7"
     assert "Weather: 12" in first.splitlines()[1]
     assert check.startswith("**Sanity checks")
-    assert flood.endswith(f"…and {90 - flood.count('Again')} more in the feed.")
+    assert flood.endswith(f"…and {120 - flood.count('Again')} more in the feed.")
 
 
 def test_a_fight_is_told_as_players_read_it(table, discord):

@@ -36,7 +36,9 @@ function runOfflineSheet(sheet, resultPlace, ledger) {
 
   function draw() {
     const amounts = ledger.amountsOf(snapshot);
-    for (const place of sheet.querySelectorAll("[data-shows]")) place.textContent = amounts[place.dataset.shows].toLocaleString("en");
+    for (const place of sheet.querySelectorAll("[data-shows]")) {
+      place.textContent = amounts[place.dataset.shows].toLocaleString("en") + (place.dataset.after ?? "");
+    }
     sheet.querySelector("progress").value = amounts["hit-points"];
     sheet.querySelector(".meter").classList.toggle("low", 2 * amounts["hit-points"] <= snapshot.most["hit-points"]);
     sheet.querySelector("[data-when-down]").hidden = amounts["hit-points"] > 0;
@@ -60,7 +62,7 @@ function runOfflineSheet(sheet, resultPlace, ledger) {
 
   function showRoll(lines) {
     const time = new Date().toLocaleTimeString(undefined, { hour: "numeric", minute: "2-digit", second: "2-digit" });
-    show("is-roll", ...lines.map(resultLine), element("small", {}, `Rolled offline at ${time}`));
+    show("is-roll", ...lines.map(resultLine), element("small", {}, `Rolled offline at ${time}. Tell your referee.`));
   }
 
   const showNews = (text) => show("is-news", element("p", {}, text));
@@ -73,9 +75,9 @@ function runOfflineSheet(sheet, resultPlace, ledger) {
     return { verdict, badge: String(face ?? "✓"), isDie: face !== null, headline, outcome, working: [sum, dice].filter(Boolean).join(" · ") };
   }
 
-  function inBrief({ headline, total, amount }) {
-    const numbers = [total !== null && `total ${trueMinus(total)}`, amount > 0 && `for ${amount}`].filter(Boolean);
-    return numbers.length ? `${headline} (${numbers.join(", ")})` : headline;
+  function inBrief({ headline, total, amount, text }) {
+    const facts = [total !== null && `total ${trueMinus(total)}`, amount > 0 && text].filter(Boolean);
+    return facts.length ? `${headline} (${facts.join(", ")})` : headline;
   }
 
   function attempt(button) {

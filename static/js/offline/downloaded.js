@@ -1,6 +1,6 @@
 // Runs each sheet in a downloaded file. Hit points and credits stay in this browser, if it lets a
 // file store anything, and otherwise last until the page is closed.
-document.querySelectorAll("[data-offline-sheet]").forEach((sheet, place) => {
+document.querySelectorAll("article:has(> script)").forEach((sheet, place) => {
   const { name, amounts: asDownloaded, most } = JSON.parse(sheet.querySelector("script").textContent);
   // Another download of the same character starts from its own numbers.
   const storedAs = `starlite sheet ${JSON.stringify([location.pathname, place, name, asDownloaded])}`;

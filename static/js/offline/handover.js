@@ -69,6 +69,13 @@
     return offer;
   }
 
+  // A live sheet that has gone quiet would otherwise look as current as ever.
+  addEventListener("offline", () => {
+    if (!hasCopy) return;
+    const offer = offerToPlayOffline("You are offline, so this page may be out of date.", "");
+    addEventListener("online", () => offer.remove(), { once: true });
+  });
+
   document.addEventListener("htmx:beforeRequest", (event) => isHandingOver && event.preventDefault());
 
   document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr, requestConfig } }) => {
@@ -93,7 +100,8 @@
       // With nothing under way, any tap that htmx hasn't sent is one that it has dropped.
       unanswered = postsUnderWay ? unanswered.filter((each) => each !== sent) : [];
       if (!hasFailed || !hasCopy) return;
-      if (wasOffline) handOver("There is no connection, so that wasn't sent. You can roll here.");
+      const advice = form?.matches("#attempts, #tray") ? "You can roll here." : "It must wait until you are back online.";
+      if (wasOffline) handOver(`There is no connection, so that wasn't sent. ${advice}`);
       else offerToPlayOffline("Is the signal gone?", doubt);
     });
   });

@@ -41,14 +41,17 @@
   document.addEventListener("reached", ({ detail: milliseconds }) => {
     showConnection(true);
     // If the live page alone is failing, going back again and again wouldn't help.
-    const hasJustTried = Date.now() - sessionStorage.getItem("starlite went online") < 60000;
-    if (wasCutOff && milliseconds < QUICK_MS && !hasJustTried) goOnlineWhenQuiet();
+    const hasJustTried = Date.now() - sessionStorage.getItem("starlite went online") < 30000;
+    if (!wasCutOff) return;
+    if (milliseconds < QUICK_MS && !hasJustTried) goOnlineWhenQuiet();
+    else homecoming = setTimeout(offlineSync.run, QUIET_MS);
   });
   document.addEventListener("unreached", () => {
     wasCutOff = true;
     showConnection(false);
   });
   addEventListener("offline", offlineSync.run);
+  document.addEventListener("sent", () => (lastTouched = performance.now())); // The news of that must be read first.
   for (const touch of ["pointerdown", "keydown", "scroll"]) addEventListener(touch, () => (lastTouched = performance.now()), true);
   byId("go-online").addEventListener("click", goOnline);
   // Nothing here can be sent, such as the bestiary's search.
@@ -63,7 +66,7 @@
     });
   }
 
-  const sheet = document.querySelector("[data-offline-sheet]");
+  const sheet = byId("sheet");
   if (sheet) {
     const draw = runOfflineSheet(sheet, byId("result"), offlineQueue);
     for (const news of ["queuechanged", "reached"]) document.addEventListener(news, draw);

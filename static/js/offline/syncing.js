@@ -9,13 +9,15 @@ const offlineSync = (() => {
   async function sendWaiting() {
     if (!offlineQueue.waiting().length) return;
     const { token, most } = await (await offlineCopies.request(CHANGES)).json();
+    let saved = 0;
     while (offlineQueue.waiting().length) {
       const changes = offlineQueue.waiting().slice(0, most);
       const body = new URLSearchParams({ csrfmiddlewaretoken: token, batch: JSON.stringify({ changes }) });
       const { refusals, amounts } = await (await offlineCopies.request(CHANGES, { method: "POST", body })).json();
       for (const [character, now] of Object.entries(amounts)) offlineQueue.noteAmounts(character, now);
       offlineQueue.settle(changes, refusals);
-      tell("sent", refusals.filter((refusal) => !refusal).length);
+      saved += refusals.filter((refusal) => !refusal).length;
+      tell("sent", saved);
     }
   }
 

@@ -34,6 +34,9 @@
     else if (!bar.isConnected) document.getElementById("main").before(bar);
   }
 
+  document.addEventListener("sent", ({ detail: count }) => {
+    if (count) document.getElementById("toasts").replaceChildren(element("p", { className: "notice success" }, `Saved ${counted(count)} made offline.`));
+  });
   document.addEventListener("queuechanged", draw);
   draw();
 })();
