@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from ..factories import PersonFactory
 from ..helpers import client_for, import_file
+from ..packs import install
 from ..server import Browser, Server
 
 RELEASES = Path(__file__).parents[1] / "releases"
@@ -74,7 +75,7 @@ def test_a_released_database_opens_whole(file, tmp_path):
         assert "Latecomer" in browser.post(f"{roster}players/", name="Latecomer").text
 
 
-@every("*.json")
+@every("c*.json")  # a campaign or a character
 def test_a_released_file_imports_whole(db, file):
     client = client_for(PersonFactory())
     upload = import_file(client, file.read_bytes())[0]
@@ -85,6 +86,32 @@ def test_a_released_file_imports_whole(db, file):
     )
     was, now = json.loads(file.read_bytes()), client.get(reverse(route, args=[made.uid])).json()
     assert {k: v for k, v in was.items() if not within(v, now[k])} == {}
+
+
+@every("pack.json")
+def test_a_released_pack_imports_whole(table, file):
+    pack = json.loads(file.read_bytes())
+    install(table, pack)
+    assert "rim.scoundrel" in table.campaign.rulebook.classes
+    stored = table.campaign.monsters.values_list("name", flat=True)
+    assert {monster["name"] for monster in pack["monsters"]} <= set(stored)
+
+
+@every("waiting.json")
+@pytest.mark.sweep
+def test_what_waited_on_a_phone_is_accepted_after_an_upgrade(file, tmp_path):
+    """The character has 7 hit points and 115 credits. It loses 1, gains 30, and rolls twice."""
+    (old := tmp_path / "old").write_bytes(
+        gzip.decompress((file.parent / "site.sqlite3.gz").read_bytes())
+    )
+    server = Server(tmp_path)
+    server.run("restore", old)
+    with server:
+        browser = Browser(server)
+        browser.post("/accounts/login/", login="keeper", password="open the pod bay")
+        answer = browser.post("/app/changes/", batch=file.read_text(encoding="utf-8")).json()
+    assert answer["refusals"] == [""] * 4
+    assert list(answer["amounts"].values()) == [{"hit-points": 6, "credits": 145}]
 
 
 @every("everything.zip")
