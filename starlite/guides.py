@@ -22,7 +22,6 @@ from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.anchors import anchors_plugin
-from PIL import Image
 
 FOLDER: Path = settings.ASSETS / "docs"
 PICTURES = FOLDER / "pictures"
@@ -104,6 +103,8 @@ def _point_at_the_site(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _place_picture(token: Token) -> None:
+    from PIL import Image  # Pillow takes memory, and most sites rarely need it.
+
     file = FOLDER / str(token.attrs["src"])
     # With its size known, a picture that loads late doesn't push a linked heading out of view.
     with Image.open(file) as image:

@@ -18,7 +18,7 @@ from .values import Modifier, one_of
 
 MOST_AT_ONCE = 25
 MOST_ATTACKS = 100
-Name = Annotated[str, Field(pattern=r"^[\w.:-]{1,100}$")]
+Name = Annotated[str, Field(max_length=100, pattern=r"^[A-Za-z0-9_.:-]+$")]
 Verbatim = Annotated[str, Field(max_length=200)]  # A one-use key is made from the exact text.
 Number = Annotated[int, Field(ge=-MAX_CREDITS, le=MAX_CREDITS)]
 Faces = Annotated[list[Number], Field(max_length=MOST_ATTACKS * (1 + MAX_DICE))]

@@ -158,22 +158,17 @@ def test_a_sheet_under_a_pack(site):
     times.compare("A sheet under three packs, against none", packed, plain, 1.2)
 
 
-def cold_load(site, browser, path, *, keeps_pages):
-    """Return the kilobytes and the requests of a first visit."""
-    context = browser.new_context(service_workers="allow" if keeps_pages else "block")
+STORED = """async () => {
+  const answers = await (await caches.open("starlite")).matchAll();
+  return Promise.all(answers.map(async (answer) => (await answer.blob()).size));
+}"""
+
+
+def signed_in_page(site, browser, **options):
+    context = browser.new_context(**options)
     cookies = site.browser.cookies.items()
     context.add_cookies([{"name": k, "value": v, "url": site.server.url} for k, v in cookies])
-    page, asked, finished = context.new_page(), [], []
-    page.on("request", lambda request: asked.append(request))
-    page.on("requestfinished", lambda request: finished.append(request))
-    page.goto(site.server.url + path)
-    if keeps_pages:
-        until_kept(page)
-    page.wait_for_timeout(1000)
-    sizes = [request.sizes() for request in finished]
-    weight = sum(max(size["responseBodySize"] + size["responseHeadersSize"], 0) for size in sizes)
-    context.close()
-    return weight / 1000, len(asked) + 1
+    return context.new_page()
 
 
 def test_cold_loads(site, chromium):  # noqa: F811
@@ -183,9 +178,20 @@ def test_cold_loads(site, chromium):  # noqa: F811
         "builder": "/build/",
         "sheet": usual.heroes[0].sheet,
     }.items():
-        weight, requests = cold_load(site, chromium, path, keeps_pages=False)
-        report(f"Cold load of the {name}", weight, 120, "KB")
-        report("", requests, 10, "requests", "the icon included")
-    weight, requests = cold_load(site, chromium, usual.heroes[0].sheet, keeps_pages=True)
-    report("The sheet, with all that is then kept for offline use", weight, None, "KB")
-    report("", requests, None, "requests")
+        page, asked, finished = signed_in_page(site, chromium, service_workers="block"), [], []
+        page.on("request", lambda request, asked=asked: asked.append(request))
+        page.on("requestfinished", lambda request, finished=finished: finished.append(request))
+        page.goto(site.server.url + path)
+        page.wait_for_timeout(1000)
+        sizes = [request.sizes() for request in finished]
+        weight = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
+        report(f"Cold load of the {name}", weight / 1000, 120, "KB")
+        report("", len(asked) + 1, 10, "requests", "the icon included")
+
+
+def test_what_is_kept_for_offline_use(site, chromium):  # noqa: F811
+    page, sheet = signed_in_page(site, chromium), site.groups["usual"].heroes[0].sheet
+    page.goto(site.server.url + sheet)
+    until_kept(page, sheet)
+    sizes = page.evaluate(STORED)
+    report("Kept for offline use, unpacked", sum(sizes) / 1000, None, "KB", f"{len(sizes)} files")
