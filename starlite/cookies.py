@@ -44,6 +44,25 @@ def adopt_old_cookies(
     return middleware
 
 
+def leave_cookies_alone_in_the_background(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Keep the offline scripts' requests from changing any cookie that the browser has.
+
+    One may be under way while its user signs in. It then names a session that has just been
+    replaced, and Django would answer by deleting the new session's cookie.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if "X-Offline-Copy" in request.headers:
+            for name in request.COOKIES:
+                response.cookies.pop(name, None)
+        return response
+
+    return middleware
+
+
 def _old_session(request: HttpRequest) -> SessionStore | None:
     """Return the session that the old cookie names, if it is ours and there is no newer one."""
     if settings.SESSION_COOKIE_NAME in request.COOKIES or OLD_SESSION not in request.COOKIES:

@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "starlite.middleware.GZipLarger",
     "csp.middleware.CSPMiddleware",
+    "starlite.cookies.leave_cookies_alone_in_the_background",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "starlite.cookies.adopt_old_cookies",
     "django.middleware.common.CommonMiddleware",

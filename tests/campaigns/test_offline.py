@@ -185,3 +185,11 @@ def test_a_fault_in_one_change_holds_up_no_other(rook, mara, monkeypatch):
     monkeypatch.setattr("campaigns.actions.offline_rolls.replay", None)
     answer = send(mara, shot(rook), queued(rook, "a", kind="hit-points", change=-1))
     assert (answer["refusals"], fresh(rook).hp) == (["Something went wrong on the server.", ""], 6)
+
+
+@pytest.mark.parametrize("address", ["/app/kept/", "/app/changes/", "/rules/monsters/"])
+def test_a_request_that_a_sign_in_overtakes_leaves_the_new_cookies_alone(db, settings, address):
+    client = Client(headers={"X-Offline-Copy": "yes"})
+    client.cookies[settings.SESSION_COOKIE_NAME] = "replaced-a-moment-ago"
+    client.cookies[settings.CSRF_COOKIE_NAME] = "a" * 32
+    assert list(client.get(address).cookies) == []

@@ -6,9 +6,10 @@ const offlineCopies = (() => {
   const MOST_OPENED = 12;
   const PATIENCE_MS = 15000;
 
-  // On a weak signal a request may never end, so every one is given up after a while.
+  // On a weak signal a request may never end, so every one is given up after a while. The header
+  // has the server draw a page as a copy, and leave the browser's cookies alone.
   async function request(address, options) {
-    const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS), ...options });
+    const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS), headers: { "X-Offline-Copy": "yes" }, ...options });
     if (!response.ok || response.redirected) throw new Error(`The server answered ${response.status}.`);
     return response;
   }
@@ -65,7 +66,7 @@ const offlineCopies = (() => {
 
   // The page goes in after its files, so a copy is never without its script.
   async function keepPage(cache, page) {
-    const response = await request(page.source, { headers: { "X-Offline-Copy": "yes" } });
+    const response = await request(page.source);
     const files = await keepFiles(cache, filesNamedIn(await response.clone().text()));
     await cache.put(page.address, response);
     return files;
