@@ -70,7 +70,7 @@ BUNDLES = {
         "js/sanity.js",
         "js/offline/loader.js",
     ),
-    "js/keeping.js": (*_KEEPING, "js/offline/handover.js"),
+    "js/keeping.js": (*_KEEPING, "js/offline/handover.js", "js/offline/live-page.js"),
     # For the copies of pages that a phone keeps.
     "css/offline.css": ("css/kept.css",),
     "js/offline.js": (

@@ -1,3 +1,5 @@
+from functools import partial
+
 from playwright.sync_api import expect
 
 from . import steps
@@ -20,7 +22,9 @@ def count_effort(*pages):
 
 
 @in_both_browsers
-def test_from_sign_up_through_a_broken_check_to_the_return(visitor):
+def test_from_sign_up_through_a_broken_check_to_the_return(visitor, browser_name):
+    # Firefox reports it as an error when a link cuts off a service worker's request for an icon.
+    visitor = partial(visitor, keeps_pages=browser_name == "chromium")
     referee, mara, theo = visitor(), visitor(phone=True), visitor(phone=True)
     roster = steps.start_campaign(referee)
     link = steps.invitation(referee)

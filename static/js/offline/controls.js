@@ -57,7 +57,8 @@ function runOfflineSheet(sheet, resultPlace, ledger) {
   function resultLine({ verdict = "", badge, isDie, headline, outcome, working }) {
     const number = element("span", { className: isDie ? "number rolled-face" : "number" }, badge);
     const words = [element("strong", {}, headline), outcome && element("span", {}, outcome), working && element("small", {}, working)];
-    return element("p", { className: `offline-line ${verdict}` }, element("span", { className: "badge" }, number), element("span", { className: "told" }, ...words));
+    const halves = [element("span", { className: "badge" }, number), element("span", { className: "told" }, ...words)];
+    return element("p", { className: `offline-line ${verdict}` }, ...halves);
   }
 
   function showRoll(lines) {

@@ -1,20 +1,9 @@
-// The live pages' part in working offline. They have the copies kept current, and a sheet that
-// loses the network hands over to its copy.
+// A live sheet that loses the network hands over to its copy, with any taps that got no answer.
 (() => {
   const SLOW_MS = 5000;
-  const SETTLE_MS = 2000;
   const AMOUNT_FORMS = { hp: "hit-points", credits: "credits" };
   const character = () => document.getElementById("sheet")?.dataset.character;
-  const shownOnPage = () => [...document.querySelectorAll("#sheet :is(#vitals, #gear, #numbers), #roster")].map((part) => part.textContent).join();
-  let hasCopy = false, isHandingOver = false, lastShown = shownOnPage(), renewal;
-
-  function noteWhatIsShown() {
-    const campaign = document.getElementById("live")?.dataset.stream.split("/").pop();
-    if (campaign || character()) offlineCopies.noteVisit({ address: location.pathname, sheet: character(), campaign });
-    const number = (selector) => Number(document.querySelector(`${selector} .number`)?.textContent.replaceAll(",", ""));
-    const shown = Object.entries({ "hit-points": number("#hp"), credits: number("#credits") });
-    if (character()) offlineQueue.noteAmounts(character(), Object.fromEntries(shown.filter(([, amount]) => amount >= 0)));
-  }
+  let hasCopy = false, isHandingOver = false;
 
   async function lookForCopy() {
     hasCopy = Boolean(navigator.serviceWorker.controller && (await offlineCopies.pageAt(location.pathname))?.character);
@@ -106,37 +95,7 @@
     });
   });
 
-  document.addEventListener("htmx:afterSettle", () => {
-    if (shownOnPage() === lastShown) return;
-    lastShown = shownOnPage();
-    noteWhatIsShown();
-    clearTimeout(renewal);
-    renewal = setTimeout(offlineSync.run, SETTLE_MS);
-  });
-
-  // A sheet outside any campaign has no stream to tell it of what has just been sent.
-  document.addEventListener("sent", () => {
-    if (character() && !document.getElementById("live")) htmx.ajax("GET", location.href, { source: "#main" }).catch(() => {});
-  });
-
-  document.addEventListener("submit", (event) => {
-    if (!event.target.matches("[data-signs-out]")) return;
-    const question = "Some changes that were made offline haven't been saved, and will be lost. Go on?";
-    if (offlineQueue.all().length && !confirm(question)) return event.preventDefault();
-    offlineQueue.forgetEverything();
-    offlineCopies.forgetEverything();
-  }, true);
-
-  // This asked the service worker for patience, which a reload shouldn't get.
-  const address = new URL(location);
-  if (["online", "offline"].some((name) => address.searchParams.has(name))) {
-    ["online", "offline"].forEach((name) => address.searchParams.delete(name));
-    history.replaceState(history.state, "", address);
-  }
-
   document.addEventListener("renewed", lookForCopy);
   navigator.serviceWorker.addEventListener("controllerchange", lookForCopy);
-  noteWhatIsShown();
   lookForCopy();
-  offlineSync.run();
 })();

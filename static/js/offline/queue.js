@@ -52,9 +52,9 @@ const offlineQueue = (() => {
     document.dispatchEvent(new Event("queued"));
   }
 
-  // Notes a character's hit points and credits as the server last told them.
+  // Notes a character's hit points and credits as the server last told them. A page may show only one.
   function noteAmounts(character, amounts) {
-    localStorage.setItem(AMOUNTS + character, JSON.stringify(amounts));
+    localStorage.setItem(AMOUNTS + character, JSON.stringify({ ...read(AMOUNTS + character), ...amounts }));
   }
 
   function forgetAmountsExcept(characters) {
