@@ -24,7 +24,9 @@ def run(*command):
 def do_the_main_job(browser):
     roster = browser.sign_up().post("/campaigns/sample/")
     assert "Sitting out session" in roster.text
-    styles, script = re.findall(r'"(/static/\S+\.(?:css|js))"', roster.text)
+    keeping, styles, script = re.findall(r'"(/static/\S+\.(?:css|js))"', roster.text)
+    assert "offlineQueue" in browser.get(keeping).text
+    assert "skipWaiting" in browser.get("/sw.js").text
     font = re.search(r'url\("\.\./(\S+woff2)"', browser.get(styles).text)[1]
     assert "Idiomorph" in browser.get(script).text
     assert browser.get(f"/static/{font}").content.startswith(b"wOF2")
