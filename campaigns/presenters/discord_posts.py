@@ -24,6 +24,7 @@ from ..queries.roster import roster
 from ..queries.sessions import story
 from .discord import discord_text, fitted, in_messages, inert, inert_prose, timestamp
 from .feed_lines import rolled_lines
+from .names import first_few
 from .plans import answer_rows, tell_turnout
 from .recaps import present_recap
 from .roster import present_roster
@@ -31,6 +32,7 @@ from .sessions import present_check
 
 LONGEST_ROLL = 400  # characters, since a table's result can be a whole paragraph
 MOST_RECAP_MESSAGES = 5
+MOST_NAMED = 16  # in one line of a reminder
 
 
 def word_notices(webhook: Webhook, notices: Sequence[Notice], site: str) -> Wording:
@@ -175,6 +177,5 @@ def _who_comes(plan: Session, campaign: Campaign) -> list[str]:
     ]
 
 
-def _some(names: list[str], most: int = 15) -> str:
-    others = [f"{len(names) - most} more"] if len(names) > most else []
-    return inert(listed([*names[:most], *others]))
+def _some(names: list[str]) -> str:
+    return inert(listed(first_few(names, MOST_NAMED)))

@@ -63,10 +63,9 @@ def _refusal_of(person: Person | None, sent: dict[str, Any]) -> str:
             return NOT_YOURS
         # This comes before the rights, which may have been lost since the change was saved.
         if not receipt_for(person, key):
+            character = access.character(person, change.character, edit=True).character
             with one_use.using(key):
-                _make(
-                    person, access.character(person, change.character, edit=True).character, change
-                )
+                _make(person, character, change)
     except ValidationError:
         return DAMAGED
     except Http404:

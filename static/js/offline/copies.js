@@ -112,6 +112,14 @@ const offlineCopies = (() => {
     list.replaceChildren(...items);
   }
 
+  // `?online` and `?offline` tell the service worker what one visit wants, and a reload shouldn't.
+  function tidyAddress() {
+    const address = new URL(location);
+    const asked = ["online", "offline"].filter((name) => address.searchParams.has(name));
+    asked.forEach((name) => address.searchParams.delete(name));
+    if (asked.length) history.replaceState(history.state, "", address);
+  }
+
   const forgetEverything = () => caches.delete(CACHE);
-  return { request, noteVisit, pageAt, wanted, renew, tellTime, showList, forgetEverything };
+  return { request, noteVisit, pageAt, wanted, renew, tellTime, showList, tidyAddress, forgetEverything };
 })();

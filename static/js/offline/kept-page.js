@@ -6,11 +6,9 @@
   const handover = sessionStorage.getItem("starlite handover");
   sessionStorage.removeItem("starlite handover");
   // Someone who asked for the copy isn't sent away from it.
-  const address = new URL(location);
-  let wasCutOff = !address.searchParams.has("offline") || handover !== null;
+  let wasCutOff = !new URLSearchParams(location.search).has("offline") || handover !== null;
   let lastTouched = performance.now(), homecoming;
-  ["online", "offline"].forEach((name) => address.searchParams.delete(name));
-  history.replaceState(null, "", address);
+  offlineCopies.tidyAddress();
   document.documentElement.dataset.theme = document.cookie.match(/(?:^|; )theme=(\w+)/)?.[1] ?? "system";
 
   const isHome = location.pathname === "/app/offline/";

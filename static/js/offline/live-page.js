@@ -34,13 +34,7 @@
     offlineCopies.forgetEverything();
   }, true);
 
-  // This asked the service worker for patience, which a reload shouldn't get.
-  const address = new URL(location);
-  if (["online", "offline"].some((name) => address.searchParams.has(name))) {
-    ["online", "offline"].forEach((name) => address.searchParams.delete(name));
-    history.replaceState(history.state, "", address);
-  }
-
+  offlineCopies.tidyAddress();
   noteWhatIsShown();
   offlineSync.run();
 })();
